@@ -1,0 +1,29 @@
+"""The one error that bad input raises, anywhere in the product."""
+
+from __future__ import annotations
+
+from os import PathLike
+
+
+class InputError(ValueError):
+    """Input that cannot be used. The message names the place and the cause."""
+
+    def __init__(
+        self,
+        cause: str,
+        file: str | PathLike[str] | None = None,
+        line: int | None = None,
+        column: int | None = None,
+    ) -> None:
+        super().__init__(cause, file, line, column)
+        self.cause, self.file, self.line, self.column = cause, file, line, column
+
+    def at(self, file: str | PathLike[str] | None, line: int | None = None) -> InputError:
+        """The same error, placed in a file by a caller that knows which."""
+        return InputError(self.cause, file, line or self.line, self.column)
+
+    def __str__(self) -> str:
+        place = [str(self.file)] if self.file is not None else []
+        place += [f"line {self.line}"] if self.line is not None else []
+        place += [f"column {self.column}"] if self.column is not None else []
+        return f"{', '.join(place)}: {self.cause}" if place else self.cause

@@ -1,0 +1,1 @@
+"""What people see: the command line, plots, the replay page and the live dashboard."""

@@ -1,0 +1,33 @@
+"""The `hunch` command."""
+
+from __future__ import annotations
+
+import sys
+
+import typer
+
+from .terminal import say
+
+app = typer.Typer(
+    help="BDI agents that prove what they can and guess the rest.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+reproduce = typer.Typer(help="Rebuild the tables of the two papers.", no_args_is_help=True)
+
+app.add_typer(reproduce, name="reproduce")
+
+
+def main() -> None:
+    """Run a command. Bad input exits with 2 and one line, never a traceback."""
+    try:
+        app()
+    except (ValueError, OSError) as error:
+        from ..reasoning.errors import InputError
+
+        if not isinstance(error, InputError | OSError):
+            raise
+        say(f"error: {error}", stderr=True)
+        sys.exit(2)
