@@ -1,0 +1,28 @@
+"""Writes CSV files in which text never becomes a spreadsheet formula."""
+
+from __future__ import annotations
+
+import csv
+from collections.abc import Iterable, Sequence
+from os import PathLike
+
+
+def csv_cell(value: object) -> object:
+    """The value as a cell: empty if missing, and behind a quote mark if it reads as a formula."""
+    if value is None or value != value:
+        return ""
+    if isinstance(value, str) and (
+        value.startswith(("\t", "\r")) or value.lstrip().startswith(("=", "+", "-", "@"))
+    ):
+        return f"'{value}"
+    return value
+
+
+def write_csv(
+    path: str | PathLike[str], header: Iterable[str], rows: Iterable[Sequence[object]]
+) -> None:
+    """Write a table as UTF-8, with the same bytes on every system."""
+    with open(path, "w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(map(csv_cell, header))
+        writer.writerows(map(csv_cell, row) for row in rows)
