@@ -6,6 +6,7 @@ import sys
 
 import typer
 
+from .commands.plan import plan
 from .terminal import say
 
 app = typer.Typer(
@@ -17,6 +18,7 @@ app = typer.Typer(
 )
 reproduce = typer.Typer(help="Rebuild the tables of the two papers.", no_args_is_help=True)
 
+app.command()(plan)
 app.add_typer(reproduce, name="reproduce")
 
 

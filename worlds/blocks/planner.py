@@ -1,0 +1,251 @@
+"""Plans moves in a block world that is fully known.
+
+After Slaney and Thiébaux, "Blocks World revisited" (2001). Each misplaced block moves once, to
+its final place, unless it makes a detour by the table first. A deadlock is a ring of blocks that
+each wait for the next to get out of the way, so one of them must make a detour. The shortest plan
+has the fewest detours that break every deadlock.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from math import inf
+from typing import NamedTuple
+
+from ...reasoning.errors import InputError
+from .problem import BlockGoal, check_goal, check_start
+from .vocabulary import TABLE, Supports, towers_of
+
+MAX_PLANNED_BLOCKS = 10_000
+DEFAULT_WORK_LIMIT = 200
+
+# Trying to spare a detour costs a whole plan, so the largest problems try only some.
+_MOVES_SPENT_ON_SPARING = 200_000
+
+Move = tuple[str, str]
+"""A block and its destination: another block, or `TABLE`."""
+
+Deadlock = tuple[str, ...]
+
+
+class WorkLimitReached(Exception):
+    """The search for the shortest plan used up its allowance."""
+
+
+def plan_moves(
+    start: Supports, goal: BlockGoal, optimal: bool = False, work_limit: int | None = None
+) -> list[Move]:
+    """Moves that lead from the start to the goal: nearly the fewest, or the fewest if `optimal`.
+
+    Finding the fewest is NP-hard. `work_limit` bounds that search, in branch-and-bound nodes, and
+    `WorkLimitReached` is raised beyond it. An impossible goal raises `InputError`.
+    """
+    if len(start) > MAX_PLANNED_BLOCKS:
+        raise InputError(f"the planner takes {MAX_PLANNED_BLOCKS:,} blocks, not {len(start):,}")
+    check_start(list(start), start)
+    check_goal(list(start), goal)
+    if obstacle := goal.obstacle():
+        raise InputError(f"the goal is impossible: {obstacle}")
+    search = _Search(_Task(start, goal))
+    plan = search.good_plan(())
+    if optimal:
+        plan = search.best_plan(plan, inf if work_limit is None else work_limit)
+    return plan.moves
+
+
+def fewest_moves(
+    start: Supports, goal: BlockGoal, work_limit: int | None = DEFAULT_WORK_LIMIT
+) -> int | None:
+    """The length of the shortest plan; None if there is no plan, or the limit was reached."""
+    if goal.obstacle():
+        return None
+    try:
+        return len(plan_moves(start, goal, optimal=True, work_limit=work_limit))
+    except WorkLimitReached:
+        return None
+
+
+class _Task:
+    """A problem with its goal made complete, in the way that needs the fewest moves."""
+
+    def __init__(self, start: Supports, goal: BlockGoal) -> None:
+        self.towers = towers_of(start)
+        reserved = {*goal.supports.values(), *goal.clear} - {TABLE}
+        self.settled = {TABLE}
+        for tower in self.towers:
+            for block in tower:
+                support, wanted = start[block], goal.supports.get(block)
+                may_stay = support == wanted if wanted else support not in reserved
+                if not may_stay:
+                    break
+                self.settled.add(block)
+        self.target = {
+            block: support if block in self.settled else goal.supports.get(block, TABLE)
+            for block, support in start.items()
+        }
+        self.load = {below: block for block, below in self.target.items() if below != TABLE}
+        self.target_towers = towers_of(self.target)
+        self.place = {
+            block: (index, height)
+            for index, tower in enumerate(self.target_towers)
+            for height, block in enumerate(tower)
+        }
+
+    def in_their_own_way(self) -> list[str]:
+        """Deadlocks of one: misplaced blocks that are above some block both now and at the end."""
+        found = []
+        for tower in self.towers:
+            lowest: dict[int, int] = {}
+            for block in tower:
+                index, height = self.place[block]
+                if lowest.get(index, height) >= height:
+                    lowest[index] = height
+                elif block not in self.settled:
+                    found.append(block)
+        return found
+
+
+class _Plan(NamedTuple):
+    moves: list[Move]
+    detours: list[str]
+
+
+class _Rehearsal:
+    """Plays a task through, making a detour only when no block can go to its final place."""
+
+    def __init__(self, task: _Task, may_detour: Collection[str]) -> None:
+        self.task, self.may_detour = task, may_detour
+        self.plan = _Plan([], [])
+        self.settled = set(task.settled)
+        towers = [list(tower) for tower in task.towers]
+        self.tower_of = {block: tower for tower in towers for block in tower}
+        self.heights = [sum(map(self.settled.__contains__, tower)) for tower in task.target_towers]
+        self.to_try = [tower[-1] for tower in reversed(towers)]
+        self.uncovered = list(self.to_try)
+        self.waiting: list[str] = []
+
+    def advance(self) -> Deadlock | None:
+        """Move until the task is done, or until a deadlock stops it."""
+        while self.to_try or self.uncovered:
+            if self.to_try:
+                self._settle(self.to_try.pop())
+            elif self._is_in_the_way(block := self.uncovered.pop()):
+                if block in self.may_detour:
+                    self.detour(block)
+                else:
+                    self.waiting.append(block)
+        while self.waiting and not self._is_in_the_way(self.waiting[-1]):
+            self.waiting.pop()
+        return self._deadlock(self.waiting[-1]) if self.waiting else None
+
+    def detour(self, block: str) -> None:
+        self.plan.detours.append(block)
+        self._move(block, TABLE)
+
+    def _is_clear(self, block: str) -> bool:
+        return block == TABLE or self.tower_of[block][-1] == block
+
+    def _is_in_the_way(self, block: str) -> bool:
+        return block not in self.settled and len(self.tower_of[block]) > 1
+
+    def _settle(self, block: str) -> None:
+        target = self.task.target[block]
+        ready = target in self.settled and self._is_clear(target) and self._is_clear(block)
+        if ready and block not in self.settled:
+            self.settled.add(block)
+            self.heights[self.task.place[block][0]] += 1
+            self._move(block, target)
+            self._try_load_of(block)
+
+    def _move(self, block: str, destination: str) -> None:
+        self.plan.moves.append((block, destination))
+        left = self.tower_of[block]
+        left.pop()
+        self.tower_of[block] = [] if destination == TABLE else self.tower_of[destination]
+        self.tower_of[block].append(block)
+        if left:
+            self.uncovered.append(left[-1])
+            self.to_try.append(left[-1])
+            self._try_load_of(left[-1])
+
+    def _try_load_of(self, block: str) -> None:
+        if block in self.task.load:
+            self.to_try.append(self.task.load[block])
+
+    def _deadlock(self, block: str) -> Deadlock:
+        order: dict[str, int] = {}
+        while block not in order:
+            order[block] = len(order)
+            block = self._awaited_by(block)
+        return tuple(order)[order[block] :]
+
+    def _awaited_by(self, block: str) -> str:
+        """The clear block that holds up the next step in building this block's final tower."""
+        index, _ = self.task.place[block]
+        next_block = self.task.target_towers[index][self.heights[index]]
+        site = self.task.target[next_block]
+        return self.tower_of[next_block if self._is_clear(site) else site][-1]
+
+
+class _Search:
+    """Looks for few detours, and remembers each deadlock that it meets."""
+
+    def __init__(self, task: _Task) -> None:
+        self.task = task
+        self.forced = frozenset(task.in_their_own_way())
+        self.deadlocks: dict[Deadlock, None] = {}
+
+    def good_plan(self, suggested: Collection[str]) -> _Plan:
+        """Add detours to those suggested until the plan works, then spare those not needed."""
+        rehearsal = _Rehearsal(self.task, self.forced.union(suggested))
+        while deadlock := self._advance(rehearsal):
+            rehearsal.detour(deadlock[-1])
+        plan = rehearsal.plan
+        chosen = [block for block in plan.detours if block not in self.forced]
+        for block in chosen[: _MOVES_SPENT_ON_SPARING // max(len(self.task.target), 1)]:
+            rehearsal = _Rehearsal(self.task, set(plan.detours) - {block})
+            if not self._advance(rehearsal):
+                plan = rehearsal.plan
+        return plan
+
+    def best_plan(self, plan: _Plan, work_left: float) -> _Plan:
+        """Improve the plan until the deadlocks met so far show that none is shorter."""
+        needed: Sequence[str] = ()
+        while len(plan.detours) > len(self.forced) + len(needed):
+            needed, work = _smallest_hitting_set(list(self.deadlocks), work_left)
+            work_left -= work
+            plan = min(plan, self.good_plan(needed), key=lambda each: len(each.moves))
+        return plan
+
+    def _advance(self, rehearsal: _Rehearsal) -> Deadlock | None:
+        deadlock = rehearsal.advance()
+        if deadlock:
+            self.deadlocks[tuple(sorted(deadlock))] = None
+        return deadlock
+
+
+def _smallest_hitting_set(deadlocks: list[Deadlock], work_left: float) -> tuple[list[str], int]:
+    """The fewest blocks that include one of each deadlock, and the work of finding them."""
+    # Importing SciPy takes longer than most plans do.
+    import numpy as np
+    from scipy.optimize import Bounds, LinearConstraint, milp
+    from scipy.sparse import csr_array
+
+    if work_left < 1:
+        raise WorkLimitReached
+    blocks = sorted({block for deadlock in deadlocks for block in deadlock})
+    column = {block: index for index, block in enumerate(blocks)}
+    cells = [(row, column[block]) for row, deadlock in enumerate(deadlocks) for block in deadlock]
+    members = csr_array((np.ones(len(cells)), tuple(np.array(cells, dtype=np.int32).T)))
+    ones = np.ones(len(blocks))
+    result = milp(
+        ones,
+        integrality=ones,
+        bounds=Bounds(0, 1),
+        constraints=LinearConstraint(members, lb=1),
+        options={"mip_rel_gap": 0} | ({} if work_left == inf else {"node_limit": int(work_left)}),
+    )
+    if not result.success:
+        raise WorkLimitReached
+    chosen = [block for block, taken in zip(blocks, result.x, strict=True) if taken > 0.5]
+    return chosen, max(result.mip_node_count or 0, 1)
