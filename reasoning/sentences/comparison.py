@@ -1,0 +1,43 @@
+"""Compares two sentences by proving each from the other, in every mode."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from statistics import fmean
+
+from .forms import Mode, logic_forms
+from .parsing import Sentence, parse_sentences
+from .prover import DEFAULT_BUDGET, PartialProof, prove
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    """For each mode, the proof of the first sentence from the second, and the reverse."""
+
+    proofs: dict[Mode, tuple[PartialProof, PartialProof]]
+
+    def score(self, mode: Mode) -> float:
+        """The paper's "LFT score": the mean of the two directions."""
+        return fmean(proof.score for proof in self.proofs[mode])
+
+    @property
+    def similarity(self) -> float:
+        """The mean score, from 0 to 1, over the modes in which there is anything to prove."""
+        modes = [mode for mode, both in self.proofs.items() if any(p.goal for p in both)]
+        return fmean(map(self.score, modes)) if modes else 0.0
+
+
+def compare(first: Sentence, second: Sentence, budget: int | None = DEFAULT_BUDGET) -> Comparison:
+    """Find all six proofs, each within `budget` resolution steps."""
+    one, other = logic_forms(first), logic_forms(second)
+    return Comparison(
+        {
+            mode: (prove(one[mode], other[mode], budget), prove(other[mode], one[mode], budget))
+            for mode in Mode
+        }
+    )
+
+
+def sentence_similarity(a: str, b: str) -> float:
+    """How much of each sentence can be proved from the other, from 0 to 1. Needs no training."""
+    return compare(*parse_sentences([a, b])).similarity
