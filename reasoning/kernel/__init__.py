@@ -1,0 +1,1 @@
+"""The similarity of formulas, and the guessers built on it."""

@@ -1,0 +1,128 @@
+"""Many states at once: each atom is one integer, with a bit for each state."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from hashlib import shake_128
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..evaluation import evaluate
+from ..formula import Atom, Formula
+
+# Up to this many states are listed in full rather than sampled.
+MAX_LISTED = 1 << 16
+
+
+def pack(values: NDArray[Any]) -> int:
+    return int.from_bytes(np.packbits(values, bitorder="little").tobytes(), "little")
+
+
+def unpack(columns: Sequence[int], count: int) -> NDArray[np.uint8]:
+    """A row of `count` zeros and ones for each integer."""
+    width = (count + 7) // 8
+    packed = np.frombuffer(b"".join([bits.to_bytes(width, "little") for bits in columns]), np.uint8)
+    return np.unpackbits(packed.reshape(len(columns), width), 1, count, "little")
+
+
+def repeat(bits: int, width: int, copies: int) -> int:
+    """The lowest `width` bits, written out `copies` times."""
+    total = width * copies
+    while width < total:
+        bits |= bits << width
+        width *= 2
+    return bits & ((1 << total) - 1)
+
+
+def alternating(run: int, count: int) -> int:
+    """`run` zeros, then `run` ones, and so on for `count` bits: a column of a truth table."""
+    return repeat(((1 << run) - 1) << run, 2 * run, count // (2 * run))
+
+
+def coin_flips(atom: Atom, count: int, seed: object) -> int:
+    """Fair bits that depend on the seed and the atom's name alone, not on the order of asking."""
+    digest = shake_128(f"{seed} {atom}".encode()).digest((count + 7) // 8)
+    return int.from_bytes(digest, "little") >> (-count % 8)
+
+
+class States(dict[Atom, int]):
+    """Equally likely states. An atom's column is worked out when it is first needed.
+
+    `exhaustive` says that every possible state is here, so that a count is exact.
+    """
+
+    def __init__(self, count: int, exhaustive: bool = False) -> None:
+        self.count, self.exhaustive = count, exhaustive
+        self.everywhere = (1 << count) - 1
+
+    def __missing__(self, atom: Atom) -> int:
+        bits = self[atom] = self.column(atom)
+        return bits
+
+    def column(self, atom: Atom) -> int:
+        """The states in which the atom is true."""
+        raise KeyError(atom)
+
+    def settled(self, atom: Atom) -> bool | None:
+        """The atom's value, if the way in which the states were drawn fixes it."""
+        return None
+
+    def where(self, formula: Formula) -> int:
+        """The states in which the formula is true."""
+        return evaluate(formula, self, self.everywhere)
+
+    def select(self, indices: NDArray[np.intp], exhaustive: bool) -> States:
+        """Just the states at these indices."""
+        return _Selection(self, indices, exhaustive)
+
+
+class _Selection(States):
+    def __init__(self, source: States, indices: NDArray[np.intp], exhaustive: bool) -> None:
+        super().__init__(len(indices), exhaustive)
+        self._source, self._indices = source, indices
+
+    def column(self, atom: Atom) -> int:
+        return pack(unpack([self._source[atom]], self._source.count)[0][self._indices])
+
+
+class MatrixStates(States):
+    """States from a matrix that has a row for each, and the atoms' columns at `positions`."""
+
+    def __init__(
+        self, matrix: NDArray[np.bool_], positions: Mapping[Atom, int], exhaustive: bool = False
+    ) -> None:
+        super().__init__(len(matrix), exhaustive)
+        self._matrix, self._positions = matrix, positions
+
+    def column(self, atom: Atom) -> int:
+        return pack(self._matrix[:, self._positions[atom]])
+
+
+class WithFreeAtoms(States):
+    """The given states, joined with atoms that no law mentions: each is a fair coin or `known`."""
+
+    def __init__(
+        self,
+        lawful: States,
+        free: Sequence[Atom],
+        known: Mapping[Atom, bool],
+        samples: int,
+        seed: int,
+    ) -> None:
+        coins = [atom for atom in free if atom not in known]
+        listed = lawful.exhaustive and (not coins or lawful.count << len(coins) <= MAX_LISTED)
+        self._copies = 1 << len(coins) if listed else -(-samples // lawful.count)
+        self._lawful = lawful
+        super().__init__(lawful.count * self._copies, listed)
+        self.update({atom: self.everywhere * known[atom] for atom in free if atom in known})
+        for index, atom in enumerate(coins):
+            self[atom] = (
+                alternating(lawful.count << index, self.count)
+                if listed
+                else coin_flips(atom, self.count, seed)
+            )
+
+    def column(self, atom: Atom) -> int:
+        return repeat(self._lawful[atom], self._lawful.count, self._copies)
