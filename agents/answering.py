@@ -1,0 +1,101 @@
+"""Takes one question from stored belief, to proof, to guess."""
+
+from __future__ import annotations
+
+from time import perf_counter
+from typing import Any
+
+from ..reasoning.formula import Formula, labelled
+from ..reasoning.guessers import GUESSERS, make_guesser
+from ..reasoning.guesses import Evidence
+from ..reasoning.laws import NO_LAWS, Laws
+from ..reasoning.names import resolve
+from ..reasoning.reasoners import REASONERS
+from ..reasoning.verdicts import Reasoner
+from ..worlds.settings import Costs
+from .answers import Answer, Question, Source
+from .beliefs import Beliefs
+from .settings import AnswerSettings
+from .strategies import GuessOnly, Hybrid, Reason, Strategy
+
+STRATEGIES: dict[str, type[Strategy]] = {"reason": Reason, "guess": GuessOnly, "hybrid": Hybrid}
+
+
+class Answerer:
+    """A reasoner and a guesser over one store of beliefs, used as a strategy directs.
+
+    Each catches up with the beliefs only when it is next needed.
+    """
+
+    def __init__(
+        self,
+        beliefs: Beliefs,
+        laws: Laws = NO_LAWS,
+        settings: AnswerSettings | None = None,
+        costs: Costs | None = None,
+        seed: int = 0,
+    ) -> None:
+        settings = settings or AnswerSettings()
+        self.beliefs = beliefs
+        self.budget = settings.budget
+        self.deadline = settings.deadline
+        self.min_confidence = settings.min_confidence
+        self.strategy: Strategy = resolve("strategy", settings.strategy, STRATEGIES)(
+            costs or Costs()
+        )
+        self.reasoner: Reasoner = resolve("reasoner", settings.reasoner, REASONERS)(laws)
+        kind: Any = resolve("guesser", settings.guesser, {name: name for name in GUESSERS})
+        self.guesser = make_guesser(kind, laws, seed, settings.samples)
+        self.upkeep_work = 0
+        self.reasoning_seconds = self.guessing_seconds = 0.0
+        self._loaded = self._fitted = -1
+        self._all_certain = True
+
+    def answer(self, question: Question | Formula) -> Answer:
+        """The stored belief if there is one, and otherwise the strategy's answer."""
+        if isinstance(question, Formula):
+            question = Question(question)
+        value = self.beliefs.value(question.formula)
+        if value is None:
+            return self.strategy.answer(question, self)
+        belief = self.beliefs.get(labelled(question.formula, value))
+        return Answer(question.formula, value, Source.BELIEF, belief.trust if belief else None)
+
+    def prove(self, answer: Answer, budget: int | None) -> Answer:
+        """Fill in what the reasoner finds. A proof is trusted as far as its weakest belief."""
+        started = perf_counter()
+        if self._loaded != self.beliefs.version:
+            self.upkeep_work += self.reasoner.load(self.beliefs.formulas())
+            self._loaded = self.beliefs.version
+            self._all_certain = all(belief.trust == 1 for belief in self.beliefs)
+        answer.verdict = verdict = self.reasoner.ask(answer.formula, budget, self.deadline)
+        if verdict.answer is not None:
+            used = verdict.proof.beliefs if verdict.proof and not self._all_certain else ()
+            trusts = [belief.trust for belief in map(self.beliefs.get, used) if belief]
+            answer.value, answer.source = verdict.answer, Source.PROOF
+            answer.confidence = min(trusts, default=1.0)
+        self.reasoning_seconds += perf_counter() - started
+        return answer
+
+    def guess(self, answer: Answer) -> Answer:
+        """Fill in the guess. Below `min_confidence` it counts as no answer."""
+        started = perf_counter()
+        if self._fitted != self.beliefs.version:
+            self.guesser.fit(self.beliefs.formulas(), list(map(self.beliefs.weight, self.beliefs)))
+            self._fitted = self.beliefs.version
+        answer.guess = guess = self.guesser.guess(answer.formula)
+        if guess.confidence >= self.min_confidence:
+            answer.value, answer.source = bool(guess.answer), Source.GUESS
+            answer.confidence = guess.confidence
+        else:
+            answer.why = f"a guess at {guess.confidence:.0%} is below min_confidence"
+        self.guessing_seconds += perf_counter() - started
+        return answer
+
+    def evidence(self, answer: Answer) -> list[Evidence]:
+        """The beliefs behind the answer's guess. Call it before the beliefs change."""
+        return self.guesser.evidence(answer.formula) if answer.guess else []
+
+    def forget_lessons(self) -> None:
+        """Make the reasoner start its next question from the beliefs alone."""
+        self._loaded = -1

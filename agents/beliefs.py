@@ -1,0 +1,68 @@
+"""What an agent holds true. The world is open: what is not believed is not thereby false."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from ..reasoning.formula import Formula, negate
+
+
+class Belief(NamedTuple):
+    """A formula held true, with where and when it was last heard, and how far that is trusted."""
+
+    formula: Formula
+    source: str = "background"
+    step: int = 0
+    trust: float = 1.0
+
+
+class Beliefs:
+    """A store of beliefs in order of arrival. `Reviser` keeps an agent's store consistent."""
+
+    def __init__(self, formulas: Iterable[Formula] = (), half_life: float | None = None) -> None:
+        self._held = {formula: Belief(formula) for formula in formulas}
+        self.half_life = half_life
+        self.now = 0
+        self.version = 0
+        """Rises whenever a formula is gained or lost."""
+
+    def __contains__(self, formula: object) -> bool:
+        return formula in self._held
+
+    def __iter__(self) -> Iterator[Belief]:
+        return iter(self._held.values())
+
+    def __len__(self) -> int:
+        return len(self._held)
+
+    def formulas(self) -> list[Formula]:
+        return list(self._held)
+
+    def get(self, formula: Formula) -> Belief | None:
+        return self._held.get(formula)
+
+    def value(self, formula: Formula) -> bool | None:
+        """True or false if the formula or its negation is stored as it stands; otherwise None."""
+        if formula in self._held:
+            return True
+        return False if negate(formula) in self._held else None
+
+    def freshness(self, belief: Belief) -> float:
+        """1 for news, halving with every half-life."""
+        if self.half_life is None:
+            return 1.0
+        # The floor keeps a weight above zero, however old the belief.
+        return max(0.5 ** (max(self.now - belief.step, 0) / self.half_life), 1e-9)
+
+    def weight(self, belief: Belief) -> float:
+        """How much the belief counts now: its trust, faded by age."""
+        return belief.trust * self.freshness(belief)
+
+    def put(self, belief: Belief) -> None:
+        self.version += belief.formula not in self._held
+        self._held[belief.formula] = belief
+
+    def remove(self, formula: Formula) -> None:
+        del self._held[formula]
+        self.version += 1

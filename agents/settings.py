@@ -1,0 +1,54 @@
+"""An agent's settings: the keys of a scenario's `[agent]` table."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from ..worlds.settings import Chance, Settings
+
+DEFAULT_BUDGET = 100
+
+Count = Annotated[int, Field(ge=1)]
+Positive = Annotated[float, Field(gt=0)]
+
+
+class AnswerSettings(Settings):
+    """How questions are answered. From Python, a class can stand in place of a name."""
+
+    strategy: Any = "hybrid"
+    """reason, guess, hybrid, adaptive, or module:Class."""
+    reasoner: Any = "resolution"
+    """resolution, sat, or module:Class."""
+    guesser: Any = "world"
+    """world, uniform, paper, prior, closed-world, or module:name of a guesser or classifier."""
+    budget: Annotated[int, Field(ge=0)] | None = DEFAULT_BUDGET
+    """Resolution steps allowed for one question, or "none"."""
+    deadline: Positive | None = None
+    """Seconds allowed for one question. A run with a deadline may not repeat exactly."""
+    min_confidence: Chance = 0.5
+    """A guess below this counts as no answer."""
+    samples: Annotated[int, Field(ge=1, le=100_000)] | None = None
+    """States that the guesser samples; "none" is the guesser's own choice."""
+
+
+class AgentSettings(AnswerSettings):
+    """How an agent answers, commits, remembers and talks."""
+
+    commitment: Literal["blind", "single-minded", "open-minded"] = "open-minded"
+    """blind, single-minded or open-minded: what makes the agent drop an intention."""
+    reconsider_every: Count = 1
+    """Steps between reviews of the desires and intentions."""
+    attempts: Count = 5
+    """Failures in a row that teach nothing, after which a goal counts as impossible."""
+    memory: Count | None = None
+    """The most beliefs kept."""
+    max_age: Count | None = None
+    """Steps after which a belief that was not sensed or heard again is forgotten."""
+    half_life: Positive = 10.0
+    """Steps in which a belief loses half its weight, where the world drifts or others act."""
+    talks: bool = True
+    """Whether the agent tells its teammates what it finds out."""
+    lies: Chance = 0.0
+    """The chance that a fact which the agent tells is the opposite of what it believes."""

@@ -1,0 +1,59 @@
+"""Strategies: when to prove, when to guess, and when to leave a question to a look."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING, ClassVar
+
+from ..reasoning.guesses import Guess
+from ..reasoning.verdicts import Outcome
+from ..worlds.settings import Costs
+from .answers import Answer, Question
+
+if TYPE_CHECKING:
+    from .answering import Answerer
+
+
+class Strategy(ABC):
+    """Answers the questions that no stored belief settles. No answer means "look"."""
+
+    proves: ClassVar[bool] = True
+    guesses: ClassVar[bool] = True
+
+    def __init__(self, costs: Costs) -> None:
+        self.costs = costs
+
+    @abstractmethod
+    def answer(self, question: Question, answerer: Answerer) -> Answer:
+        """Answer with `answerer.prove` and `answerer.guess`."""
+
+    def learn(self, guess: Guess, right: bool) -> None:  # noqa: B027
+        """Hear that a percept has borne out or contradicted an earlier guess."""
+
+
+class Reason(Strategy):
+    """Never guesses."""
+
+    guesses = False
+
+    def answer(self, question: Question, answerer: Answerer) -> Answer:
+        return answerer.prove(Answer(question.formula), answerer.budget)
+
+
+class GuessOnly(Strategy):
+    """Never proves, so it has to take a guess even where a plan wants to be sure."""
+
+    proves = False
+
+    def answer(self, question: Question, answerer: Answerer) -> Answer:
+        return answerer.guess(Answer(question.formula))
+
+
+class Hybrid(Strategy):
+    """Proves, and guesses when the reasoner times out or cannot tell."""
+
+    def answer(self, question: Question, answerer: Answerer) -> Answer:
+        answer = answerer.prove(Answer(question.formula), answerer.budget)
+        if answer.outcome in (Outcome.TIMEOUT, Outcome.UNDETERMINED) and not question.sure:
+            return answerer.guess(answer)
+        return answer

@@ -1,0 +1,34 @@
+"""Finds things by name: a built-in one, or a user's own by import path."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from importlib import import_module
+from typing import Any
+
+from .errors import InputError
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """The end of an error message: the nearest known name, or else all of them."""
+    names = list(known)
+    nearest = get_close_matches(name.lower(), names, n=1)
+    return f"did you mean {nearest[0]!r}?" if nearest else f"choose from {', '.join(names)}"
+
+
+def resolve(what: str, choice: Any, built_in: Mapping[str, Any]) -> Any:
+    """The built-in with this name, or the object at `module:name`. An object is its own answer."""
+    if not isinstance(choice, str):
+        return choice
+    if choice in built_in:
+        return built_in[choice]
+    module, colon, attribute = choice.partition(":")
+    if not colon:
+        hint = suggestion(choice, built_in) if built_in else "write it as module:name"
+        raise InputError(f"unknown {what} {choice!r}: {hint}")
+    try:
+        return getattr(import_module(module), attribute)
+    except Exception as error:
+        cause = f"cannot import the {what} {choice!r}: {type(error).__name__}: {error}"
+        raise InputError(cause) from error

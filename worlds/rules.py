@@ -1,0 +1,66 @@
+"""What agents know of their world before they sense anything. Nothing here is about its state."""
+
+from __future__ import annotations
+
+from collections.abc import Container
+from typing import Literal, NamedTuple
+
+from ..reasoning.errors import InputError
+from ..reasoning.formula import Formula
+from ..reasoning.laws import Laws
+from ..reasoning.parser import as_formula
+from .actions import Action
+from .scene import Opinions, Scene, facts_scene
+from .settings import Costs
+
+
+class Meaning(NamedTuple):
+    """What a sentence was taken to mean. No formula means that it was not understood."""
+
+    formula: Formula | None
+    kind: Literal["statement", "command", "question"] = "statement"
+    score: float = 1.0
+    note: str = ""
+
+
+class Rules:
+    """A world's laws and costs. Override the methods to give it looks, words and a picture."""
+
+    def __init__(self, laws: Laws, costs: Costs, *, steady: bool = True) -> None:
+        self.laws = laws
+        self.costs = costs
+        self.steady = steady
+        """Only agents change this world."""
+
+    def where_to_look(
+        self, question: Formula, beliefs: Container[Formula], tried: Container[Action]
+    ) -> Action | None:
+        """An action not yet tried that would help to settle the question, if there is one."""
+        return None
+
+    def duration(self, action: Action) -> int:
+        """How many steps the action takes."""
+        return 1
+
+    def share(self, goal: Formula, rank: int, team_size: int) -> Formula:
+        """The part of a team's goal that falls to the agent of this rank, counted from 0."""
+        return goal
+
+    def formula(self, text: str) -> Formula:
+        """The formula that a scenario's author means. Its atoms must be this world's."""
+        formula = as_formula(text)
+        for atom in formula.atoms:
+            if atom not in self.laws.atoms:
+                raise InputError(f"{atom} is not an atom of this world")
+        return formula
+
+    def understand(self, sentence: str) -> Meaning:
+        """What a message in words means."""
+        try:
+            return Meaning(self.formula(sentence))
+        except InputError as error:
+            return Meaning(None, score=0.0, note=error.cause)
+
+    def picture(self, opinions: Opinions) -> Scene:
+        """Draw the truth, the goal or an agent's beliefs: whichever `opinions` reports."""
+        return facts_scene(self.laws.atoms, opinions)

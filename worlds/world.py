@@ -1,0 +1,95 @@
+"""The interface of a world: what is true, what can be sensed, and what actions do."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import replace
+from typing import Any, ClassVar
+
+import numpy as np
+
+from ..reasoning.evaluation import State, holds
+from ..reasoning.formula import Formula
+from ..reasoning.randomness import stream
+from .actions import Action, Percept, Result
+from .rules import Rules
+from .settings import Costs, Settings
+
+
+class World(ABC):
+    """The truth. Agents get its `rules` and a `Body`; only the log reads its `state`."""
+
+    settings_type: ClassVar[type[Settings]] = Settings
+    """The keys of a scenario's `[world]` table."""
+    max_agents: ClassVar[int | None] = None
+
+    rules: Rules
+    state: State
+    goal: Formula | None = None
+
+    def __init__(self, settings: Any = None, costs: Costs | None = None, seed: int = 0) -> None:
+        self.settings = self.settings_type() if settings is None else settings
+        self.costs = costs or Costs()
+        self.seed = seed
+        self._turns = self.stream("turns")
+        self.setup()
+
+    @abstractmethod
+    def setup(self) -> None:
+        """Set `rules`, `state` and, if there is one, `goal`."""
+
+    @abstractmethod
+    def sense(self, agent: str) -> Iterable[Percept]:
+        """What the agent perceives this step without trying."""
+
+    @abstractmethod
+    def perform(self, agent: str, action: Action) -> Result:
+        """Carry out the action, updating `state`."""
+
+    def advance(self) -> list[str]:
+        """Let the world change by itself between steps, and say in words what happened."""
+        return []
+
+    def fewest_moves(self) -> int | None:
+        """The fewest moves from the start to the goal with full knowledge, if that is known."""
+        return None
+
+    def stream(self, *purpose: str | int) -> np.random.Generator:
+        """A random stream for one purpose, from the run's seed."""
+        return stream(self.seed, "world", *purpose)
+
+    def is_true(self, formula: Formula) -> bool:
+        return holds(formula, self.state)
+
+    def settle(self, actions: Mapping[str, Action]) -> dict[str, Result]:
+        """Perform one step's actions in random order. Of two that clash, the later one fails."""
+        agents = list(actions)
+        if len(agents) > 1:
+            self._turns.shuffle(agents)
+        handled: set[Hashable] = set()
+        results: dict[str, Result] = {}
+        for agent in agents:
+            action = actions[agent]
+            if handled.isdisjoint(action.claims()):
+                result = self.perform(agent, action)
+            else:
+                result = Result(succeeded=False, note="another agent got there first")
+            if result.changes:
+                handled.update(action.claims())
+            results[agent] = self._priced(action, result)
+        return results
+
+    def _priced(self, action: Action, result: Result) -> Result:
+        if result.cost is not None:
+            return result
+        move = self.costs.move if result.succeeded else self.costs.failed_move
+        return replace(result, cost=self.costs.look if action.kind == "look" else move)
+
+
+class Body:
+    """One agent's senses and hands: its only contact with the world."""
+
+    def __init__(self, world: World, agent: str) -> None:
+        self.sense = lambda: world.sense(agent)
+        self.perform = lambda action: world.settle({agent: action})[agent]
