@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, Protocol
 
-from .formula import Formula
+from .formula import Atom, Formula
 
 if TYPE_CHECKING:
     from .proofs import Proof
@@ -35,6 +35,20 @@ class Verdict:
     def answer(self) -> bool | None:
         """True if proved, false if refuted, and otherwise None."""
         return {Outcome.PROVED: True, Outcome.REFUTED: False}.get(self.outcome)
+
+
+@dataclass(frozen=True, slots=True)
+class Consistency:
+    """Whether the laws and beliefs can all be true: None if the check ran out of budget or time.
+
+    True comes with a `model`, and False with beliefs that `conflict` (not always the fewest).
+    """
+
+    consistent: bool | None
+    model: dict[Atom, bool] | None = None
+    conflict: tuple[Formula, ...] = ()
+    work: int = 0
+    proof: Proof | None = None
 
 
 class Reasoner(Protocol):

@@ -1,0 +1,12 @@
+"""The built-in reasoners, by the names that scenarios and the command line use."""
+
+from .resolution.checker import check_proof
+from .resolution.reasoner import ResolutionReasoner
+from .sat import SatReasoner
+
+__all__ = ["REASONERS", "ResolutionReasoner", "SatReasoner", "check_proof"]
+
+REASONERS: dict[str, type[ResolutionReasoner] | type[SatReasoner]] = {
+    "resolution": ResolutionReasoner,
+    "sat": SatReasoner,
+}

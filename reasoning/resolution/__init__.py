@@ -1,0 +1,1 @@
+"""The bounded resolution reasoner: conflict-driven search that records its resolution steps."""

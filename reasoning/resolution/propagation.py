@@ -1,0 +1,170 @@
+"""Unit propagation, over law clauses that everyone shares and watched clauses of one's own.
+
+The trail and the tables are keyed by the literal that became *false*, since that is the one whose
+clauses need a visit.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from ..clauses import Clause, LawClauses
+from ..laws import Laws
+
+Reason = Sequence[int]
+ShortClauses = tuple[tuple[int, ...], tuple[tuple[int, int], ...]]
+
+
+class LawIndex:
+    """The law clauses by literal, never changed. Get it with `laws.shared(LawIndex)`.
+
+    Clauses of two and three literals, nearly all of them, need no watches and so no copies:
+    `short[literal]` holds what is left of each when that literal is false.
+    """
+
+    def __init__(self, laws: Laws) -> None:
+        self.laws = laws.shared(LawClauses)
+        size = 2 * self.laws.form.variables
+        singles: list[list[int]] = [[] for _ in range(size)]
+        pairs: list[list[int]] = [[] for _ in range(size)]
+        self.others: list[Clause] = []
+        self.non_horn: list[Clause] = []
+        same = list(range(size))  # One object for each literal keeps the tables in the cache.
+        for clause in self.laws.clauses:
+            if len(clause) == 2:
+                a, b = clause
+                singles[a].append(same[b])
+                singles[b].append(same[a])
+                positive = 2 - (a & 1) - (b & 1)
+            elif len(clause) == 3:
+                a, b, c = same[clause[0]], same[clause[1]], same[clause[2]]
+                pairs[a] += b, c
+                pairs[b] += a, c
+                pairs[c] += a, b
+                positive = 3 - (a & 1) - (b & 1) - (c & 1)
+            else:
+                self.others.append(clause)
+                continue
+            if positive > 1:
+                self.non_horn.append(clause)
+        self.short: list[ShortClauses | None] = [
+            (tuple(ones), tuple(zip(twos[::2], twos[1::2], strict=True))) if ones or twos else None
+            for ones, twos in zip(singles, pairs, strict=True)
+        ]
+
+
+class Propagator:
+    """A partial assignment, with the clause that forced each value."""
+
+    def __init__(self, index: LawIndex, variables: int) -> None:
+        self.index = index
+        self.value: list[bool | None] = [None] * (2 * variables)
+        self.reason: dict[int, Reason] = {}
+        self.trail: list[int] = []
+        self.head = 0
+        self.work = 0
+        self.watches: defaultdict[int, list[list[int]]] = defaultdict(list)
+        self.clauses: list[list[int]] = []
+        self.contradiction: Reason | None = None
+
+    def assign(self, literal: int, reason: Reason) -> None:
+        false = literal ^ 1
+        self.value[literal], self.value[false] = True, False
+        self.reason[false] = reason
+        self.trail.append(false)
+
+    def add(self, clause: Reason) -> None:
+        """Take in a clause, while no decision is in force."""
+        value = self.value
+        unset = []
+        for literal in clause:
+            state = value[literal]
+            if state is None:
+                unset.append(literal)
+            elif state:
+                return
+        if len(unset) > 1:
+            if len(unset) < len(clause):
+                unset += [literal for literal in clause if value[literal] is False]
+            self.clauses.append(unset)
+            self.watch(unset)
+        elif unset:
+            self.assign(unset[0], clause)
+        else:
+            self.contradiction = self.contradiction or clause
+
+    def watch(self, clause: list[int]) -> None:
+        self.watches[clause[0]].append(clause)
+        self.watches[clause[1]].append(clause)
+
+    def propagate(self, steps: int) -> Reason | None:
+        """Propagate at most `steps` literals, and return a clause if one becomes false."""
+        value, reason, trail, watches = self.value, self.reason, self.trail, self.watches
+        short, push = self.index.short, trail.append
+        lawful = len(short)
+        start = head = self.head
+        stop = head + steps
+        try:
+            while head < len(trail) and head < stop:
+                false = trail[head]
+                head += 1
+                if false < lawful and (clauses := short[false]):
+                    for first in clauses[0]:
+                        if not value[first]:
+                            if value[first] is False:
+                                return first, false
+                            opposite = first ^ 1
+                            value[first], value[opposite] = True, False
+                            reason[opposite] = first, false
+                            push(opposite)
+                    for first, second in clauses[1]:
+                        if value[first]:
+                            continue
+                        if value[first] is False:
+                            if value[second]:
+                                continue
+                            first, second = second, first
+                        elif value[second] is not False:
+                            continue
+                        if value[first] is False:
+                            return first, second, false
+                        opposite = first ^ 1
+                        value[first], value[opposite] = True, False
+                        reason[opposite] = first, second, false
+                        push(opposite)
+                if false not in watches:
+                    continue
+                watching = iter(watches[false])
+                kept = watches[false] = []
+                for clause in watching:
+                    first = clause[0]
+                    if first == false:
+                        first = clause[0] = clause[1]
+                        clause[1] = false
+                    if value[first]:
+                        kept.append(clause)
+                        continue
+                    for other in clause:
+                        if value[other] is not False and other != first:
+                            clause[clause.index(other)] = false
+                            clause[1] = other
+                            watches[other].append(clause)
+                            break
+                    else:
+                        kept.append(clause)
+                        if value[first] is False:
+                            kept += watching
+                            return clause
+                        opposite = first ^ 1
+                        value[first], value[opposite] = True, False
+                        reason[opposite] = clause
+                        push(opposite)
+            return None
+        finally:
+            self.head = head
+            self.work += head - start
+
+    def saturate(self) -> None:
+        """Propagate to the end, while no decision is in force."""
+        self.contradiction = self.contradiction or self.propagate(len(self.value))
