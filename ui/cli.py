@@ -6,6 +6,8 @@ import sys
 
 import typer
 
+from .commands.ask import ask
+from .commands.check import check
 from .commands.plan import plan
 from .terminal import say
 
@@ -18,6 +20,8 @@ app = typer.Typer(
 )
 reproduce = typer.Typer(help="Rebuild the tables of the two papers.", no_args_is_help=True)
 
+app.command()(ask)
+app.command()(check)
 app.command()(plan)
 app.add_typer(reproduce, name="reproduce")
 

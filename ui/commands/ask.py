@@ -1,0 +1,151 @@
+"""`hunch ask`: puts questions to the beliefs in a file, as an agent would."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ..terminal import say, say_json
+from .check import DEFAULT_BUDGET, Blocks, KnowledgeFile, ReasonerName, ShowProof
+
+if TYPE_CHECKING:
+    from ...agents.answers import Answer
+    from ...reasoning.formula import Formula
+    from ..knowledge import KnowledgeBase
+
+CHECK_BUDGET = 2_000_000
+_MOST_ATOMS_NOTED = 5
+
+
+def ask(
+    knowledge_file: KnowledgeFile,
+    formulas: Annotated[
+        list[str] | None, typer.Argument(metavar="[FORMULA]...", help="The questions.")
+    ] = None,
+    questions_file: Annotated[
+        Path | None, typer.Option("--questions", metavar="FILE", help="More, one on each line.")
+    ] = None,
+    blocks: Blocks = None,
+    strategy: Annotated[str, typer.Option(help="reason, guess, hybrid or adaptive.")] = "hybrid",
+    guesser: Annotated[
+        str, typer.Option(help="world, uniform, paper, prior or closed-world.")
+    ] = "world",
+    reasoner: ReasonerName = "resolution",
+    budget: Annotated[
+        int, typer.Option(min=0, help="Resolution steps allowed for each question.")
+    ] = DEFAULT_BUDGET,
+    min_confidence: Annotated[
+        float, typer.Option(min=0, max=1, help="A guess below this counts as no answer.")
+    ] = 0.5,
+    seed: Annotated[int, typer.Option(min=0, help="Seeds the guesser's sample of states.")] = 0,
+    show_proof: ShowProof = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print a JSON line a question.")] = False,
+) -> None:
+    """Answer questions from the beliefs in a file: by proof where possible, else by a guess."""
+    from ...agents.answering import Answerer
+    from ...agents.answers import Answer
+    from ...agents.beliefs import Belief, Beliefs
+    from ...agents.settings import AnswerSettings
+    from ...reasoning.errors import InputError
+    from ...reasoning.sat import SatReasoner
+    from ...reasoning.verdicts import Outcome, Verdict
+    from ..knowledge import KnowledgeBase
+
+    if not formulas and questions_file is None:
+        raise InputError("there is no question: give a formula, or --questions FILE")
+    if not 0 <= min_confidence <= 1:  # The option's own bounds let NaN through.
+        raise InputError("--min-confidence must be from 0 to 1")
+    knowledge = KnowledgeBase(knowledge_file, blocks)
+    questions = _questions(knowledge, formulas or [], questions_file)
+    beliefs = Beliefs()
+    for formula in knowledge.formulas:
+        beliefs.put(Belief(formula, trust=knowledge.trust(formula)))
+    settings = AnswerSettings(
+        strategy=strategy,
+        reasoner=reasoner,
+        guesser=guesser,
+        budget=budget,
+        min_confidence=min_confidence,
+    )
+    answerer = Answerer(beliefs, knowledge.laws, settings, seed=seed)
+
+    checker = SatReasoner(knowledge.laws)
+    checker.load(knowledge.formulas)
+    found = checker.check(CHECK_BUDGET)
+    consistent, conflict = found.consistent, found.conflict
+    answers: Iterable[Answer] = map(answerer.answer, questions)
+    if consistent is None:
+        # A question may yet expose a conflict, and that would void the answers before it.
+        answers = list(answers)
+        for verdict in (answer.verdict for answer in answers):
+            if verdict and verdict.outcome is Outcome.INCONSISTENT:
+                consistent = False
+                conflict = verdict.proof.beliefs if verdict.proof else knowledge.formulas
+    checked: dict[str, Any] = {"consistent": consistent}
+    if consistent is False:
+        checked["conflict"] = knowledge.conflict(conflict)
+        knowledge.say_conflict(checked["conflict"], stderr=as_json)
+        answers = [Answer(each, verdict=Verdict(Outcome.INCONSISTENT, 0)) for each in questions]
+    elif consistent is None:
+        say("note: the beliefs were too hard to check, and may be inconsistent", stderr=True)
+
+    for answer in answers:
+        report = answer.to_json() | checked
+        if show_proof:
+            proof = answer.verdict and answer.verdict.proof
+            report["proof"] = proof and knowledge.verified(proof, answer.formula)
+        if as_json:
+            say_json(report)
+        else:
+            _say_answer(report)
+
+
+def _questions(knowledge: KnowledgeBase, texts: list[str], file: Path | None) -> list[Formula]:
+    from ...reasoning.errors import InputError
+    from ...reasoning.formula import atoms_of
+    from ...reasoning.knowledge_files import read_questions
+
+    questions = []
+    for number, text in enumerate(texts, 1):
+        try:
+            questions.append(knowledge.read_question(text))
+        except InputError as error:
+            raise error.at(f"question {number}") from None
+    if file is not None:
+        questions += [entry.formula for entry in read_questions(file, knowledge.read_question)]
+        if not questions:
+            raise InputError("the file holds no question", file)
+    known = {*knowledge.laws.atoms, *atoms_of(knowledge.formulas)}
+    if unknown := [str(atom) for atom in atoms_of(questions) if atom not in known]:
+        more = ", ..." if len(unknown) > _MOST_ATOMS_NOTED else ""
+        say(f"note: no belief mentions {', '.join(unknown[:_MOST_ATOMS_NOTED])}{more}", stderr=True)
+    return questions
+
+
+def _say_answer(report: dict[str, Any]) -> None:
+    from ...reasoning.proofs import proof_lines
+    from ..knowledge import shortened
+
+    work = f"{report['work']:,} step{'' if report['work'] == 1 else 's'}"
+    details = {
+        "belief": ["a stored belief"],
+        "guess": ["a guess"],
+    }.get(report["source"], [])
+    if report["source"] == "guess" or report["confidence"] not in (None, 1):
+        details.append(f"confidence {report['confidence']:.2f}")
+    details += {
+        "proved": [f"proved in {work}"],
+        "refuted": [f"refuted in {work}"],
+        "undetermined": ["the beliefs do not settle it"],
+        "timeout": [f"timeout after {work}"],
+        "inconsistent": ["the beliefs conflict"],
+    }.get(report["outcome"], [])
+    word = {True: "true", False: "false", None: "unknown"}[report["answer"]]
+    say(f"{shortened(report['formula'])}: {word} ({'; '.join(details) or 'no confident guess'})")
+    if report.get("proof"):
+        say("\n".join(f"  {line}" for line in proof_lines(report["proof"])))
+    elif "proof" in report and report["source"] == "proof":
+        say("  This reasoner gives no proofs: use --reasoner resolution.")

@@ -1,0 +1,71 @@
+"""`hunch check`: whether the beliefs in a file can all be true."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ..terminal import say, say_json
+
+DEFAULT_BUDGET = 10_000_000
+
+KnowledgeFile = Annotated[
+    Path,
+    typer.Argument(
+        metavar="KB",
+        help="A formula a line, a table of formula and truth value, DIMACS, or a PDDL start.",
+    ),
+]
+Blocks = Annotated[
+    str | None,
+    typer.Option(metavar="A,B,C", help="Add the laws of these blocks, and read English too."),
+]
+ReasonerName = Annotated[str, typer.Option(help="resolution, sat, or module:Class.")]
+ShowProof = Annotated[bool, typer.Option("--proof", help="Verify each proof, and show it.")]
+
+
+def check(
+    knowledge_file: KnowledgeFile,
+    blocks: Blocks = None,
+    reasoner: ReasonerName = "resolution",
+    budget: Annotated[int, typer.Option(min=0, help="Resolution steps allowed.")] = DEFAULT_BUDGET,
+    show_proof: ShowProof = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+) -> None:
+    """Find a model of the beliefs, or the lines that conflict."""
+    from ...reasoning.errors import InputError
+    from ...reasoning.names import resolve
+    from ...reasoning.proofs import proof_lines
+    from ...reasoning.reasoners import REASONERS
+    from ..knowledge import KnowledgeBase
+
+    make_reasoner = resolve("reasoner", reasoner, REASONERS)
+    if not hasattr(make_reasoner, "check"):
+        raise InputError(f"the reasoner {reasoner!r} has no method check(budget)")
+    knowledge = KnowledgeBase(knowledge_file, blocks)
+    checker = make_reasoner(knowledge.laws)
+    checker.load(knowledge.formulas)
+    found = checker.check(budget)
+
+    report: dict[str, Any] = {"consistent": found.consistent}
+    if found.consistent:
+        report["model"] = {str(atom): value for atom, value in found.model.items()}
+    elif found.consistent is False:
+        report["conflict"] = knowledge.conflict(found.conflict)
+    report |= {"beliefs": len(knowledge.formulas), "work": found.work}
+    if show_proof:
+        report["proof"] = found.proof and knowledge.verified(found.proof)
+
+    if as_json:
+        say_json(report)
+    elif found.consistent:
+        true = ", ".join(atom for atom, value in report["model"].items() if value)
+        say(f"Consistent. True in one model: {true or 'no atom'}")
+    elif found.consistent is None:
+        say(f"Unknown: {found.work:,} steps were not enough. Give a larger --budget.")
+    else:
+        knowledge.say_conflict(report["conflict"])
+        if report.get("proof"):
+            say("\n".join(proof_lines(report["proof"])))

@@ -1,0 +1,120 @@
+"""What `hunch ask` and `hunch check` share: a file of beliefs, its laws, and its conflicts."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from ..reasoning.conflicts import narrow_conflict
+from ..reasoning.errors import InputError
+from ..reasoning.formula import FALSE, Formula
+from ..reasoning.knowledge_files import Entry, read_knowledge
+from ..reasoning.laws import NO_LAWS
+from ..reasoning.parser import parse
+from ..reasoning.proofs import Proof
+from ..reasoning.reasoners import check_proof
+from .terminal import say
+
+_MOST_CONFLICTS_SHOWN = 20
+_LONGEST_SHOWN = 200
+
+
+class KnowledgeBase:
+    """The beliefs in a file. With blocks, the block laws hold and English is read too."""
+
+    def __init__(self, path: Path, blocks: str | None) -> None:
+        self.path = path
+        self.laws = NO_LAWS
+        self._english = None
+        self._loosely_read: dict[Formula, float] = {}
+        self._plainly_read: set[Formula] = set()
+        if path.suffix.lower() == ".pddl":
+            entries = self._read_start(blocks)
+        else:
+            if blocks is not None:
+                self._use_blocks(_block_names(blocks))
+            entries = read_knowledge(path, self._read_belief)
+        self.lines: dict[Formula, int] = {}
+        for entry in entries:
+            self.lines.setdefault(entry.formula, entry.line)
+        self.formulas = list(self.lines)
+
+    def trust(self, belief: Formula) -> float:
+        """1, or the score of a sentence that only similarity could read."""
+        return 1.0 if belief in self._plainly_read else self._loosely_read.get(belief, 1.0)
+
+    def read_question(self, text: str) -> Formula:
+        return self._read(text, "statement", "question")[0]
+
+    def conflict(self, beliefs: Sequence[Formula]) -> list[dict[str, Any]]:
+        """Few of these conflicting beliefs that still conflict, with their lines."""
+        ordered = sorted(narrow_conflict(beliefs, self.laws), key=self.lines.__getitem__)
+        return [{"line": self.lines[belief], "formula": str(belief)} for belief in ordered]
+
+    def say_conflict(self, conflict: list[dict[str, Any]], stderr: bool = False) -> None:
+        laws = "" if self.laws is NO_LAWS else ", given the block laws"
+        lines = [f"Inconsistent: these beliefs in {self.path} cannot all be true{laws}."]
+        for belief in conflict[:_MOST_CONFLICTS_SHOWN]:
+            lines.append(f"  line {belief['line']}: {shortened(belief['formula'])}")
+        if (more := len(conflict) - _MOST_CONFLICTS_SHOWN) > 0:
+            lines.append(f"  and {more:,} more, which --json lists")
+        say("\n".join(lines), stderr=stderr)
+
+    def verified(self, proof: Proof, question: Formula = FALSE) -> dict[str, Any]:
+        """The proof in its readable form, once the separate checker has accepted it."""
+        if not check_proof(proof, self.laws, self.formulas, question):
+            raise RuntimeError(f"the checker rejects the reasoner's proof of {proof.claim}")
+        lines = sorted(self.lines[belief] for belief in proof.beliefs)
+        return proof.to_json() | {"lines": lines, "verified": True}
+
+    def _use_blocks(self, blocks: Sequence[str]) -> None:
+        from ..worlds.blocks.english import BlockEnglish
+        from ..worlds.blocks.laws import block_laws
+
+        self.laws = block_laws(blocks)
+        self._english = BlockEnglish(blocks, other_atoms=True)
+
+    def _read_start(self, blocks: str | None) -> list[Entry]:
+        from ..worlds.blocks.pddl import read_problem
+        from ..worlds.blocks.vocabulary import on
+
+        if blocks is not None:
+            raise InputError("a PDDL problem names its own blocks: leave out --blocks", self.path)
+        problem = read_problem(self.path)
+        self._use_blocks(problem.blocks)
+        # A legal start has no conflict, so no line is ever cited.
+        return [Entry(0, on(*resting)) for resting in problem.start.items()]
+
+    def _read_belief(self, text: str) -> Formula:
+        formula, score = self._read(text, "statement")
+        if score == 1:
+            self._plainly_read.add(formula)
+        else:
+            self._loosely_read[formula] = score
+        return formula
+
+    def _read(self, text: str, *kinds: str) -> tuple[Formula, float]:
+        if self._english is None:
+            return parse(text), 1.0
+        formula, score = self._english.scored_formula(text, kinds)
+        if score < 1:
+            say(f"note: read {text!r} as {formula}, with a score of {score:.2f}", stderr=True)
+        return formula, score
+
+
+def shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]} ..."
+
+
+def _block_names(blocks: str) -> Sequence[str]:
+    """The names in `A,B,C`, or the first so many letters for a number such as `3`."""
+    from ..worlds.blocks.laws import MAX_BLOCKS
+    from ..worlds.blocks.vocabulary import block_names
+
+    if not re.fullmatch(r"[0-9]{1,9}", blocks):
+        return re.findall(r"[^\s,;]+", blocks)
+    if int(blocks) > MAX_BLOCKS:
+        raise InputError(f"a world has 1 to {MAX_BLOCKS} blocks, and this one has {blocks}")
+    return block_names(int(blocks))
