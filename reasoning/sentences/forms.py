@@ -56,8 +56,6 @@ _KIND_OF_POS = {
     "ADV": Kind.MODIFIER,
     "PRON": Kind.OTHER,
     "NUM": Kind.OTHER,
-    "INTJ": Kind.OTHER,
-    "SYM": Kind.OTHER,
     "X": Kind.OTHER,
 }
 NEGATIONS = frozenset(
@@ -105,6 +103,6 @@ def _concept_kind(word: Word) -> Kind | None:
     """None for words of grammar alone: articles, auxiliaries, prepositions and the like."""
     if word.lemma in NEGATIONS:
         return Kind.OTHER
-    if word.lemma == "be" or word.role == "expl" or word.tag in ("WP", "WDT"):
+    if word.tag in ("EX", "WP", "WDT"):
         return None
     return _KIND_OF_POS.get(word.pos)

@@ -5,73 +5,78 @@ NLTK's reader takes seconds to start, and wants files that Debian's copy lacks.
 
 from __future__ import annotations
 
+import re
 from collections import Counter
-from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.resources.abc import Traversable
 from math import log
-from typing import NamedTuple
 
 from .resources import require_text, wordnet_folder
 
-FILES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
-_POS_OF_SENSE_KEY = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
-_HYPERNYM = ("@", "@i")
-
-
-class Sense(NamedTuple):
-    """A synset: its part of speech (a key of `FILES`) and its place in that data file."""
-
-    pos: str
-    offset: int
-
-
+# A synset, as the files name it: its place in a data file, and that file's part of speech.
+Sense = str
 # Verbs have hundreds of separate hierarchies, which this made-up sense joins.
-VERB_ROOT = Sense("v", 0)
+_VERB_ROOT = "root v"
 
-
-@dataclass(frozen=True, slots=True)
-class Entry:
-    """What WordNet says of one sense. Each link is a pointer symbol and its target."""
-
-    words: tuple[str, ...]
-    links: tuple[tuple[str, Sense], ...]
-    definition: str
-
-    def linked(self, symbols: tuple[str, ...]) -> list[Sense]:
-        return [target for symbol, target in self.links if symbol in symbols]
+_FILES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
+_POS_OF_SENSE_KEY = {"1": "n", "2": "v"}
+_ENDINGS = {
+    "n": "s/ ses/s xes/x zes/z ches/ch shes/sh men/man ies/y",
+    "v": "s/ ies/y es/e es/ ed/e ed/ ing/e ing/",
+    "a": "er/e est/e er/ est/",
+    "r": "",
+}
+_GLOSS = re.compile(rb"\|(.*)")
+_LETTERS_ONLY = bytes(byte if ord("a") <= byte <= ord("z") else ord(" ") for byte in range(256))
 
 
 class WordNet:
-    """Senses, their hierarchy, and how often each was tagged in a corpus."""
+    """Senses, their hierarchy, and how common senses and words are.
+
+    A part of speech is "n", "v", "a" or "r", and words are in lower case.
+    """
 
     def __init__(self, folder: Traversable) -> None:
         self._folder = folder
-        self._data = {pos: (folder / f"data.{name}").read_bytes() for pos, name in FILES.items()}
-        self._index = {
-            pos: dict(line.split(" ", 1) for line in self._lines(f"index.{name}"))
-            for pos, name in FILES.items()
-        }
-        self._entries = {VERB_ROOT: Entry((), (), "")}
-        self._ancestors: dict[Sense, dict[Sense, int]] = {}
+        self._data = {pos: (folder / f"data.{name}").read_bytes() for pos, name in _FILES.items()}
+        self._index = {pos: self._table(f"index.{name}") for pos, name in _FILES.items()}
+        self._irregular = {pos: self._table(f"{name}.exc") for pos, name in _FILES.items()}
+        self._ancestors = {_VERB_ROOT: {_VERB_ROOT: 0}}
+        self._parents: dict[Sense, list[Sense]] = {_VERB_ROOT: []}
+
+    def base_form(self, inflected: str, pos: str) -> str:
+        """The lemma of an inflected word, or the word itself if WordNet knows none."""
+        if inflected in self._irregular[pos]:
+            return self._irregular[pos][inflected].split()[0]
+        for rule in _ENDINGS[pos].split():
+            ending, replacement = rule.split("/")
+            lemma = inflected.removesuffix(ending) + replacement
+            if inflected.endswith(ending) and lemma in self._index[pos]:
+                return lemma
+        return inflected
 
     def senses(self, lemma: str, pos: str) -> list[Sense]:
-        """The senses of a lower-case lemma, the commonest first."""
+        """The senses of a lemma, the commonest first."""
         fields = self._index[pos].get(lemma, "").split()
-        return [Sense(pos, int(offset)) for offset in fields[-int(fields[1]) :]] if fields else []
+        return [f"{offset} {pos}" for offset in fields[-int(fields[1]) :]] if fields else []
 
-    def entry(self, sense: Sense) -> Entry:
-        if sense not in self._entries:
-            self._entries[sense] = self._read_entry(sense)
-        return self._entries[sense]
+    def describe(self, sense: Sense) -> str:
+        """The sense's words and its definition, without the examples."""
+        head, _, gloss = self._record(sense).partition("|")
+        fields = head.split(" ", 4)
+        words = fields[4].split(" ", 2 * int(fields[3], 16))[:-1:2]
+        return " ".join([*(word.partition("(")[0] for word in words), gloss.partition('"')[0]])
+
+    def linked(self, sense: Sense, symbols: str) -> list[Sense]:
+        """Where the sense's pointers of the given kinds lead: "@ !" is hypernyms and antonyms."""
+        return _pointer_pattern(symbols).findall(self._record(sense))
 
     def ancestors(self, sense: Sense) -> dict[Sense, int]:
         """The sense and all that it is a kind of, each with the fewest links that lead there."""
         if sense not in self._ancestors:
             found, queue = {sense: 0}, [sense]
             for lower in queue:
-                above = self.entry(lower).linked(_HYPERNYM)
-                for upper in above or ([VERB_ROOT] if lower.pos == "v" else []):
+                for upper in self._parents_of(lower):
                     if upper not in found:
                         found[upper] = found[lower] + 1
                         queue.append(upper)
@@ -84,54 +89,56 @@ class WordNet:
 
     def information(self, sense: Sense) -> float:
         """Resnik's information content: -log of the chance of meeting this sense or one below."""
-        counts, totals = self._sense_counts
-        return log((totals[sense.pos] + 1) / (counts[sense] + 1))
+        return self.most_information(sense[-1]) - log(self._sense_counts.get(sense, 0) + 1)
+
+    def most_information(self, pos: str) -> float:
+        """The information content of a noun or verb sense that the corpus never uses."""
+        return log(self._sense_counts[pos] + 1)
+
+    def rarity(self, word: str) -> float:
+        """-log of the word's frequency in WordNet's definitions and examples."""
+        rarities, unseen = self._rarities
+        return rarities.get(word, unseen)
 
     @cached_property
-    def word_counts(self) -> Counter[str]:
-        """How often each lemma was tagged, in any sense."""
+    def _rarities(self) -> tuple[dict[str, float], float]:
+        glosses = b" ".join(gloss for data in self._data.values() for gloss in _GLOSS.findall(data))
+        words = glosses.lower().translate(_LETTERS_ONLY).decode().split()
+        rarities = {word: log(len(words) / (count + 1)) for word, count in Counter(words).items()}
+        return rarities, log(len(words))
+
+    @cached_property
+    def _sense_counts(self) -> Counter[str]:
+        """How often a corpus uses each noun or verb sense or one below it, and each in all."""
         counts: Counter[str] = Counter()
-        for lemma, _, _, count in self._tagged:
-            counts[lemma] += count
+        for key, tagged in self._table("cntlist.rev").items():
+            lemma, _, kind = key.partition("%")
+            if pos := _POS_OF_SENSE_KEY.get(kind[0]):
+                number, count = map(int, tagged.split())
+                for sense in self.senses(lemma, pos)[number - 1 : number]:
+                    for above in (pos, *self.ancestors(sense)):
+                        counts[above] += count
         return counts
 
-    @cached_property
-    def _sense_counts(self) -> tuple[Counter[Sense], Counter[str]]:
-        counts: Counter[Sense] = Counter()
-        totals: Counter[str] = Counter()
-        for lemma, pos, number, count in self._tagged:
-            if pos in "nv":
-                for sense in self.senses(lemma, pos)[number - 1 : number]:
-                    totals[pos] += count
-                    for ancestor in self.ancestors(sense):
-                        counts[ancestor] += count
-        return counts, totals
+    def _parents_of(self, sense: Sense) -> list[Sense]:
+        if sense not in self._parents:
+            above = self.linked(sense, "@ @i")
+            self._parents[sense] = above or ([_VERB_ROOT] if sense[-1] == "v" else [])
+        return self._parents[sense]
 
-    @cached_property
-    def _tagged(self) -> list[tuple[str, str, int, int]]:
-        rows = []
-        for key, number, count in map(str.split, self._lines("cntlist.rev")):
-            lemma, _, kind = key.partition("%")
-            rows.append((lemma, _POS_OF_SENSE_KEY[kind[0]], int(number), int(count)))
-        return rows
+    def _record(self, sense: Sense) -> str:
+        data, start = self._data[sense[-1]], int(sense[:-2])
+        return data[start : data.index(b"\n", start)].decode("latin-1").lower()
 
-    def _lines(self, name: str) -> list[str]:
-        """A file's lines, without the licence, which is indented."""
+    def _table(self, name: str) -> dict[str, str]:
+        """The rest of each line under its first word. The licence is indented, and left out."""
         lines = (self._folder / name).read_bytes().decode("latin-1").splitlines()
-        return [line for line in lines if line and line[0] != " "]
+        return dict(line.split(" ", 1) for line in lines if line and line[0] != " ")
 
-    def _read_entry(self, sense: Sense) -> Entry:
-        data = self._data[sense.pos]
-        line = data[sense.offset : data.index(b"\n", sense.offset)].decode("latin-1")
-        head, _, gloss = line.partition("|")
-        fields = head.split()
-        end = 4 + 2 * int(fields[3], 16)
-        words = tuple(word.partition("(")[0].lower() for word in fields[4:end:2])
-        links = tuple(
-            (fields[at], Sense(fields[at + 2].replace("s", "a"), int(fields[at + 1])))
-            for at in range(end + 1, end + 1 + 4 * int(fields[end]), 4)
-        )
-        return Entry(words, links, gloss.partition('"')[0].strip(" ;\r"))
+
+@cache
+def _pointer_pattern(symbols: str) -> re.Pattern[str]:
+    return re.compile(rf" (?:{'|'.join(map(re.escape, symbols.split()))}) (\d{{8}} [nvar])")
 
 
 @cache

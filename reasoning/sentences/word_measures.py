@@ -1,0 +1,182 @@
+"""The seven WordNet measures of word similarity, and their combination over two sentences.
+
+Each runs from 0 to 1. All but Lesk take the best pair of the two words' senses.
+"""
+
+from __future__ import annotations
+
+import re
+from functools import cache, lru_cache
+from math import fsum, hypot, inf, log
+from typing import NamedTuple
+
+import numpy as np
+
+from .parsing import Sentence, Word
+from .wordnet import Sense, wordnet
+
+# The deepest noun and verb senses of WordNet 3.0, in links from the root.
+_DEEPEST = {"n": 19, "v": 13}
+_WORDNET_POS = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
+# Hypernyms, derived forms, similar adjectives, pertainyms, attributes, entailments and topics.
+_GLOSS_LINKS = "@ @i + & \\ = * ;c"
+_GLOSS_SENSES = 4
+# Words commoner than this say nothing of a definition's subject.
+_COMMON_RARITY = 6.0
+_WORD = re.compile(r"[^\W_]+")
+
+
+class Term(NamedTuple):
+    """A lemma and its WordNet part of speech, which is empty for a word of a closed class."""
+
+    lemma: str
+    pos: str
+
+    @classmethod
+    def of(cls, word: Word) -> Term:
+        return cls(word.lemma, _WORDNET_POS.get(word.pos, ""))
+
+    @property
+    def senses(self) -> list[Sense]:
+        return wordnet().senses(self.lemma, self.pos) if self.pos else []
+
+
+class Measures(NamedTuple):
+    path: float = 0.0
+    lch: float = 0.0
+    lesk: float = 0.0
+    wup: float = 0.0
+    resnik: float = 0.0
+    lin: float = 0.0
+    jcn: float = 0.0
+
+
+_SAME = Measures(*[1.0] * len(Measures._fields))
+
+
+def sentence_measures(first: Sentence, second: Sentence) -> Measures:
+    """Each measure over two sentences, as Mihalcea, Corley and Strapparava (2006) combine them.
+
+    Every word takes its best match of the same class, and counts by how rare it is.
+    """
+    one, other = _open_terms(first), _open_terms(second)
+    return Measures(*((_matched(one, other) + _matched(other, one)) / 2).tolist())
+
+
+def _open_terms(words: Sentence) -> list[Term]:
+    return [term for word in words if (term := Term.of(word)).pos or word.pos == "NUM"]
+
+
+def _matched(terms: list[Term], candidates: list[Term]) -> np.ndarray:
+    best = [_best_match(term, candidates) for term in terms] or [Measures()]
+    weights = [wordnet().rarity(term.lemma) for term in terms] or None
+    return np.average(best, axis=0, weights=weights)
+
+
+def _best_match(term: Term, candidates: list[Term]) -> Measures:
+    if term in candidates:
+        return _SAME
+    scores = [word_measures(*sorted((term, c))) for c in candidates if c.pos == term.pos]
+    return Measures(*map(max, zip(*scores, strict=True)))
+
+
+@lru_cache(maxsize=200_000)
+def word_measures(one: Term, other: Term) -> Measures:
+    """All seven measures for two words of one class. Only nouns and verbs have a hierarchy."""
+    if one == other:
+        return _SAME
+    lesk = gloss_overlap(one, other)
+    above_one, above_other = _subsumers(one), _subsumers(other)
+    shared = above_one.keys() & above_other.keys()
+    if not shared:
+        return Measures(lesk=lesk)
+    links = distance = inf
+    wup = resnik = lin = 0.0
+    for sense in sorted(shared):
+        depth, information, up, below = above_one[sense]
+        _, _, down, other_below = above_other[sense]
+        up, below = up + down, below + other_below
+        # Plain comparisons, since this loop is the hottest in the scoring of a pair.
+        if up < links:
+            links = up
+        if below - 2 * information < distance:
+            distance = below - 2 * information
+        if 2 * depth > wup * (2 * depth + up):
+            wup = 2 * depth / (2 * depth + up)
+        if information > resnik:
+            resnik = information
+        if 2 * information > lin * below:
+            lin = 2 * information / below
+    lch = 1 - log(1 + links) / log(2 * _DEEPEST[one.pos] + 1)
+    resnik /= wordnet().most_information(one.pos)
+    return Measures(1 / (1 + links), lch, lesk, wup, resnik, lin, 1 / (1 + distance))
+
+
+class _Subsumer(NamedTuple):
+    """A sense above a word, the fewest links to it, and the least information `below` it."""
+
+    depth: int
+    information: float
+    links: int
+    below: float
+
+
+@lru_cache(maxsize=50_000)
+def _subsumers(term: Term) -> dict[Sense, _Subsumer]:
+    """All senses of a word in one table, so that no measure need try every pair of senses."""
+    links: dict[Sense, int] = {}
+    below: dict[Sense, float] = {}
+    senses = term.senses if term.pos in _DEEPEST else []
+    for information, sense in sorted((_place(sense)[1], sense) for sense in senses):
+        for upper, distance in wordnet().ancestors(sense).items():
+            below.setdefault(upper, information)
+            links[upper] = min(distance, links.get(upper, distance))
+    return {upper: _Subsumer(*_place(upper), links[upper], below[upper]) for upper in links}
+
+
+@cache
+def _place(sense: Sense) -> tuple[int, float]:
+    return wordnet().depth(sense), wordnet().information(sense)
+
+
+def gloss_overlap(one: Term, other: Term) -> float:
+    """Lesk's measure: the overlap of two words' definitions, as a cosine."""
+    return min(1.0, dot(gloss_vector(one), gloss_vector(other)))
+
+
+def dot(one: dict[str, float], other: dict[str, float]) -> float:
+    return fsum([one[key] * other[key] for key in one.keys() & other.keys()])
+
+
+@lru_cache(maxsize=50_000)
+def gloss_vector(term: Term) -> dict[str, float]:
+    """The words that define a term and its neighbours, weighted by rarity, at unit length."""
+    weights = dict(_weighted_words(term.lemma))
+    for rank, sense in enumerate(term.senses[:_GLOSS_SENSES], 1):
+        neighbours = wordnet().linked(sense, _GLOSS_LINKS)
+        for source, share in [(sense, 1.0), *((n, 1 / (1 + len(neighbours))) for n in neighbours)]:
+            for word, rarity in _sense_words(source):
+                weights[word] = weights.get(word, 0.0) + share * rarity / rank
+    length = hypot(*weights.values())
+    return {word: weight / length for word, weight in weights.items()}
+
+
+@cache
+def _sense_words(sense: Sense) -> list[tuple[str, float]]:
+    return _weighted_words(wordnet().describe(sense))
+
+
+def _weighted_words(text: str) -> list[tuple[str, float]]:
+    return list(filter(None, map(_weighted, dict.fromkeys(_WORD.findall(text)))))
+
+
+@lru_cache(maxsize=100_000)
+def _weighted(word: str) -> tuple[str, float] | None:
+    weight = wordnet().rarity(word) - _COMMON_RARITY
+    return (stem(word), weight) if weight > 0 else None
+
+
+@lru_cache(maxsize=100_000)
+def stem(word: str) -> str:
+    """A rough stem, on which "slices", "sliced" and "slicing" agree."""
+    return re.sub(r"(?<=...)(ing|ed|es|e|ly|(?<!s)s)$", "", word)[:7]
