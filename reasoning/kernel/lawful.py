@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..formula import Atom
 from ..laws import Laws
 from ..priors import ConditionalPrior
-from .states import MatrixStates, States
+from .states import MatrixStates, States, coin_flips, repeat
 
 # A pool is drawn once for all runs, so it cannot take any one run's seed.
 POOL_SEED = 0
@@ -28,6 +28,24 @@ def lawful_states(laws: Laws, known: Mapping[Atom, bool], count: int, seed: int)
     if prior is None:
         return laws.shared(_pool)
     return _checked(prior.draw_given(known, count, np.random.default_rng(seed)), laws)
+
+
+class OpenSample(States):
+    """About `count` states over any atoms at all: those outside the laws are fair coins."""
+
+    def __init__(self, laws: Laws, count: int, seed: int) -> None:
+        lawful = lawful_states(laws, {}, count, seed)
+        if lawful.count > count:
+            chosen = np.random.default_rng(seed).choice(lawful.count, count, replace=False)
+            lawful = lawful.select(chosen, exhaustive=False)
+        self._lawful, self._copies = lawful, count // lawful.count
+        self._positions, self._seed = laws.shared(positions), seed
+        super().__init__(lawful.count * self._copies)
+
+    def column(self, atom: Atom) -> int:
+        if atom not in self._positions:
+            return coin_flips(atom, self.count, self._seed)
+        return repeat(self._lawful[atom], self._lawful.count, self._copies)
 
 
 def _conditional_prior(laws: Laws) -> ConditionalPrior | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from statistics import fmean
 
 from ..errors import InputError
@@ -11,6 +11,9 @@ from ..evaluation import holds
 from ..formula import Atom, Formula, as_literal, conjuncts
 from ..guesses import Evidence, Guess
 from ..laws import NO_LAWS, Laws
+from .evidence import Witnesses
+from .lawful import OpenSample
+from .measures import similarity
 from .posterior import Posterior
 
 DEFAULT_SAMPLES = 1024
@@ -26,12 +29,6 @@ def checked_weights(beliefs: Sequence[object], weights: Sequence[float] | None) 
     return weights
 
 
-def heaviest(evidence: Sequence[Evidence], count: int) -> list[Evidence]:
-    """The items that weigh most, without those that weigh nothing."""
-    ranked = sorted(evidence, key=lambda item: -abs(item.weight))
-    return [item for item in ranked[:count] if item.weight]
-
-
 class StateGuesser:
     """Guesses by a weighted vote of states that obey the laws.
 
@@ -44,7 +41,7 @@ class StateGuesser:
         self._posteriors: dict[float, Posterior] = {}
         self._layers: list[tuple[float, Posterior]] = []
         self._beliefs: dict[Formula, float] = {}
-        self._prior_bits: dict[Formula, int] = {}
+        self._witnesses: Witnesses | None = None
 
     @cached_property
     def _prior(self) -> Posterior:
@@ -53,10 +50,15 @@ class StateGuesser:
         prior.fit([])
         return prior
 
+    @cached_property
+    def _backdrop(self) -> OpenSample:
+        laws, seed, samples = self._settings
+        return OpenSample(laws, 4 * samples, seed)
+
     def fit(self, beliefs: Sequence[Formula], weights: Sequence[float] | None = None) -> None:
         weights = checked_weights(beliefs, weights)
         self._beliefs = dict(zip(beliefs, weights, strict=True))
-        self._layers = []
+        self._layers, self._witnesses = [], None
         held: list[Formula] = []
         layer, level, ceiling = None, 1.0, 2.0
         for floor in BANDS:
@@ -83,7 +85,9 @@ class StateGuesser:
         return Guess(answer, min(1.0, (1 + abs(margin)) / 2))
 
     def evidence(self, question: Formula, count: int = 5) -> list[Evidence]:
-        return []
+        if self._witnesses is None:
+            self._witnesses = Witnesses(self._beliefs, self._backdrop)
+        return self._witnesses.about(question, count)
 
 
 class PriorGuesser(StateGuesser):
@@ -111,4 +115,11 @@ class ClosedWorldGuesser:
         return Guess(holds(question, self._true), 1.0)
 
     def evidence(self, question: Formula, count: int = 5) -> list[Evidence]:
-        return []
+        """The believed atoms that the answer turns on."""
+        true = [atom for atom in question.atoms if atom in self._true]
+        answer = holds(question, true)
+        decisive = dict.fromkeys(
+            self._true[atom] for atom in true if holds(question, set(true) - {atom}) != answer
+        )
+        sampled = partial(similarity, question, samples=DEFAULT_SAMPLES)
+        return [Evidence(each, sampled(each), 2.0 * answer - 1) for each in list(decisive)[:count]]

@@ -1,0 +1,123 @@
+"""Exact similarity over all interpretations, from Walsh spectra.
+
+Read as a function to ±1, a formula is a sum of parities of its atoms. Those are orthonormal, so
+the share of interpretations in which two formulas agree is (1 + the product of their spectra) / 2.
+Spectra are sparse, and one sparse product gives a whole matrix.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import InputError
+from ..evaluation import evaluate
+from ..formula import Atom, Formula
+from .states import alternating, coin_flips, unpack
+
+MAX_EXACT_ATOMS = 24
+# Spectra over more atoms than this are cut down to the terms that another formula can share.
+_NARROW = 10
+_ROWS_AT_ONCE = 256
+
+Spectrum = tuple[NDArray[np.uint64], NDArray[np.float32]]
+"""A key for each set of atoms whose coefficient is not zero, and that coefficient."""
+
+
+def exact_matrix(rows: Sequence[Formula], columns: Sequence[Formula]) -> NDArray[np.float64]:
+    """The similarity of each row to each column (Equation 3)."""
+    from scipy.sparse import csr_array
+
+    matrix = np.empty((len(rows), len(columns)))
+    if not matrix.size:
+        return matrix
+    places = {formula: place for place, formula in enumerate(dict.fromkeys([*rows, *columns]))}
+    keys, values = zip(*_spectra(list(places)), strict=True)
+    _, terms = np.unique(np.concatenate(keys), return_inverse=True)
+    starts = np.cumsum([0, *map(len, keys)])
+    spectra = csr_array((np.concatenate(values).astype(np.float64), terms, starts))
+    row_places, column_places = (np.array([places[f] for f in side]) for side in (rows, columns))
+    right = spectra[column_places].T.tocsr()
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        chosen = row_places[start : start + _ROWS_AT_ONCE]
+        products = (spectra[chosen] @ right).toarray()
+        # A spectrum that was cut down no longer gives 1 with itself.
+        products[chosen[:, None] == column_places] = 1
+        matrix[start : start + _ROWS_AT_ONCE] = (1 + products) / 2
+    return matrix
+
+
+def _spectra(formulas: Sequence[Formula]) -> list[Spectrum]:
+    users: dict[Atom, list[int]] = {}
+    for place, formula in enumerate(formulas):
+        if len(formula.atoms) > MAX_EXACT_ATOMS:
+            raise InputError(
+                f"exact similarity takes at most {MAX_EXACT_ATOMS} atoms in one formula, and "
+                f"{str(formula)[:40]}... has {len(formula.atoms)}: sample instead, "
+                "with samples=1000 for instance"
+            )
+        for atom in formula.atoms:
+            users.setdefault(atom, []).append(place)
+    return [
+        _narrow_spectrum(formula)
+        if len(formula.atoms) <= _NARROW
+        else _wide_spectrum(formula, place, users, len(formulas))
+        for place, formula in enumerate(formulas)
+    ]
+
+
+@lru_cache(maxsize=1 << 11)
+def _narrow_spectrum(formula: Formula) -> Spectrum:
+    coefficients = _walsh(formula)
+    return _keyed(formula, coefficients, np.flatnonzero(coefficients))
+
+
+def _wide_spectrum(
+    formula: Formula, place: int, users: dict[Atom, list[int]], formula_count: int
+) -> Spectrum:
+    overlaps = np.zeros(formula_count, np.intp)
+    for bit, atom in enumerate(formula.atoms):
+        overlaps[users[atom]] |= 1 << bit
+    overlaps[place] = 0
+    shared = np.zeros(1 << len(formula.atoms), bool)
+    shared[overlaps] = True
+    for bit in range(len(formula.atoms)):
+        halves = shared.reshape(-1, 2, 1 << bit)
+        halves[:, 0] |= halves[:, 1]
+    coefficients = _walsh(formula)
+    shared[1:] &= coefficients[1:] != 0
+    return _keyed(formula, coefficients, np.flatnonzero(shared))
+
+
+def _walsh(formula: Formula) -> NDArray[np.float32]:
+    """Every coefficient. Up to 24 atoms, each sum on the way is a whole number that fits."""
+    atoms, size = formula.atoms, 1 << len(formula.atoms)
+    columns = {atom: alternating(1 << bit, size) for bit, atom in enumerate(atoms)}
+    truths = unpack([evaluate(formula, columns, (1 << size) - 1)], size)
+    values = truths * np.float32(2 / size) - np.float32(1 / size)
+    for done in range(0, len(atoms), 5):
+        step = _hadamard(min(5, len(atoms) - done))
+        values = step @ values.reshape(-1, len(step)).T
+    return values.ravel()
+
+
+@lru_cache
+def _hadamard(bits: int) -> NDArray[np.float32]:
+    indices = np.arange(1 << bits)
+    return np.where(np.bitwise_count(indices[:, None] & indices) % 2, -1, 1).astype(np.float32)
+
+
+def _keyed(formula: Formula, coefficients: NDArray[np.float32], sets: NDArray[np.intp]) -> Spectrum:
+    """A set's key is the xor of 64-bit hashes of its atoms, so it is the same in any formula."""
+    keys = np.zeros(len(sets), np.uint64)
+    for bit, atom in enumerate(formula.atoms):
+        keys ^= (sets >> bit & 1).astype(np.uint64) * _hash(atom)
+    return keys, coefficients[sets]
+
+
+@lru_cache(maxsize=1 << 12)
+def _hash(atom: Atom) -> np.uint64:
+    return np.uint64(coin_flips(atom, 64, "key"))

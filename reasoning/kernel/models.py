@@ -1,0 +1,73 @@
+"""Law-abiding states for a world that has no prior."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..clauses import LawClauses
+from ..errors import InputError
+from ..laws import Laws
+from .states import MAX_LISTED, States, WithFreeAtoms, unpack
+
+MAX_MODELS = 4096
+_TRIALS = 1 << 19
+_MAX_TRIED_ATOMS = 200
+_CONFLICTS = 200_000
+
+
+def models_of(laws: Laws, rng: np.random.Generator) -> tuple[NDArray[np.bool_], bool]:
+    """States as rows over `laws.atoms`, and whether these are all there are.
+
+    They are listed if few, and drawn uniformly if coin flips often obey the laws. Failing both, a
+    SAT solver finds them from random starts, which is varied but not uniform.
+    """
+    if not laws.shared(LawClauses).helpers and len(laws.atoms) <= _MAX_TRIED_ATOMS:
+        rows, exhaustive = _by_trial(laws, int(rng.integers(2**32)))
+        if len(rows) >= (1 if exhaustive else MAX_MODELS):
+            return rows, exhaustive
+    found = list(islice(_by_solver(laws), MAX_MODELS + 1))
+    if not found:
+        raise InputError("the laws contradict each other, so no state obeys them")
+    if len(found) <= MAX_MODELS:
+        return np.array(found), True
+    return np.array(list(islice(_by_solver(laws, rng), MAX_MODELS))), False
+
+
+def _by_trial(laws: Laws, seed: int) -> tuple[NDArray[np.bool_], bool]:
+    trials = WithFreeAtoms(States(1, exhaustive=True), laws.atoms, {}, _TRIALS, seed)
+    obeying = trials.everywhere
+    for law in laws:
+        obeying &= trials.where(law.formula)
+    indices = np.flatnonzero(unpack([obeying], trials.count))[:MAX_LISTED]
+    kept = trials.select(indices, trials.exhaustive)
+    return unpack([kept[atom] for atom in laws.atoms], kept.count).T.astype(bool), kept.exhaustive
+
+
+def _by_solver(laws: Laws, rng: np.random.Generator | None = None) -> Iterator[NDArray[np.bool_]]:
+    """Each model once; or with `rng`, endless models near random interpretations."""
+    from pysat.solvers import Minisat22
+
+    clauses = laws.shared(LawClauses)
+    variables = np.array([clauses.form.literals[atom] // 2 + 1 for atom in laws.atoms])
+    with Minisat22() as solver:
+        # This clause says nothing, but makes every atom part of each model.
+        solver.add_clause([1, clauses.form.variables])
+        for clause in clauses.clauses:
+            solver.add_clause([(literal // 2 + 1) * (1 - 2 * (literal % 2)) for literal in clause])
+        while True:
+            if rng is not None:
+                solver.set_phases((variables * rng.choice([-1, 1], len(variables))).tolist())
+            solver.conf_budget(_CONFLICTS)
+            solved = solver.solve_limited()
+            if solved is None:
+                raise InputError("states that obey these laws are hard to find: give them a prior")
+            if not solved:
+                return
+            literals = np.array(solver.get_model())[variables - 1]
+            yield literals > 0
+            if rng is None:
+                solver.add_clause((-literals).tolist())
