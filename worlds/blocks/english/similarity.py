@@ -1,0 +1,148 @@
+"""Reads freer wording: finds the plain sentences that it could mean, and scores them by proof.
+
+Similarity alone scores "A is on B" high against its swap, its negation and "A is under B". So a
+candidate keeps every block in its place, every negation and every preposition. It differs only in
+words that the grammar lacks, each replaced by a plain word that WordNet relates it to.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import cycle, product
+
+from ....reasoning.sentences import sentence_similarity
+from ....reasoning.sentences.wordnet import Sense, wordnet
+from .grammar import Meaning, meaning_of
+from .meaning import Unreadable
+from .words import FILLER, NAME, PLAIN, STRESS, UNKNOWN, Word, lexicon, without_fillers
+
+LOWEST_SCORE = 0.4
+HIGHEST_SCORE = 0.95
+_MOST_UNKNOWN_WORDS = 4
+_SENSES_TRIED = 4
+
+# Phrases that usually, but not always, mean the plain one. Each lowers the score.
+_VAGUE_FACTOR = 0.75
+_VAGUE = lexicon(
+    {
+        "ON": "above/over",
+        "UNDER": "below",
+        "CLEAR": "empty/bare/unobstructed/unblocked/exposed/vacant/unoccupied/topmost/uppermost",
+        "COVERED": "buried/blocked/obstructed/occupied",
+        "UNDER ": "buried under/beneath/underneath/by, hidden/stuck under/beneath/underneath",
+        "SUPPORT": "underlies, is the base/support of/for",
+        "IS": "was/were placed/put/moved, has/have ended up, ends/ended up",
+        "TRUE": "i/we/someone/somebody placed/put/stacked/moved,"
+        "i/we/someone/somebody has/have placed/put/stacked/moved",
+    }
+)
+LEXICON = {**_VAGUE, **PLAIN}
+
+# A verb plays a part if it is a kind of one of these senses, numbered as in WordNet 3.0.
+_PUTTING = (("put", 1), ("stack", 2), ("mount", 1))
+_RESTING = (
+    *(("lie", 1), ("lie", 2), ("sit", 1), ("rest", 1), ("stay", 1), ("stay", 4), ("land", 1)),
+    *(("balance", 3), ("balance", 4), ("nestle", 2), ("trap", 4), *_PUTTING),
+)
+_MOVING = (("move", 2), *_PUTTING)
+_SUPPORTING = (("support", 4),)
+_COVERING = (("cover", 2), ("top", 3), ("top", 5), ("crown", 3))
+# WordNet counts these as ways to put or to lie, but nothing comes to rest by them.
+_NOT_RESTING = ("lean", "hover", "hang", "float", "base", "face", "look", "border", "focus")
+
+_MANNER = re.compile(r"\b(manner|way|with|without)\b")
+_DOUBT = re.compile(r"doubt|question|fals|certain|appear|possib|probab|scarce|\bnot\b|time|part")
+_NOT_THE_SAME = ("other", "wrong", "former", "fake", "false", "imaginary", "next", "opposite")
+_ENDINGS = (r"s$", r"es$", r"ed$", r"d$", r"ing$", r"(?<=(.))\1(ed|ing)$")
+# spaCy takes a name such as "A" for an article, so it is shown nouns in their place.
+_STAND_INS = ("cube", "box", "brick", "crate")
+
+
+def best_match(words: Sequence[Word]) -> tuple[Meaning, float] | None:
+    """The one meaning that the sentence could have and its score, or None if it has none."""
+    if sum(word.tag == UNKNOWN for word in words) > _MOST_UNKNOWN_WORDS:
+        return None
+    choices = [
+        list(_plain_words(words, place)) if word.tag == UNKNOWN else [word]
+        for place, word in enumerate(words)
+    ]
+    scores: dict[Meaning, float] = {}
+    for candidate in product(*choices):
+        if meaning := meaning_of(tuple(without_fillers(candidate))):
+            score = sentence_similarity(_for_the_prover(words), _for_the_prover(candidate))
+            scores[meaning] = max(score, scores.get(meaning, 0))
+    if not scores:
+        return None
+    if len(scores) > 1:
+        raise Unreadable("it can be read in more than one way")
+    ((meaning, score),) = scores.items()
+    if score < LOWEST_SCORE:
+        raise Unreadable(f"it is too unlike any plain sentence (similarity {score:.2f})")
+    vague = sum(tuple(word.text.split()) in _VAGUE for word in words if word.tag != NAME)
+    return meaning, min(score, HIGHEST_SCORE) * _VAGUE_FACTOR**vague
+
+
+def _plain_words(words: Sequence[Word], place: int) -> Iterator[Word]:
+    """The plain words that could stand for the unknown one at this place."""
+    text = words[place].text.lower()
+    before = [word.tag for word in words[:place] if word.tag != UNKNOWN]
+    after = [word.tag for word in words[place + 1 :]]
+    if _is_adverb_of_manner(text):
+        yield Word(STRESS, "")
+    if before[-1:] == ["THE"] and wordnet().senses(text, "a") and text not in _NOT_THE_SAME:
+        yield Word(FILLER, "")
+    stems = _stems(text)
+    # Without an ending or a "does", a word after a block is a noun, as in "a plant on B".
+    if stems or {"IS", "SHOULD"}.intersection(before[:1] + before[-2:]):
+        stems = stems or [text]
+        participle = text.endswith("ed")
+        if participle and not {"IS", "BEEN", "HAS"}.intersection(before) and NAME in before:
+            return  # The past tense says nothing of where a block is now.
+        if _is_kind_of(stems, _RESTING):
+            yield Word("PLACED", "placed") if participle else Word("REST", "rests")
+        if not participle and after[:1] != ["ON"]:
+            if _is_kind_of(stems, _SUPPORTING):
+                yield Word("SUPPORT", "supports")
+            if _is_kind_of(stems, _COVERING):
+                yield Word("COVER", "covers")
+    elif NAME not in before[-1:] and _is_kind_of([text], _MOVING):
+        yield Word("PUT", "put")
+
+
+def _stems(text: str) -> list[str]:
+    """The verbs of which this is an inflected form."""
+    cut = [re.sub(ending, "", text) for ending in _ENDINGS]
+    stems = dict.fromkeys([*cut, re.sub("ing$", "e", text), re.sub("ie[sd]$", "y", text)])
+    return [stem for stem in stems if stem != text and wordnet().senses(stem, "v")]
+
+
+def _is_kind_of(stems: Sequence[str], anchors: tuple[tuple[str, int], ...]) -> bool:
+    return not any(stem in _NOT_RESTING for stem in stems) and any(
+        not _senses(anchors).isdisjoint(wordnet().ancestors(sense))
+        for stem in stems
+        for sense in wordnet().senses(stem, "v")[:_SENSES_TRIED]
+    )
+
+
+@cache
+def _senses(anchors: tuple[tuple[str, int], ...]) -> frozenset[Sense]:
+    return frozenset(wordnet().senses(lemma, "v")[number - 1] for lemma, number in anchors)
+
+
+def _is_adverb_of_manner(text: str) -> bool:
+    """Whether the word says how, like "gently", and not whether or when, like "hardly"."""
+    definitions = [wordnet().entry(sense).definition for sense in wordnet().senses(text, "r")]
+    defined = " ".join(definitions[:2])
+    return bool(_MANNER.search(defined)) and not _DOUBT.search(defined)
+
+
+def _for_the_prover(words: Sequence[Word]) -> str:
+    nouns = cycle(_STAND_INS)
+    shown = (
+        f"the {next(nouns)}" if word.tag == NAME else word.text
+        for word in words
+        if word.tag not in ("THE", "NOUN")
+    )
+    return " ".join(filter(None, shown)).capitalize() + "."

@@ -1,0 +1,164 @@
+"""Cuts a sentence into phrases, and tags each with its part in the grammar."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
+from typing import NamedTuple
+
+from ..spelling import BlockSpelling
+from ..vocabulary import TABLE
+
+NAME, UNKNOWN, FILLER, STRESS = "NAME", "UNKNOWN", "FILLER", "STRESS"
+
+_BLOCK = "block/blocks/cube/cubes/brick/bricks/box/boxes"
+_TOWER = "of a/its/the/their tower/stack/pile/towers/stacks"
+_DIRECTLY = "directly/right/immediately/just"
+
+# A slash gives the choices for one word. Several tags may stand for one phrase.
+_PHRASES = {
+    "THE": "the, the top/surface of",
+    "NOUN": f"{_BLOCK}, one, block/cube labelled/labeled/named/called/marked",
+    "TABLE": "table, tbl, tabletop, table top/surface, floor, ground, desk",
+    "IT": "it/them/itself",
+    "SOMETHING": f"something, anything, a/some/any/another {_BLOCK}, some/any other {_BLOCK},"
+    "something/anything else, one/any of the blocks, one/any of the other blocks",
+    "NOTHING": f"nothing, no {_BLOCK}, no other {_BLOCK}, none of the blocks, nothing else,"
+    "none of the other blocks, not a single block",
+    "EVERYTHING": "everything, whatever is, all blocks, all the blocks",
+    "IS": "is/are/be/do/does, to be, must be",
+    "IS NOT": "can/must not be, is anywhere but/except",
+    "BEEN": "has/have been",
+    "HAS": "has/have, has/have got",
+    "NOT": "not, no longer, never",
+    "REST": "sit/sits/sitting, rest/rests/resting, lie/lies/lying, stand/stands/standing, go/goes,"
+    "located/situated",
+    "PLACED": "placed/stacked/moved/laid",
+    "ON": f"on/upon/atop/onto, on top of, on the top of, on to, atop of, {_DIRECTLY} above/over,"
+    "supported/carried/held by, held up by",
+    "UNDER": f"under/underneath/beneath, {_DIRECTLY} below, covered/topped/blocked by/with",
+    "TOP": "on top, at/on the top",
+    "SUPPORT": "support/supports/supporting, carry/carries/carrying, hold/holds/holding,"
+    "hold/holds/holding up, bear/bears/bearing, bear/bears/carry/carries the weight of",
+    "COVER": "cover/covers/covering, tops",
+    "CLEAR": f"clear/free/uncovered/uncover, on top {_TOWER}, at/on the top {_TOWER},"
+    f"the top/topmost block {_TOWER}, clear/free on top",
+    "COVERED": "covered, covered up",
+    "BOTTOM": f"at/on the bottom/base, at/on the bottom/base {_TOWER}, the bottom block {_TOWER}",
+    "PUT": "put/place/stack/set/lay/move/drop",
+    "TAKE": "take/remove/unstack/lift/grab/pick",
+    "OFF": "off, off of, from on top of, from the top of",
+    "AND": "and, and then, while, whereas",
+    "IFF": "if and only if, exactly when/if",
+    "ONLYIF": "only if/when",
+    "IF": "if/whenever",
+    "WHICH": "which/that, which in turn",
+    "TRUE": "it is true that, it is the case that, note/notice/remember that,"
+    "i/we see/know/notice that, i/we see, i/we/you can see, i/we/you can see that, you will find",
+    "FALSE": "it is false/untrue that, it is not true that, it is not the case that",
+    "ASK": "is it true that, is it the case that, tell me whether/if, do you know whether/if,"
+    "check whether/if",
+    "ENSURE": "make sure, make sure that, ensure, ensure that, make, keep, i/we want/need",
+    "SHOULD": "should, need/needs/ought to",
+    "COMMA": "",
+    "STOP": "",
+    **{
+        word.upper(): word
+        for word in (
+            *("or", "nor", "but", "either", "neither", "both", "then", "unless", "there"),
+            *("with", "to", "from", "up", "down"),
+        )
+    },
+    FILLER: "directly/immediately/right/now/currently/still/also/already/please/anymore,"
+    "at the moment, at present, at all, any more/longer, could/can/would/will you",
+    # These may be passed over too, but not after "not".
+    STRESS: "definitely/certainly/clearly/really/actually/indeed/completely/all/each, in fact",
+}
+_MARKS = {",": "COMMA", ".": "STOP", ";": "STOP"}
+_ENGLISH_LETTERS = ("a", "i")
+
+Lexicon = Mapping[tuple[str, ...], tuple[str, ...]]
+
+
+class Word(NamedTuple):
+    """A phrase of the sentence and its tag. A name's text is the block's own."""
+
+    tag: str
+    text: str
+
+
+def lexicon(phrases: Mapping[str, str]) -> Lexicon:
+    """The tags of each sequence of words."""
+    return {
+        words: tuple(tags.split())
+        for tags, listed in phrases.items()
+        for phrase in filter(str.strip, listed.split(","))
+        for words in product(*(choices.split("/") for choices in phrase.split()))
+    }
+
+
+PLAIN = {**lexicon(_PHRASES), **{(mark,): (tag,) for mark, tag in _MARKS.items()}}
+_LONGEST_PHRASE = max(map(len, PLAIN))
+
+
+def split_words(sentence: str) -> list[str]:
+    """The words and marks, with contractions spelt out and the final mark left off."""
+    text = sentence.replace("’", "'").strip(" \t\n\"'“”").rstrip(".!? \t")
+    text = re.sub(r"(?i)\bcan(?:'t|t|not)\b", "can not", text)
+    text = re.sub(r"(?i)\b(is|are|does|do|has|should|must)n'?t\b", r"\1 not", text)
+    text = re.sub(r"(?i)(?<=\w)'s\b", " is", text)
+    return re.findall(r"\w+(?:-\w+)*|[^\s\"'‘“”]", text)
+
+
+def taggings(words: Sequence[str], spelling: BlockSpelling, known: Lexicon) -> list[list[Word]]:
+    """The tagged sentence, and a second one if a block is named by an English word in it."""
+    first, second = (list(_tag(words, spelling, known, names_win)) for names_win in (True, False))
+    return [first] if first == second else [first, second]
+
+
+def _tag(
+    words: Sequence[str], spelling: BlockSpelling, known: Lexicon, names_win: bool
+) -> Iterator[Word]:
+    lowered = [word.lower() for word in words]
+    names = [None if (name := spelling.find(word)) == TABLE else name for word in words]
+    surely_named = [
+        name is not None
+        and (
+            before in ("the", "block")
+            if word.lower() in _ENGLISH_LETTERS
+            else names_win or (word == name and name.isupper()) or before == "block"
+        )
+        for word, name, before in zip(words, names, ["", *lowered], strict=False)
+    ]
+    start = 0
+    while start < len(words):
+        ends = range(min(start + _LONGEST_PHRASE, len(words)), start, -1)
+        free_ends = (end for end in ends if not any(surely_named[start:end]))
+        end = next((end for end in free_ends if tuple(lowered[start:end]) in known), None)
+        if end is None:
+            name = names[start]
+            yield Word(NAME, name) if name else Word(UNKNOWN, words[start])
+            start += 1
+        else:
+            first, *more = known[tuple(lowered[start:end])]
+            yield Word(first, " ".join(lowered[start:end]))
+            yield from (Word(tag, "") for tag in more)
+            start = end
+
+
+def without_fillers(words: Sequence[Word]) -> list[Word]:
+    """The words that bear on the meaning. A filler takes the commas around it with it."""
+    kept: list[Word] = []
+    after_filler = False
+    for word in words:
+        last = kept[-1].tag if kept else None
+        if word.tag == FILLER or (word.tag == STRESS and last != "NOT"):
+            after_filler = True
+            continue
+        if word.tag == "COMMA" and after_filler and last in (None, "COMMA"):
+            del kept[-1:]
+        else:
+            kept.append(word)
+        after_filler = False
+    return kept[:-1] if kept and kept[-1].tag == "COMMA" else kept
