@@ -68,7 +68,8 @@ _GRAMMAR = """
         | _THE _NOUN (_WHICH _IS?)? place
         | _posture? side thing _COMMA? _WHICH phrase -> relative
         | _SUPPORT things _UP? -> carrying
-        | _COVER others -> covering
+        | _COVERED (_BY | _WITH) others -> carrying
+        | (_COVER | _SUPPORTED _BY) others -> covering
         | _HAS load
         | _OFF others -> off
         | (_CLEAR | _TOP) -> clear

@@ -21,7 +21,7 @@ from .words import FILLER, NAME, PLAIN, STRESS, UNKNOWN, Word, lexicon, without_
 LOWEST_SCORE = 0.4
 HIGHEST_SCORE = 0.95
 _MOST_UNKNOWN_WORDS = 4
-_SENSES_TRIED = 4
+_SENSES_TRIED = 5
 
 # Phrases that usually, but not always, mean the plain one. Each lowers the score.
 _VAGUE_FACTOR = 0.75
@@ -44,18 +44,30 @@ LEXICON = {**_VAGUE, **PLAIN}
 _PUTTING = (("put", 1), ("stack", 2), ("mount", 1))
 _RESTING = (
     *(("lie", 1), ("lie", 2), ("sit", 1), ("rest", 1), ("stay", 1), ("stay", 4), ("land", 1)),
-    *(("balance", 3), ("balance", 4), ("nestle", 2), ("trap", 4), *_PUTTING),
+    *(
+        ("balance", 3),
+        ("balance", 4),
+        ("nestle", 2),
+        ("trap", 4),
+        ("settle", 1),
+        ("wedge", 1),
+        *_PUTTING,
+    ),
 )
 _MOVING = (("move", 2), *_PUTTING)
 _SUPPORTING = (("support", 4),)
 _COVERING = (("cover", 2), ("top", 3), ("top", 5), ("crown", 3))
+_PLAIN_VERBS = (
+    (_RESTING, Word("REST", "rests"), Word("PLACED", "placed")),
+    (_SUPPORTING, Word("SUPPORT", "supports"), Word("SUPPORTED", "supported")),
+    (_COVERING, Word("COVER", "covers"), Word("COVERED", "covered")),
+)
 # WordNet counts these as ways to put or to lie, but nothing comes to rest by them.
 _NOT_RESTING = ("lean", "hover", "hang", "float", "base", "face", "look", "border", "focus")
 
 _MANNER = re.compile(r"\b(manner|way|with|without)\b")
 _DOUBT = re.compile(r"doubt|question|fals|certain|appear|possib|probab|scarce|\bnot\b|time|part")
 _NOT_THE_SAME = ("other", "wrong", "former", "fake", "false", "imaginary", "next", "opposite")
-_ENDINGS = (r"s$", r"es$", r"ed$", r"d$", r"ing$", r"(?<=(.))\1(ed|ing)$")
 # spaCy takes a name such as "A" for an article, so it is shown nouns in their place.
 _STAND_INS = ("cube", "box", "brick", "crate")
 
@@ -88,41 +100,28 @@ def _plain_words(words: Sequence[Word], place: int) -> Iterator[Word]:
     """The plain words that could stand for the unknown one at this place."""
     text = words[place].text.lower()
     before = [word.tag for word in words[:place] if word.tag != UNKNOWN]
-    after = [word.tag for word in words[place + 1 :]]
     if _is_adverb_of_manner(text):
         yield Word(STRESS, "")
     if before[-1:] == ["THE"] and wordnet().senses(text, "a") and text not in _NOT_THE_SAME:
         yield Word(FILLER, "")
-    stems = _stems(text)
-    # Without an ending or a "does", a word after a block is a noun, as in "a plant on B".
-    if stems or {"IS", "SHOULD"}.intersection(before[:1] + before[-2:]):
-        stems = stems or [text]
-        participle = text.endswith("ed")
-        if participle and not {"IS", "BEEN", "HAS"}.intersection(before) and NAME in before:
-            return  # The past tense says nothing of where a block is now.
-        if _is_kind_of(stems, _RESTING):
-            yield Word("PLACED", "placed") if participle else Word("REST", "rests")
-        if not participle and after[:1] != ["ON"]:
-            if _is_kind_of(stems, _SUPPORTING):
-                yield Word("SUPPORT", "supports")
-            if _is_kind_of(stems, _COVERING):
-                yield Word("COVER", "covers")
-    elif NAME not in before[-1:] and _is_kind_of([text], _MOVING):
-        yield Word("PUT", "put")
+    verb = wordnet().base_form(text, "v")
+    if verb == text and not {"IS", "SHOULD"}.intersection(before[:1] + before[-2:]):
+        # With no ending and no "does", a word after a name is a noun, as in "a plant on B".
+        if NAME not in before[-1:] and _is_kind_of(verb, _MOVING):
+            yield Word("PUT", "put")
+        return
+    is_past = verb != text and not text.endswith(("s", "ing"))
+    # With no "is" or "has", this is the past tense, which says nothing of the present.
+    if not is_past or NAME not in before or {"IS", "BEEN", "HAS"}.intersection(before):
+        for anchors, present, participle in _PLAIN_VERBS:
+            if _is_kind_of(verb, anchors):
+                yield participle if is_past else present
 
 
-def _stems(text: str) -> list[str]:
-    """The verbs of which this is an inflected form."""
-    cut = [re.sub(ending, "", text) for ending in _ENDINGS]
-    stems = dict.fromkeys([*cut, re.sub("ing$", "e", text), re.sub("ie[sd]$", "y", text)])
-    return [stem for stem in stems if stem != text and wordnet().senses(stem, "v")]
-
-
-def _is_kind_of(stems: Sequence[str], anchors: tuple[tuple[str, int], ...]) -> bool:
-    return not any(stem in _NOT_RESTING for stem in stems) and any(
+def _is_kind_of(verb: str, anchors: tuple[tuple[str, int], ...]) -> bool:
+    return verb not in _NOT_RESTING and any(
         not _senses(anchors).isdisjoint(wordnet().ancestors(sense))
-        for stem in stems
-        for sense in wordnet().senses(stem, "v")[:_SENSES_TRIED]
+        for sense in wordnet().senses(verb, "v")[:_SENSES_TRIED]
     )
 
 
@@ -133,8 +132,8 @@ def _senses(anchors: tuple[tuple[str, int], ...]) -> frozenset[Sense]:
 
 def _is_adverb_of_manner(text: str) -> bool:
     """Whether the word says how, like "gently", and not whether or when, like "hardly"."""
-    definitions = [wordnet().entry(sense).definition for sense in wordnet().senses(text, "r")]
-    defined = " ".join(definitions[:2])
+    definitions = [wordnet().describe(sense) for sense in wordnet().senses(text, "r")]
+    defined = " ".join(definitions[:3])
     return bool(_MANNER.search(defined)) and not _DOUBT.search(defined)
 
 

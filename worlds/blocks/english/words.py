@@ -35,16 +35,16 @@ _PHRASES = {
     "REST": "sit/sits/sitting, rest/rests/resting, lie/lies/lying, stand/stands/standing, go/goes,"
     "located/situated",
     "PLACED": "placed/stacked/moved/laid",
-    "ON": f"on/upon/atop/onto, on top of, on the top of, on to, atop of, {_DIRECTLY} above/over,"
-    "supported/carried/held by, held up by",
-    "UNDER": f"under/underneath/beneath, {_DIRECTLY} below, covered/topped/blocked by/with",
+    "ON": f"on/upon/atop/onto, on top of, on the top of, on to, atop of, {_DIRECTLY} above/over",
+    "UNDER": f"under/underneath/beneath, {_DIRECTLY} below",
     "TOP": "on top, at/on the top",
     "SUPPORT": "support/supports/supporting, carry/carries/carrying, hold/holds/holding,"
     "hold/holds/holding up, bear/bears/bearing, bear/bears/carry/carries the weight of",
     "COVER": "cover/covers/covering, tops",
     "CLEAR": f"clear/free/uncovered/uncover, on top {_TOWER}, at/on the top {_TOWER},"
     f"the top/topmost block {_TOWER}, clear/free on top",
-    "COVERED": "covered, covered up",
+    "COVERED": "covered/topped, covered up",
+    "SUPPORTED": "supported/carried/held, held up",
     "BOTTOM": f"at/on the bottom/base, at/on the bottom/base {_TOWER}, the bottom block {_TOWER}",
     "PUT": "put/place/stack/set/lay/move/drop",
     "TAKE": "take/remove/unstack/lift/grab/pick",
@@ -67,7 +67,7 @@ _PHRASES = {
         word.upper(): word
         for word in (
             *("or", "nor", "but", "either", "neither", "both", "then", "unless", "there"),
-            *("with", "to", "from", "up", "down"),
+            *("with", "by", "to", "from", "up", "down"),
         )
     },
     FILLER: "directly/immediately/right/now/currently/still/also/already/please/anymore,"
