@@ -12,6 +12,7 @@ from .formula import FALSE, TRUE, And, Atom, Formula, Iff, Implies, Not, Or, Xor
 from .laws import Law, Laws
 
 Clause = tuple[int, ...]
+TRUE_LITERAL = 0
 
 
 class ClauseForm:
@@ -22,7 +23,7 @@ class ClauseForm:
         self._first = base.variables if base else 0
         self._meanings: list[Formula] = [] if base else [TRUE]
         self._undefined: list[Formula] = []
-        self.literals: dict[Formula, int] = {} if base else {TRUE: 0, FALSE: 1}
+        self.literals: dict[Formula, int] = {} if base else {TRUE: TRUE_LITERAL, FALSE: 1}
 
     @property
     def variables(self) -> int:
@@ -97,7 +98,7 @@ class LawClauses:
         for atom in laws.atoms:
             form.literal(~atom)
         # A clause that only defines a variable has no law.
-        self.clauses: dict[Clause, Law | None] = {(0,): None}
+        self.clauses: dict[Clause, Law | None] = {(TRUE_LITERAL,): None}
         for law in laws:
             for clause in form.clauses(law.formula):
                 self.clauses.setdefault(clause, law)

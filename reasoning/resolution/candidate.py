@@ -12,6 +12,7 @@ from collections.abc import Iterable
 from .propagation import Propagator, Reason
 
 ALL_FALSE = b"\0\1"
+OPTIONS_WEIGHED = 3
 
 
 class Candidate:
@@ -20,19 +21,19 @@ class Candidate:
     Every broken clause is a suspect, or holds a literal that was lately made false.
     """
 
-    def __init__(self, root: Propagator, clauses: list[list[int]]) -> None:
-        self._short = root.index.short
+    def __init__(self, root: Propagator) -> None:
+        self._index = root.index
         self._occurrences: defaultdict[int, list[Reason]] = defaultdict(list)
         self._falsified: dict[int, None] = {}
-        self.holds = bytearray(ALL_FALSE * (len(root.value) // 2))
+        self.holds = holds = bytearray(ALL_FALSE * (len(root.value) // 2))
         for false in root.trail:
             if false & 1:
-                self.holds[false], self.holds[false ^ 1] = 0, 1
+                holds[false], holds[false ^ 1] = 0, 1
         # After propagation, making the rest false cannot break a Horn clause.
         self._suspects: list[Reason] = list(root.index.non_horn)
-        self.add(clauses)
 
     def add(self, clauses: list[list[int]]) -> None:
+        """Take in clauses that are not laws."""
         occurrences = self._occurrences
         for clause in clauses:
             for literal in clause:
@@ -72,27 +73,70 @@ class Candidate:
                 return suspects[-1]
         return None
 
-    def risk(self, literal: int) -> int:
-        """How many clauses could break if the literal were made true."""
-        false = literal ^ 1
-        short = self._short[false] if false < len(self._short) else None
-        return len(self._occurrences.get(false, ())) + (sum(map(len, short)) if short else 0)
+    def mend(self, value: list[bool | None], steps: int, keeping: int = 0) -> int:
+        """Flip unassigned variables to mend broken clauses, and return how many flips were tried.
 
-    def try_flip(self, literal: int) -> bool:
-        """Make the literal true, unless that breaks a clause."""
-        holds, false = self.holds, literal ^ 1
-        holds[false], holds[literal] = 0, 1
-        if self._broken_with(false):
-            holds[false], holds[literal] = 1, 0
-        return holds[literal] == 1
+        It stops at a model, at a dead end, or after `steps`. The literal `keeping` stays true, and
+        so does any that broke a clause on becoming true, so it cannot go round in circles.
+        """
+        holds, barred, tried = self.holds, {keeping ^ 1}, 0
+        while (clause := self.broken_clause()) is not None:
+            options: list[tuple[int, int, list[Reason]]] = []
+            for literal in self.options(clause, value):
+                if literal in barred:
+                    continue
+                if tried == steps:
+                    return tried
+                tried += 1
+                false = literal ^ 1
+                holds[false], holds[literal] = 0, 1
+                broken = self._broken_with(false)
+                holds[false], holds[literal] = 1, 0
+                if _can_be_mended(broken, false, value, barred):
+                    options.append((len(broken), literal, broken))
+                    if not broken or len(options) == OPTIONS_WEIGHED:
+                        break
+            if not options:
+                break
+            _, literal, broken = min(options)
+            holds[literal ^ 1], holds[literal] = 0, 1
+            if broken:
+                barred.add(literal ^ 1)
+                self._suspects += broken
+        return tried
+
+    def options(self, clause: Reason, value: list[bool | None]) -> list[int]:
+        """The clause's unassigned literals, those that endanger the fewest laws first."""
+        unassigned = [literal for literal in clause if value[literal] is None]
+        return sorted(unassigned, key=self._index.risk.__getitem__)
 
     def _broken_with(self, false: int) -> list[Reason]:
-        holds = self.holds
-        look_up = holds.__getitem__
-        broken: list[Reason] = [
-            clause for clause in self._occurrences.get(false, ()) if not any(map(look_up, clause))
-        ]
-        if false < len(self._short) and (short := self._short[false]):
-            broken += [(other, false) for other in short[0] if not holds[other]]
-            broken += [(a, b, false) for a, b in short[1] if not (holds[a] or holds[b])]
+        holds, index = self.holds, self._index
+        broken: list[Reason] = []
+        for clauses in (self._occurrences.get(false, ()), index.long.get(false, ())):
+            for clause in clauses:
+                for literal in clause:
+                    if holds[literal]:
+                        break
+                else:
+                    broken.append(clause)
+        if false < len(index.short) and (short := index.short[false]):
+            for other in short[0]:
+                if not holds[other]:
+                    broken.append((other, false))
+            for first, second in zip(short[1], short[2]):  # noqa: B905
+                if not holds[first] and not holds[second]:
+                    broken.append((first, second, false))
         return broken
+
+
+def _can_be_mended(
+    clauses: list[Reason], false: int, value: list[bool | None], barred: set[int]
+) -> bool:
+    for clause in clauses:
+        for literal in clause:
+            if value[literal] is None and literal != false and literal not in barred:
+                break
+        else:
+            return False
+    return True

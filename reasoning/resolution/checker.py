@@ -9,6 +9,7 @@ from functools import cache
 from ..clauses import operands
 from ..formula import (
     FALSE,
+    TRUE,
     And,
     Atom,
     Constant,
@@ -92,8 +93,7 @@ class _Inputs:
         return (source, False) in facts or any(self._forces(facts, f, False) for f in suspects)
 
     def _forces(self, facts: Facts, formula: Formula, truth: bool) -> bool:
-        while type(formula) is Not:
-            formula, truth = formula.parts[0], not truth
+        formula, truth = _signed(formula, truth)
         return (formula, truth) in facts or self._parts_force(facts, formula, truth)
 
     def _parts_force(self, facts: Facts, formula: Formula, truth: bool) -> bool:
@@ -122,7 +122,7 @@ class _Inputs:
 def _signed(formula: Formula, truth: bool) -> tuple[Formula, bool]:
     while type(formula) is Not:
         formula, truth = formula.parts[0], not truth
-    return (Constant(True), not truth) if formula is FALSE else (formula, truth)
+    return (TRUE, not truth) if formula is FALSE else (formula, truth)
 
 
 def _signed_parts(formula: Formula, truth: bool) -> Facts:

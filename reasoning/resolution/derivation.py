@@ -95,11 +95,12 @@ class _Derivation:
         return self._inputs[clause]
 
     def _input(self, clause: Clause) -> Step:
-        law = self._record.laws.clauses.get(clause)
-        if law is not None:
-            return Step(clause, Rule.LAW, source=law)
-        belief = self._record.beliefs.get(clause)
-        return Step(clause, Rule.DEFINITION if belief is None else Rule.BELIEF, source=belief)
+        laws, beliefs = self._record.laws.clauses, self._record.beliefs
+        if clause in laws:
+            source, rule = laws[clause], Rule.LAW
+        else:
+            source, rule = beliefs.get(clause), Rule.BELIEF
+        return Step(clause, Rule.DEFINITION if source is None else rule, source=source)
 
     def _append(self, step: Step) -> int:
         self._steps.append(step)

@@ -9,7 +9,7 @@ from functools import partial
 from ..allowance import UNLIMITED, Allowance
 from ..clauses import Clause, ClauseForm
 from ..evaluation import evaluate
-from ..formula import FALSE, Atom, Formula, atoms_of, labelled
+from ..formula import FALSE, TRUE, Atom, Formula, atoms_of, labelled
 from ..laws import NO_LAWS, Laws
 from ..proofs import Proof
 from ..verdicts import Consistency, Outcome, Verdict
@@ -71,11 +71,12 @@ class _Premises:
                     sources.setdefault(clause, belief)
         definitions = form.definitions()
         self.root = root = Propagator(index, form.variables)
-        for clause in sources:
+        for clause in (*sources, *definitions):
             root.add(clause)
+        self.first_law = len(root.clauses)
         # Long law clauses come last, when most are satisfied and need no watches.
         root.saturate()
-        for clause in (*index.others, *definitions):
+        for clause in index.others:
             root.add(clause)
         root.saturate()
 
@@ -107,25 +108,25 @@ class _Session:
         found = allowance.share(sides, search.solve, FIRST_TURN)
         if (proof := self._inconsistency()) is not None:
             return Verdict(Outcome.INCONSISTENT, allowance.spent, proof)
-        if not all(found.values()):
+        if search.value[literal] is not None:
             return self._decided(question, literal, max(allowance.spent, 1))
         shown = len(found) == len(sides)
         return Verdict(Outcome.UNDETERMINED if shown else Outcome.TIMEOUT, allowance.spent)
 
     def check(self, allowance: Allowance) -> Consistency:
         if self._inconsistency() is None and not self._started().models:
-            self._started().solve(self._turn_to(FALSE) ^ 1, allowance, UNLIMITED)
+            self._started().solve(self._turn_to(TRUE), allowance, UNLIMITED)
         if (proof := self._inconsistency()) is not None:
             return Consistency(False, None, proof.beliefs, allowance.spent, proof)
-        if not (models := self._started().models):
+        if not self._started().models:
             return Consistency(None, work=allowance.spent)
         atoms = self.premises.root.index.laws.vocabulary + atoms_of(self.premises.beliefs)
-        model = {atom: self._column(atom) & 1 == 1 for atom in atoms} if models else None
+        model = {atom: self._column(atom) & 1 == 1 for atom in atoms}
         return Consistency(True, model, work=allowance.spent)
 
     def _started(self) -> Search:
         if self._search is None:
-            self._search = Search(self.premises.root)
+            self._search = Search(self.premises.root, self.premises.first_law)
         return self._search
 
     def _turn_to(self, question: Formula) -> int:

@@ -7,40 +7,44 @@ from collections.abc import Sequence
 from itertools import islice
 
 from ..allowance import Allowance
-from ..clauses import Clause
-from .activity import Activity
+from ..clauses import TRUE_LITERAL, Clause
+from .branching import Branching
 from .candidate import ALL_FALSE, Candidate
 from .derivation import Chain
 from .propagation import Propagator, Reason
 
 MODELS_KEPT = 64
+NEARBY_FLIPS = 64
 CLOCK_STEPS = 2_000
 FIRST_CLEANING = 300
 CLEANING_GROWTH = 30
-RESTART_CONFLICTS = 100
 
 
 class Search(Propagator):
-    """Looks for models, starting from a copy of the saturated `root`."""
+    """Looks for models, starting from a copy of the saturated `root`.
 
-    def __init__(self, root: Propagator) -> None:
+    The root's clauses before `first_law` come from beliefs.
+    """
+
+    def __init__(self, root: Propagator, first_law: int) -> None:
         super().__init__(root.index, 0)
         self.value = root.value.copy()
-        for clause in root.clauses:
+        self._candidate = Candidate(root)
+        for clause in root.clauses[:first_law]:
+            self.add(clause)
+        self._candidate.add(self.clauses)
+        for clause in root.clauses[first_law:]:
             self.add(clause)
         self.chains: dict[int, Chain] = {}
         self.models: deque[bytes] = deque(maxlen=MODELS_KEPT)
         self._first_model: bytes | None = None
-        self._candidate = Candidate(root, self.clauses)
-        self._activity = Activity()
+        self._branching = Branching()
         self._lasting_literals, self._lasting_clauses = len(self.value), len(self.clauses)
         self._level = [0] * len(self.value)
         self._level_starts: list[int] = []
         self._recorded = 0
         self._learned: list[tuple[int, list[int]]] = []
         self._cleaning = FIRST_CLEANING
-        self._conflicts = 0
-        self._restart_at = RESTART_CONFLICTS
 
     def turn_to(self, definitions: Sequence[Clause], variables: int) -> None:
         """Drop what only served the last question, and take in the definitions of the next."""
@@ -51,7 +55,7 @@ class Search(Propagator):
             self._forget(old + [clause for _, clause in self._learned if max(clause) >= lasting])
         if self._first_model is not None:
             self._candidate.return_to(self._first_model)
-            self._activity = Activity()
+            self._branching = Branching()
         new = variables - len(self.value) // 2
         self.value += [None, None] * new
         self._level += [0, 0] * new
@@ -63,20 +67,26 @@ class Search(Propagator):
     def solve(self, assumption: int, allowance: Allowance, turn: int) -> bool | None:
         """Whether some model makes the literal true; None if the turn or the allowance ends first.
 
-        After False, the literal is false for good or there is a `contradiction`.
+        After False, the literal is false for good or there is a `contradiction`. It also stops,
+        with None, once the literal is true for good, since that settles the question.
         """
         self.work = 0
         try:
-            return self._solve(assumption, allowance, min(turn, allowance.left))
+            stop = min(turn, allowance.left)
+            found = self._nearby_model(assumption, stop) or self._solve(assumption, allowance, stop)
         finally:
             self._backtrack(0)
             allowance.spend(self.work)
+        if found:
+            self.models.append(bytes(self._candidate.holds[: self._lasting_literals]))
+            self._first_model = self._first_model or self.models[0]
+        return found
 
     def _solve(self, assumption: int, allowance: Allowance, stop: int) -> bool | None:
         value, trail, starts = self.value, self.trail, self._level_starts
         while self.contradiction is None:
             if self.work >= stop or allowance.late():
-                return False if value[assumption] is False else None
+                return None
             conflict = self.propagate(min(stop - self.work, CLOCK_STEPS))
             self._record()
             if conflict is not None:
@@ -90,26 +100,31 @@ class Search(Propagator):
                 return False
             elif value[assumption] is None:
                 self._decide(assumption)
-            elif (active := self._activity.most_active(value)) is not None:
-                self._decide(active if self._candidate.holds[active] else active ^ 1)
+            elif not starts and assumption != TRUE_LITERAL:
+                return None
+            elif (choice := self._branching.choose(value, self._candidate.holds)) is not None:
+                self._decide(choice)
             elif self._mend(stop):
-                model = bytes(self._candidate.holds[: self._lasting_literals])
-                self.models.append(model)
-                self._first_model = self._first_model or model
                 return True
         return False
 
     def _mend(self, stop: int) -> bool:
-        """Whether the candidate is a model. If not, take one step towards making it one."""
-        candidate, value = self._candidate, self.value
+        """Try to mend the candidate into a model. Where that fails, make a decision."""
+        candidate = self._candidate
+        self.work += candidate.mend(self.value, stop - self.work)
         broken = candidate.broken_clause()
-        if broken is not None and self.work < stop:
-            literal = min([each for each in broken if value[each] is None], key=candidate.risk)
-            if candidate.try_flip(literal):
-                self.work += 1
-                return candidate.broken_clause() is None
-            self._decide(literal)
+        if broken is not None:
+            self._decide(candidate.options(broken, self.value)[0])
         return broken is None
+
+    def _nearby_model(self, literal: int, steps: int) -> bool:
+        """Whether a few flips turn the candidate into a model in which the literal is true."""
+        candidate = self._candidate
+        if not self.models or self.value[literal] is not None or self.head < len(self.trail):
+            return False
+        candidate.falsify([literal ^ 1])
+        self.work += 1 + candidate.mend(self.value, min(steps, NEARBY_FLIPS) - 1, keeping=literal)
+        return candidate.broken_clause() is None
 
     def _decide(self, literal: int) -> None:
         self._level_starts.append(len(self.trail))
@@ -130,7 +145,7 @@ class Search(Propagator):
             undone = self.trail[start:]
             for false in undone:
                 value[false] = value[false ^ 1] = None
-            self._activity.release(undone)
+            self._branching.release(undone)
             del self.trail[start:], self._level_starts[depth:]
             self.head = self._recorded = start
 
@@ -158,7 +173,7 @@ class Search(Propagator):
                 return False
             clause = resolved[pivot] = reason[pivot]
             seen.add(pivot ^ 1)
-        self._activity.bump([pivot, *earlier, *resolved])
+        self._branching.bump([pivot, *earlier, *resolved])
         kept = []
         for literal in earlier:
             clause = reason[literal]
@@ -191,9 +206,7 @@ class Search(Propagator):
             self._cleaning += CLEANING_GROWTH
             ranked = sorted(reversed(self._learned), key=lambda entry: entry[0])
             self._forget([clause for _, clause in islice(ranked, len(ranked) // 2, None)])
-        self._conflicts += 1
-        if self._conflicts >= self._restart_at:
-            self._restart_at = self._conflicts * 3 // 2
+        if self._branching.restart_is_due(self.clauses):
             self._backtrack(0)
 
     def _forget(self, clauses: list[list[int]]) -> None:

@@ -1,14 +1,22 @@
-"""Which variable to decide next: the one most active in recent conflicts (VSIDS)."""
+"""Which literal to decide next.
+
+Two ways take turns, in ever longer stints with a restart between them. One follows the variables
+most active in recent conflicts (VSIDS). The other rules out the options of the longest clauses in
+one fixed order, so that it meets the same subproblems again and can reuse what it learned about
+them: on counting problems that gives far shorter proofs.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from heapq import heapify, heappop, heappush
 
 DECAY = 0.95
+SHARE = 2
+FIRST_STINT = 200
 
 
-class Activity:
+class Branching:
     """Scores by positive literal. A variable that was in no conflict is never offered."""
 
     def __init__(self) -> None:
@@ -16,6 +24,8 @@ class Activity:
         self._increment = 1.0
         self._heap: list[tuple[float, int]] = []
         self._queued: dict[int, float] = {}
+        self._order: list[int] = []
+        self._stint = self._conflicts_left = FIRST_STINT
 
     def bump(self, literals: Iterable[int]) -> None:
         """Raise the scores of assigned variables. `release` brings the heap up to date."""
@@ -42,12 +52,30 @@ class Activity:
                     queued[literal] = current
                     heappush(heap, (current, literal))
 
-    def most_active(self, value: list[bool | None]) -> int | None:
+    def restart_is_due(self, clauses: Sequence[Sequence[int]]) -> bool:
+        """Count a conflict, and change to the other way if this one's stint is over."""
+        self._conflicts_left -= 1
+        if self._conflicts_left:
+            return False
+        if self._order:
+            self._order = []
+            self._stint = self._conflicts_left = 2 * self._stint
+        else:
+            longest_first = sorted(clauses, key=len, reverse=True)
+            options = (literal for clause in longest_first for literal in sorted(clause))
+            self._order = [each ^ 1 for each in dict.fromkeys(options) if each & -2 in self._score]
+            self._conflicts_left = self._stint // SHARE
+        return True
+
+    def choose(self, value: list[bool | None], preferred: bytearray) -> int | None:
+        for literal in self._order:
+            if value[literal] is None:
+                return literal
         heap, queued = self._heap, self._queued
         while heap:
             score, literal = heappop(heap)
             if queued.get(literal) == score:
                 del queued[literal]
                 if value[literal] is None:
-                    return literal
+                    return literal if preferred[literal] else literal ^ 1
         return None
