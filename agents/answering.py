@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from time import perf_counter
 from typing import Any
 
+from ..reasoning.errors import InputError
 from ..reasoning.formula import Formula, labelled
 from ..reasoning.guessers import GUESSERS, make_guesser
 from ..reasoning.guesses import Evidence
@@ -19,6 +21,21 @@ from .settings import AnswerSettings
 from .strategies import GuessOnly, Hybrid, Reason, Strategy
 
 STRATEGIES: dict[str, type[Strategy]] = {"reason": Reason, "guess": GuessOnly, "hybrid": Hybrid}
+
+_PARTS: dict[str, tuple[Mapping[str, Any], tuple[str, ...]]] = {
+    "strategy": (STRATEGIES, ("answer",)),
+    "reasoner": (REASONERS, ("ask",)),
+    "guesser": ({name: name for name in GUESSERS}, ("guess", "predict")),
+}
+
+
+def choose(part: str, choice: Any) -> Any:
+    """The strategy, reasoner or guesser that a setting names."""
+    built_in, methods = _PARTS[part]
+    found = resolve(part, choice, built_in)
+    if found not in built_in.values() and not any(hasattr(found, name) for name in methods):
+        raise InputError(f"{choice!r} is not a {part}: it has no method {' or '.join(methods)}")
+    return found
 
 
 class Answerer:
@@ -40,12 +57,11 @@ class Answerer:
         self.budget = settings.budget
         self.deadline = settings.deadline
         self.min_confidence = settings.min_confidence
-        self.strategy: Strategy = resolve("strategy", settings.strategy, STRATEGIES)(
-            costs or Costs()
+        self.strategy: Strategy = choose("strategy", settings.strategy)(costs or Costs())
+        self.reasoner: Reasoner = choose("reasoner", settings.reasoner)(laws)
+        self.guesser = make_guesser(
+            choose("guesser", settings.guesser), laws, seed, settings.samples
         )
-        self.reasoner: Reasoner = resolve("reasoner", settings.reasoner, REASONERS)(laws)
-        kind: Any = resolve("guesser", settings.guesser, {name: name for name in GUESSERS})
-        self.guesser = make_guesser(kind, laws, seed, settings.samples)
         self.upkeep_work = 0
         self.reasoning_seconds = self.guessing_seconds = 0.0
         self._loaded = self._fitted = -1

@@ -9,6 +9,8 @@ import typer
 from .commands.ask import ask
 from .commands.check import check
 from .commands.plan import plan
+from .commands.run import run
+from .commands.scenarios import new, scenarios
 from .terminal import say
 
 app = typer.Typer(
@@ -20,6 +22,9 @@ app = typer.Typer(
 )
 reproduce = typer.Typer(help="Rebuild the tables of the two papers.", no_args_is_help=True)
 
+app.command()(run)
+app.command()(scenarios)
+app.command()(new)
 app.command()(ask)
 app.command()(check)
 app.command()(plan)

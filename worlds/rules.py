@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Container
-from typing import Literal, NamedTuple
+from collections.abc import Container, Sequence
+from typing import Any, Literal, NamedTuple
 
 from ..reasoning.errors import InputError
 from ..reasoning.formula import Formula
@@ -26,9 +26,13 @@ class Meaning(NamedTuple):
 class Rules:
     """A world's laws and costs. Override the methods to give it looks, words and a picture."""
 
-    def __init__(self, laws: Laws, costs: Costs, *, steady: bool = True) -> None:
+    def __init__(
+        self, laws: Laws, costs: Costs, objects: Sequence[Any] = (), *, steady: bool = True
+    ) -> None:
         self.laws = laws
         self.costs = costs
+        self.objects = tuple(objects)
+        """The things that `mind.which` chooses among."""
         self.steady = steady
         """Only agents change this world."""
 

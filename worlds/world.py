@@ -51,6 +51,10 @@ class World(ABC):
         """Let the world change by itself between steps, and say in words what happened."""
         return []
 
+    def narrate(self) -> list[tuple[str, Formula]]:
+        """Sentences that the agents are told at the start, each with what it means."""
+        return []
+
     def fewest_moves(self) -> int | None:
         """The fewest moves from the start to the goal with full knowledge, if that is known."""
         return None

@@ -1,1 +1,25 @@
-"""x"""
+"""The block world of Ballout et al., with its laws, sensors, planner and English."""
+
+from .actions import Look, Move
+from .laws import block_laws
+from .pddl import read_problem
+from .planner import plan_moves
+from .problem import BlockGoal, BlockProblem
+from .settings import BlockSettings
+from .vocabulary import TABLE, covered, on
+from .world import BlockWorld
+
+__all__ = [
+    "TABLE",
+    "BlockGoal",
+    "BlockProblem",
+    "BlockSettings",
+    "BlockWorld",
+    "Look",
+    "Move",
+    "block_laws",
+    "covered",
+    "on",
+    "plan_moves",
+    "read_problem",
+]

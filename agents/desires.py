@@ -1,0 +1,58 @@
+"""What an agent wants."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields, is_dataclass
+from typing import Any
+
+from ..reasoning.formula import Formula
+
+
+@dataclass(frozen=True)
+class Achieve:
+    """The goal of making a formula true. The built-in plans are written for it."""
+
+    condition: Formula
+
+
+@dataclass(frozen=True, eq=False)
+class Desire:
+    """A goal, and the terms on which it is wanted.
+
+    The goal is a formula, or any object that a plan is registered for. If it has a `condition`,
+    the goal is reached only once that is known; otherwise, when its plan ends.
+    """
+
+    goal: Any
+    priority: float = 0
+    """A higher priority suspends the lower ones; equal ones take turns."""
+    deadline: int | None = None
+    """The last step at which the goal can be reached."""
+    drop_when: Formula | None = None
+    """The goal is no longer wanted once this is answered true."""
+    maintain: bool = False
+    """Keep the condition true, rather than reach it once."""
+    requester: str | None = None
+    """Who asked for it. One requester's goals are taken in order."""
+
+    def __post_init__(self) -> None:
+        if isinstance(self.goal, Formula):
+            object.__setattr__(self, "goal", Achieve(self.goal))
+        if self.maintain and self.condition is None:
+            raise TypeError(f"{describe(self.goal)} has no condition to maintain")
+
+    @property
+    def condition(self) -> Formula | None:
+        return getattr(self.goal, "condition", None)
+
+    def __str__(self) -> str:
+        return f"Maintain({self.condition})" if self.maintain else describe(self.goal)
+
+
+def describe(goal: Any) -> str:
+    """A goal in the log's words, such as `Clear(A)`. Never an address, which would not repeat."""
+    if type(goal).__str__ is not object.__str__:
+        return str(goal)
+    shown = [field.name for field in fields(goal) if field.repr] if is_dataclass(goal) else []
+    values = goal if isinstance(goal, tuple) else [getattr(goal, name) for name in shown]
+    return f"{type(goal).__name__}({', '.join(map(str, values))})"

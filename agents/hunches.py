@@ -1,0 +1,59 @@
+"""Guesses that no percept has yet borne out or contradicted. They are never beliefs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+
+from ..reasoning.evaluation import substitute
+from ..reasoning.formula import FALSE, TRUE, Atom, Constant, Formula, negate
+from ..reasoning.guesses import Guess
+from .answers import Answer
+
+_MOST_KEPT = 256
+
+
+class Hunches:
+    """Lets an agent find its own mistakes from what it perceives, and from nothing else."""
+
+    def __init__(self) -> None:
+        self._open: dict[Formula, Guess] = {}
+
+    def keep(self, answer: Answer) -> None:
+        self._open.pop(answer.formula, None)
+        if answer.guess and not (answer.verdict and answer.verdict.answer is not None):
+            self._open[answer.formula] = answer.guess
+            if len(self._open) > _MOST_KEPT:
+                del self._open[next(iter(self._open))]
+
+    def settle(self, percepts: Iterable[Formula]) -> list[tuple[Formula, Guess, bool]]:
+        """Close the guesses that these percepts decide, each with whether it was right."""
+        settled: list[tuple[Formula, Guess, bool]] = []
+        for percept in percepts if self._open else ():
+            for formula, truth in ((percept, True), (negate(percept), False)):
+                if guess := self._open.pop(formula, None):
+                    settled.append((formula, guess, guess.answer == truth))
+            if (
+                len(percept.atoms) > 1
+                and (culprit := self._least_sure_against(percept)) is not None
+            ):
+                settled.append((culprit, self._open.pop(culprit), False))
+        return settled
+
+    def outdate(self, changes: Mapping[Atom, bool]) -> None:
+        """Forget the guesses about atoms that have since changed."""
+        touched = changes.keys()
+        self._open = {
+            formula: guess
+            for formula, guess in self._open.items()
+            if touched.isdisjoint(formula.atoms)
+        }
+
+    def _least_sure_against(self, percept: Formula) -> Formula | None:
+        """If several guesses together deny the percept, the one most likely to be at fault."""
+        guessed = {atom: self._open[atom] for atom in percept.atoms if atom in self._open}
+        values: dict[Atom, Constant] = {
+            atom: TRUE if guess.answer else FALSE for atom, guess in guessed.items()
+        }
+        if guessed and substitute(percept, values) is FALSE:
+            return min(guessed, key=lambda atom: guessed[atom].confidence)
+        return None

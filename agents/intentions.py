@@ -1,0 +1,185 @@
+"""An intention: a stack of goals and running plans, advanced one action at a time."""
+
+from __future__ import annotations
+
+import traceback
+from collections.abc import Callable, Generator
+from dataclasses import dataclass
+from typing import Any
+
+from ..reasoning.errors import InputError
+from ..reasoning.formula import Formula
+from ..worlds.actions import Action, Result
+from .desires import Achieve, Desire, describe
+from .mind import Mind, Query
+from .plans import Plan, PlanFailure, Plans, Reaction, Steps
+
+MAX_SUBGOAL_DEPTH = 120
+# A plan that only thinks, for ever, must not stop the clock.
+MAX_THOUGHTS_PER_STEP = 10_000
+
+
+@dataclass(slots=True)
+class Frame:
+    goal: Any
+    label: str
+    plan: str = ""
+
+
+class Intention:
+    """One attempt after another at a desire."""
+
+    def __init__(self, desire: Desire, plans: Plans, make_mind: Callable[[], Mind]) -> None:
+        self.desire = desire
+        self.label = str(desire)
+        self.mind = make_mind()
+        self.mind.asker = self.label
+        self.stack: list[Frame] = []
+        self.suspended = False
+        self.fruitless_failures = 0
+        self._plans = plans
+        self._attempt: Steps | None = None
+        self._result: Result | None = None
+        self._thoughts = 0
+        self._version_at_start = -1
+
+    def advance(self) -> Action | None:
+        """Run up to the next action, or None to wait.
+
+        Raises `StopIteration` when the goal is reached and `PlanFailure` when the attempt fails.
+        """
+        if self._attempt is None:
+            self._version_at_start = self.mind.beliefs.version
+            self._attempt = self._reach()
+        self._thoughts = 0
+        result, self._result = self._result, None
+        try:
+            return self._attempt.send(result)
+        except PlanFailure:
+            self.start_over()
+            raise
+
+    def resume_with(self, result: Result) -> None:
+        if self._attempt is not None:
+            self._result = result
+
+    def rethink(self, wrong_guess: str) -> None:
+        """Start over, unless the plan is about to hear of its failed action and see to that."""
+        self.mind.note("wrong guess", wrong_guess)
+        if self._result is None or self._result.succeeded:
+            self.start_over()
+
+    def start_over(self) -> None:
+        """Drop the running plans. If they taught nothing, the same guesses would fail again."""
+        if self._attempt is not None:
+            self._attempt.close()
+        self._attempt = self._result = None
+        learned = self.mind.beliefs.version != self._version_at_start
+        self.fruitless_failures = 0 if learned else self.fruitless_failures + 1
+        self.mind.wary = not learned
+        self.mind.relied_on.clear()
+        self._show(None)
+
+    def _reach(self) -> Steps:
+        condition = self.desire.condition
+        if condition is not None and self.mind.is_reached(condition):
+            return
+        yield from self._pursue(self.desire.goal)
+        if condition is not None and not (yield from self._run(self.mind.confirm(condition))):
+            raise PlanFailure("the plan ended, but the goal is not known to hold")
+
+    def _pursue(self, goal: Any) -> Steps:
+        """Try each applicable plan in turn, then the failure handler."""
+        label = describe(goal)
+        if any(frame.goal == goal for frame in self.stack):
+            raise PlanFailure(f"{label} turned out to need itself")
+        if len(self.stack) >= MAX_SUBGOAL_DEPTH:
+            raise PlanFailure(f"subgoals are nested more than {MAX_SUBGOAL_DEPTH} deep")
+        frame = Frame(goal, label)
+        subject = goal.event if isinstance(goal, Reaction) else goal
+        self._show(frame)
+        try:
+            failure = PlanFailure(f"no plan applies to {label}")
+            for plan in self._plans.for_goal(goal):
+                frame.plan = plan.name
+                try:
+                    if (yield from self._run(self._applies(plan, subject))):
+                        return (yield from self._run(self._call(plan, subject)))
+                except PlanFailure as failed:
+                    self.mind.note("plan failed", f"{plan.name}: {failed}")
+                    failure = failed
+            return (yield from self._handle(frame, failure))
+        finally:
+            self.stack.pop()
+            self._show(None)
+
+    def _handle(self, frame: Frame, failure: PlanFailure) -> Steps:
+        handler = self._plans.handler_for(frame.goal)
+        if handler is None:
+            raise failure
+        frame.plan = handler.name
+        self.mind.note("handling failure", f"{handler.name}: {failure}")
+        try:
+            return (yield from self._run(self._call(handler, frame.goal, failure)))
+        except PlanFailure as failed:
+            cause = f"the handler {handler.name} failed ({failed}) while handling: {failure}"
+            self.mind.note("handler failed", cause)
+            raise PlanFailure(cause) from None
+
+    def _applies(self, plan: Plan, subject: Any) -> Steps:
+        context = plan.when(self.mind, subject) if callable(plan.when) else plan.when
+        if isinstance(context, Formula):
+            return (yield self.mind.ask(context))
+        return plan.when is None or bool(context)
+
+    def _call(self, plan: Plan, *arguments: Any) -> Steps:
+        """A plan that never yields is an ordinary function, and is welcome too."""
+        returned = plan.body(self.mind, *arguments)
+        return (yield from returned) if isinstance(returned, Generator) else returned
+
+    def _run(self, steps: Steps | Query) -> Steps:
+        """Drive a plan's body: answer its questions, pursue its subgoals, pass on its actions."""
+        body = iter(steps)
+        reply: Any = None
+        failure: PlanFailure | None = None
+        while True:
+            try:
+                step = body.throw(failure) if failure else body.send(reply)
+            except StopIteration as stopped:
+                return stopped.value
+            except (PlanFailure, InputError):
+                raise
+            except Exception as error:
+                raise self._fault(error) from error
+            try:
+                reply, failure = (yield from self._take(step)), None
+            except PlanFailure as failed:
+                failure = failed
+
+    def _take(self, step: Any) -> Steps:
+        self._thoughts += 1
+        if self._thoughts > MAX_THOUGHTS_PER_STEP and step is not None:
+            self.mind.note("thinking", f"no action after {MAX_THOUGHTS_PER_STEP:,} thoughts")
+            yield None
+        if step is None:
+            return (yield None)
+        if isinstance(step, Query | Generator):
+            return (yield from self._run(step))
+        if not isinstance(step, Action):
+            return (yield from self._pursue(Achieve(step) if isinstance(step, Formula) else step))
+        result: Result = yield step
+        if not result.succeeded:
+            raise PlanFailure(f"{step} failed: {result.note}" if result.note else f"{step} failed")
+        return result
+
+    def _show(self, pushed: Frame | None) -> None:
+        if pushed:
+            self.stack.append(pushed)
+        self.mind.asker = self.stack[-1].label if self.stack else self.label
+
+    def _fault(self, error: Exception) -> InputError:
+        """A mistake in a plan's code is not a failure to recover from: say where it is."""
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        plan = self.stack[-1].plan if self.stack else "the check"
+        cause = f"{plan}, for {self.mind.asker}, raised {type(error).__name__}: {error}"
+        return InputError(cause, place.filename, place.lineno)

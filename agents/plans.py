@@ -1,0 +1,134 @@
+"""A library of plans: short generators that ask questions, raise subgoals and act."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator, Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+from ..reasoning.formula import Formula, as_literal
+from .beliefs import Belief
+from .messages import Kind, Message
+
+if TYPE_CHECKING:
+    from .mind import Mind
+
+Steps = Generator[Any, Any, Any]
+"""The body of a plan. It yields a question, a subgoal, an action, or nothing to wait a step."""
+
+Body = TypeVar("Body", bound=Callable[..., Any])
+Context = Formula | Callable[["Mind", Any], Formula | bool] | None
+
+
+class PlanFailure(Exception):
+    """A plan cannot go on. Raise it to give up; catch it around a step that may fail."""
+
+
+class Plan(NamedTuple):
+    body: Callable[..., Any]
+    when: Context = None
+
+    @property
+    def name(self) -> str:
+        return getattr(self.body, "__name__", type(self.body).__name__)
+
+
+@dataclass(frozen=True)
+class Reaction:
+    """The goal of running one plan in response to a new belief or a message."""
+
+    plan: Plan
+    event: Belief | Message
+    priority: float = field(repr=False)
+
+    def __str__(self) -> str:
+        about = self.event.formula if isinstance(self.event, Belief) else self.event.content
+        return f"{self.plan.name}({about})"
+
+
+class Plans:
+    """Plans in the order in which they are tried. Those of `inherited` libraries come last."""
+
+    def __init__(self, *inherited: Plans) -> None:
+        self._inherited = inherited
+        self._plans: list[tuple[type, Plan]] = []
+        self._handlers: list[tuple[type, Plan]] = []
+        self._triggers: list[tuple[Callable[[Belief | Message], bool], Plan, float]] = []
+
+    def achieve(self, goal_type: type, when: Context = None) -> Callable[[Body], Body]:
+        """Register `plan(mind, goal)` for goals of this type.
+
+        `when` is its context: a formula, or a function of the mind and goal that returns a
+        formula or a bool. A formula is answered through the agent's strategy.
+        """
+        return _registrar(lambda body: self._plans.append((goal_type, Plan(body, when))))
+
+    def on_failure(self, goal_type: type) -> Callable[[Body], Body]:
+        """Register `handler(mind, goal, failure)`, run once every plan for a goal has failed.
+
+        If it ends normally, the plan that raised the goal goes on.
+        """
+        return _registrar(lambda body: self._handlers.append((goal_type, Plan(body))))
+
+    def on_belief(
+        self,
+        pattern: Formula | str | Callable[[Formula], bool],
+        when: Context = None,
+        priority: float = 1,
+    ) -> Callable[[Body], Body]:
+        """Register `plan(mind, belief)` for each new belief that fits the pattern.
+
+        The pattern is a formula, the name of a predicate, or a test of a formula.
+        """
+
+        def fits(event: Belief | Message) -> bool:
+            if not isinstance(event, Belief):
+                return False
+            if isinstance(pattern, str):
+                literal = as_literal(event.formula)
+                return literal is not None and literal[1] and literal[0].name == pattern
+            return pattern(event.formula) if callable(pattern) else event.formula is pattern
+
+        return _registrar(lambda body: self._triggers.append((fits, Plan(body, when), priority)))
+
+    def on_message(
+        self, kind: Kind | None = None, when: Context = None, priority: float = 1
+    ) -> Callable[[Body], Body]:
+        """Register `plan(mind, message)` for each message of this kind, or of any kind."""
+
+        def fits(event: Belief | Message) -> bool:
+            return isinstance(event, Message) and kind in (None, event.kind)
+
+        return _registrar(lambda body: self._triggers.append((fits, Plan(body, when), priority)))
+
+    def for_goal(self, goal: Any) -> list[Plan]:
+        if isinstance(goal, Reaction):
+            return [goal.plan]
+        entries = (entry for library in self._libraries() for entry in library._plans)
+        return [plan for goal_type, plan in entries if isinstance(goal, goal_type)]
+
+    def handler_for(self, goal: Any) -> Plan | None:
+        entries = (entry for library in self._libraries() for entry in library._handlers)
+        return next((plan for goal_type, plan in entries if isinstance(goal, goal_type)), None)
+
+    def reactions(self, events: list[Belief | Message]) -> list[Reaction]:
+        triggers = [trigger for library in self._libraries() for trigger in library._triggers]
+        return [
+            Reaction(plan, event, priority)
+            for event in (events if triggers else ())
+            for fits, plan, priority in triggers
+            if fits(event)
+        ]
+
+    def _libraries(self) -> Iterator[Plans]:
+        yield self
+        for library in self._inherited:
+            yield from library._libraries()
+
+
+def _registrar(register: Callable[[Callable[..., Any]], None]) -> Callable[[Body], Body]:
+    def decorate(body: Body) -> Body:
+        register(body)
+        return body
+
+    return decorate

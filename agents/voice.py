@@ -1,0 +1,125 @@
+"""An agent's side of a conversation: what it says, and what it makes of what it hears."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from ..reasoning.formula import Formula, all_of, conjuncts, labelled, negate
+from .answers import Question, Source
+from .beliefs import Belief
+from .desires import Desire
+from .messages import Kind, Message, Post
+from .mind import Mind
+from .revision import Loss
+from .trust import Trust
+
+if TYPE_CHECKING:
+    from .agent import BDIAgent
+
+_KIND_OF_SENTENCE: dict[str, Kind] = {"statement": "tell", "command": "request", "question": "ask"}
+
+
+class Voice:
+    def __init__(self, agent: BDIAgent, post: Post) -> None:
+        self._agent, self._post = agent, post
+        self.trust = Trust()
+        self._heard: list[Message] = []
+        post.join(agent.name)
+
+    def teammates(self) -> list[str]:
+        return self._post.teammates(self._agent.name)
+
+    def expects_work(self) -> bool:
+        return self._post.expects(self._agent.name)
+
+    def send(self, kind: Kind, content: Any, to: str | None = None) -> None:
+        agent = self._agent
+        if kind == "tell" and agent.settings.lies and isinstance(content, Formula):
+            content = all_of(
+                labelled(part, agent.chance.random() >= agent.settings.lies)
+                for part in conjuncts(content)
+            )
+        for receiver in self.teammates() if to is None else [to]:
+            message = Message(agent.name, receiver, kind, content, agent.beliefs.now)
+            agent.journal.sent.append((message, self._post.send(message, agent.clock)))
+
+    def announce(self, found_out: list[Formula]) -> None:
+        """Pass on first-hand news. Hearsay is never repeated, so it cannot echo."""
+        if found_out and self._agent.settings.talks and self.teammates():
+            self.send("tell", all_of(found_out))
+
+    def listen(self) -> list[Belief]:
+        """Collect this step's messages, and return what they claim."""
+        agent = self._agent
+        agent.journal.received = self._post.collect(agent.name, agent.clock)
+        self._heard, claims = [], []
+        for received in agent.journal.received:
+            self.trust.meet(received.sender)
+            message, clarity = self._read(received)
+            if message is None:
+                continue
+            self._heard.append(message)
+            if message.kind == "tell" and isinstance(message.content, Formula):
+                trust = self.trust[message.sender] * clarity
+                claims += [
+                    Belief(part, message.sender, message.step, trust)
+                    for part in conjuncts(message.content)
+                ]
+        return claims
+
+    def respond(self) -> list[Message]:
+        """Answer the questions heard and take on the requests. Returns all that was heard."""
+        for message in self._heard:
+            if message.kind == "request":
+                wanted = message.content
+                desire = wanted if isinstance(wanted, Desire) else Desire(wanted)
+                self._agent.adopt(replace(desire, requester=message.sender))
+            elif message.kind == "ask":
+                self._reply(message)
+        return self._heard
+
+    def has_replied(self, teammate: str, question: Formula) -> bool:
+        replies = (question, negate(question))
+        return any(one.sender == teammate and one.content in replies for one in self._heard)
+
+    def credit(self, news: Iterable[Belief]) -> None:
+        """Count it for a source when its word and the agent's own senses agree."""
+        beliefs = self._agent.beliefs
+        for belief in news if self.trust.levels() else ():
+            held = beliefs.get(belief.formula)
+            if held and (belief.source in self.trust) != (held.source in self.trust):
+                teller = belief.source if belief.source in self.trust else held.source
+                self.trust.record(teller, weight=beliefs.freshness(held))
+
+    def blame(self, losses: Iterable[Loss]) -> None:
+        """Count it against a source when its word gives way to the agent's own senses."""
+        freshness = self._agent.beliefs.freshness
+        for belief, _, against in losses:
+            if belief.source in self.trust and not any(one.source in self.trust for one in against):
+                weight = min(map(freshness, (belief, *against)))
+                self.trust.record(belief.source, right=False, weight=weight)
+
+    def _read(self, message: Message) -> tuple[Message | None, float]:
+        """The message with its sentence turned into a formula, and how sure that reading is."""
+        if not isinstance(message.content, str):
+            return message, 1.0
+        meaning = self._agent.rules.understand(message.content)
+        self._agent.journal.readings.append((message, meaning))
+        if meaning.formula is None:
+            return None, 0.0
+        kind = _KIND_OF_SENTENCE[meaning.kind] if message.kind == "tell" else message.kind
+        return message._replace(kind=kind, content=meaning.formula), meaning.score
+
+    def _reply(self, message: Message) -> None:
+        """A guess is never told, since the asker would store it as a belief."""
+        mind = Mind(self._agent)
+        mind.asker = f"Reply({message.sender})"
+        answer = mind.answer(Question(message.content, sure=True))
+        if not self._post.knows(message.sender):
+            return
+        if answer.value is None or answer.source is Source.GUESS:
+            self.send("unsure", message.content, message.sender)
+        else:
+            self.send("tell", labelled(message.content, answer.value), message.sender)

@@ -1,0 +1,181 @@
+"""The lines of events.jsonl: all that is needed to explain or replay a run without rerunning it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..agents.agent import BDIAgent
+from ..agents.beliefs import Belief
+from ..agents.desires import describe
+from ..agents.messages import Message
+from ..reasoning.formula import Formula, Xor
+from ..reasoning.reasoners import REASONERS
+from ..reasoning.verdicts import Outcome
+from ..worlds.rules import Meaning
+from ..worlds.scene import Scene
+from .model import HunchModel, Observer, name_of
+from .reports import Report, Scored
+from .views import BeliefView, goal_scene, true_scene
+
+Event = dict[str, Any]
+
+
+class EventRecorder(Observer):
+    """Turns a run into events, and hands each to `record`. By default it keeps them in `events`."""
+
+    def __init__(self) -> None:
+        self.events: list[Event] = []
+
+    def record(self, event: Event) -> None:
+        self.events.append(event)
+
+    def started(self, model: HunchModel) -> None:
+        world, spec = model.world, model.spec
+        self._views = {agent.name: BeliefView(world, agent) for agent in model.team}
+        self._shown: dict[str | None, Scene] = {}
+        goal = goal_scene(world, model.goal)
+        self.record(
+            {
+                "type": "start",
+                "format": spec.format,
+                "scenario": spec.name,
+                "description": spec.description,
+                "seed": spec.seed,
+                "agents": [_agent(agent) for agent in model.team],
+                "goal": None if model.goal is None else str(model.goal),
+                "state": [str(atom) for atom in world.rules.laws.atoms if atom in world.state],
+                "scene": true_scene(world).to_json(),
+                "goal_scene": goal and goal.to_json(),
+            }
+        )
+
+    def decided(self, model: HunchModel) -> None:
+        self._step: Event = {
+            "type": "step",
+            "step": model.clock,
+            "happenings": model.happenings,
+            **self._if_changed(None, true_scene(model.world)),
+            "agents": [self._mind(model, report) for report in model.reports],
+        }
+
+    def acted(self, model: HunchModel) -> None:
+        for entry, report in zip(self._step["agents"], model.reports, strict=True):
+            journal = report.journal
+            entry["sent"] = [_message(one) | {"lost": not arrives} for one, arrives in journal.sent]
+            entry["notes"] = [note._asdict() for note in journal.notes]
+            entry["result"] = journal.result and {
+                "succeeded": journal.result.succeeded,
+                "cost": journal.result.cost,
+                "note": journal.result.note,
+                "percepts": [str(percept.formula) for percept in journal.result.percepts],
+            }
+            entry["row"] = report.row()
+        self.record(self._step)
+        if not model.running:
+            scene = true_scene(model.world).to_json()
+            self.record({"type": "end", "scene": scene, "summary": model.summary()})
+
+    def _if_changed(self, owner: str | None, scene: Scene) -> Event:
+        if self._shown.get(owner) == scene:
+            return {}
+        self._shown[owner] = scene
+        return {"scene": scene.to_json()}
+
+    def _mind(self, model: HunchModel, report: Report) -> Event:
+        agent, journal, is_true = report.agent, report.journal, model.world.is_true
+        return {
+            "name": agent.name,
+            **self._if_changed(agent.name, self._views[agent.name].scene()),
+            "percepts": [
+                {"formula": str(percept.formula), "source": percept.source}
+                for percept in journal.percepts
+            ],
+            "lost": [
+                _belief(belief) | {"reason": reason, "against": [str(one.formula) for one in kept]}
+                for belief, reason, kept in journal.lost
+            ],
+            "gained": list(map(_belief, journal.gained)),
+            "false_beliefs": [
+                str(one.formula) for one in agent.beliefs if not is_true(one.formula)
+            ],
+            "received": list(map(_message, journal.received)),
+            "readings": [_reading(model, *reading) for reading in journal.readings],
+            "trust": {name: round(level, 3) for name, level in agent.trust.items()},
+            **_agenda(agent),
+            "questions": [_question(agent, scored) for scored in report.questions],
+            "action": None if journal.action is None else str(journal.action),
+        }
+
+
+def _agent(agent: BDIAgent) -> Event:
+    settings = agent.settings
+    parts = {part: name_of(getattr(settings, part)) for part in ("strategy", "reasoner", "guesser")}
+    return {"name": agent.name, **parts, "budget": settings.budget}
+
+
+def _agenda(agent: BDIAgent) -> Event:
+    agenda = agent.agenda
+    return {
+        "desires": [
+            {"goal": str(desire), "priority": desire.priority, "deadline": desire.deadline}
+            for desire in agenda.desires
+        ],
+        "intentions": [
+            {
+                "goal": intention.label,
+                "acting": intention is agenda.acting,
+                "suspended": intention.suspended,
+                "stack": [{"goal": frame.label, "plan": frame.plan} for frame in intention.stack],
+            }
+            for intention in agenda.intentions
+        ],
+    }
+
+
+def _belief(belief: Belief) -> Event:
+    return belief._asdict() | {"formula": str(belief.formula), "trust": round(belief.trust, 3)}
+
+
+def _message(message: Message) -> Event:
+    return message._asdict() | {"content": describe(message.content)}
+
+
+def _question(agent: BDIAgent, scored: Scored) -> Event:
+    answer, event = scored.answer, scored.to_json()
+    if answer.verdict and answer.verdict.proof and answer.verdict.answer is not None:
+        event["proof"] = answer.verdict.proof.to_json()
+    if answer.guess:
+        guess = answer.guess
+        event["guess"] = {"answer": bool(guess.answer), "confidence": round(guess.confidence, 4)}
+        event["evidence"] = [
+            {"belief": str(belief), "similarity": round(similarity, 4), "weight": round(weight, 4)}
+            for belief, similarity, weight in agent.answerer.evidence(answer)
+        ]
+    return event
+
+
+def _reading(model: HunchModel, message: Message, meaning: Meaning) -> Event:
+    """`right` compares the reading with what was meant or, failing that, with the world."""
+    formula, right = meaning.formula, None
+    stated = formula is not None and meaning.kind == "statement"
+    truth = model.world.is_true(formula) if formula is not None and stated else None
+    if message.content in model.meanings:
+        right = _means_the_same(model, formula, model.meanings[message.content])
+    return {
+        "sender": message.sender,
+        "sentence": message.content,
+        "reading": None if formula is None else str(formula),
+        "kind": meaning.kind,
+        "score": round(meaning.score, 3),
+        "note": meaning.note,
+        "truth": truth,
+        "right": truth if right is None else right,
+    }
+
+
+def _means_the_same(model: HunchModel, read: Formula | None, meant: Formula | None) -> bool:
+    if read is None or meant is None or read is meant:
+        return read is meant
+    reasoner = REASONERS["sat"](model.world.rules.laws)
+    reasoner.load([])
+    return reasoner.ask(Xor(read, meant)).outcome is Outcome.REFUTED

@@ -1,0 +1,163 @@
+"""Reads and writes scenario files."""
+
+from __future__ import annotations
+
+import platform
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from importlib.metadata import version
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from ..reasoning.errors import InputError
+from ..reasoning.names import suggestion
+from ..reasoning.text_files import read_text
+from ..worlds.blocks.pddl import read_problem
+from ..worlds.blocks.vocabulary import towers_of
+from ..worlds.settings import NONE
+from .overrides import override
+from .schema import Scenario
+from .setup import Cast
+from .validation import validate
+
+DEFAULT_SCENARIO = "fog"
+_BUILT_IN = Path(__file__).parent / "built_in"
+_RECORDED_PACKAGES = ("mesa-hunch", "mesa", "numpy", "scipy", "scikit-learn", "python-sat")
+
+ScenarioSource = Scenario | Mapping[str, Any] | str | PathLike[str]
+
+
+def built_in_scenarios() -> dict[str, str]:
+    """Each built-in scenario's name, with the point that it makes."""
+    paths = sorted(_BUILT_IN.glob("*.toml"))
+    return {path.stem: read_toml(path)["description"] for path in paths}
+
+
+def load_scenario(
+    source: ScenarioSource = DEFAULT_SCENARIO,
+    settings: Mapping[str, Any] | None = None,
+    /,
+    **more_settings: Any,
+) -> Scenario:
+    """A validated scenario: a built-in name, a TOML or PDDL file, or a dict like such a file.
+
+    Settings replace the source's own. A key is `table.key`, or just `key` if only one table has it.
+
+    >>> load_scenario("fog", {"costs.look": 2}, seed=3, strategy="reason").costs.look
+    2.0
+    """
+    changes = {**(settings or {}), **more_settings}
+    if isinstance(source, Scenario) and not changes:
+        return source
+    if isinstance(source, Scenario | Mapping):
+        data = source.model_dump() if isinstance(source, Scenario) else dict(source)
+        return validate(override(data, changes)[0])
+    path = _find(source)
+    data = _read_pddl(path) if path.suffix.lower() == ".pddl" else read_toml(path)
+    data.setdefault("name", path.stem[:100])
+    if path.parent != _BUILT_IN:
+        data["code_folder"] = _code_folder(data.get("code_folder", NONE), path)
+    with _placing(path, []):
+        data, changed = override(data, changes)
+    with _placing(path, changed):
+        scenario = validate(data)
+        # Formulas and towers can be judged only by their world, so build it while the file is known.
+        Cast(scenario)
+    return scenario
+
+
+def scenario_toml(scenario: Scenario) -> str:
+    """Every setting, the seed and the package versions: a file that gives the same run."""
+    data = scenario.model_dump()
+    if not _names_code(data):
+        del data["code_folder"]
+    data["versions"] = {"python": platform.python_version()}
+    data["versions"] |= {name: version(name) for name in _RECORDED_PACKAGES}
+    try:
+        return tomli_w.dumps(_without_nulls(data))
+    except TypeError as error:
+        cause = f"this scenario cannot be saved ({error}): name your own classes as module:name"
+        raise InputError(cause) from None
+
+
+def read_toml(path: str | PathLike[str]) -> dict[str, Any]:
+    """A user's TOML file, however it was saved."""
+    try:
+        return tomllib.loads(read_text(path))
+    except RecursionError:
+        raise InputError("this is nested too deeply to be a scenario", path) from None
+    except tomllib.TOMLDecodeError as error:
+        place = re.search(r" \(at line (\d+), column (\d+)\)", str(error))
+        cause = f"this is not valid TOML: {str(error).replace(place[0], '') if place else error}"
+        raise InputError(cause, path, *map(int, place.groups() if place else ())) from None
+
+
+def _find(source: str | PathLike[str]) -> Path:
+    path, names = Path(source), sorted(path.stem for path in _BUILT_IN.glob("*.toml"))
+    if source in names:
+        return _BUILT_IN / f"{source}.toml"
+    if (path / "scenario.toml").is_file():
+        return path / "scenario.toml"
+    if not path.exists() and not path.suffix and len(path.parts) == 1:
+        raise InputError(
+            f"no scenario or file is named {str(source)!r}: {suggestion(str(source), names)}"
+        )
+    return path
+
+
+def _read_pddl(path: Path) -> dict[str, Any]:
+    problem = read_problem(path)
+    start, goal = towers_of(problem.start), str(problem.goal.formula)
+    world = {"blocks": list(problem.blocks), "start": start, "goal": goal}
+    return {"steps": max(200, 5 * len(problem.blocks)), "world": world}
+
+
+def _code_folder(written: Any, path: Path) -> Any:
+    if not isinstance(written, str):
+        return written
+    return str((path.parent / ("." if written == NONE else written)).resolve())
+
+
+def _names_code(data: dict[str, Any]) -> bool:
+    parts = ("strategy", "reasoner", "guesser", "plans")
+    choices = [agent.get(part) for agent in (data["agent"], *data["agents"]) for part in parts]
+    return any(":" in str(choice) for choice in (data["world"].get("kind"), *choices))
+
+
+def _without_nulls(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_nulls(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_without_nulls, value))
+    return NONE if value is None else value
+
+
+@contextmanager
+def _placing(path: Path, changed: list[str]) -> Iterator[None]:
+    """Give an error about a key its file and line, unless the value came from elsewhere."""
+    try:
+        yield
+    except InputError as error:
+        key = error.cause.split(":")[0]
+        given = any(f"{key}.".startswith(f"{other}.") for other in changed)
+        if error.file is not None or given or path.parent == _BUILT_IN or " " in key:
+            raise
+        raise error.at(path, _line_of(key.split("."), read_text(path))) from error.__cause__
+
+
+def _line_of(key: list[str], text: str) -> int | None:
+    """The line that sets a key such as agents.2.budget, or the nearest that can be found."""
+    position = None
+    for name, after in zip(key, [*key[1:], ""], strict=True):
+        if name.isdigit():
+            continue
+        pattern = re.compile(rf"""(?m)^[^#\n]*?(?<![\w-])["']?{re.escape(name)}["']?\s*[]=.]""")
+        found = [match.end() for match in pattern.finditer(text, position or 0)]
+        if found:
+            position = found[min(int(after), len(found)) - 1] if after.isdigit() else found[0]
+    return None if position is None else text.count("\n", 0, position) + 1

@@ -1,0 +1,43 @@
+"""The built-in kinds of world with their plans, and the way to a user's own."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from ..agents.plans import Plans
+from ..reasoning.errors import InputError
+from ..reasoning.names import resolve
+from ..worlds.world import World
+
+_HOME = __name__.split(".")[0]
+_WORLDS = {"blocks": "BlockWorld", "wumpus": "WumpusWorld"}
+
+
+def world_type(kind: str) -> type[World]:
+    paths = {name: f"{_HOME}.worlds.{name}:{cls}" for name, cls in _WORLDS.items()}
+    found = resolve("world", resolve("world", kind, paths), {})
+    if not (isinstance(found, type) and issubclass(found, World)):
+        raise InputError(f"{kind!r} is not a subclass of World")
+    return found
+
+
+def plan_library(name: str) -> Plans:
+    paths = {kind: f"{_HOME}.agents.{kind}:plans" for kind in _WORLDS}
+    found = resolve("plan library", resolve("plan library", name, paths), {})
+    if not isinstance(found, Plans):
+        raise InputError(f"{name!r} is not a Plans library: set agent.plans to module:name")
+    return found
+
+
+@contextmanager
+def importing_from(folder: str | None) -> Iterator[None]:
+    """Let import paths reach the scenario's folder and the working one, after all the others."""
+    added = [place for place in (folder, str(Path.cwd())) if place and place not in sys.path]
+    sys.path += added
+    try:
+        yield
+    finally:
+        sys.path[:] = [place for place in sys.path if place not in added]

@@ -1,0 +1,183 @@
+"""The Mesa model: a world, its agents, and the scoring of every answer against the truth."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+import mesa
+
+from ..agents.answers import Source
+from ..reasoning.formula import Formula, all_of
+from .files import DEFAULT_SCENARIO, ScenarioSource, load_scenario
+from .kinds import importing_from
+from .probes import Prober
+from .reports import STEP_COLUMNS, Report, Scored, ratio
+from .setup import Cast
+from .summary import Totals
+
+
+class Observer:
+    """Watches a run, and may read the truth. Override what you need."""
+
+    def started(self, model: HunchModel) -> None:
+        """The world and agents exist, and no step has been taken."""
+
+    def decided(self, model: HunchModel) -> None:
+        """`model.reports` is new. The beliefs and the world are as they were for its questions."""
+
+    def acted(self, model: HunchModel) -> None:
+        """The step is over. After the last one, `model.running` is false."""
+
+
+class HunchModel(mesa.Model):
+    """One run of a scenario: `HunchModel("fog", seed=3, strategy="reason").run_model()`.
+
+    Keywords are settings, as for `load_scenario`. `datacollector` keeps a row for each step and
+    agent unless `collect` is false.
+    """
+
+    def __init__(
+        self,
+        scenario: ScenarioSource = DEFAULT_SCENARIO,
+        *,
+        observers: Iterable[Observer] = (),
+        collect: bool = True,
+        **settings: Any,
+    ) -> None:
+        # Mesa 3.5 has its own `scenario`, so ours goes by another name.
+        spec = load_scenario(scenario, **settings)
+        super().__init__(rng=spec.seed)
+        self.spec = spec
+        cast = Cast(spec)
+        self.world, self.meanings = cast.world, cast.meanings
+        self.team = cast.create_agents(self)
+        self.clock = 0
+        self.reports: list[Report] = []
+        self.happenings: list[str] = []
+        """What the world did by itself just before this step."""
+        self.totals = Totals()
+        self.datacollector = _collector()
+        self._collect = collect
+        self._observers = list(observers)
+        self._steps_held = 0
+        self._open_ended = all(agent.done for agent in self.team)
+        self._unreached = [
+            desire for role in cast.roles for desire in role.desires if self.world.goal is None
+        ]
+        self._has_own_goals = bool(self._unreached)
+        with importing_from(spec.code_folder):
+            self._prober = Prober(self.world, self.team, spec.probes)
+            for observer in self._observers:
+                observer.started(self)
+
+    def step(self) -> None:
+        """All agents decide on the same state; then their actions are settled together."""
+        if not self.running:
+            return
+        self.clock += 1
+        self.happenings = self.world.advance() if self.clock > 1 else []
+        self._decide()
+        for observer in self._observers:
+            observer.decided(self)
+        self._act()
+        self._count()
+        finished = not self._open_ended and all(agent.done for agent in self.team)
+        self.running = not finished and self.clock < self.spec.steps
+        if self._collect:
+            self.datacollector.collect(self)
+        for observer in self._observers:
+            observer.acted(self)
+
+    @property
+    def goal(self) -> Formula | None:
+        """The world's goal or, if it has none, what the agents were set to do."""
+        if self.world.goal is not None or not self._has_own_goals:
+            return self.world.goal
+        return all_of(desire.goal.condition for desire in self._unreached)
+
+    @property
+    def solved(self) -> bool | None:
+        """Judged by the world, not by the agents. None where there is no goal."""
+        return None if (goal := self.goal) is None else self.world.is_true(goal)
+
+    def summary(self) -> dict[str, Any]:
+        """The run so far, as summary.json holds it."""
+        pending = any(not desire.maintain for agent in self.team for desire in agent.agenda.desires)
+        return {
+            "format": self.spec.format,
+            "scenario": self.spec.name,
+            "seed": self.spec.seed,
+            "solved": self.solved,
+            "steps": self.clock,
+            "hit_step_limit": pending and self.clock >= self.spec.steps,
+            "goal_held": None if self.goal is None else ratio(self._steps_held, self.clock),
+            "optimal_moves": self.world.fewest_moves(),
+            **self.totals.to_json(),
+            "agents": {
+                agent.name: {
+                    "strategy": name_of(agent.settings.strategy),
+                    "cost": round(self.totals.agent_costs[agent.name], 6),
+                    "beliefs": len(agent.beliefs),
+                    "last_goal": self.totals.last_ending.get(agent.name),
+                    "trust": {name: round(level, 6) for name, level in agent.trust.items()},
+                }
+                for agent in self.team
+            },
+        }
+
+    def _decide(self) -> None:
+        probes, is_true = self._prober.draw(), self.world.is_true
+        self.reports = []
+        for agent in self.team:
+            agent.decide()
+            journal = agent.journal
+            asked = [Scored(one, is_true(one.formula), goal) for one, goal in journal.asked]
+            probed = self._prober.put(probes, agent)
+            self.reports.append(Report(agent, journal, len(agent.beliefs), asked, probed))
+
+    def _act(self) -> None:
+        actions = {
+            agent.name: agent.journal.action
+            for agent in self.team
+            if agent.journal.action is not None
+        }
+        results = self.world.settle(actions)
+        for agent in self.team:
+            if agent.name in results:
+                agent.observe(results[agent.name])
+
+    def _count(self) -> None:
+        for report in self.reports:
+            self.totals.add(report)
+        self._unreached = [
+            desire
+            for desire in self._unreached
+            if desire.maintain or not self.world.is_true(desire.goal.condition)
+        ]
+        self._steps_held += bool(self.solved)
+        if self._collect:
+            self._rows = {report.agent: report.row() for report in self.reports}
+
+
+def name_of(choice: Any) -> str:
+    return choice if isinstance(choice, str) else getattr(choice, "__name__", type(choice).__name__)
+
+
+def _collector() -> mesa.DataCollector:
+    def column(name: str) -> Any:
+        return lambda agent: agent.model._rows[agent][name]
+
+    def accuracy(source: Source | None, tally: str = "questions") -> Any:
+        return lambda model: getattr(model.totals, tally).confusion(source).accuracy
+
+    return mesa.DataCollector(
+        model_reporters={
+            "solved": lambda model: model.solved,
+            "cost": lambda model: model.totals.cost,
+            "accuracy": accuracy(None),
+            "guess_accuracy": accuracy(Source.GUESS),
+            "probe_accuracy": accuracy(None, "probes"),
+        },
+        agent_reporters={name: column(name) for name in STEP_COLUMNS if name != "step"},
+    )

@@ -1,0 +1,37 @@
+"""Random questions that measure an agent and change nothing in its run."""
+
+from __future__ import annotations
+
+from copy import deepcopy
+
+from ..agents.agent import BDIAgent
+from ..agents.answering import Answerer
+from ..reasoning.formula import Formula
+from ..reasoning.random_formulas import random_formula
+from ..reasoning.randomness import stream
+from ..worlds.world import World
+from .reports import Scored
+
+
+class Prober:
+    """Puts the same probes to every agent, through a second reasoner and guesser of its own."""
+
+    def __init__(self, world: World, agents: list[BDIAgent], count: int) -> None:
+        self._world, self._count = world, count
+        self._chance = stream(world.seed, "probes")
+        self._doubles: dict[str, Answerer] = {
+            agent.name: agent.new_answerer() for agent in agents if count
+        }
+
+    def draw(self) -> list[Formula]:
+        atoms = self._world.rules.laws.atoms
+        return [random_formula(atoms, self._chance) for _ in range(self._count)]
+
+    def put(self, probes: list[Formula], agent: BDIAgent) -> list[Scored]:
+        scored: list[Scored] = []
+        for probe in probes:
+            double = self._doubles[agent.name]
+            double.strategy = deepcopy(agent.answerer.strategy)
+            double.forget_lessons()
+            scored.append(Scored(double.answer(probe), self._world.is_true(probe)))
+        return scored

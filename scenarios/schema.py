@@ -1,0 +1,118 @@
+"""The keys of a scenario, as a file writes them."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from ..agents.settings import AgentSettings, Count
+from ..worlds.settings import Chance, Costs, Settings
+
+FORMAT = 1
+MAX_AGENTS = 1_000
+
+
+class GoalSpec(Settings):
+    """One desire of an agent's own."""
+
+    achieve: str | None = None
+    maintain: str | None = None
+    priority: float = 0
+    deadline: Count | None = None
+    drop_when: str | None = None
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        if (self.achieve is None) == (self.maintain is None):
+            raise ValueError("a goal has either `achieve` or `maintain`")
+        return self
+
+
+class AgentSpec(AgentSettings):
+    plans: str | None = None
+    """module:name of a plan library; "none" is the world's own."""
+    pursues: Literal["share", "all", "nothing"] = "share"
+    """How much of the world's goal the agent takes on: its "share", "all", or "nothing"."""
+    maintain: bool = False
+    """Keep that goal true until the step limit, rather than reach it once."""
+    goals: list[GoalSpec] = Field(default_factory=list)
+    """More goals, such as {achieve = "on(A,B)", priority = 1, deadline = 20}."""
+    knows: list[str] = Field(default_factory=list)
+    """Background knowledge, as formulas or English."""
+
+
+class NamedAgent(AgentSpec):
+    name: str
+
+    @field_validator("name")
+    @classmethod
+    def _is_fit_to_show(cls, name: str) -> str:
+        if not name.strip() or len(name) > 40 or not name.isprintable():
+            raise ValueError("a name is 1 to 40 printable characters")
+        if name in ("sight", "look", "clue", "action", "background", "briefing"):
+            raise ValueError(f"{name!r} already names a source of beliefs")
+        return name
+
+
+class Team(Settings):
+    size: Annotated[int, Field(ge=1, le=MAX_AGENTS)] | None = None
+    """How many agents; "none" is one for each [[agents]] table, or one."""
+    delay: Annotated[int, Field(ge=0)] = 0
+    """Extra steps that a message takes."""
+    loss: Chance = 0.0
+    """The chance that a message is lost."""
+    neighbours: Count | None = 4
+    """How many teammates hear an agent's news; "none" is all of them."""
+
+
+class Sentence(Settings):
+    """Something that the agents are told in words."""
+
+    text: str
+    step: Count = 1
+    to: str | None = None
+    means: str | None = None
+    """The formula meant, or "nothing". Only the log sees it, to score the reading."""
+
+
+class Scenario(Settings):
+    """Everything that decides a run. Get one from `load_scenario`."""
+
+    format: Literal[1] = FORMAT
+    name: Annotated[str, Field(min_length=1, max_length=100)] = "scenario"
+    description: str = ""
+    seed: Annotated[int, Field(ge=0, lt=2**63)] = 0
+    """All randomness comes from this."""
+    steps: Count = 200
+    """The step limit."""
+    probes: Annotated[int, Field(ge=0, le=10_000)] = 5
+    """Random questions put to each agent in each step, only to measure it."""
+    code_folder: str | None = None
+    """Where import paths are looked up, besides the working folder; "none" is beside this file."""
+    world: dict[str, Any] = Field(default_factory=dict)
+    costs: Costs = Costs()
+    agent: AgentSpec = AgentSpec()
+    team: Team = Team()
+    agents: Annotated[list[dict[str, Any]], Field(max_length=MAX_AGENTS)] = []
+    briefing: list[Sentence] = Field(default_factory=list)
+    versions: dict[str, str] = Field(default_factory=dict)
+
+    @field_validator("briefing", mode="before")
+    @classmethod
+    def _allow_bare_text(cls, sentences: Any) -> Any:
+        if not isinstance(sentences, list):
+            return sentences
+        return [{"text": one} if isinstance(one, str) else one for one in sentences]
+
+    @property
+    def world_kind(self) -> str:
+        return self.world.get("kind", "blocks")
+
+    def member(self, rank: int) -> NamedAgent:
+        """The settings of one agent: `[agent]`, then its own `[[agents]]` table."""
+        own = self.agents[rank] if rank < len(self.agents) else {}
+        return NamedAgent(**{"name": f"agent{rank + 1}", **dict(self.agent), **own})
+
+    def members(self) -> list[NamedAgent]:
+        return [self.member(rank) for rank in range(self.team.size or len(self.agents) or 1)]

@@ -1,0 +1,87 @@
+"""Turns a scenario's words into a world, desires and briefings."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import mesa
+
+from ..agents.agent import BDIAgent
+from ..agents.desires import Desire
+from ..agents.messages import Message, Post
+from ..agents.settings import AgentSettings
+from ..reasoning.formula import Formula
+from .kinds import importing_from, plan_library, world_type
+from .schema import GoalSpec, NamedAgent, Scenario
+from .validation import about, world_settings
+
+BRIEFER = "briefing"
+
+
+class _Role(NamedTuple):
+    member: NamedAgent
+    desires: list[Desire]
+    knows: list[Formula]
+
+
+class Cast:
+    """A scenario's world, and all that its agents will be told. Bad words are refused here."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario = scenario
+        with importing_from(scenario.code_folder):
+            kind = world_type(scenario.world_kind)
+            self.world = kind(world_settings(scenario), scenario.costs, scenario.seed)
+        members = scenario.members()
+        self.roles = [self._role(rank, member, len(members)) for rank, member in enumerate(members)]
+        narrated = self.world.narrate()
+        self.meanings: dict[str, Formula | None] = dict(narrated)
+        """What each sentence was meant to say, where that is known. None is "nothing"."""
+        self._sentences = [(text, 1, None) for text, _ in narrated]
+        for place, sentence in enumerate(scenario.briefing, 1):
+            self._sentences.append((sentence.text, sentence.step, sentence.to))
+            if sentence.means is not None:
+                meant = None if sentence.means == "nothing" else sentence.means
+                key = f"briefing.{place}.means"
+                self.meanings[sentence.text] = None if meant is None else self._read(key, meant)
+
+    def create_agents(self, model: mesa.Model) -> list[BDIAgent]:
+        scenario, team = self.scenario, self.scenario.team
+        post = Post(team.delay, team.loss, team.neighbours, scenario.seed)
+        agents: list[BDIAgent] = []
+        with importing_from(scenario.code_folder):
+            for member, desires, knows in self.roles:
+                plans = plan_library(member.plans or scenario.world_kind)
+                settings: dict[str, Any] = {
+                    key: getattr(member, key) for key in (*AgentSettings.model_fields, "name")
+                }
+                agents.append(
+                    BDIAgent(model, self.world, plans, desires, knows=knows, post=post, **settings)
+                )
+        for text, step, to in self._sentences:
+            for name in [to] if to else [agent.name for agent in agents]:
+                post.deliver(Message(BRIEFER, name, "tell", text, step), step)
+        return agents
+
+    def _role(self, rank: int, member: NamedAgent, team_size: int) -> _Role:
+        agents = self.scenario.agents
+        own = agents[rank] if rank < len(agents) else {}
+        goals, knows = (
+            f"agents.{rank + 1}.{key}" if key in own else f"agent.{key}"
+            for key in ("goals", "knows")
+        )
+        desires = [self._desire(goals, goal) for goal in member.goals]
+        if (goal := self.world.goal) is not None and member.pursues != "nothing":
+            if member.pursues == "share":
+                goal = self.world.rules.share(goal, rank, team_size)
+            desires.insert(0, Desire(goal, maintain=member.maintain))
+        return _Role(member, desires, [self._read(knows, text) for text in member.knows])
+
+    def _desire(self, key: str, goal: GoalSpec) -> Desire:
+        condition = self._read(key, goal.achieve or goal.maintain or "")
+        drop_when = None if goal.drop_when is None else self._read(key, goal.drop_when)
+        return Desire(condition, goal.priority, goal.deadline, drop_when, goal.maintain is not None)
+
+    def _read(self, key: str, text: str) -> Formula:
+        with about(f"{key}: {text!r:.60}"):
+            return self.world.rules.formula(text)

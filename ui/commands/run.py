@@ -1,0 +1,54 @@
+"""`hunch run`: one run, with its logs."""
+
+from __future__ import annotations
+
+import sys
+from contextlib import redirect_stdout
+from typing import Annotated
+
+import typer
+
+from ..terminal import say, say_json
+from .options import Assignments, Json, Out, ScenarioName, settings_from
+
+
+def run(
+    scenario: ScenarioName = "fog",
+    seed: Annotated[int | None, typer.Option(help="All randomness comes from this.")] = None,
+    steps: Annotated[int | None, typer.Option(help="The step limit.")] = None,
+    strategy: Annotated[str | None, typer.Option(help="reason, guess, hybrid or adaptive.")] = None,
+    guesser: Annotated[
+        str | None, typer.Option(help="world, uniform, paper, prior or closed-world.")
+    ] = None,
+    reasoner: Annotated[str | None, typer.Option(help="resolution or sat.")] = None,
+    budget: Annotated[
+        str | None, typer.Option(metavar="N", help="Resolution steps for one question, or none.")
+    ] = None,
+    assignments: Assignments = None,
+    out: Out = None,
+    quiet: Annotated[bool, typer.Option("--quiet", help="Do not tell each step.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Run a scenario, and log every answer against the truth."""
+    from ...reasoning.folders import new_folder
+    from ...scenarios.files import load_scenario
+    from ...scenarios.overrides import read_value
+    from ...scenarios.runs import folder_name, run_scenario
+    from ..narration import Narrator, say_summary
+
+    flags = {"seed": seed, "steps": steps, "strategy": strategy, "guesser": guesser}
+    flags |= {"reasoner": reasoner, "budget": budget and read_value(budget)}
+    # A user's own plans may print, and that must not end up among the JSON.
+    with redirect_stdout(sys.stderr if as_json else sys.stdout):
+        spec = load_scenario(scenario, settings_from(assignments, **flags))
+        folder = new_folder(out, folder_name(spec))
+        try:
+            with Narrator(tells_steps=not quiet) as narrator:
+                finished = run_scenario(spec, out=folder, observers=[narrator])
+        except KeyboardInterrupt:
+            say(f"Stopped. The steps so far are in {folder}.", stderr=True)
+            raise typer.Exit(130) from None
+    if as_json:
+        say_json(finished.summary | {"folder": str(folder)})
+    else:
+        say_summary(finished.summary, folder)

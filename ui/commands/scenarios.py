@@ -1,0 +1,36 @@
+"""`hunch scenarios` and `hunch new`: what there is to run, and a file to start from."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..terminal import say, say_json, say_table
+from .options import Json
+
+
+def scenarios(as_json: Json = False) -> None:
+    """List the built-in scenarios."""
+    from ...scenarios.files import built_in_scenarios
+
+    if as_json:
+        say_json(built_in_scenarios())
+    else:
+        say_table(("name", "the point it makes"), built_in_scenarios().items())
+
+
+def new(file: Annotated[Path, typer.Argument(help="The TOML file to create.")]) -> None:
+    """Write a commented scenario file to start from."""
+    from ...reasoning.errors import InputError
+    from ...scenarios.files import load_scenario
+    from ...scenarios.template import template
+
+    text = template(load_scenario())
+    try:
+        with file.open("x", encoding="utf-8") as created:
+            created.write(text)
+    except OSError as error:
+        raise InputError(f"cannot create it: {error.strerror}", file) from None
+    say(f"Wrote {file}. Edit it, then: hunch run {file}")

@@ -1,0 +1,97 @@
+"""Tells a run in the terminal: each step as it happens, then proofs against guesses."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any, Self
+
+from ..scenarios.model import HunchModel, Observer
+from ..scenarios.reports import Report
+from .terminal import plain, progress_bar, say, say_table
+
+# Past this many lines a progress bar says more than the steps do.
+_MOST_LINES = 60
+
+
+class Narrator(Observer):
+    """Writes to standard error. Use it in a `with` block."""
+
+    def __init__(self, tells_steps: bool = True) -> None:
+        self._lines_left = _MOST_LINES if tells_steps else 0
+        self._bar = progress_bar()
+        self._bar.live.transient = True
+        self._bar.disable = not self._bar.console.is_terminal
+
+    def __enter__(self) -> Self:
+        self._bar.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if not self._bar.disable:
+            self._bar.stop()
+
+    def started(self, model: HunchModel) -> None:
+        spec = model.spec
+        self._task = self._bar.add_task(plain(spec.name), total=spec.steps)
+        self._tell(f"{spec.name}, seed {spec.seed}. {spec.description}")
+
+    def acted(self, model: HunchModel) -> None:
+        self._bar.advance(self._task)
+        for happening in model.happenings:
+            self._tell(f"{model.clock:>4}  {happening}")
+        for report in model.reports if self._lines_left else ():
+            if report.journal.action or report.questions or report.journal.gained:
+                name = f"{report.agent.name:<7} " if len(model.team) > 1 else ""
+                self._tell(f"{model.clock:>4}  {name}{_step_line(report)}")
+
+    def _tell(self, line: str) -> None:
+        if self._lines_left:
+            self._lines_left -= 1
+            text = line if self._lines_left else "      ... the rest is in steps.csv"
+            self._bar.console.print(plain(text), soft_wrap=True)
+
+
+def _step_line(report: Report) -> str:
+    row = report.row()
+    action = (row["action"] or "-") + (" failed" if row["succeeded"] is False else "")
+    line = f"{action:<21} {row['beliefs']:>3} beliefs"
+    if report.questions:
+        line += f" {row['proved']:>3} proved {row['guessed']:>3} guessed"
+        return line + ("" if row["accuracy"] is None else f"  {row['accuracy']:>4.0%} right")
+    return line + ("" if row["probe_accuracy"] is None else f"  probes {row['probe_accuracy']:.0%}")
+
+
+def say_summary(summary: dict[str, Any], folder: Path) -> None:
+    verdict = {True: "Goal reached", False: "Goal not reached", None: "Ran with no goal"}
+    limit = " (the step limit)" if summary["hit_step_limit"] else ""
+    fewest = summary["optimal_moves"]
+    say()
+    say(
+        f"{verdict[summary['solved']]}: {summary['steps']} steps{limit}, cost {summary['cost']:.2f}."
+    )
+    if summary["solved"] is not None:
+        say(
+            f"Moves: {summary['moves']}"
+            + ("" if fewest is None else f" (fewest possible from the start: {fewest})")
+            + f". Failed moves: {summary['failed_moves']}. Looks: {summary['looks']}."
+        )
+    for name, agent in list(summary["agents"].items())[:10]:
+        if (agent["last_goal"] or "").startswith(("given up", "dropped")):
+            say(f"{name}: {agent['last_goal']}")
+    for title, tally in (("Questions from plans", summary), ("Probes", summary["probes"])):
+        if tally["questions"]:
+            _say_tally(title, tally)
+    say(f"Logs:    {folder}")
+    say(f"Replay:  hunch view {folder}")
+    say(f"Reasons: hunch explain {folder} --step 1")
+
+
+def _say_tally(title: str, tally: dict[str, Any]) -> None:
+    outcomes = tally["outcomes"]
+    say()
+    say_table(
+        ("source", "answered", "accuracy", "MCC"),
+        [(source, *scores.values()) for source, scores in tally["by_source"].items()],
+        f"{title}: {tally['questions']}, coverage {tally['coverage']:.0%}. "
+        f"Timeouts: {outcomes['timeout']}. Undetermined: {outcomes['undetermined']}.",
+    )

@@ -1,0 +1,56 @@
+"""Clues: true statements about a state that leave something open, or are hard to see through."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from ...reasoning.errors import InputError
+from ...reasoning.formula import Formula, any_of, labelled
+from .vocabulary import TABLE, Supports, covered, on
+
+T = TypeVar("T")
+
+
+def pick(options: Sequence[T], rng: np.random.Generator) -> T:
+    return options[rng.integers(len(options))]
+
+
+def vague_clue(supports: Supports, rng: np.random.Generator) -> Formula:
+    """A true fact beside a decoy, such as "A is on B or C", in random order."""
+    blocks = list(supports)
+    block = pick(blocks, rng)
+    support = supports[block]
+    others = [other for other in blocks if other not in (block, support)]
+    if not others:
+        return on(block, support)
+    other = pick(others, rng)
+    form = rng.integers(3)
+    if form == 0:
+        parts = [on(block, support), on(block, other)]
+    elif form == 1:
+        parts = [on(block, support), on(other, support)]
+    else:
+        is_covered = block in supports.values()
+        parts = [labelled(covered(block), is_covered), labelled(covered(other), rng.random() < 0.5)]
+    return any_of(parts if rng.random() < 0.5 else parts[::-1])
+
+
+def riddle_clues(supports: Supports, size: int, rng: np.random.Generator) -> list[Formula]:
+    """Clues that entail the whole state, by way of the pigeonhole principle.
+
+    Each of `size` blocks is said to rest on one of `size` others, so all those others are covered.
+    That takes resolution a number of steps exponential in `size`, and every fact hangs on it.
+    """
+    stacked = [block for block, support in supports.items() if support != TABLE]
+    if size > len(stacked):
+        raise InputError(f"a riddle of {size} needs that many blocks off the table at the start")
+    pigeons = [stacked[index] for index in rng.permutation(len(stacked))[:size]]
+    holes = sorted(supports[pigeon] for pigeon in pigeons)
+    clues = [any_of(on(pigeon, hole) for hole in holes if hole != pigeon) for pigeon in pigeons]
+    for block, support in supports.items():
+        guard = pick([hole for hole in holes if hole != support] or holes, rng)
+        clues.append(on(block, support) | ~covered(guard))
+    return clues

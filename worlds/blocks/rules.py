@@ -1,0 +1,63 @@
+"""What agents know of the block world in advance."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Container, Sequence
+from functools import cached_property
+
+from ...reasoning.formula import Formula
+from ..actions import Action
+from ..rules import Meaning, Rules
+from ..settings import Costs
+from .actions import Look
+from .english import BlockEnglish
+from .goals import as_block_goal, goal_towers
+from .laws import block_laws
+from .problem import BlockGoal
+from .settings import BlockSettings
+from .vocabulary import TABLE
+
+
+class BlockRules(Rules):
+    def __init__(self, blocks: Sequence[str], costs: Costs, settings: BlockSettings) -> None:
+        super().__init__(block_laws(blocks), costs, blocks, steady=not settings.drift)
+        self._look_steps = settings.look_steps
+        self._free_english = settings.free_english
+
+    @cached_property
+    def english(self) -> BlockEnglish:
+        return BlockEnglish(self.objects, self._free_english)
+
+    def where_to_look(
+        self, question: Formula, beliefs: Container[Formula], tried: Container[Action]
+    ) -> Action | None:
+        """At the block that the question's unknown atoms name most often."""
+        mentions = Counter(
+            block
+            for atom in question.atoms
+            if atom not in beliefs and ~atom not in beliefs
+            for block in atom.args
+            if block != TABLE
+        )
+        looks = (Look(block) for block, _ in mentions.most_common())
+        return next((look for look in looks if look not in tried), None)
+
+    def duration(self, action: Action) -> int:
+        return self._look_steps if isinstance(action, Look) else 1
+
+    def share(self, goal: Formula, rank: int, team_size: int) -> Formula:
+        """Towers are dealt out in turn. With more agents than towers, several work on each."""
+        wanted = as_block_goal(goal)
+        if wanted is None or team_size == 1 or not (towers := goal_towers(wanted)):
+            return goal
+        mine = [pair for tower in towers[rank % len(towers) :: team_size] for pair in tower]
+        return BlockGoal.of(mine, wanted.clear).formula
+
+    def formula(self, text: str) -> Formula:
+        return self.english.formula(text)
+
+    def understand(self, sentence: str) -> Meaning:
+        reading = self.english.read(sentence)
+        note = reading.reason or reading.method or ""
+        return Meaning(reading.formula, reading.kind, reading.score, note)

@@ -1,0 +1,189 @@
+"""The block world: towers on a table, moved one block at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from ...reasoning.errors import InputError
+from ...reasoning.formula import Atom, Formula, any_of
+from ..actions import Action, Percept, Result
+from ..world import World
+from .actions import Look, Move
+from .clues import pick, vague_clue
+from .goals import as_block_goal
+from .laws import MAX_BLOCKS
+from .planner import fewest_moves
+from .prior import random_supports
+from .problem import BlockGoal, check_start
+from .rules import BlockRules
+from .sensors import Sensors
+from .settings import BlockSettings, Towers
+from .spelling import BlockSpelling
+from .vocabulary import TABLE, block_names, covered, on, state_of, supports_of
+
+_DEFAULT_BLOCKS = 8
+
+
+@contextmanager
+def _about(key: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"world.{key}: {error.cause}") from None
+
+
+class BlockWorld(World):
+    """`BlockWorld(BlockSettings(blocks=5, sight=0.4), seed=1)`."""
+
+    settings_type = BlockSettings
+    settings: BlockSettings
+
+    def setup(self) -> None:
+        with _about("blocks"):
+            self.blocks = self._block_names()
+            self.rules = self._rules = BlockRules(self.blocks, self.costs, self.settings)
+        self._spelling = BlockSpelling(self.blocks)
+        with _about("start"):
+            self.start = self._start()
+        with _about("goal"):
+            self.goal = self._goal()
+        with _about("sight"):
+            self._in_sight("")
+        self.supports = dict(self.start)
+        self._loads = {below: block for block, below in self.start.items() if below != TABLE}
+        self.state = state_of(self.supports)
+        self._sensors: dict[str, Sensors] = {}
+        self._hand = self.stream("drift")
+
+    def sense(self, agent: str) -> list[Percept]:
+        return self._sensors_of(agent).sense(self.supports, self._loads)
+
+    def perform(self, agent: str, action: Action) -> Result:
+        if isinstance(action, Look) and action.block in self.supports:
+            seen = self._sensors_of(agent).look(action.block, self.supports, self._loads)
+            return Result(percepts=tuple(seen))
+        if not isinstance(action, Move) or not all(one in self.supports for one in action.claims()):
+            return Result(succeeded=False, note="there is no such action or block")
+        if action.block == action.destination:
+            return Result(succeeded=False, note="a block cannot rest on itself")
+        if any(block in self._loads for block in action.claims()):
+            # The agent is not told which of the conditions failed.
+            obstacle = any_of(map(covered, action.claims()))
+            return Result(False, (Percept(obstacle, "action"),), note="a block was covered")
+        held = [on(action.block, self.supports[action.block])]
+        held += [~covered(block) for block in action.claims()]
+        percepts = tuple(Percept(fact, "action") for fact in held)
+        return Result(True, percepts, self._move(action.block, action.destination))
+
+    def advance(self) -> list[str]:
+        if not self.settings.drift or self._hand.random() >= self.settings.drift:
+            return []
+        clear = [block for block in self.blocks if block not in self._loads]
+        block = pick(clear, self._hand)
+        places = [place for place in (*clear, TABLE) if place not in (block, self.supports[block])]
+        if not places:
+            return []
+        destination = pick(places, self._hand)
+        self._move(block, destination)
+        return [f"an outside hand put {block} on {destination}"]
+
+    def narrate(self) -> list[tuple[str, Formula]]:
+        chance = self.stream("narration")
+        facts = [on(*pair) for pair in self.start.items()]
+        told = [
+            pick(facts, chance) if chance.random() < 0.5 else vague_clue(self.start, chance)
+            for _ in range(self.settings.narrated)
+        ]
+        return [(self._rules.english.sentence(fact, chance), fact) for fact in told]
+
+    def fewest_moves(self) -> int | None:
+        goal = None if self.goal is None else as_block_goal(self.goal)
+        return goal and fewest_moves(self.start, goal)
+
+    def _move(self, block: str, destination: str) -> dict[Atom, bool]:
+        origin = self.supports[block]
+        if origin == destination:
+            return {}
+        changes = {on(block, origin): False, on(block, destination): True}
+        self.supports[block] = destination
+        if origin != TABLE:
+            del self._loads[origin]
+            changes[covered(origin)] = False
+        if destination != TABLE:
+            self._loads[destination] = block
+            changes[covered(destination)] = True
+        self.state = self.state.symmetric_difference(changes)
+        return changes
+
+    def _sensors_of(self, agent: str) -> Sensors:
+        if agent not in self._sensors:
+            streams = partial(self.stream, agent)
+            self._sensors[agent] = Sensors(
+                self.blocks, self._in_sight(agent), self.settings, streams
+            )
+        return self._sensors[agent]
+
+    def _in_sight(self, agent: str) -> list[str]:
+        sight = self.settings.sight
+        if isinstance(sight, list):
+            chosen = set(map(self._spelling.block, sight))
+        else:
+            order = self.stream(agent, "sight").permutation(len(self.blocks))
+            chosen = {self.blocks[index] for index in order[: round(sight * len(self.blocks))]}
+        return [block for block in self.blocks if block in chosen]
+
+    def _block_names(self) -> tuple[str, ...]:
+        blocks, start = self.settings.blocks, self.settings.start
+        if blocks is None and isinstance(start, list):
+            blocks = sorted({block for tower in start for block in tower})
+        if isinstance(blocks, list):
+            return tuple(blocks)
+        count = _DEFAULT_BLOCKS if blocks is None else blocks
+        if not 1 <= count <= MAX_BLOCKS:
+            raise InputError(f"a world has 1 to {MAX_BLOCKS} blocks, not {count}")
+        return block_names(count)
+
+    def _start(self) -> dict[str, str]:
+        start = self.settings.start
+        if isinstance(start, list):
+            supports = self._read_towers(start)
+            check_start(self.blocks, supports)
+        else:
+            supports = self._random_start()
+        return {block: supports[block] for block in self.blocks}
+
+    def _random_start(self) -> dict[str, str]:
+        """Uniform among the states with enough blocks off the table for the riddle."""
+        chance, stacked = self.stream("start"), self.settings.riddle
+        for _ in range(10_000):
+            supports = random_supports(self.blocks, chance)
+            if sum(support != TABLE for support in supports.values()) >= stacked:
+                return supports
+        raise InputError(f"too few blocks for a riddle of {stacked}")
+
+    def _goal(self) -> Formula | None:
+        goal = self.settings.goal
+        if goal is None:
+            return None
+        if goal == "random":
+            return BlockGoal(random_supports(self.blocks, self.stream("goal"))).formula
+        if goal == "tower":
+            return BlockGoal(supports_of([self.blocks[::-1]])).formula
+        if isinstance(goal, list):
+            return BlockGoal(self._read_towers(goal)).formula
+        formula = self.rules.formula(goal)
+        if (wanted := as_block_goal(formula)) and (obstacle := wanted.obstacle()):
+            raise InputError(f"the goal is impossible: {obstacle}")
+        return formula
+
+    def _read_towers(self, towers: Towers) -> dict[str, str]:
+        towers = [list(map(self._spelling.block, tower)) for tower in towers]
+        named = [block for tower in towers for block in tower]
+        for block in named:
+            if block == TABLE:
+                raise InputError("a tower lists its blocks from the bottom up, without the table")
+            if named.count(block) > 1:
+                raise InputError(f"{block} is in two places")
+        return supports_of(towers)

@@ -1,0 +1,95 @@
+"""The words, laws and prior of a Wumpus cave."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from itertools import combinations, product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...reasoning import Atom, Formula, Law, Laws, all_of, any_of
+
+Cell = tuple[int, int]
+HOME: Cell = (1, 1)
+HAS_GOLD = Atom("has_gold")
+
+
+def _predicate(name: str) -> Callable[[Cell], Atom]:
+    return lambda cell: Atom(name, *cell)
+
+
+pit, wumpus, gold, at, breeze, stench = map(
+    _predicate, ("pit", "wumpus", "gold", "at", "breeze", "stench")
+)
+"""`gold(cell)` is where the gold lay at the start, and `at(cell)` is where the agent is."""
+
+
+def safe(cell: Cell) -> Formula:
+    return ~pit(cell) & ~wumpus(cell)
+
+
+class Cave:
+    """A square of cells. Away from home, each holds a pit by chance, and one holds the wumpus."""
+
+    def __init__(self, size: int, pit_chance: float) -> None:
+        self.size, self.pit_chance = size, pit_chance
+        self.cells: list[Cell] = list(product(range(1, size + 1), repeat=2))
+        self._adjacent = np.array(
+            [[other in self.neighbours(cell) for other in self.cells] for cell in self.cells],
+            dtype=np.float32,
+        )
+        kinds = (pit, wumpus, gold, at, breeze, stench)
+        atoms = [kind(cell) for kind in kinds for cell in self.cells]
+        self.laws = Laws(self._laws, [*atoms, HAS_GOLD], prior=self)
+
+    def neighbours(self, cell: Cell) -> list[Cell]:
+        x, y = cell
+        around = [(x + 1, y), (x, y + 1), (x - 1, y), (x, y - 1)]
+        return [(x, y) for x, y in around if 1 <= x <= self.size and 1 <= y <= self.size]
+
+    def draw(self, count: int, rng: np.random.Generator) -> NDArray[np.bool_]:
+        return self.draw_given({}, count, rng)
+
+    def draw_given(
+        self, known: Mapping[Atom, bool], count: int, rng: np.random.Generator
+    ) -> NDArray[np.bool_]:
+        """States that fit what is known of single cells. A felt breeze is left to the guesser."""
+
+        def possible(kind: Callable[[Cell], Atom], sign: Callable[[Cell], Atom]) -> list[bool]:
+            return [
+                cell != HOME
+                and known.get(kind(cell), True)
+                and all(known.get(sign(near), True) for near in self.neighbours(cell))
+                for cell in self.cells
+            ]
+
+        def one_of(kind: Callable[[Cell], Atom], allowed: list[bool]) -> NDArray[np.bool_]:
+            certain = [known.get(kind(cell), False) for cell in self.cells]
+            places = np.flatnonzero(next(filter(any, (certain, allowed)), [0, 1]))
+            return rng.choice(places, count)[:, None] == np.arange(len(self.cells))
+
+        pits = (rng.random((count, len(self.cells))) < self.pit_chance) & possible(pit, breeze)
+        lair = one_of(wumpus, possible(wumpus, stench))
+        hoard = one_of(gold, [cell != HOME and known.get(gold(cell), True) for cell in self.cells])
+        place = one_of(at, [known.get(at(cell), True) for cell in self.cells])
+        signs = [cause @ self._adjacent > 0 for cause in (pits, lair)]
+        carried = rng.random((count, 1)) < known.get(HAS_GOLD, 0.5)
+        return np.hstack([pits, lair, hoard, place, *signs, carried])
+
+    def _laws(self) -> Iterator[Law]:
+        yield Law("home is safe, and holds no gold", safe(HOME) & ~gold(HOME))
+        for kind, name in ((wumpus, "wumpus"), (gold, "gold"), (at, "agent")):
+            places = list(map(kind, self.cells))
+            apart = [~one | ~other for one, other in combinations(places, 2)]
+            yield Law(f"the {name} is in exactly one cell", all_of([any_of(places), *apart]))
+        for cell in self.cells:
+            near = self.neighbours(cell)
+            yield Law(
+                f"{cell} is breezy exactly when a pit is next to it",
+                breeze(cell).iff(any_of(map(pit, near))),
+            )
+            yield Law(
+                f"{cell} stinks exactly when the wumpus is next to it",
+                stench(cell).iff(any_of(map(wumpus, near))),
+            )

@@ -1,0 +1,79 @@
+"""Fetch the gold and come home alive. There is no arrow."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import compress
+
+from pydantic import Field
+
+from .. import Action, Costs, Percept, Result, Rules, Settings, World
+from .cave import HAS_GOLD, HOME, Cave, Cell, at, breeze, gold, pit, safe, stench, wumpus
+
+_cave = lru_cache(maxsize=4)(Cave)
+
+
+@dataclass(frozen=True)
+class Go(Action):
+    """Step into a neighbouring cell."""
+
+    x: int
+    y: int
+
+
+@dataclass(frozen=True)
+class Grab(Action):
+    """Pick up the gold."""
+
+
+class WumpusSettings(Settings):
+    size: int = Field(4, ge=2, le=12)
+    """The side of the square cave."""
+    pit_chance: float = Field(0.2, ge=0, lt=1)
+    """The chance of a pit in each cell but home."""
+    death: float = Field(100.0, ge=0)
+    """The cost of stepping into a pit or onto the wumpus."""
+
+
+class WumpusRules(Rules):
+    def __init__(self, cave: Cave, costs: Costs) -> None:
+        super().__init__(cave.laws, costs, cave.cells)
+        self.cave = cave
+
+
+class WumpusWorld(World):
+    """The cave is drawn from the prior as it falls, so the gold is not always within reach."""
+
+    settings_type = WumpusSettings
+    max_agents = 1
+
+    def setup(self) -> None:
+        self.cave = _cave(self.settings.size, self.settings.pit_chance)
+        self.rules = WumpusRules(self.cave, self.costs)
+        drawn = self.cave.draw_given({at(HOME): True, HAS_GOLD: False}, 1, self.stream("cave"))
+        self.state = frozenset(compress(self.cave.laws.atoms, drawn[0]))
+        self.goal = HAS_GOLD & at(HOME)
+        self._here: Cell = HOME
+
+    def sense(self, agent: str) -> list[Percept]:
+        here = self._here
+        felt = (at(here), pit(here), wumpus(here), breeze(here), stench(here), gold(here), HAS_GOLD)
+        return [Percept(atom if atom in self.state else ~atom) for atom in felt]
+
+    def perform(self, agent: str, action: Action) -> Result:
+        if isinstance(action, Grab) and self.is_true(gold(self._here) & ~HAS_GOLD):
+            self.state |= {HAS_GOLD}
+            return Result(changes={HAS_GOLD: True})
+        if not isinstance(action, Go):
+            return Result(succeeded=False, note="there is no gold to pick up")
+        cell = (action.x, action.y)
+        if cell not in self.cave.neighbours(self._here):
+            return Result(succeeded=False, note="that is not a neighbouring cell")
+        changes = {at(self._here): False, at(cell): True}
+        self._here, self.state = cell, self.state.symmetric_difference(changes)
+        if self.is_true(safe(cell)):
+            return Result(changes=changes)
+        fate = "fell into a pit" if pit(cell) in self.state else "was eaten by the wumpus"
+        death = (Percept(~safe(cell), "action"),)
+        return Result(False, death, changes, self.settings.death, fate, fatal=True)
