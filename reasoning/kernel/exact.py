@@ -16,9 +16,9 @@ from numpy.typing import NDArray
 from ..errors import InputError
 from ..evaluation import evaluate
 from ..formula import Atom, Formula
-from .states import alternating, coin_flips, unpack
+from .states import alternating, coin_flips, signs
 
-MAX_EXACT_ATOMS = 24
+MAX_EXACT_ATOMS = 22
 # Spectra over more atoms than this are cut down to the terms that another formula can share.
 _NARROW = 10
 _ROWS_AT_ONCE = 256
@@ -93,11 +93,10 @@ def _wide_spectrum(
 
 
 def _walsh(formula: Formula) -> NDArray[np.float32]:
-    """Every coefficient. Up to 24 atoms, each sum on the way is a whole number that fits."""
+    """Every coefficient. Single precision is exact here: each sum has at most 24 bits."""
     atoms, size = formula.atoms, 1 << len(formula.atoms)
     columns = {atom: alternating(1 << bit, size) for bit, atom in enumerate(atoms)}
-    truths = unpack([evaluate(formula, columns, (1 << size) - 1)], size)
-    values = truths * np.float32(2 / size) - np.float32(1 / size)
+    values = signs(evaluate(formula, columns, (1 << size) - 1), size) / size
     for done in range(0, len(atoms), 5):
         step = _hadamard(min(5, len(atoms) - done))
         values = step @ values.reshape(-1, len(step)).T
@@ -111,13 +110,20 @@ def _hadamard(bits: int) -> NDArray[np.float32]:
 
 
 def _keyed(formula: Formula, coefficients: NDArray[np.float32], sets: NDArray[np.intp]) -> Spectrum:
-    """A set's key is the xor of 64-bit hashes of its atoms, so it is the same in any formula."""
-    keys = np.zeros(len(sets), np.uint64)
-    for bit, atom in enumerate(formula.atoms):
-        keys ^= (sets >> bit & 1).astype(np.uint64) * _hash(atom)
+    """A set's key is the sum of 64-bit hashes of its atoms, so it is the same in any formula."""
+    hashes = np.array([_hash(atom) for atom in formula.atoms], np.uint64)
+    low, high = hashes[:_NARROW], hashes[_NARROW:]
+    keys = (_subsets(len(low)) @ low)[sets % (1 << _NARROW)]
+    if len(high):
+        keys += (_subsets(len(high)) @ high)[sets >> _NARROW]
     return keys, coefficients[sets]
 
 
+@lru_cache
+def _subsets(size: int) -> NDArray[np.uint64]:
+    return (np.arange(1 << size)[:, None] >> np.arange(size) & 1).astype(np.uint64)
+
+
 @lru_cache(maxsize=1 << 12)
-def _hash(atom: Atom) -> np.uint64:
-    return np.uint64(coin_flips(atom, 64, "key"))
+def _hash(atom: Atom) -> int:
+    return coin_flips(atom, 64, "key")

@@ -6,20 +6,27 @@ out the states that break them, while enough are left. The kernel takes in the r
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import product
 
 import numpy as np
 
-from ..evaluation import evaluate, substitute
-from ..formula import FALSE, TRUE, And, Atom, Formula, Implies, Not, Or
+from ..evaluation import evaluate, holds
+from ..formula import Atom, Formula
 from ..laws import Laws
 from .lawful import lawful_states, positions
+from .literals import forced
 from .ridge import StateRidge
 from .states import MAX_LISTED, States, WithFreeAtoms, coin_flips, unpack
 
 # A plain vote needs this many sampled states.
 ENOUGH = 48
+# With more new beliefs than this, starting over is quicker.
+MAX_ADDED = 8
+# Each round of finding forced literals asks the prior again.
+MAX_ROUNDS = 6
+# Where very many listed states remain, this many vote.
+THINNED = 1 << 14
 # Coins are so cheap that the atoms outside the laws get this many times the sample.
 COIN_FACTOR = 16
 # A question's unheard-of atoms are tried in every combination, up to this many of them.
@@ -40,12 +47,12 @@ class Posterior:
         self._beliefs = None
         added = [belief for belief in new if belief not in old] if old else []
         only_added = old is not None and len(old) + len(added) == len(new)
-        if not (only_added and len(added) <= 8 and all(map(self._take_in, added))):
+        if not (only_added and len(added) <= MAX_ADDED and all(map(self._take_in, added))):
             self._start_over(list(new))
         self._beliefs = new
 
     def _start_over(self, beliefs: Sequence[Formula]) -> None:
-        states = self.drawn = self._draw(beliefs)
+        states = self._draw(beliefs)
         everywhere = mask = states.everywhere
         telling = [bits for bits in map(states.where, beliefs) if bits != everywhere and bits]
         for bits in telling:
@@ -54,73 +61,63 @@ class Posterior:
         if mask.bit_count() < (1 if states.exhaustive else ENOUGH):
             floor = 1 if states.exhaustive else min(states.count, 4 * self._samples) // 2
             mask, left = _strike_out(telling, everywhere, floor)
-        if states.count > (MAX_LISTED if states.exhaustive else 2 * self._samples * bool(left)) > 0:
-            states = self._thin(states, mask)
-            mask = states.everywhere
-            left = list(map(states.where, beliefs)) if left else []
+        most = (
+            4 * self._samples if left and not states.exhaustive else max(MAX_LISTED, self._samples)
+        )
+        if states.count > most:
+            states = self._thin(states, mask, min(most, max(THINNED, self._samples)))
+            mask, left = states.everywhere, list(map(states.where, beliefs)) if left else []
         left = [bits for bits in left if 0 != bits & mask != mask]
-        self.states, self._mask, self._size = states, mask, mask.bit_count()
+        self._states, self._mask, self._size = states, mask, mask.bit_count()
         self._ridge = StateRidge(left, mask, states.count) if left else None
 
     def _draw(self, beliefs: Sequence[Formula]) -> States:
         """States that fit the believed literals, and the literals that follow from those."""
+        mentioned = (atom for belief in beliefs for atom in belief.atoms)
+        free = self._free = {atom: None for atom in mentioned if atom not in self._lawful}
         known: dict[Atom, bool] = {}
-        clues: list[Formula] = []
         for belief in beliefs:
-            _split(belief, True, known, clues)
-        atoms = dict.fromkeys([*known, *(atom for clue in clues for atom in clue.atoms)])
-        self._free = {atom: None for atom in atoms if atom not in self._lawful}
-        while True:
-            lawful = {atom: value for atom, value in known.items() if atom not in self._free}
+            known.update(forced(belief, True, known.get) or ())
+        clues = [belief for belief in beliefs if belief.size > 2]
+
+        def value(atom: Atom) -> bool | None:
+            stated = known.get(atom)
+            return states.settled(atom) if stated is None and atom not in free else stated
+
+        for _ in range(MAX_ROUNDS):
+            lawful = {atom: truth for atom, truth in known.items() if atom not in free}
             states = lawful_states(self._laws, lawful, self._samples, self._seed)
             before = len(known)
-            if not (states.exhaustive and not self._free):
-                clues = self._simplify(clues, known, states)
+            if free or not states.exhaustive or states.count > MAX_LISTED:
+                for clue in clues:
+                    known.update(forced(clue, True, value) or ())
             if len(known) == before:
                 break
-        if not self._free:
+        if not free:
             return states
         samples = self._samples * (COIN_FACTOR if states.exhaustive else 1)
-        return WithFreeAtoms(states, list(self._free), known, samples, self._seed)
+        return WithFreeAtoms(states, list(free), known, samples, self._seed)
 
-    def _simplify(
-        self, clues: Sequence[Formula], known: dict[Atom, bool], states: States
-    ) -> list[Formula]:
-        """The clues with what is settled put in. Those that become literals go to `known`."""
-        rest: list[Formula] = []
-        for clue in clues:
-            values: dict[Atom, Formula] = {}
-            for atom in clue.atoms:
-                value = known.get(atom)
-                if value is None and atom not in self._free:
-                    value = states.settled(atom)
-                if value is not None:
-                    values[atom] = TRUE if value else FALSE
-            if not values:
-                rest.append(clue)
-            elif len(values) < len(clue.atoms):
-                _split(substitute(clue, values), True, known, rest)
-        return rest
-
-    def _thin(self, states: States, mask: int) -> States:
-        """The states in the mask, or a sample of them if there are too many to be quick."""
+    def _thin(self, states: States, mask: int, most: int) -> States:
+        """Just the states in the mask, or a sample of them, so that a guess stays quick."""
         indices = np.flatnonzero(unpack([mask], states.count)[0].view(bool))
-        limit = MAX_LISTED if states.exhaustive else 4 * self._samples
-        if len(indices) <= limit:
+        if len(indices) <= most:
             return states.select(indices, states.exhaustive)
-        chosen = np.random.default_rng(self._seed).integers(len(indices), size=8 * self._samples)
-        return states.select(indices[chosen], exhaustive=False)
+        chosen = np.random.default_rng(self._seed).choice(
+            indices, most, replace=False, shuffle=False
+        )
+        return states.select(chosen, exhaustive=False)
 
     def _take_in(self, belief: Formula) -> bool:
         """Add a belief without drawing anew, unless too few of the states fit it."""
         if self._unheard_of(belief):
             return False
-        bits = self.states.where(belief) & self._mask
+        bits = self._states.where(belief) & self._mask
         size = bits.bit_count()
         if size == self._size:
             return True
         if self._ridge is None:
-            if size < (1 if self.states.exhaustive else max(ENOUGH, self._size // 4)):
+            if size < (1 if self._states.exhaustive else max(ENOUGH, self._size // 4)):
                 return False
             self._mask, self._size = bits, size
         elif size < self._size // 4:
@@ -131,57 +128,48 @@ class Posterior:
 
     def margin(self, question: Formula) -> float:
         """The chance that the question is true, less the chance that it is false."""
-        cases = self.cases(question, self.states)
-        mask, total = self._mask, self._size * len(cases)
-        margin = (2 * sum([(bits & mask).bit_count() for bits in cases]) - total) / total
-        if self._ridge is not None:
-            shift = sum(map(self._ridge.shift, cases)) / len(cases)
-            margin = self._ridge.temper(margin, shift)
+        cases, size, ridge = self._cases(question), self._size, self._ridge
+        votes, shift = 0, 0.0
+        for bits in cases:
+            true = (bits & self._mask).bit_count()
+            votes += 2 * true - size
+            if ridge and 0 < true < size:
+                shift += ridge.shift(bits)
+        margin = votes / (size * len(cases))
+        if ridge:
+            margin = ridge.temper(margin, shift / len(cases))
         # A sample can miss a rare state, so it never gives certainty.
-        return margin if self.states.exhaustive else margin * self._size / (self._size + 1)
+        return margin if self._states.exhaustive else margin * size / (size + 1)
 
     def tie_break(self, question: Formula) -> bool:
-        """The question's value in one fixed state: the first that is left."""
-        return bool(self.cases(question, self.states)[0] & self._mask & -self._mask)
+        """The question's value in one fixed state: the first left, with unheard-of atoms false."""
+        first, unheard = self._mask & -self._mask, self._unheard_of(question)
+        return holds(
+            question, [a for a in question.atoms if a not in unheard and self._states[a] & first]
+        )
 
-    def cases(self, formula: Formula, states: States) -> list[int]:
+    def _cases(self, formula: Formula) -> list[int]:
         """Where the formula holds, for each way to set the atoms that nothing has mentioned."""
-        unheard = self._unheard_of(formula)
+        states, unheard = self._states, self._unheard_of(formula)
         if not unheard:
-            return [states.where(formula)]
+            return [evaluate(formula, states, states.everywhere)]
         columns = {atom: states[atom] for atom in formula.atoms if atom not in unheard}
         return [
             evaluate(formula, columns | setting, states.everywhere)
-            for setting in self._settings(unheard, states)
+            for setting in self._settings(unheard)
         ]
 
     def _unheard_of(self, formula: Formula) -> list[Atom]:
         return [a for a in formula.atoms if a not in self._lawful and a not in self._free]
 
-    def _settings(self, atoms: Sequence[Atom], states: States) -> Iterator[Mapping[Atom, int]]:
+    def _settings(self, atoms: Sequence[Atom]) -> Iterator[dict[Atom, int]]:
+        states = self._states
         if len(atoms) <= MAX_TRIED:
             for values in product((0, states.everywhere), repeat=len(atoms)):
                 yield dict(zip(atoms, values, strict=True))
             return
         for turn in range(max(2, min(256, COIN_FACTOR * self._samples // self._size))):
             yield {atom: coin_flips(atom, states.count, (self._seed, turn)) for atom in atoms}
-
-
-def _split(formula: Formula, truth: bool, known: dict[Atom, bool], rest: list[Formula]) -> None:
-    """Sort what the formula says, when it has this truth value, into literals and the rest."""
-    kind = type(formula)
-    if type(formula) is Atom:
-        known.setdefault(formula, truth)
-    elif kind is Not:
-        _split(formula.parts[0], not truth, known, rest)
-    elif kind is (And if truth else Or):
-        for part in formula.parts:
-            _split(part, truth, known, rest)
-    elif kind is Implies and not truth:
-        _split(formula.parts[0], True, known, rest)
-        _split(formula.parts[1], False, known, rest)
-    elif formula.parts:
-        rest.append(formula if truth else Not(formula))
 
 
 def _strike_out(beliefs: Sequence[int], mask: int, floor: int) -> tuple[int, list[int]]:

@@ -8,12 +8,13 @@ from math import sqrt
 import numpy as np
 from numpy.typing import NDArray
 
-from .states import unpack
+from .states import signs, unpack
 
 RIDGE = 0.02
 # A belief is trusted less when few sampled states stand for it: half, when this many do.
 SCARCE = 4.0
-NOISE = 1.0
+# The share of the sampling noise by which the limits of a margin are rounded off.
+BLUR = 0.1
 
 
 class StateRidge:
@@ -47,15 +48,14 @@ class StateRidge:
 
     def shift(self, bits: int) -> float:
         """How far the beliefs move the margin of the formula that holds in these states."""
-        raw = np.frombuffer(bits.to_bytes((self._count + 7) // 8, "little"), np.uint8)
-        return float(_SIGNS.take(raw, axis=0).ravel()[: self._count] @ self._weights)
+        return float(signs(bits, self._count).dot(self._weights))
 
     def temper(self, margin: float, shift: float) -> float:
         """The shifted margin, less what sampling noise explains, and kept inside (-1, 1)."""
-        noise = NOISE * self.variance * (1 - margin * margin)
+        noise = self._variance * (1 - margin * margin)
         if shift:
             margin += shift**3 / (shift * shift + noise)
-        blur = 0.25 * noise
+        blur = BLUR * noise
         return (sqrt((1 + margin) ** 2 + blur) - sqrt((1 - margin) ** 2 + blur)) / 2
 
     def _features(self, beliefs: Sequence[int]) -> tuple[NDArray[np.float32], NDArray[np.float64]]:
@@ -76,8 +76,4 @@ class StateRidge:
         dual = self._inverse @ (1 - self._shares) / self._size
         self._weights = dual.astype(np.float32) @ self._rows
         self._weights -= np.float32(dual @ self._shares) * self._inside
-        self.variance = float(self._weights @ self._weights)
-
-
-# Each byte as eight signs, so that a formula and its negation get exactly opposite shifts.
-_SIGNS = unpack(range(256), 8).astype(np.float32) * 2 - 1
+        self._variance = float(self._weights @ self._weights)

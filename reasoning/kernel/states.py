@@ -20,11 +20,27 @@ def pack(values: NDArray[Any]) -> int:
     return int.from_bytes(np.packbits(values, bitorder="little").tobytes(), "little")
 
 
+def pack_rows(matrix: NDArray[np.bool_]) -> list[int]:
+    packed, width = np.packbits(matrix, 1, "little").tobytes(), (matrix.shape[1] + 7) // 8
+    return [
+        int.from_bytes(packed[at : at + width], "little") for at in range(0, len(packed), width)
+    ]
+
+
 def unpack(columns: Sequence[int], count: int) -> NDArray[np.uint8]:
     """A row of `count` zeros and ones for each integer."""
     width = (count + 7) // 8
     packed = np.frombuffer(b"".join([bits.to_bytes(width, "little") for bits in columns]), np.uint8)
     return np.unpackbits(packed.reshape(len(columns), width), 1, count, "little")
+
+
+_BYTE_SIGNS = unpack(range(256), 8).astype(np.float32) * 2 - 1
+
+
+def signs(bits: int, count: int) -> NDArray[np.float32]:
+    """The lowest `count` bits, as -1 for zero and 1 for one."""
+    packed = np.frombuffer(bits.to_bytes((count + 7) // 8, "little"), np.uint8)
+    return _BYTE_SIGNS.take(packed, axis=0).ravel()[:count]
 
 
 def repeat(bits: int, width: int, copies: int) -> int:

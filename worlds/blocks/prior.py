@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache, partial, reduce
 from itertools import pairwise
 from math import comb, factorial
+from operator import or_
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...reasoning.formula import Atom
-from ...reasoning.kernel.states import States, pack, unpack
+from ...reasoning.kernel.states import States, pack_rows, unpack
 from .stackings import GROUND, Stackings, StackingSampler, all_stackings
 from .vocabulary import TABLE, block_atoms, supports_of
 
@@ -122,8 +123,8 @@ class _Pieces:
         return sampler.draw(count, rng)
 
 
-class _Columns(dict[tuple[int | None, int], int]):
-    """The stackings in which a piece (or with None, any piece) rests on a support, as bits.
+class _Columns(dict[int, list[int]]):
+    """For a support, the stackings in which each piece rests on it, as bits.
 
     The stackings are made on first use, since the guesser may ask only what is settled.
     """
@@ -135,12 +136,9 @@ class _Columns(dict[tuple[int | None, int], int]):
     def stackings(self) -> Stackings:
         return self._make()
 
-    def __missing__(self, key: tuple[int | None, int]) -> int:
-        piece, support = key
-        stackings = self.stackings
-        found = (stackings == support).any(axis=0) if piece is None else stackings[piece] == support
-        bits = self[key] = pack(found)
-        return bits
+    def __missing__(self, support: int) -> list[int]:
+        columns = self[support] = pack_rows(self.stackings == support)
+        return columns
 
 
 @lru_cache
@@ -164,9 +162,9 @@ class _BlockStates(States):
             return self.everywhere if value else 0
         block, support = atom.args[0], atom.args[-1]
         if atom.name == "covered":
-            return self._columns[None, pieces.by_top[block]]
+            return reduce(or_, self._columns[pieces.by_top[block]])
         below = GROUND if support == TABLE else pieces.by_top[support]
-        return self._columns[pieces.by_bottom[block], below]
+        return self._columns[below][pieces.by_bottom[block]]
 
     def select(self, indices: NDArray[np.intp], exhaustive: bool) -> States:
         chosen = partial(self._columns.stackings.take, indices, axis=1)
