@@ -9,6 +9,7 @@ import typer
 from .commands.ask import ask
 from .commands.check import check
 from .commands.plan import plan
+from .commands.reproduce_formulas import reproduce_formulas
 from .commands.run import run
 from .commands.scenarios import new, scenarios
 from .terminal import say
@@ -28,6 +29,7 @@ app.command()(new)
 app.command()(ask)
 app.command()(check)
 app.command()(plan)
+reproduce.command("formulas")(reproduce_formulas)
 app.add_typer(reproduce, name="reproduce")
 
 

@@ -105,12 +105,12 @@ class SimilarityClassifier(ClassifierMixin, _TakesFormulas):
         return self
 
     def predict(self, X: Formulas) -> NDArray[Any]:
-        answers = [int(guess.answer) for guess in self._guesses(X)]
+        answers = [int(guess.answer) for guess in self.guesses(X)]
         return self.classes_[answers]
 
     def predict_proba(self, X: Formulas) -> NDArray[np.float64]:
         """A row for each formula: the chance that it is false, and that it is true."""
-        true = np.array([sure if answer else 1 - sure for answer, sure in self._guesses(X)])
+        true = np.array([sure if answer else 1 - sure for answer, sure in self.guesses(X)])
         return np.column_stack([1 - true, true])
 
     def evidence(self, formula: Formula | str, count: int = 5) -> list[Evidence]:
@@ -118,7 +118,8 @@ class SimilarityClassifier(ClassifierMixin, _TakesFormulas):
         check_is_fitted(self)
         return self.guesser_.evidence(as_formula(formula), count)
 
-    def _guesses(self, X: Formulas) -> list[Guess]:
+    def guesses(self, X: Formulas) -> list[Guess]:
+        """Each answer as True or False, with its confidence."""
         check_is_fitted(self)
         if isinstance(self.guesser_, ClassifierGuesser):
             return self.guesser_.guess_all(as_formulas(X))

@@ -1,0 +1,149 @@
+"""Writes the formula study to a folder: a CSV file for each table, plots, and one page of all."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from ..reasoning.guessers import GUESSERS
+from ..reasoning.tables import write_csv
+from ..scenarios.formula_study.results import Table
+
+Row = dict[str, Any]
+
+_COLOURS = dict(
+    zip(GUESSERS, ["#0072b2", "#009e73", "#d55e00", "#cc79a7", "#e69f00"], strict=True),
+    ceiling="#333333",
+)
+# A bin with fewer guesses than this is mostly noise.
+_SMALLEST_BIN = 30
+
+
+def shown(table: Table) -> tuple[list[str], list[list[str]]]:
+    """The table's header and rows as text, with each interval beside its mean."""
+    columns = [name for name in table.header if not name.endswith("_ci")]
+    rows = [[_cell(row[name], row.get(f"{name}_ci")) for name in columns] for row in table.rows]
+    return [name.replace("_", " ") for name in columns], rows
+
+
+def _cell(value: object, interval: float | None) -> str:
+    if isinstance(value, float):
+        text = f"{value:.1e}" if 0 < abs(value) < 1e-6 else f"{value:.3f}"
+        return text if interval is None else f"{text} ±{interval:.3f}"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "-" if value is None else str(value)
+
+
+def write_report(tables: Mapping[str, Table], settings: Mapping[str, object], folder: Path) -> None:
+    lines = [
+        "# Guessing formulas by their similarity",
+        "",
+        "After Ballout, da Costa Pereira and Tettamanzi, *Learning to Classify Logical Formulas "
+        "based on their Semantic Similarity*.",
+        "",
+        "; ".join(f"{name.capitalize()}: {value}" for name, value in settings.items())
+        + ". ± is a 95% interval over the splits of one data set, or over worlds.",
+    ]
+    for name, table in tables.items():
+        write_csv(folder / f"{name}.csv", table.header, [list(row.values()) for row in table.rows])
+        lines += ["", f"## {table.title}", "", f"{table.note} [CSV]({name}.csv)", ""]
+        if name in _PLOTS:
+            _PLOTS[name](table.rows).savefig(folder / f"{name}.png", dpi=130)
+            lines.append(f"![{table.title}]({name}.png)")
+        else:
+            lines += _markdown(*shown(table))
+    (folder / "report.md").write_text("\n".join(lines) + "\n", encoding="utf-8")
+
+
+def _markdown(header: list[str], rows: list[list[str]]) -> Iterator[str]:
+    for cells in (header, ["---"] * len(header), *rows):
+        escaped = (cell.replace("|", r"\|").replace("~", r"\~") for cell in cells)
+        yield f"| {' | '.join(escaped)} |"
+
+
+def _grouped(rows: list[Row], *columns: str) -> dict[tuple[Any, ...], list[Row]]:
+    groups: dict[tuple[Any, ...], list[Row]] = {}
+    for row in rows:
+        groups.setdefault(tuple(row[name] for name in columns), []).append(row)
+    return groups
+
+
+def _confusion_plot(rows: list[Row]) -> Figure:
+    figure = Figure(figsize=(16, 7), layout="constrained")
+    protocols = _grouped(rows, "columns").items()
+    for half, ((columns,), cases) in zip(
+        np.ravel(figure.subfigures(1, 2, wspace=0.06)), protocols, strict=True
+    ):
+        half.suptitle(f"The paper's SVC on {columns} columns: shares of each true value")
+        half.supxlabel("guessed")
+        half.supylabel("truth")
+        for axes, case in zip(half.subplots(3, 4).flat, cases, strict=True):
+            cells = ("true_negatives", "false_positives", "false_negatives", "true_positives")
+            counts = np.reshape([case[name] for name in cells], (2, 2))
+            shares = counts / counts.sum(axis=1, keepdims=True)
+            axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
+            for (row, column), share in np.ndenumerate(shares):
+                colour = "white" if share > 0.55 else "black"
+                axes.text(column, row, f"{share:.2f}", ha="center", va="center", color=colour)
+            sampling = "exact" if case["samples"] == "exact" else f"n = {case['samples']}"
+            axes.set_title(f"{case['universe']}, {sampling}", fontsize=10)
+            axes.set(xticks=[0, 1], yticks=[0, 1], xticklabels="FT", yticklabels="FT")
+    return figure
+
+
+def _draw_methods(axes: Any, rows: list[Row], across: str) -> None:
+    for (method, knows_laws), points in _grouped(rows, "method", "knows_laws").items():
+        axes.plot(
+            [point[across] for point in points],
+            [point["accuracy"] for point in points],
+            "o--" if method == "ceiling" else "o-",
+            color=_COLOURS[method],
+            markersize=4,
+            label=f"{method} (knows the laws)" if knows_laws else method,
+        )
+    axes.grid(alpha=0.3)
+
+
+def _add_legend(figure: Figure) -> Figure:
+    entries: dict[str, Any] = {}
+    for axes in figure.axes:
+        handles, labels = axes.get_legend_handles_labels()
+        entries.update(zip(labels, handles, strict=True))
+    figure.legend(entries.values(), entries, loc="outside upper center", ncols=6, frameon=False)
+    figure.supylabel("accuracy")
+    return figure
+
+
+def _size_plot(rows: list[Row]) -> Figure:
+    figure = Figure(figsize=(12, 4.2), layout="constrained")
+    panels = _grouped(rows, "universe").items()
+    for axes, ((universe,), found) in zip(figure.subplots(1, 3, sharey=True), panels, strict=True):
+        _draw_methods(axes, found, "atoms")
+        sizes = sorted({row["atoms"] for row in found})
+        axes.set(title=universe, xticks=sizes, xticklabels=[*sizes[:-1], f"{sizes[-1]}+"])
+    figure.supxlabel("distinct atoms in the formula")
+    return _add_legend(figure)
+
+
+def _reliability_plot(rows: list[Row]) -> Figure:
+    figure = Figure(figsize=(12, 7.5), layout="constrained")
+    grid = figure.subplots(2, 3, sharex=True, sharey=True)
+    panels = _grouped(rows, "blocks", "beliefs").items()
+    for axes, ((blocks, beliefs), found) in zip(grid.flat, panels, strict=False):
+        axes.plot([0.5, 1], [0.5, 1], ":", color="grey")
+        _draw_methods(axes, [row for row in found if row["size"] >= _SMALLEST_BIN], "confidence")
+        axes.set_title(f"{blocks} blocks, {beliefs}")
+    figure.supxlabel(f"confidence on undetermined questions (bins of {_SMALLEST_BIN} or more)")
+    return _add_legend(figure)
+
+
+_PLOTS: dict[str, Callable[[list[Row]], Figure]] = {
+    "confusion": _confusion_plot,
+    "by_size": _size_plot,
+    "reliability": _reliability_plot,
+}
