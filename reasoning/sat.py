@@ -13,8 +13,8 @@ from .laws import NO_LAWS, Laws
 from .verdicts import Consistency, Outcome, Verdict
 
 FIRST_TURN = 1_000
-# Between calls of this many propagations, Python sees the clock and Ctrl-C.
-LONGEST_CALL = 200_000
+# Python sees the clock and Ctrl-C only between calls, which start at this many propagations.
+FIRST_CALL = 10_000
 SPARE_VARIABLES = 1_000
 
 
@@ -63,7 +63,7 @@ class WarmSolver:
     ) -> bool | None:
         """Whether a model fits the assumptions. The first `free` steps of a call cost nothing."""
         stop = allowance.spent + min(turn, allowance.left)
-        longest = max(LONGEST_CALL, 4 * self._form.variables)
+        longest = max(FIRST_CALL, 4 * self._form.variables)
         while allowance.spent < stop and not allowance.late():
             self._solver.prop_budget(min(stop - allowance.spent, longest) + free)
             possible = self._solver.solve_limited(assumptions, expect_interrupt=True)

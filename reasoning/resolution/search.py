@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Sequence
-from itertools import islice
+from operator import itemgetter
 
 from ..allowance import Allowance
 from ..clauses import TRUE_LITERAL, Clause
@@ -204,8 +204,8 @@ class Search(Propagator):
         """Now and then, forget the learned clauses that span the most levels, or start afresh."""
         if len(self._learned) >= self._cleaning:
             self._cleaning += CLEANING_GROWTH
-            ranked = sorted(reversed(self._learned), key=lambda entry: entry[0])
-            self._forget([clause for _, clause in islice(ranked, len(ranked) // 2, None)])
+            ranked = sorted(self._learned[::-1], key=itemgetter(0))
+            self._forget([clause for _, clause in ranked[len(ranked) // 2 :]])
         if self._branching.restart_is_due(self.clauses):
             self._backtrack(0)
 
