@@ -25,6 +25,7 @@ class Candidate:
         self._index = root.index
         self._occurrences: defaultdict[int, list[Reason]] = defaultdict(list)
         self._falsified: dict[int, None] = {}
+        self._turns = 0
         self.holds = holds = bytearray(ALL_FALSE * (len(root.value) // 2))
         for false in root.trail:
             if false & 1:
@@ -108,7 +109,10 @@ class Candidate:
     def options(self, clause: Reason, value: list[bool | None]) -> list[int]:
         """The clause's unassigned literals, those that endanger the fewest laws first."""
         unassigned = [literal for literal in clause if value[literal] is None]
-        return sorted(unassigned, key=self._index.risk.__getitem__)
+        # Ties go round, or the same few variables would be fought over by every clause.
+        self._turns += OPTIONS_WEIGHED
+        start = self._turns % len(unassigned) if unassigned else 0
+        return sorted(unassigned[start:] + unassigned[:start], key=self._index.risk.__getitem__)
 
     def _broken_with(self, false: int) -> list[Reason]:
         holds, index = self.holds, self._index
