@@ -48,7 +48,9 @@ _GRAMMAR = """
     _link: _COMMA | _COMMA? (AND | OR | BUT)
 
     clause: things predicate
-        | _IT _IS things _WHICH predicate
+        | _IT _IS things _WHICH? predicate
+        | _IT _IS _NOT thing _WHICH predicate -> not_that
+        | things predicate _COMMA? _SO things -> likewise
         | things predicate _COMMA? _WITH load -> clause_with
         | things _IS? _NOT _BOTH predicate -> not_both
         | _THERE _IS things place
@@ -60,47 +62,52 @@ _GRAMMAR = """
         | (_IS? (EITHER | NEITHER) | _IS? _BOTH)? phrase (_phrase_link phrase)+
     _phrase_link: _link | _COMMA? NOR
     phrase: verb? negation? state
-    verb: _IS
+    verb: _IS | _HAS
     negation: _NOT
     ?state: place
-        | (_BEEN | _HAS) (_PLACED | _PUT) place
-        | _PUT _DOWN? site
+        | (_BEEN? _PUT | _BEEN _PLACED) _DOWN? site
+        | _BEEN? _PLACED destination
+        | _posture? side thing _COMMA? (AND | BUT)? _NOT others -> contrast
         | _THE _NOUN (_WHICH _IS?)? place
         | _posture? side thing _COMMA? _WHICH phrase -> relative
         | _SUPPORT things _UP? -> carrying
         | _COVERED (_BY | _WITH) others -> carrying
         | (_COVER | _SUPPORTED _BY) others -> covering
         | _HAS load
-        | _OFF others -> off
+        | (_OFF | _BEEN? (_TAKEN | _PLACED) (_OFF | _FROM)) others -> off
         | (_CLEAR | _TOP) -> clear
         | _COVERED -> covered
         | _posture? _BOTTOM -> on_table
-    ?place: _posture? site
+    ?place: _posture? (_UP | _DOWN)? site
     site: side others
     load: others _posture? (side _IT? | top)
-    side: _ON -> above
+    side: _TO? _ON -> above
         | _UNDER -> below
     top: _TOP -> above
-    _posture: _REST | _PLACED _DOWN?
+    _posture: _REST | _PLACED
 
-    ?question: _IS things predicate -> clause
+    ?question: (_IS | _HAS) things predicate -> clause
         | _IS _THERE things place -> clause
         | _ASK claim
 
     ?command: placings
-        | _ENSURE claim
+        | _ENSURE+ _TO? (_HAS? claim | command)
         | things _SHOULD predicate -> clause
-        | _IS _NOT placing -> denial
+        | _IS? _NOT placing -> denial
         | site _COMMA? _PUT things -> inverted
-        | _TAKE _UP? thing _UP? _origin? _next _PUT _IT _DOWN? target -> clause
-        | (_TAKE | _PUT) (things | everything) _origin -> removal
-        | _CLEAR things -> clearing
+        | (_TAKE | _GET) _UP? thing _UP? _origin? _next _PUT _IT _DOWN? target -> clause
+        | (_GET | _REST) things _DOWN? _origin? target -> clause
+        | _TAKE things (_UP | _DOWN)? _origin? destination -> clause
+        | _CLEAR (things | everything) _origin -> removal
+        | (_TAKE | _GET | _PUT) (things | everything) _origin -> removal
+        | _CLEAR (_UP | _OFF)? things (_UP | _OFF)? -> clearing
         | _COVER thing _WITH thing -> covering_with
     placings: placing (_next (placing | gapped))*
     placing: _PUT _DOWN? things _DOWN? _origin? target -> clause
         | _PUT (_DOWN things | things _DOWN) -> putting_down
     gapped: things site -> clause
-    ?target: site | _TO others -> covering
+    ?target: site | destination
+    destination: _TO _ON? others -> covering
     _origin: (_OFF | _FROM) thing
     _next: _COMMA? (AND | _THEN) | _COMMA | _STOP _THEN?
 
@@ -110,6 +117,8 @@ _GRAMMAR = """
         | thing (AND thing)~2..9 -> listed
     ?others: thing | something
         | _NOTHING -> nothing
+        | (ONEOF | NONEOF) thing ((_COMMA | _COMMA? (AND | OR)) thing)+ -> chosen
+        | _SOMETHING _EXCEPT _THE* _TABLE -> something
         | (EITHER | NEITHER)? thing (_COMMA thing)* ((OR | NOR) thing)+ -> listed
         | (EITHER | NEITHER)? thing (_COMMA thing)+ _COMMA (OR | NOR) thing -> listed
     thing: _THE* _NOUN? NAME _NOUN?
@@ -208,6 +217,12 @@ class _Build(Transformer[Token, Meaning]):
     def not_both(self, subjects: Things, predicate: Formula) -> Formula:
         return Things((), "any").joined(map(negate, conjuncts(said_of(subjects, predicate))))
 
+    def not_that(self, subject: Things, predicate: Formula) -> Formula:
+        return said_of(subject, denied(predicate))
+
+    def likewise(self, subjects: Things, predicate: Formula, more: Things) -> Formula:
+        return said_of(subjects, predicate) & said_of(more, predicate)
+
     def none_there(self, _: Things, place: Formula) -> Formula:
         return said_of(self.nothing(), place)
 
@@ -228,6 +243,9 @@ class _Build(Transformer[Token, Meaning]):
 
     def relative(self, above: bool, other: Things, more: Phrase) -> Formula:
         return related(above, other) & said_of(other, combined([more], []))
+
+    def contrast(self, above: bool, other: Things, *rest: Any) -> Formula:
+        return related(above, other) & denied(related(above, rest[-1]))
 
     def carrying(self, others: Things) -> Formula:
         return related(False, others)
@@ -286,6 +304,10 @@ class _Build(Transformer[Token, Meaning]):
         if "NEITHER" not in links:  # "Not on B nor C" takes its negation from the "not".
             links = ["OR" if link == "NOR" else link for link in links]
         return Things(tuple(thing.names[0] for thing in things), how_many(links))
+
+    def chosen(self, opening: Token, *parts: Any) -> Things:
+        names = tuple(thing.names[0] for thing in _items_and_links(parts)[0])
+        return Things(names, "any" if opening.type == "ONEOF" else "none")
 
     def thing(self, name: Token) -> Things:
         return Things((str(name),))

@@ -100,9 +100,10 @@ class BlockEnglish:
             if meaning := meaning_of(tuple(without_fillers(tagged))):
                 return meaning, 1.0, "grammar"
         if any(word.tag == NAME for word in plain[0]) and self._may_be_free():
-            from .similarity import LEXICON, best_match
+            from .loose_words import LOOSE
+            from .similarity import best_match
 
-            for tagged in taggings(words, self._spelling, LEXICON):
+            for tagged in taggings(words, self._spelling, LOOSE):
                 if match := best_match(tagged):
                     return *match, "similarity"
         raise Unreadable(self._why_not(plain[-1]))

@@ -10,38 +10,24 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import cycle, product
+from itertools import cycle, product, takewhile
 
 from ....reasoning.sentences import sentence_similarity
 from ....reasoning.sentences.wordnet import Sense, wordnet
 from .grammar import Meaning, meaning_of
+from .loose_words import FRAME, HEDGING_ADVERBS, HEDGING_FRAME, NOT_RESTING, NOT_THE_SAME, VAGUE
 from .meaning import Unreadable
-from .words import FILLER, NAME, PLAIN, STRESS, UNKNOWN, Word, lexicon, without_fillers
+from .words import FILLER, NAME, STRESS, UNKNOWN, Word, without_fillers
 
 LOWEST_SCORE = 0.4
 HIGHEST_SCORE = 0.95
 _MOST_UNKNOWN_WORDS = 4
 _SENSES_TRIED = 5
-
-# Phrases that usually, but not always, mean the plain one. Each lowers the score.
+_LONGEST_FRAME = 8
 _VAGUE_FACTOR = 0.75
-_VAGUE = lexicon(
-    {
-        "ON": "above/over",
-        "UNDER": "below",
-        "CLEAR": "empty/bare/unobstructed/unblocked/exposed/vacant/unoccupied/topmost/uppermost",
-        "COVERED": "buried/blocked/obstructed/occupied",
-        "UNDER ": "buried under/beneath/underneath/by, hidden/stuck under/beneath/underneath",
-        "SUPPORT": "underlies, is the base/support of/for",
-        "IS": "was/were placed/put/moved, has/have ended up, ends/ended up",
-        "TRUE": "i/we/someone/somebody placed/put/stacked/moved,"
-        "i/we/someone/somebody has/have placed/put/stacked/moved",
-    }
-)
-LEXICON = {**_VAGUE, **PLAIN}
 
 # A verb plays a part if it is a kind of one of these senses, numbered as in WordNet 3.0.
-_PUTTING = (("put", 1), ("stack", 2), ("mount", 1))
+_PUTTING = (("put", 1), ("stack", 2), ("mount", 1), ("slide", 3))
 _RESTING = (
     *(("lie", 1), ("lie", 2), ("sit", 1), ("rest", 1), ("stay", 1), ("stay", 4), ("land", 1)),
     *(
@@ -50,30 +36,49 @@ _RESTING = (
         ("nestle", 2),
         ("trap", 4),
         ("settle", 1),
+        ("insert", 1),
+        ("tuck", 1),
         ("wedge", 1),
         *_PUTTING,
     ),
 )
-_MOVING = (("move", 2), *_PUTTING)
-_SUPPORTING = (("support", 4),)
+_MOVING = (("move", 2),)
+_SUPPORTING = (("support", 4), ("carry", 5))
 _COVERING = (("cover", 2), ("top", 3), ("top", 5), ("crown", 3))
 _PLAIN_VERBS = (
     (_RESTING, Word("REST", "rests"), Word("PLACED", "placed")),
     (_SUPPORTING, Word("SUPPORT", "supports"), Word("SUPPORTED", "supported")),
     (_COVERING, Word("COVER", "covers"), Word("COVERED", "covered")),
 )
-# WordNet counts these as ways to put or to lie, but nothing comes to rest by them.
-_NOT_RESTING = ("lean", "hover", "hang", "float", "base", "face", "look", "border", "focus")
-
-_MANNER = re.compile(r"\b(manner|way|with|without)\b")
-_DOUBT = re.compile(r"doubt|question|fals|certain|appear|possib|probab|scarce|\bnot\b|time|part")
-_NOT_THE_SAME = ("other", "wrong", "former", "fake", "false", "imaginary", "next", "opposite")
+_DOUBT = re.compile(r"doubt|question|fals|appear|possib|probab|scarce|\bnot\b|\btimes?\b")
 # spaCy takes a name such as "A" for an article, so it is shown nouns in their place.
 _STAND_INS = ("cube", "box", "brick", "crate")
 
 
 def best_match(words: Sequence[Word]) -> tuple[Meaning, float] | None:
     """The one meaning that the sentence could have and its score, or None if it has none."""
+    for core in _cores(words):
+        if match := _match(core):
+            meaning, score = match
+            vague = sum(tuple(word.text.split()) in VAGUE for word in words if word.tag != NAME)
+            hedged = any(word.text.lower() in HEDGING_FRAME for word in words)
+            return meaning, min(score, HIGHEST_SCORE) * _VAGUE_FACTOR ** (vague + hedged)
+    return None
+
+
+def _cores(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
+    """The sentence, then what is left as a frame such as "you can see that" is peeled off."""
+
+    def in_frame(word: Word) -> bool:
+        return word.tag in (FILLER, STRESS, "FRAME") or FRAME.issuperset(word.text.lower().split())
+
+    opening = len(list(takewhile(in_frame, words[:_LONGEST_FRAME])))
+    closing = len(list(takewhile(in_frame, words[::-1][:_LONGEST_FRAME])))
+    for start, cut in sorted(product(range(opening + 1), range(closing + 1)), key=sum):
+        yield words[start : len(words) - cut]
+
+
+def _match(words: Sequence[Word]) -> tuple[Meaning, float] | None:
     if sum(word.tag == UNKNOWN for word in words) > _MOST_UNKNOWN_WORDS:
         return None
     choices = [
@@ -92,8 +97,7 @@ def best_match(words: Sequence[Word]) -> tuple[Meaning, float] | None:
     ((meaning, score),) = scores.items()
     if score < LOWEST_SCORE:
         raise Unreadable(f"it is too unlike any plain sentence (similarity {score:.2f})")
-    vague = sum(tuple(word.text.split()) in _VAGUE for word in words if word.tag != NAME)
-    return meaning, min(score, HIGHEST_SCORE) * _VAGUE_FACTOR**vague
+    return meaning, score
 
 
 def _plain_words(words: Sequence[Word], place: int) -> Iterator[Word]:
@@ -102,13 +106,15 @@ def _plain_words(words: Sequence[Word], place: int) -> Iterator[Word]:
     before = [word.tag for word in words[:place] if word.tag != UNKNOWN]
     if _is_adverb_of_manner(text):
         yield Word(STRESS, "")
-    if before[-1:] == ["THE"] and wordnet().senses(text, "a") and text not in _NOT_THE_SAME:
+    if before[-1:] == ["THE"] and wordnet().senses(text, "a") and text not in NOT_THE_SAME:
         yield Word(FILLER, "")
     verb = wordnet().base_form(text, "v")
     if verb == text and not {"IS", "SHOULD"}.intersection(before[:1] + before[-2:]):
         # With no ending and no "does", a word after a name is a noun, as in "a plant on B".
-        if NAME not in before[-1:] and _is_kind_of(verb, _MOVING):
+        if NAME not in before[-1:] and _is_kind_of(verb, _RESTING):
             yield Word("PUT", "put")
+        elif NAME not in before[-1:] and _is_kind_of(verb, _MOVING):
+            yield Word("TAKE", "take")
         return
     is_past = verb != text and not text.endswith(("s", "ing"))
     # With no "is" or "has", this is the past tense, which says nothing of the present.
@@ -119,7 +125,7 @@ def _plain_words(words: Sequence[Word], place: int) -> Iterator[Word]:
 
 
 def _is_kind_of(verb: str, anchors: tuple[tuple[str, int], ...]) -> bool:
-    return verb not in _NOT_RESTING and any(
+    return verb not in NOT_RESTING and any(
         not _senses(anchors).isdisjoint(wordnet().ancestors(sense))
         for sense in wordnet().senses(verb, "v")[:_SENSES_TRIED]
     )
@@ -132,9 +138,10 @@ def _senses(anchors: tuple[tuple[str, int], ...]) -> frozenset[Sense]:
 
 def _is_adverb_of_manner(text: str) -> bool:
     """Whether the word says how, like "gently", and not whether or when, like "hardly"."""
-    definitions = [wordnet().describe(sense) for sense in wordnet().senses(text, "r")]
-    defined = " ".join(definitions[:3])
-    return bool(_MANNER.search(defined)) and not _DOUBT.search(defined)
+    senses = wordnet().senses(text, "r")
+    if not senses or not text.endswith("ly") or text in HEDGING_ADVERBS:
+        return False
+    return not _DOUBT.search(wordnet().describe(senses[0]))
 
 
 def _for_the_prover(words: Sequence[Word]) -> str:

@@ -23,46 +23,56 @@ _PHRASES = {
     "TABLE": "table, tbl, tabletop, table top/surface, floor, ground, desk",
     "IT": "it/them/itself",
     "SOMETHING": f"something, anything, a/some/any/another {_BLOCK}, some/any other {_BLOCK},"
-    "something/anything else, one/any of the blocks, one/any of the other blocks",
+    "something/anything else, one/any of the blocks, one/any of the other blocks,"
+    "at least one block, at least one other block, other blocks",
     "NOTHING": f"nothing, no {_BLOCK}, no other {_BLOCK}, none of the blocks, nothing else,"
-    "none of the other blocks, not a single block",
+    "none of the other blocks, not a single block, not one block",
     "EVERYTHING": "everything, whatever is, all blocks, all the blocks",
     "IS": "is/are/be/do/does, to be, must be",
+    "SO": "and so is/are/does/do, as is/are/does/do",
     "IS NOT": "can/must not be, is anywhere but/except",
-    "BEEN": "has/have been",
+    "BEEN": "been",
     "HAS": "has/have, has/have got",
-    "NOT": "not, no longer, never",
+    "NOT": "not, no longer, never, by no means, in no way",
+    "BUT NOT": "rather than, instead of, as opposed to",
+    "ONEOF": "one/either/any of, at least one of",
+    "NONEOF": "none/neither of",
+    "EXCEPT": "other than, except, except for",
     "REST": "sit/sits/sitting, rest/rests/resting, lie/lies/lying, stand/stands/standing, go/goes,"
     "located/situated",
     "PLACED": "placed/stacked/moved/laid",
-    "ON": f"on/upon/atop/onto, on top of, on the top of, on to, atop of, {_DIRECTLY} above/over",
+    "TAKEN": "taken/removed/unstacked/lifted",
+    "ON": f"on/upon/atop, on top of, on the top of, atop of, {_DIRECTLY} above/over",
+    "TO ON": "onto, on to",
     "UNDER": f"under/underneath/beneath, {_DIRECTLY} below",
     "TOP": "on top, at/on the top",
     "SUPPORT": "support/supports/supporting, carry/carries/carrying, hold/holds/holding,"
     "hold/holds/holding up, bear/bears/bearing, bear/bears/carry/carries the weight of",
     "COVER": "cover/covers/covering, tops",
     "CLEAR": f"clear/free/uncovered/uncover, on top {_TOWER}, at/on the top {_TOWER},"
-    f"the top/topmost block {_TOWER}, clear/free on top",
+    f"the top/topmost block {_TOWER}, clear/free on top, a clear/free block,"
+    "the top/topmost block",
     "COVERED": "covered/topped, covered up",
     "SUPPORTED": "supported/carried/held, held up",
     "BOTTOM": f"at/on the bottom/base, at/on the bottom/base {_TOWER}, the bottom block {_TOWER}",
     "PUT": "put/place/stack/set/lay/move/drop",
     "TAKE": "take/remove/unstack/lift/grab/pick",
+    "GET": "get",
     "OFF": "off, off of, from on top of, from the top of",
-    "AND": "and, and then, while, whereas",
+    "AND": "and, and then, while, whereas, as well as",
     "IFF": "if and only if, exactly when/if",
     "ONLYIF": "only if/when",
-    "IF": "if/whenever",
+    "IF": "if/when/whenever, provided that, as long as",
     "WHICH": "which/that, which in turn",
-    "TRUE": "it is true that, it is the case that, note/notice/remember that,"
-    "i/we see/know/notice that, i/we see, i/we/you can see, i/we/you can see that, you will find",
-    "FALSE": "it is false/untrue that, it is not true that, it is not the case that",
+    "TRUE": "it is true that, it is the case that",
+    "FALSE": "it is false/untrue/wrong/incorrect that, it is not so/correct/true that,"
+    "it is not the case that",
     "ASK": "is it true that, is it the case that, tell me whether/if, do you know whether/if,"
     "check whether/if",
     "ENSURE": "make sure, make sure that, ensure, ensure that, make, keep, i/we want/need",
+    "SHOULD PLACED": "must be placed/put/moved/stacked",
+    "SHOULD NOT PLACED": "must not be placed/put/moved/stacked",
     "SHOULD": "should, need/needs/ought to",
-    "COMMA": "",
-    "STOP": "",
     **{
         word.upper(): word
         for word in (
@@ -70,12 +80,14 @@ _PHRASES = {
             *("with", "by", "to", "from", "up", "down"),
         )
     },
-    FILLER: "directly/immediately/right/now/currently/still/also/already/please/anymore,"
+    FILLER: "directly/immediately/right/now/currently/still/also/already/please/anymore/too/yet/even,"
+    "back/first/finally, as well,"
     "at the moment, at present, at all, any more/longer, could/can/would/will you",
     # These may be passed over too, but not after "not".
     STRESS: "definitely/certainly/clearly/really/actually/indeed/completely/all/each, in fact",
 }
 _MARKS = {",": "COMMA", ".": "STOP", ";": "STOP"}
+_SHORT_FORMS = {"s": " is", "m": " am", "re": " are", "ve": " have", "ll": " will", "d": " would"}
 _ENGLISH_LETTERS = ("a", "i")
 
 Lexicon = Mapping[tuple[str, ...], tuple[str, ...]]
@@ -106,15 +118,28 @@ def split_words(sentence: str) -> list[str]:
     """The words and marks, with contractions spelt out and the final mark left off."""
     text = sentence.replace("’", "'").strip(" \t\n\"'“”").rstrip(".!? \t")
     text = re.sub(r"(?i)\bcan(?:'t|t|not)\b", "can not", text)
-    text = re.sub(r"(?i)\b(is|are|does|do|has|should|must)n'?t\b", r"\1 not", text)
-    text = re.sub(r"(?i)(?<=\w)'s\b", " is", text)
+    text = re.sub(r"(?i)\bain'?t\b", "is not", text)
+    text = re.sub(r"(?i)\b(is|are|does|do|has|have|should|must)n'?t\b", r"\1 not", text)
+    text = re.sub(r"(?i)\b(\w+)'s (top|surface)\b", r"the top of \1", text)
+    text = re.sub(r"(?i)(?<=\w)'(s|m|re|ve|ll|d)\b", lambda m: _SHORT_FORMS[m[1].lower()], text)
     return re.findall(r"\w+(?:-\w+)*|[^\s\"'‘“”]", text)
 
 
-def taggings(words: Sequence[str], spelling: BlockSpelling, known: Lexicon) -> list[list[Word]]:
-    """The tagged sentence, and a second one if a block is named by an English word in it."""
-    first, second = (list(_tag(words, spelling, known, names_win)) for names_win in (True, False))
-    return [first] if first == second else [first, second]
+def taggings(
+    words: Sequence[str], spelling: BlockSpelling, known: Lexicon
+) -> list[tuple[Word, ...]]:
+    """The ways to tag the sentence, the likeliest first. A block may be named by a word of it."""
+    ways = [tuple(_tag(words, spelling, known, names_win)) for names_win in (True, False)]
+    return list(dict.fromkeys([*ways, *(tuple(_with_it_named(way)) for way in ways)]))
+
+
+def _with_it_named(words: Sequence[Word]) -> Iterator[Word]:
+    """The words, with the block in place of "it" wherever only one block has been named."""
+    named: dict[Word, None] = {}
+    for word in words:
+        if word.tag == NAME:
+            named[word] = None
+        yield next(iter(named)) if word.text == "it" and len(named) == 1 else word
 
 
 def _tag(
@@ -153,7 +178,8 @@ def without_fillers(words: Sequence[Word]) -> list[Word]:
     after_filler = False
     for word in words:
         last = kept[-1].tag if kept else None
-        if word.tag == FILLER or (word.tag == STRESS and last != "NOT"):
+        negated = any(earlier.tag == "NOT" for earlier in kept[-2:])
+        if word.tag == FILLER or (word.tag == STRESS and not negated):
             after_filler = True
             continue
         if word.tag == "COMMA" and after_filler and last in (None, "COMMA"):
@@ -161,4 +187,6 @@ def without_fillers(words: Sequence[Word]) -> list[Word]:
         else:
             kept.append(word)
         after_filler = False
-    return kept[:-1] if kept and kept[-1].tag == "COMMA" else kept
+    while kept and kept[-1].tag in ("COMMA", "EITHER"):
+        kept.pop()
+    return kept
