@@ -170,10 +170,10 @@ def _items_and_links(parts: Sequence[Any]) -> tuple[list[Any], list[str]]:
 class _Build(Transformer[Token, Meaning]):
     """One method for each rule of the grammar."""
 
-    def _ambig(self, first: object, *others: object) -> object:
-        if any(other != first for other in others):
+    def _ambig(self, readings: list[object]) -> object:
+        if any(reading != readings[0] for reading in readings):
             raise Unreadable("it can be read in more than one way")
-        return first
+        return readings[0]
 
     def statement(self, formula: Formula) -> Meaning:
         return Meaning(formula, "statement")

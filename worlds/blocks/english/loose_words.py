@@ -47,7 +47,8 @@ _FREE = lexicon(
         "ASK": "i wonder whether/if, i want to know whether/if, i would like to know whether/if,"
         "confirm/verify whether/if",
         "ENSURE": "i/we would like, i/we want/need you, i/we would like you, let is/us,"
-        "try/remember to, go ahead and, you should/must, you need/have to, see to it that, arrange for,"
+        "try/remember to, go ahead and, you should/must, you need/have to,"
+        "see to it that, arrange for,"
         "the/your/my/our goal/task/job/aim is, the/your/my/our goal/task/job/aim is that, leave",
         FILLER: "at this/that point/moment/time, for now, these days, today/presently/again/here,"
         "you will find/see, of course, for sure/certain, without doubt, without a doubt,"

@@ -80,8 +80,8 @@ _PHRASES = {
             *("with", "by", "to", "from", "up", "down"),
         )
     },
-    FILLER: "directly/immediately/right/now/currently/still/also/already/please/anymore/too/yet/even,"
-    "back/first/finally, as well,"
+    FILLER: "directly/immediately/right/now/currently/still/also/already/please/anymore,"
+    "too/yet/even/back/first/finally, as well,"
     "at the moment, at present, at all, any more/longer, could/can/would/will you",
     # These may be passed over too, but not after "not".
     STRESS: "definitely/certainly/clearly/really/actually/indeed/completely/all/each, in fact",
