@@ -55,7 +55,7 @@ _GRAMMAR = """
         | things _IS? _NOT _BOTH predicate -> not_both
         | _THERE _IS things place
         | _THERE _IS _NOT something place -> none_there
-        | place _COMMA? (_THERE? _IS _posture? | _REST) things -> inverted
+        | place _COMMA? (_THERE? _IS _posture? | _THERE? _REST) things -> inverted
         | _THE _NOUN (_WHICH _IS?)? place _IS things -> inverted
 
     predicate: (_IS? _BOTH)? phrase
@@ -84,7 +84,7 @@ _GRAMMAR = """
     side: _TO? _ON -> above
         | _UNDER -> below
     top: _TOP -> above
-    _posture: _REST | _PLACED
+    _posture: _REST _REST? | _REST? _PLACED
 
     ?question: (_IS | _HAS) things predicate -> clause
         | _IS _THERE things place -> clause
@@ -97,7 +97,7 @@ _GRAMMAR = """
         | site _COMMA? _PUT things -> inverted
         | (_TAKE | _GET) _UP? thing _UP? _origin? _next _PUT _IT _DOWN? target -> clause
         | (_GET | _REST) things _DOWN? _origin? target -> clause
-        | _TAKE things (_UP | _DOWN)? _origin? destination -> clause
+        | (_TAKE | _SUPPORT) things (_UP | _DOWN)? _origin? destination -> clause
         | _CLEAR (things | everything) _origin -> removal
         | (_TAKE | _GET | _PUT) (things | everything) _origin -> removal
         | _CLEAR (_UP | _OFF)? things (_UP | _OFF)? -> clearing

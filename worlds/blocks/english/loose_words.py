@@ -27,20 +27,25 @@ _FREE = lexicon(
         "at table/ground/floor level",
         "UNDER": "one level/step/block below/under/beneath, on the underside of",
         "CLEAR": "unobstructed/unblocked/unoccupied/unburdened/topmost/uppermost,"
-        "free/clear of blocks/obstructions, free/clear of any/other blocks, the uppermost block",
+        "free/clear of blocks/obstructions, free/clear of any/other blocks, the uppermost block,"
+        "has a/an empty/clear/free/bare top/surface, is the top of its/a/the tower/stack/pile",
         "COVERED": "buried/blocked/obstructed/hidden, weighed/pinned/held down",
         "COVERED WITH": "buried/hidden under/beneath/underneath",
         "COVER": "top/cap/caps",
         "SUPPORT": "underlies, props/propping up, serves/acts/serving/acting as the/a"
         " base/support/foundation of/for, is/forms/provides the/a base/support/foundation of/for,"
-        "supports/takes/holds the weight of",
+        "supports/takes/holds the weight of, provides/gives/lends support for/to",
         "SUPPORTED": "propped up",
         "REST": "resides/reside/lives/teeters/teetering/wobbles/wobbling/rides/riding",
-        "PLACED": f"left/kept/stored/{_SEEN}, ended/ends/wound up",
+        "PLACED": f"left/kept/stored/{_SEEN}, end/ended/ends/wound up",
         "IS": f"happens/happen/proves/continues to be, turns/turned out to be, is known to be,"
-        f"can be {_SEEN}, was/were/got placed/put/moved/stacked/set/laid/dropped",
+        f"can be {_SEEN},"
+        "was/were/got placed/put/moved/stacked/set/laid/dropped",
         "TAKEN": "was/were/got taken/removed/unstacked/lifted, come/fallen",
         "TO": "over/across to",
+        "NOT": "nowhere",
+        "BOTTOM": "is/forms the bottom/base/foundation of a/its/the tower/stack/pile,"
+        "the bottom/lowest block",
         "SHOULD": "belongs/belong, has/have to, is/are to",
         "TRUE": f"{_SOMEONE} {_PUT}, {_SOMEONE} has/have/just {_PUT},"
         "it is clear/obvious/certain/known that",
@@ -51,10 +56,10 @@ _FREE = lexicon(
         "see to it that, arrange for,"
         "the/your/my/our goal/task/job/aim is, the/your/my/our goal/task/job/aim is that, leave",
         FILLER: "at this/that point/moment/time, for now, these days, today/presently/again/here,"
-        "you will find/see, of course, for sure/certain, without doubt, without a doubt,"
+        "of course, for sure/certain, without doubt, without a doubt,"
         "whatsoever",
         STRESS: "flat/upright/straight/just/squarely/very",
-        "FRAME": "can see/find/tell/say/confirm/report",
+        "FRAME": "will see/find, can see/find/tell/say/confirm/report",
     }
 )
 LOOSE = {**VAGUE, **_FREE, **PLAIN, ("no", ","): (FILLER,)}
@@ -63,12 +68,17 @@ LOOSE = {**VAGUE, **_FREE, **PLAIN, ("no", ","): (FILLER,)}
 HEDGING_FRAME = frozenset(
     "think believe seems appears looks like apparently evidently".split()  # noqa: SIM905
 )
+FRAME_VERBS = frozenset(
+    """
+    look listen note notice observe remember recall know find tell confirm report sense detect
+    discover learn realize show reveal turn
+    """.split()  # noqa: SIM905
+)
 FRAME = HEDGING_FRAME.union(
     """
-    , : - — i we you it that this there the is am are do have has as so and but well oh ok okay yes
-    hey see look listen note notice observe remember recall know find found tell confirm report
-    sure certain turns out me my view from here what by way to for your information fyi just be
-    aware
+    , : - — i we you it that this there the is am are do have has be as so and but then next well
+    oh ok okay yes hey see sure certain aware out me my our your view from here what by way to for
+    information record reference update fyi according sensor sensors camera observation
     """.split()  # noqa: SIM905
 )
 

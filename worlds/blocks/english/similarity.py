@@ -15,7 +15,15 @@ from itertools import cycle, product, takewhile
 from ....reasoning.sentences import sentence_similarity
 from ....reasoning.sentences.wordnet import Sense, wordnet
 from .grammar import Meaning, meaning_of
-from .loose_words import FRAME, HEDGING_ADVERBS, HEDGING_FRAME, NOT_RESTING, NOT_THE_SAME, VAGUE
+from .loose_words import (
+    FRAME,
+    FRAME_VERBS,
+    HEDGING_ADVERBS,
+    HEDGING_FRAME,
+    NOT_RESTING,
+    NOT_THE_SAME,
+    VAGUE,
+)
 from .meaning import Unreadable
 from .words import FILLER, NAME, STRESS, UNKNOWN, Word, without_fillers
 
@@ -43,6 +51,7 @@ _RESTING = (
     ),
 )
 _MOVING = (("move", 2),)
+_PRESSING = (("press", 1), ("squash", 1), ("layer", 1))
 _SUPPORTING = (("support", 4), ("carry", 5))
 _COVERING = (("cover", 2), ("top", 3), ("top", 5), ("crown", 3))
 _PLAIN_VERBS = (
@@ -70,7 +79,10 @@ def _cores(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
     """The sentence, then what is left as a frame such as "you can see that" is peeled off."""
 
     def in_frame(word: Word) -> bool:
-        return word.tag in (FILLER, STRESS, "FRAME") or FRAME.issuperset(word.text.lower().split())
+        parts = word.text.lower().split()
+        return word.tag in (FILLER, STRESS, "FRAME") or all(
+            part in FRAME or wordnet().base_form(part, "v") in FRAME_VERBS for part in parts
+        )
 
     opening = len(list(takewhile(in_frame, words[:_LONGEST_FRAME])))
     closing = len(list(takewhile(in_frame, words[::-1][:_LONGEST_FRAME])))
@@ -122,6 +134,8 @@ def _plain_words(words: Sequence[Word], place: int) -> Iterator[Word]:
         for anchors, present, participle in _PLAIN_VERBS:
             if _is_kind_of(verb, anchors):
                 yield participle if is_past else present
+        if is_past and _is_kind_of(verb, _MOVING + _PRESSING):
+            yield Word("PLACED", "placed")
 
 
 def _is_kind_of(verb: str, anchors: tuple[tuple[str, int], ...]) -> bool:

@@ -13,12 +13,12 @@ from ..vocabulary import TABLE
 NAME, UNKNOWN, FILLER, STRESS = "NAME", "UNKNOWN", "FILLER", "STRESS"
 
 _BLOCK = "block/blocks/cube/cubes/brick/bricks/box/boxes"
-_TOWER = "of a/its/the/their tower/stack/pile/towers/stacks"
+_TOWER = "of/in a/its/the/their tower/stack/pile/column/towers/stacks"
 _DIRECTLY = "directly/right/immediately/just"
 
 # A slash gives the choices for one word. Several tags may stand for one phrase.
 _PHRASES = {
-    "THE": "the, the top/surface of",
+    "THE": "the, the top/surface of, the top/upper face/side/surface of",
     "NOUN": f"{_BLOCK}, one, block/cube labelled/labeled/named/called/marked",
     "TABLE": "table, tbl, tabletop, table top/surface, floor, ground, desk",
     "IT": "it/them/itself",
@@ -45,16 +45,17 @@ _PHRASES = {
     "ON": f"on/upon/atop, on top of, on the top of, atop of, {_DIRECTLY} above/over",
     "TO ON": "onto, on to",
     "UNDER": f"under/underneath/beneath, {_DIRECTLY} below",
-    "TOP": "on top, at/on the top",
+    "TOP": "on top, at/on the top, at/on the very top",
     "SUPPORT": "support/supports/supporting, carry/carries/carrying, hold/holds/holding,"
     "hold/holds/holding up, bear/bears/bearing, bear/bears/carry/carries the weight of",
     "COVER": "cover/covers/covering, tops",
     "CLEAR": f"clear/free/uncovered/uncover, on top {_TOWER}, at/on the top {_TOWER},"
-    f"the top/topmost block {_TOWER}, clear/free on top, a clear/free block,"
+    f"the top/topmost/highest/uppermost block/one {_TOWER}, clear/free on top, a clear/free block,"
     "the top/topmost block",
     "COVERED": "covered/topped, covered up",
     "SUPPORTED": "supported/carried/held, held up",
-    "BOTTOM": f"at/on the bottom/base, at/on the bottom/base {_TOWER}, the bottom block {_TOWER}",
+    "BOTTOM": f"at/on the bottom/base, at/on the bottom/base {_TOWER}, "
+    f"the bottom/lowest block/one {_TOWER}",
     "PUT": "put/place/stack/set/lay/move/drop",
     "TAKE": "take/remove/unstack/lift/grab/pick",
     "GET": "get",
@@ -134,12 +135,17 @@ def taggings(
 
 
 def _with_it_named(words: Sequence[Word]) -> Iterator[Word]:
-    """The words, with the block in place of "it" wherever only one block has been named."""
+    """The words, with a block in place of each "it" that can mean only that block."""
     named: dict[Word, None] = {}
+    in_earlier_clauses: list[Word] = []
     for word in words:
-        if word.tag == NAME:
+        if word.tag in ("AND", "OR", "BUT", "COMMA", "THEN", "STOP"):
+            in_earlier_clauses = list(named)
+        elif word.tag in (NAME, "TABLE"):
             named[word] = None
-        yield next(iter(named)) if word.text == "it" and len(named) == 1 else word
+        blocks = [each for each in named if each.tag == NAME]
+        meant = blocks if len(blocks) == 1 else in_earlier_clauses
+        yield meant[0] if word.text == "it" and len(meant) == 1 else word
 
 
 def _tag(
