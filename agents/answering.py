@@ -15,12 +15,18 @@ from ..reasoning.names import resolve
 from ..reasoning.reasoners import REASONERS
 from ..reasoning.verdicts import Reasoner
 from ..worlds.settings import Costs
+from .adaptive import Adaptive
 from .answers import Answer, Question, Source
 from .beliefs import Beliefs
 from .settings import AnswerSettings
 from .strategies import GuessOnly, Hybrid, Reason, Strategy
 
-STRATEGIES: dict[str, type[Strategy]] = {"reason": Reason, "guess": GuessOnly, "hybrid": Hybrid}
+STRATEGIES: dict[str, type[Strategy]] = {
+    "reason": Reason,
+    "guess": GuessOnly,
+    "hybrid": Hybrid,
+    "adaptive": Adaptive,
+}
 
 _PARTS: dict[str, tuple[Mapping[str, Any], tuple[str, ...]]] = {
     "strategy": (STRATEGIES, ("answer",)),
@@ -85,6 +91,7 @@ class Answerer:
             self._loaded = self.beliefs.version
             self._all_certain = all(belief.trust == 1 for belief in self.beliefs)
         answer.verdict = verdict = self.reasoner.ask(answer.formula, budget, self.deadline)
+        answer.work += verdict.work
         if verdict.answer is not None:
             used = verdict.proof.beliefs if verdict.proof and not self._all_certain else ()
             trusts = [belief.trust for belief in map(self.beliefs.get, used) if belief]

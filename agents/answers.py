@@ -28,6 +28,10 @@ class Question(NamedTuple):
     """A guess will not do, for a strategy that can prove."""
     can_look: bool = False
     """Given no answer, the agent will look."""
+    one_of_many: bool = False
+    """It is about one candidate, and `Strategy.choose` will decide among them all."""
+    stake: float | None = None
+    """What acting on a wrong answer costs, if that is not a failed move."""
 
 
 @dataclass(slots=True)
@@ -38,8 +42,9 @@ class Answer:
     value: bool | None = None
     source: Source = Source.NONE
     confidence: float | None = None
+    work: int = 0
     verdict: Verdict | None = None
-    """What the reasoner found, if it was asked."""
+    """What the reasoner last found, if it was asked."""
     guess: Guess | None = None
     """What the guesser said, if it was asked, whether or not that was taken."""
     why: str = ""
@@ -48,10 +53,6 @@ class Answer:
     @property
     def outcome(self) -> Outcome | None:
         return self.verdict.outcome if self.verdict else None
-
-    @property
-    def work(self) -> int:
-        return self.verdict.work if self.verdict else 0
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
-from ..reasoning.formula import Formula, all_of, any_of, conjuncts
+from ..reasoning.formula import TRUE, Formula, all_of, any_of, conjuncts
 from ..reasoning.parser import as_formula
 from ..worlds.actions import Action
 from .answers import Answer, Question, Source
@@ -55,12 +55,20 @@ class Mind:
     def teammates(self) -> list[str]:
         return self._agent.voice.teammates()
 
-    def ask(self, question: Formula | str, *, sure: bool = False, look: bool = True) -> Query:
+    def ask(
+        self,
+        question: Formula | str,
+        *,
+        sure: bool = False,
+        look: bool = True,
+        stake: float | None = None,
+    ) -> Query:
         """Yield this for True, False, or None if the strategy and looking both cannot tell.
 
-        With `sure`, a strategy that can prove does not settle for a guess.
+        With `sure`, a strategy that can prove does not settle for a guess. `stake` is what a wrong
+        answer would cost, if that is not a failed move; `adaptive` weighs it.
         """
-        return Query(self._ask(as_formula(question), sure, look))
+        return Query(self._ask(Question(as_formula(question), sure, look, stake=stake)))
 
     def which(
         self,
@@ -75,7 +83,8 @@ class Mind:
         The candidates are the world's objects unless `among` gives others.
         """
         candidates: Iterable[Any] = self.rules.objects if among is None else among
-        return Query(self._which([(one, fits(one)) for one in candidates], sure, look))
+        terms = Question(TRUE, sure, look, one_of_many=True)
+        return Query(self._which({fits(one): one for one in candidates}, terms))
 
     def confirm(self, condition: Formula) -> Query:
         """Yield this to learn whether a goal's condition holds, looking where need be."""
@@ -119,51 +128,52 @@ class Mind:
         self._agent.hunches.keep(answer)
         return answer
 
-    def _ask(self, formula: Formula, sure: bool, look: bool) -> Steps:
+    def _ask(self, question: Question) -> Steps:
         tried: list[Action] = []
         while True:
-            action = self.rules.where_to_look(formula, self.beliefs, tried) if look else None
-            insist = self.wary and action is not None
-            answer = self.answer(Question(formula, sure or insist, action is not None))
-            if self._will_do(answer, insist) or action is None:
+            look = self._where_to_look(question, tried)
+            answer = self.answer(self._as_put(question, look))
+            if look is None or self._will_do(answer):
                 return self._rely_on(answer).value
-            tried.append(action)
-            yield action
+            tried.append(look)
+            yield look
 
-    def _which(self, options: list[tuple[Any, Formula]], sure: bool, look: bool) -> Steps:
+    def _which(self, options: dict[Formula, Any], terms: Question) -> Steps:
         tried: list[Action] = []
         while True:
-            stored = [option for option in options if option[1] in self.beliefs]
-            open_ones = stored[:1] or [
-                option for option in options if self.beliefs.value(option[1]) is None
-            ]
-            either = any_of(formula for _, formula in open_ones)
-            action = self.rules.where_to_look(either, self.beliefs, tried) if look else None
-            insist = self.wary and action is not None
-            likely: list[tuple[Any, Answer]] = []
-            ruled_out = 0
-            for candidate, formula in open_ones:
-                answer = self.answer(Question(formula, sure or insist, action is not None))
-                if answer.source in (Source.BELIEF, Source.PROOF):
-                    if answer.value:
-                        return candidate
-                    ruled_out += 1
-                elif answer.value and self._will_do(answer, insist):
-                    likely.append((candidate, answer))
-            if likely:
-                candidate, answer = max(likely, key=lambda pair: pair[1].confidence or 0)
-                self._rely_on(answer)
-                return candidate
-            if action is None or ruled_out == len(open_ones):
+            stored = [formula for formula in options if formula in self.beliefs]
+            open_ones = stored[:1] or [one for one in options if self.beliefs.value(one) is None]
+            look = self._where_to_look(terms._replace(formula=any_of(open_ones)), tried)
+            put = self._as_put(terms, look)
+            undecided: list[Answer] = []
+            for formula in open_ones:
+                answer = self.answer(put._replace(formula=formula))
+                if answer.source in (Source.GUESS, Source.NONE):
+                    undecided.append(answer)
+                elif answer.value:
+                    return options[formula]
+            chosen = self._agent.answerer.strategy.choose(undecided, look is not None)
+            if chosen and (look is None or self._will_do(chosen)):
+                return options[self._rely_on(chosen).formula]
+            if look is None or not undecided:
                 return None
-            tried.append(action)
-            yield action
+            tried.append(look)
+            yield look
+
+    def _where_to_look(self, question: Question, tried: list[Action]) -> Action | None:
+        if not question.can_look or self.beliefs.value(question.formula) is not None:
+            return None
+        return self.rules.where_to_look(question.formula, self.beliefs, tried)
+
+    def _as_put(self, question: Question, look: Action | None) -> Question:
+        can_look = look is not None
+        return question._replace(can_look=can_look, sure=question.sure or (self.wary and can_look))
 
     def _confirm(self, condition: Formula) -> Steps:
         unknown = self._unknown_parts(condition)
         if not unknown:
             return unknown is not None
-        return (yield from self._ask(all_of(unknown), sure=True, look=True)) is True
+        return (yield from self._ask(Question(all_of(unknown), sure=True, can_look=True))) is True
 
     def _consult(self, teammate: str, question: Formula, patience: int) -> Steps:
         self._agent.voice.send("ask", question, teammate)
@@ -178,8 +188,8 @@ class Mind:
         unknown = [part for part in conjuncts(condition) if part not in self.beliefs]
         return None if any(self.beliefs.value(part) is False for part in unknown) else unknown
 
-    def _will_do(self, answer: Answer, insist: bool) -> bool:
-        return answer.value is not None and not (insist and answer.source is Source.GUESS)
+    def _will_do(self, answer: Answer) -> bool:
+        return answer.value is not None and not (self.wary and answer.source is Source.GUESS)
 
     def _rely_on(self, answer: Answer) -> Answer:
         if answer.source is Source.GUESS:

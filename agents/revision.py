@@ -101,7 +101,7 @@ class Reviser:
     def _by_worth(self) -> list[Belief]:
         """Heaviest first; among equals, the latest."""
         weight = self.beliefs.weight
-        return sorted(list(self.beliefs)[::-1], key=lambda held: (-weight(held), -held.step))
+        return sorted(self.beliefs, key=lambda held: (weight(held), held.step))[::-1]
 
     def _seen_at_a_glance(self) -> bool:
         """What a faultless eye sees at one moment is one state, so it needs no solver."""

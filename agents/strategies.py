@@ -27,6 +27,11 @@ class Strategy(ABC):
     def answer(self, question: Question, answerer: Answerer) -> Answer:
         """Answer with `answerer.prove` and `answerer.guess`."""
 
+    def choose(self, answers: list[Answer], can_look: bool) -> Answer | None:
+        """The candidate to act on when none is known to fit: the surest that is guessed to."""
+        likely = [answer for answer in answers if answer.value]
+        return max(likely, key=lambda answer: answer.confidence or 0, default=None)
+
     def learn(self, guess: Guess, right: bool) -> None:  # noqa: B027
         """Hear that a percept has borne out or contradicted an earlier guess."""
 

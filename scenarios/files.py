@@ -66,7 +66,7 @@ def load_scenario(
         data, changed = override(data, changes)
     with _placing(path, changed):
         scenario = validate(data)
-        # Formulas and towers can be judged only by their world, so build it while the file is known.
+        # Formulas and towers can be judged only by their world, so build it here, by the file.
         Cast(scenario)
     return scenario
 

@@ -94,7 +94,7 @@ class Scenario(Settings):
     costs: Costs = Costs()
     agent: AgentSpec = AgentSpec()
     team: Team = Team()
-    agents: Annotated[list[dict[str, Any]], Field(max_length=MAX_AGENTS)] = []
+    agents: list[dict[str, Any]] = Field(default_factory=list, max_length=MAX_AGENTS)
     briefing: list[Sentence] = Field(default_factory=list)
     versions: dict[str, str] = Field(default_factory=dict)
 

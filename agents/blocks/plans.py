@@ -84,8 +84,9 @@ def take_apart(mind: Mind, goal: Achieve) -> Steps:
 @plans.achieve(Place)
 def place(mind: Mind, goal: Place) -> Steps:
     placed, move = on(goal.block, goal.support), Move(goal.block, goal.support)
-    # A guess is not enough to skip the work, since the rest of the tower will stand on it.
-    if (yield mind.ask(placed, look=False)) and (yield mind.ask(placed, sure=True)):
+    # A guess is not enough to skip the work, since the rest of the tower will stand on it. Nor is
+    # a look needed yet: clearing the block, or moving it, shows where it was.
+    if (yield mind.ask(placed, sure=True, look=False)):
         return
     for end in move.claims():
         yield Clear(end, goal.part_of, needless_if=placed)

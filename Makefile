@@ -1,0 +1,29 @@
+# Each target sets up what it needs in .venv, from the versions in constraints.txt.
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e
+
+.PHONY: run test lint benchmark
+
+run: .venv/installed-core
+	$(BIN)/hunch run $(ARGS)
+
+test: .venv/installed-test
+	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 $(ARGS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/pyright
+
+benchmark: .venv/installed-dev .venv/installed-benchmark
+	$(BIN)/python benchmarks/run_all.py $(ARGS)
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "mesa-hunch needs Python 3.11 or later: try make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed-%: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing into .venv; the first time takes a minute or two."
+	$(INSTALL) "$(if $(filter core,$*),.,.[$*])"
+	@touch $@
