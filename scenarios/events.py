@@ -15,7 +15,7 @@ from ..worlds.rules import Meaning
 from ..worlds.scene import Scene
 from .model import HunchModel, Observer, name_of
 from .reports import Report, Scored
-from .views import BeliefView, goal_scene, true_scene
+from .views import BeliefView, goal_scene
 
 Event = dict[str, Any]
 
@@ -44,7 +44,7 @@ class EventRecorder(Observer):
                 "agents": [_agent(agent) for agent in model.team],
                 "goal": None if model.goal is None else str(model.goal),
                 "state": [str(atom) for atom in world.rules.laws.atoms if atom in world.state],
-                "scene": true_scene(world).to_json(),
+                "scene": world.scene().to_json(),
                 "goal_scene": goal and goal.to_json(),
             }
         )
@@ -53,8 +53,8 @@ class EventRecorder(Observer):
         self._step: Event = {
             "type": "step",
             "step": model.clock,
-            "happenings": model.happenings,
-            **self._if_changed(None, true_scene(model.world)),
+            "happenings": list(map(str, model.happenings)),
+            **self._if_changed(None, model.world.scene()),
             "agents": [self._mind(model, report) for report in model.reports],
         }
 
@@ -69,11 +69,11 @@ class EventRecorder(Observer):
                 "note": journal.result.note,
                 "percepts": [str(percept.formula) for percept in journal.result.percepts],
             }
-            entry["row"] = report.row()
         self.record(self._step)
         if not model.running:
-            scene = true_scene(model.world).to_json()
-            self.record({"type": "end", "scene": scene, "summary": model.summary()})
+            believed = {name: view.scene().to_json() for name, view in self._views.items()}
+            scenes = {"scene": model.world.scene().to_json(), "believed": believed}
+            self.record({"type": "end", **scenes, "summary": model.summary()})
 
     def _if_changed(self, owner: str | None, scene: Scene) -> Event:
         if self._shown.get(owner) == scene:
@@ -83,9 +83,10 @@ class EventRecorder(Observer):
 
     def _mind(self, model: HunchModel, report: Report) -> Event:
         agent, journal, is_true = report.agent, report.journal, model.world.is_true
+        scene = self._views[agent.name].scene(scored.answer for scored in report.questions)
         return {
             "name": agent.name,
-            **self._if_changed(agent.name, self._views[agent.name].scene()),
+            **self._if_changed(agent.name, scene),
             "percepts": [
                 {"formula": str(percept.formula), "source": percept.source}
                 for percept in journal.percepts
@@ -103,6 +104,7 @@ class EventRecorder(Observer):
             "trust": {name: round(level, 3) for name, level in agent.trust.items()},
             **_agenda(agent),
             "questions": [_question(agent, scored) for scored in report.questions],
+            "probes": _marks(report.probes),
             "action": None if journal.action is None else str(journal.action),
         }
 
@@ -152,6 +154,16 @@ def _question(agent: BDIAgent, scored: Scored) -> Event:
             for belief, similarity, weight in agent.answerer.evidence(answer)
         ]
     return event
+
+
+def _marks(probes: list[Scored]) -> dict[str, list[int]]:
+    """For each source, how many of its answers were right, and how many it gave."""
+    marks: dict[str, list[int]] = {}
+    for answer, truth, _ in probes:
+        counts = marks.setdefault(answer.source.value, [0, 0])
+        counts[0] += answer.value == truth
+        counts[1] += 1
+    return marks
 
 
 def _reading(model: HunchModel, message: Message, meaning: Meaning) -> Event:

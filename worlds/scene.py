@@ -2,30 +2,56 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+import math
+from collections.abc import Callable, Container, Sequence
+from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from ..reasoning.formula import Atom
 
 Status = Literal["plain", "known", "guessed", "unknown", "wrong"]
 
+_FACT_WIDTH = 5
+
 
 class Opinion(NamedTuple):
-    """What a picture should show for one atom."""
+    """What a picture should show for one atom. The truth and the goal are `plain`."""
 
     value: bool
     status: Status = "plain"
     confidence: float | None = None
     """Given for a guess, right or wrong."""
 
+    @property
+    def note(self) -> str:
+        """A guess's confidence, to write on its shape."""
+        return "" if self.confidence is None else f"{self.confidence:.0%}"
 
-Opinions = Callable[[Atom], Opinion | None]
-"""A view of the world: the truth, the goal or an agent's beliefs. None is no opinion."""
+
+class Opinions:
+    """A view of the world: the truth, the goal or an agent's beliefs.
+
+    Call it with an atom for an `Opinion`, or None. `stated` holds atoms that are true outright.
+    """
+
+    def __init__(self, of: Callable[[Atom], Opinion | None], stated: Container[Atom] = ()) -> None:
+        self._of, self._stated = of, stated
+
+    @classmethod
+    def of_state(cls, state: Container[Atom]) -> Opinions:
+        return cls(lambda atom: Opinion(atom in state), state)
+
+    def __call__(self, atom: Atom) -> Opinion | None:
+        return self._of(atom)
+
+    def among(self, rivals: Sequence[Atom]) -> list[tuple[Atom, Opinion]]:
+        """Those held true, of atoms that exclude each other. Guesses can favour several."""
+        stated = [atom for atom in rivals if atom in self._stated]
+        return [(atom, seen) for atom in stated or rivals if (seen := self(atom)) and seen.value]
 
 
 class Shape(NamedTuple):
-    """A box with a label. x runs right and y runs up, from the box's lower left corner."""
+    """A box with a label. x runs right and y runs up, to the box's lower left corner."""
 
     kind: Literal["rect", "circle", "text"]
     x: float
@@ -35,24 +61,53 @@ class Shape(NamedTuple):
     label: str = ""
     status: Status = "plain"
     note: str = ""
+    """Small print under the label."""
+    colour: str = ""
+    """The fill of a `plain` shape, as #rrggbb. Any other status has its own look."""
 
 
 @dataclass(frozen=True)
 class Scene:
+    """Shapes, back to front, in units of the world's own choosing."""
+
     width: float
     height: float
-    shapes: Sequence[Shape] = field(default_factory=tuple)
+    shapes: Sequence[Shape] = ()
 
     def to_json(self) -> dict[str, Any]:
-        shapes = [shape._asdict() for shape in self.shapes]
-        return {"width": self.width, "height": self.height, "shapes": shapes}
+        shapes = list(map(_shape_json, self.shapes))
+        return {"width": _brief(self.width), "height": _brief(self.height), "shapes": shapes}
+
+    def _repr_svg_(self) -> str:
+        from .svg import scene_svg
+
+        return scene_svg(self)
+
+
+def _shape_json(shape: Shape) -> dict[str, Any]:
+    kind, *box = shape[:5]
+    fields = zip(Shape._fields, (kind, *map(_brief, box), *map(str, shape[5:])), strict=True)
+    return {name: value for name, value in fields if value != Shape._field_defaults.get(name)}
+
+
+def _brief(length: Any) -> float:
+    return round(float(length), 4)
 
 
 def facts_scene(atoms: Sequence[Atom], opinions: Opinions) -> Scene:
-    """A plain list of the true facts, for a world that has no drawing of its own."""
-    true = [(atom, seen) for atom in atoms if (seen := opinions(atom)) and seen.value]
-    shapes = [
-        Shape("rect", 0, len(true) - row - 1, 6, 0.9, str(atom), seen.status)
-        for row, (atom, seen) in enumerate(true)
+    """A plain list of what is held true, for a world that has no drawing of its own.
+
+    A fact that is wrongly held false is listed too, with `~`.
+    """
+    facts = [
+        (str(atom if seen.value else ~atom), seen)
+        for atom in atoms
+        if (seen := opinions(atom)) and (seen.value or seen.status == "wrong")
     ]
-    return Scene(6, max(len(true), 1), shapes)
+    rows = max(6, math.ceil(math.sqrt(len(facts) * _FACT_WIDTH * 0.7)))
+    width = _FACT_WIDTH * max(1, math.ceil(len(facts) / rows))
+    shapes = [] if facts else [Shape("text", 0, rows / 2, width, 0.6, "no fact is held true")]
+    for place, (text, seen) in enumerate(facts):
+        x, y = place // rows * _FACT_WIDTH + 0.1, rows - 1 - place % rows
+        shapes.append(Shape("rect", x, y, _FACT_WIDTH - 0.2, 0.85, text, seen.status, seen.note))
+    return Scene(width, rows, shapes)

@@ -14,6 +14,7 @@ from ..reasoning.formula import Formula
 from ..reasoning.randomness import stream
 from .actions import Action, Percept, Result
 from .rules import Rules
+from .scene import Opinions, Scene
 from .settings import Costs, Settings
 
 
@@ -65,6 +66,13 @@ class World(ABC):
 
     def is_true(self, formula: Formula) -> bool:
         return holds(formula, self.state)
+
+    def scene(self) -> Scene:
+        """A picture of the true state, which is also how a notebook shows the world."""
+        return self.rules.picture(Opinions.of_state(self.state))
+
+    def _repr_svg_(self) -> str:
+        return self.scene()._repr_svg_()
 
     def settle(self, actions: Mapping[str, Action]) -> dict[str, Result]:
         """Perform one step's actions in random order. Of two that clash, the later one fails."""

@@ -9,11 +9,13 @@ from functools import cached_property
 from ...reasoning.formula import Formula
 from ..actions import Action
 from ..rules import Meaning, Rules
+from ..scene import Opinions, Scene
 from ..settings import Costs
 from .actions import Look
 from .english import BlockEnglish
 from .goals import as_block_goal, goal_towers
 from .laws import block_laws
+from .picture import block_scene
 from .problem import BlockGoal
 from .settings import BlockSettings
 from .vocabulary import TABLE
@@ -61,3 +63,6 @@ class BlockRules(Rules):
         reading = self.english.read(sentence)
         note = reading.reason or reading.method or ""
         return Meaning(reading.formula, reading.kind, reading.score, note)
+
+    def picture(self, opinions: Opinions) -> Scene:
+        return block_scene(self.objects, opinions)

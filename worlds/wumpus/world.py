@@ -8,8 +8,9 @@ from itertools import compress
 
 from pydantic import Field
 
-from .. import Action, Costs, Percept, Result, Rules, Settings, World
+from .. import Action, Costs, Opinions, Percept, Result, Rules, Scene, Settings, World
 from .cave import HAS_GOLD, HOME, Cave, Cell, at, breeze, gold, pit, safe, stench, wumpus
+from .picture import cave_scene
 
 _cave = lru_cache(maxsize=4)(Cave)
 
@@ -40,6 +41,9 @@ class WumpusRules(Rules):
     def __init__(self, cave: Cave, costs: Costs) -> None:
         super().__init__(cave.laws, costs, cave.cells)
         self.cave = cave
+
+    def picture(self, opinions: Opinions) -> Scene:
+        return cave_scene(self.cave, opinions)
 
 
 class WumpusWorld(World):

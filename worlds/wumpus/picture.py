@@ -1,0 +1,63 @@
+"""Draws the cave: a cell shows how it is judged, and holds what is thought to be in it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from .. import Opinion, Opinions, Scene, Shape
+from .cave import HAS_GOLD, Cave, Cell, at, breeze, gold, pit, stench, wumpus
+
+_SIDE = 2.4
+_TOKEN = 0.98
+_FOOT = 0.7
+_TOKENS = (
+    (at, "me", "#2563b0"),
+    (pit, "pit", "#23272f"),
+    (wumpus, "W", "#7a3b9c"),
+    (gold, "gold", "#f2c230"),
+)
+
+
+def cave_scene(cave: Cave, opinions: Opinions) -> Scene:
+    side, carried = cave.size * _SIDE, opinions(HAS_GOLD)
+    has_gold = bool(carried and carried.value)
+    shapes = [shape for cell in cave.cells for shape in _cell(cell, opinions, has_gold)]
+    if carried and has_gold:
+        shapes.append(Shape("rect", side / 2 - 2, 0, 4, 0.6, "has the gold", carried.status))
+    return Scene(side, side + _FOOT, shapes)
+
+
+def _cell(cell: Cell, opinions: Opinions, has_gold: bool) -> Iterator[Shape]:
+    x, y = (cell[0] - 1) * _SIDE, (cell[1] - 1) * _SIDE + _FOOT
+    dangers = opinions(pit(cell)), opinions(wumpus(cell))
+    statuses = [seen.status if seen else "unknown" for seen in dangers]
+    status = next((one for one in ("wrong", "unknown", "guessed") if one in statuses), "plain")
+    floor = "#d5e5f8" if "known" in statuses else "#f5efe2"
+    yield Shape("rect", x + 0.06, y + 0.06, _SIDE - 0.12, _SIDE - 0.12, "", status, colour=floor)
+    yield Shape("text", x + 0.12, y + _SIDE - 0.52, 0.85, 0.34, f"{cell[0]},{cell[1]}")
+    if risk := _risk(*dangers):
+        yield Shape("text", x + 0.15, y + 0.16, _SIDE - 0.3, 0.4, risk)
+    elif felt := [sign(cell).name for sign in (breeze, stench) if _is_sure(opinions(sign(cell)))]:
+        yield Shape("text", x + 0.15, y + 0.16, _SIDE - 0.3, 0.4, " ".join(felt))
+    here = [
+        (label, seen, colour)
+        for kind, label, colour in _TOKENS
+        if (seen := opinions(kind(cell))) and seen.value and not (kind is gold and has_gold)
+    ]
+    size = min(_TOKEN, (_SIDE - 0.3) / max(len(here), 1))
+    for place, (label, seen, colour) in enumerate(here):
+        left, low = x + _SIDE / 2 + (place - len(here) / 2) * size, y + (_SIDE - size) / 2
+        yield Shape("circle", left, low, size, size, label, seen.status, seen.note, colour)
+
+
+def _is_sure(seen: Opinion | None) -> bool:
+    return bool(seen and seen.value and seen.confidence is None)
+
+
+def _risk(*dangers: Opinion | None) -> str:
+    """The guessed chance of each danger that is thought to be absent."""
+    return " ".join(
+        f"{name} {1 - seen.confidence:.0%}"
+        for name, seen in zip(("pit", "W"), dangers, strict=True)
+        if seen and not seen.value and seen.confidence is not None
+    )
