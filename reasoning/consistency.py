@@ -9,6 +9,7 @@ from .allowance import Allowance
 from .errors import InputError
 from .formula import Formula
 from .laws import NO_LAWS, Laws
+from .resolution.propagation import LawIndex
 from .sat import WarmSolver
 
 
@@ -33,24 +34,44 @@ class ConsistencyChecker:
         return None if core is None else tuple(beliefs[i] for i in self._shrink(literals, core))
 
     def give_up(self, beliefs: Sequence[Formula]) -> list[tuple[Formula, tuple[Formula, ...]]]:
-        """The beliefs to drop, each with the kept ones that it conflicts with.
+        """The beliefs to drop, each with kept ones that it conflicts with.
 
         `beliefs` run from most to least worth keeping. One is dropped only if it conflicts with
         the laws and the kept beliefs before it.
         """
         literals = self._solver.literals(beliefs)
-        kept = list(range(len(beliefs)))
-        dropped: list[tuple[Formula, tuple[Formula, ...]]] = []
-        while (core := self._core(literals, kept)) is not None:
-            # Settle the earliest conflict first, since that may dissolve a later one.
-            while core and (earlier := self._core(literals, kept[: kept.index(core[-1])])):
-                core = earlier
-            if not (core := self._shrink(literals, core)):
+        places = range(len(beliefs))
+        rivals = self._plain_clashes(beliefs)
+        while (core := self._core(literals, [i for i in places if i not in rivals])) is not None:
+            if not core:
                 raise InputError("the laws contradict each other")
-            *rivals, loser = core
-            kept.remove(loser)
-            dropped.append((beliefs[loser], tuple(beliefs[rival] for rival in rivals)))
-        return dropped
+            loser = core.pop()
+            # Whatever was dropped for the loser's sake gets another chance.
+            rivals = {place: others for place, others in rivals.items() if loser not in others}
+            rivals[loser] = core
+        return [(beliefs[i], tuple(beliefs[j] for j in rivals[i])) for i in sorted(rivals)]
+
+    def _plain_clashes(self, beliefs: Sequence[Formula]) -> dict[int, list[int]]:
+        """Literals that an earlier one rules out by a single law clause.
+
+        Most news overturns a belief in just this way, and a look-up is cheaper than the solver.
+        """
+        index = self.laws.shared(LawIndex)
+        rivals: dict[int, list[int]] = {}
+        denied_by: dict[int, int] = {}
+        denied: set[int] = set()
+        for place, literal in enumerate(map(index.laws.form.literals.get, beliefs)):
+            if literal is None:
+                continue
+            implied = short[0] if (short := index.short[literal ^ 1]) else ()
+            if literal in denied:
+                rivals[place] = [denied_by[literal]]
+            elif denied.isdisjoint(implied):
+                denied.add(literal ^ 1)
+                denied_by.setdefault(literal ^ 1, place)
+            else:
+                rivals[place] = [min(denied_by[each] for each in denied.intersection(implied))]
+        return rivals
 
     def _core(self, literals: list[int], places: Sequence[int]) -> list[int] | None:
         """Some of these places, in order, whose beliefs conflict; None if they are consistent."""

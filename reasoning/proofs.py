@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Set
+from collections.abc import Iterator, Mapping, Set
 from enum import StrEnum
 from functools import cached_property
 from html import escape
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from .clauses import Clause
 from .formula import FALSE, Atom, Formula, any_of, labelled
@@ -43,6 +43,19 @@ class Refutation(NamedTuple):
     meanings: Mapping[int, Formula]
 
 
+class Notes(Protocol):
+    """What a search wrote down, from which the proof of any goal that it reached can be built."""
+
+    @property
+    def helpers(self) -> Set[Atom]:
+        """The laws' own atoms, which are never shown."""
+        ...
+
+    def refute(self, goal: Any) -> Refutation: ...
+
+    def beliefs_behind(self, goal: Any) -> tuple[Formula, ...]: ...
+
+
 class Proof:
     """Why `claim` follows from the laws and beliefs. It is worked out when first read.
 
@@ -50,21 +63,19 @@ class Proof:
     beliefs are inconsistent.
     """
 
-    def __init__(
-        self, claim: Formula, derive: Callable[[], Refutation], helpers: Set[Atom] = frozenset()
-    ) -> None:
+    def __init__(self, claim: Formula, notes: Notes, goal: Any) -> None:
         self.claim = claim
-        self._derive = derive
-        self._helpers = helpers
+        self._notes = notes
+        self._goal = goal
 
     @cached_property
     def refutation(self) -> Refutation:
-        return self._derive()
+        return self._notes.refute(self._goal)
 
-    @cached_property
+    @property
     def beliefs(self) -> tuple[Formula, ...]:
-        """The beliefs used, in order of first use."""
-        return tuple(source for source in self._sources if isinstance(source, Formula))
+        """The beliefs used. This costs much less than the rest of the proof."""
+        return self._notes.beliefs_behind(self._goal)
 
     @cached_property
     def laws(self) -> tuple[Law, ...]:
@@ -95,9 +106,10 @@ class Proof:
     def _readable_steps(self) -> list[int]:
         """The derived steps that are short and free of helper atoms, ending with the claim."""
         steps, meanings = self.refutation
+        helpers = self._notes.helpers
         sizes = {
             variable: formula.size
-            if formula.size <= LARGEST_SHOWN and self._helpers.isdisjoint(formula.atoms)
+            if formula.size <= LARGEST_SHOWN and helpers.isdisjoint(formula.atoms)
             else LARGEST_SHOWN + 1
             for variable, formula in meanings.items()
         }

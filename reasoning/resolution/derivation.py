@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from typing import NamedTuple, TypeVar
 
 from ..clauses import Clause, LawClauses
-from ..formula import Formula
+from ..formula import Atom, Formula
 from ..proofs import Refutation, Rule, Step
 from .propagation import Reason
 
@@ -23,9 +23,27 @@ class Chain(NamedTuple):
     conflict: Reason
     resolved: Mapping[int, Reason]
 
+    def premises(self) -> list[Reason]:
+        """The clauses, in an order in which each resolves with the resolvent of those before."""
+        resolved = self.resolved
+        pivots = _after_their_needs(
+            filter(resolved.__contains__, self.conflict),
+            lambda pivot: filter(resolved.__contains__, resolved[pivot]),
+        )
+        return [self.conflict, *reversed([resolved[pivot] for pivot in pivots])]
+
+    def units(self) -> list[int]:
+        """The literals of the premises that were left out for being false from the start."""
+        resolved = self.resolved
+        lacking = set(self.conflict).union(*resolved.values()).difference(self.clause, resolved)
+        return sorted(literal for literal in lacking if literal ^ 1 not in resolved)
+
 
 class Record(NamedTuple):
-    """All that a proof is later built from. Further questions only add to it."""
+    """All that a proof is later built from. Further questions only add to it.
+
+    A goal is a literal that was found false, or a clause that was.
+    """
 
     laws: LawClauses
     beliefs: Mapping[Clause, Formula]
@@ -33,10 +51,36 @@ class Record(NamedTuple):
     reasons: Mapping[int, Reason]
     chains: Mapping[int, Chain]
 
+    @property
+    def helpers(self) -> Set[Atom]:
+        return self.laws.helpers
 
-def derive(record: Record, goal: int | Reason) -> Refutation:
-    """Refute a literal that was found false, or derive the empty clause from a false clause."""
-    return _Derivation(record).refute(goal)
+    def refute(self, goal: int | Reason) -> Refutation:
+        return _Derivation(self).refute(goal)
+
+    def beliefs_behind(self, goal: int | Reason) -> tuple[Formula, ...]:
+        """The beliefs that the refutation rests on, found without writing it out."""
+        found: dict[Formula, None] = {}
+        clauses = [self.reasons[goal] if isinstance(goal, int) else goal]
+        literals = list(clauses[0])
+        if isinstance(goal, int):
+            literals.remove(goal ^ 1)
+        met, chains_met = {goal} if isinstance(goal, int) else set(), set()
+        while clauses or literals:
+            if not clauses:
+                if (false := literals.pop()) not in met:
+                    met.add(false)
+                    clauses.append(reason := self.reasons[false])
+                    literals += [other for other in reason if other != false ^ 1]
+            elif (chain := self.chains.get(id(clause := clauses.pop()))) is None:
+                key = tuple(sorted(clause))
+                if key in self.beliefs and key not in self.laws.clauses:
+                    found[self.beliefs[key]] = None
+            elif id(clause) not in chains_met:
+                chains_met.add(id(clause))
+                clauses += chain.conflict, *chain.resolved.values()
+                literals += chain.units()
+        return tuple(found)
 
 
 class _Derivation:
@@ -72,15 +116,7 @@ class _Derivation:
             reason = self._record.reasons[~node]
             needs = [self._node(reason), *(~other for other in reason if other != ~node ^ 1)]
         elif chain := self._record.chains.get(node):
-            clause, conflict, resolved = chain
-            pivots = _after_their_needs(
-                filter(resolved.__contains__, conflict),
-                lambda pivot: filter(resolved.__contains__, resolved[pivot]),
-            )
-            used = [conflict, *reversed([resolved[pivot] for pivot in pivots])]
-            lacking = set().union(*used).difference(clause, resolved)
-            units = [~literal for literal in sorted(lacking) if literal ^ 1 not in resolved]
-            needs = [*map(self._node, used), *units]
+            needs = [*map(self._node, chain.premises()), *(~unit for unit in chain.units())]
         self._needs[node] = needs
         return needs
 

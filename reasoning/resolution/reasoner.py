@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections import ChainMap
 from collections.abc import Sequence
-from functools import partial
 
 from ..allowance import UNLIMITED, Allowance
 from ..clauses import Clause, ClauseForm
@@ -13,8 +11,8 @@ from ..formula import FALSE, TRUE, Atom, Formula, atoms_of, labelled
 from ..laws import NO_LAWS, Laws
 from ..proofs import Proof
 from ..verdicts import Consistency, Outcome, Verdict
-from .derivation import Record, derive
-from .propagation import LawIndex, Propagator, Reason
+from .derivation import Record
+from .propagation import LawIndex, Propagator
 from .search import Search
 
 FIRST_TURN = 32
@@ -89,6 +87,10 @@ class _Session:
         self._form = ClauseForm(premises.form)
         self._search: Search | None = None
         self._question: Formula | None = None
+        root = premises.root
+        self._record = Record(
+            root.index.laws, premises.sources, self._form.meaning, root.reason, {}
+        )
 
     def ask(self, question: Formula, allowance: Allowance) -> Verdict:
         if (proof := self._inconsistency()) is not None:
@@ -126,7 +128,8 @@ class _Session:
 
     def _started(self) -> Search:
         if self._search is None:
-            self._search = Search(self.premises.root, self.premises.first_law)
+            self._search = search = Search(self.premises.root, self.premises.first_law)
+            self._record = self._record._replace(reasons=search.reason, chains=search.chains)
         return self._search
 
     def _turn_to(self, question: Formula) -> int:
@@ -156,16 +159,9 @@ class _Session:
 
     def _decided(self, question: Formula, literal: int, work: int) -> Verdict:
         truth = (self._search or self.premises.root).value[literal] is True
-        proof = self._proof(labelled(question, truth), literal ^ truth)
+        proof = Proof(labelled(question, truth), self._record, literal ^ truth)
         return Verdict(Outcome.PROVED if truth else Outcome.REFUTED, work, proof)
 
     def _inconsistency(self) -> Proof | None:
         contradiction = (self._search or self.premises.root).contradiction
-        return None if contradiction is None else self._proof(FALSE, contradiction)
-
-    def _proof(self, claim: Formula, goal: int | Reason) -> Proof:
-        root, search = self.premises.root, self._search
-        reasons = ChainMap(root.reason, search.reason) if search else root.reason
-        laws, chains = root.index.laws, search.chains if search else {}
-        record = Record(laws, self.premises.sources, self._form.meaning, reasons, chains)
-        return Proof(claim, partial(derive, record, goal), laws.helpers)
+        return None if contradiction is None else Proof(FALSE, self._record, contradiction)

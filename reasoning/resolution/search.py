@@ -28,7 +28,7 @@ class Search(Propagator):
 
     def __init__(self, root: Propagator, first_law: int) -> None:
         super().__init__(root.index, 0)
-        self.value = root.value.copy()
+        self.value, self.reason = root.value.copy(), root.reason.copy()
         self._candidate = Candidate(root)
         for clause in root.clauses[:first_law]:
             self.add(clause)

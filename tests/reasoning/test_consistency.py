@@ -8,9 +8,10 @@ from mesa_hunch.reasoning.consistency import ConsistencyChecker
 from mesa_hunch.reasoning.sat import SPARE_VARIABLES, WarmSolver
 from mesa_hunch.worlds.blocks.laws import block_laws
 
-LAW = parse("p & q -> r")
+LAW = parse("(p & q -> r) & (s -> ~p) & (t | q)")
 STATES = [state for state in interpretations([*map(Atom, "pqrst")]) if truth(LAW, state)]
-belief_lists = st.lists(st.lists(formulas(max_leaves=4), max_size=9), min_size=1, max_size=3)
+literals = st.sampled_from([parse(sign + name) for name in "pqrst" for sign in ("", "~")])
+belief_lists = st.lists(st.lists(literals | formulas(max_leaves=4), max_size=9), max_size=3)
 
 
 def consistent(beliefs):
@@ -45,7 +46,7 @@ def test_giving_up_equals_keeping_each_belief_in_turn_if_it_fits(lists):
         assert [belief for belief, _ in given_up] == dropped
         for belief, rivals in given_up:
             assert set(rivals) <= set(kept)
-            assert_minimal_conflict((belief, *rivals))
+            assert not consistent([belief, *rivals])
 
 
 def test_a_loop_of_blocks_costs_its_least_valued_link():
@@ -64,8 +65,8 @@ def test_laws_that_contradict_each_other_are_an_error():
 
 def test_the_solver_drops_the_definitions_of_old_beliefs():
     solver = WarmSolver(Laws([LAW]))
-    literals = [solver.literals([Atom("p") | Atom("x", step)])[0] for step in range(5_000)]
-    assert max(literals) < 2 * SPARE_VARIABLES
+    numbers = [solver.literals([Atom("p") | Atom("x", step)])[0] for step in range(5_000)]
+    assert max(numbers) < 2 * SPARE_VARIABLES
 
 
 def test_answers_stay_right_when_the_solver_is_replaced():

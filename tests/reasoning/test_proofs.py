@@ -1,4 +1,5 @@
 import json
+from types import SimpleNamespace
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -23,7 +24,7 @@ def prove(question, beliefs=BELIEFS, laws=LAWS):
 
 
 def forged(claim, steps, meanings):
-    return Proof(claim, lambda: Refutation(tuple(steps), meanings))
+    return Proof(claim, SimpleNamespace(refute=lambda _: Refutation(tuple(steps), meanings)), None)
 
 
 def cited(told, step, laws):

@@ -121,7 +121,10 @@ def test_outcomes_agree_with_python_sat_through_restarts_and_forgetting(seed, mo
     reasoner.load([])
     for question, verdict in verdicts:
         assert (verdict.proof is None) == (verdict.outcome is Outcome.UNDETERMINED)
-        assert verdict.proof is None or check_proof(verdict.proof, laws, beliefs, question)
+        if proof := verdict.proof:
+            assert check_proof(proof, laws, beliefs, question)
+            steps = proof.refutation.steps
+            assert set(proof.beliefs) == {step.source for step in steps if step.rule == "belief"}
 
 
 @each_reasoner
