@@ -19,15 +19,27 @@ _COLOURS = dict(
     zip(GUESSERS, ["#0072b2", "#009e73", "#d55e00", "#cc79a7", "#e69f00"], strict=True),
     ceiling="#333333",
 )
+_BRIEF = {
+    "universe": "data",
+    "samples": "n",
+    "printed_accuracy": "printed",
+    "printed_mcc": "printed",
+    "knows_laws": "laws",
+    "calibration_error": "ECE",
+}
 # A bin with fewer guesses than this is mostly noise.
 _SMALLEST_BIN = 30
 
 
-def shown(table: Table) -> tuple[list[str], list[list[str]]]:
-    """The table's header and rows as text, with each interval beside its mean."""
+def shown(table: Table, brief: bool = False) -> tuple[list[str], list[list[str]]]:
+    """The table's header and rows as text, with each interval beside its mean.
+
+    `brief` shortens the headings to fit a terminal.
+    """
     columns = [name for name in table.header if not name.endswith("_ci")]
     rows = [[_cell(row[name], row.get(f"{name}_ci")) for name in columns] for row in table.rows]
-    return [name.replace("_", " ") for name in columns], rows
+    headings = [_BRIEF.get(name, name) for name in columns] if brief else columns
+    return [heading.replace("_", " ") for heading in headings], rows
 
 
 def _cell(value: object, interval: float | None) -> str:

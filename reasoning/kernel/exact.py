@@ -62,7 +62,7 @@ def _spectra(formulas: Sequence[Formula]) -> list[Spectrum]:
         for atom in formula.atoms:
             users.setdefault(atom, []).append(place)
     return [
-        _narrow_spectrum(formula)
+        narrow_spectrum(formula)
         if len(formula.atoms) <= _NARROW
         else _wide_spectrum(formula, place, users, len(formulas))
         for place, formula in enumerate(formulas)
@@ -70,7 +70,7 @@ def _spectra(formulas: Sequence[Formula]) -> list[Spectrum]:
 
 
 @lru_cache(maxsize=1 << 11)
-def _narrow_spectrum(formula: Formula) -> Spectrum:
+def narrow_spectrum(formula: Formula) -> Spectrum:
     coefficients = _walsh(formula)
     return _keyed(formula, coefficients, np.flatnonzero(coefficients))
 

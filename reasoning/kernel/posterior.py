@@ -7,7 +7,7 @@ out the states that break them, while enough are left. The kernel takes in the r
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import islice, product
 
 import numpy as np
 
@@ -84,14 +84,20 @@ class Posterior:
             stated = known.get(atom)
             return states.settled(atom) if stated is None and atom not in free else stated
 
-        for _ in range(MAX_ROUNDS):
+        def draw() -> States:
             lawful = {atom: truth for atom, truth in known.items() if atom not in free}
-            states = lawful_states(self._laws, lawful, self._samples, self._seed)
+            return lawful_states(self._laws, lawful, self._samples, self._seed)
+
+        states = draw()
+        # A short list of states needs no steering, and a false atom seldom settles any more.
+        steering = free or not states.exhaustive or states.count > MAX_LISTED
+        for _ in range(MAX_ROUNDS if steering else 0):
             before = len(known)
-            if free or not states.exhaustive or states.count > MAX_LISTED:
-                for clue in clues:
-                    known.update(forced(clue, True, value) or ())
-            if len(known) == before:
+            for clue in clues:
+                known.update(forced(clue, True, value) or ())
+            if len(known) > before:
+                states = draw()
+            if not any(islice(known.values(), before, None)):
                 break
         if not free:
             return states

@@ -18,7 +18,8 @@ from .posterior import Posterior
 
 DEFAULT_SAMPLES = 1024
 # Weights are pooled into the bands that start here, as each band costs a fit of its own.
-BANDS = (0.99, 0.7, 0.0)
+# A belief that is fainter than them all is left out.
+BANDS = (0.95, 0.6, 0.1)
 
 
 def checked_weights(beliefs: Sequence[object], weights: Sequence[float] | None) -> Sequence[float]:

@@ -50,5 +50,5 @@ def reproduce_formulas(
         say_json(settings | {"out": str(folder)} | {name: t.rows for name, t in tables.items()})
     else:
         for name in ("table1", "guessers", "large_worlds"):
-            say_table(*shown(tables[name]), title=tables[name].title)
+            say_table(*shown(tables[name], brief=True), title=tables[name].title)
     say(f"The full report is {folder / 'report.md'}", stderr=as_json)

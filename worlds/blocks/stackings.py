@@ -42,21 +42,21 @@ def all_stackings(pieces: int) -> Stackings:
 class StackingSampler:
     """Draws uniformly from the stackings in which given pieces are, or are not, raised or loaded.
 
-    With k pieces raised (off the ground), k are loaded. List the raised ones, starting with a
-    leader that is not loaded. Each rests on the next if that one is loaded, and otherwise on the
-    next loaded piece that is not raised. Every stacking comes from exactly one such list. So it
-    is enough to draw k and the leader by their counts, then the two sets, then the order.
+    With k pieces raised (off the ground), k are loaded. Put the raised ones in a ring, in one of
+    (k-1)! orders. Each rests on the next if that one is loaded, and otherwise on the bottom of a
+    tower. With t tops (raised but not loaded), this gives t(k-1)! stackings. So draw k and one
+    top, the leader, by their counts; then the rest of the two sets; then the ring.
     """
 
     def __init__(self, raised: Flags, loaded: Flags) -> None:
         self._raised, self._loaded = _Choice(raised), _Choice(loaded)
-        self._leaders: dict[tuple[bool, bool], list[int]] = {}
+        alike: dict[tuple[bool, bool], list[int]] = {}
         for piece, (is_raised, is_loaded) in enumerate(zip(raised, loaded, strict=True)):
             if is_raised is not False and is_loaded is not True:
-                self._leaders.setdefault((is_raised is None, is_loaded is None), []).append(piece)
+                alike.setdefault((is_raised is None, is_loaded is None), []).append(piece)
         self._cases: list[tuple[int, list[int], int]] = []
-        for (maybe_raised, maybe_loaded), leaders in self._leaders.items():
-            for links in range(1, len(raised)):
+        for (maybe_raised, maybe_loaded), leaders in alike.items():
+            for links in range(max(1, self._raised.sure, self._loaded.sure), len(raised)):
                 ways = self._raised.ways(links - maybe_raised, maybe_raised)
                 ways *= self._loaded.ways(links, maybe_loaded)
                 if ways:
@@ -67,76 +67,69 @@ class StackingSampler:
 
     def draw(self, count: int, rng: np.random.Generator) -> Stackings:
         links, leaders = self._links_and_leaders(count, rng)
-        raised = self._raised.draw(links, leaders, True, rng)
-        loaded = self._loaded.draw(links, leaders, False, rng)
-        pieces = raised.shape[1]
-        starts = np.arange(count) * pieces
-        order = _shuffles(pieces, count, rng).copy()
-        _move_to(order, leaders, 0)
-        cells = (order + starts[:, None]).ravel()
-        listed = cells.compress(raised.ravel().take(cells))
-        # A list's last piece is followed by the next list's leader, which is never loaded.
-        below = np.roll(listed, -1)
-        below[np.flatnonzero(~loaded.ravel().take(below))] = np.flatnonzero(loaded & ~raised)
-        supports = np.full(count * pieces, GROUND, np.int8)
-        supports[listed] = below - np.repeat(starts, links)
-        return np.ascontiguousarray(supports.reshape(count, pieces).T)
+        raised = self._raised.draw(links, leaders, links > 0, rng)
+        loaded = self._loaded.draw(links, leaders, np.zeros(count, bool), rng)
+        # All the rings lie end to end in one array. A cell is one piece in one stacking.
+        pieces = _shuffles(len(raised), count, rng).T.ravel()
+        cells = pieces * np.intp(count) + np.arange(count).repeat(len(raised))
+        is_raised, is_loaded = raised.take(cells), loaded.take(cells)
+        ring = is_raised.nonzero()[0]
+        following, lengths = np.roll(ring, -1), links[links > 0]
+        ends = lengths.cumsum()
+        following[ends - 1] = ring[ends - lengths]
+        following[(~is_loaded.take(following)).nonzero()] = (is_loaded & ~is_raised).nonzero()[0]
+        supports = np.full(raised.size, GROUND, np.int8)
+        supports[cells.take(ring)] = pieces.take(following)
+        return supports.reshape(raised.shape)
 
     def _links_and_leaders(
         self, count: int, rng: np.random.Generator
     ) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-        links, leaders, ways = zip(*self._cases, strict=True)
-        sizes = np.array([len(group) for group in leaders])
-        chances = np.repeat([each / self.total for each in ways] / sizes, sizes)
-        drawn = rng.multinomial(count, chances / chances.sum())
-        return np.repeat(links, sizes).repeat(drawn), np.concatenate(leaders).repeat(drawn)
+        links, groups, ways = zip(*self._cases, strict=True)
+        sizes = np.array([len(group) for group in groups])
+        chances = ([each / self.total for each in ways] / sizes).repeat(sizes)
+        drawn = rng.multinomial(count, chances)
+        leaders = np.array([leader for group in groups for leader in group])
+        return np.repeat(links, sizes).repeat(drawn), leaders.repeat(drawn)
 
 
 class _Choice:
     """Chooses a set of pieces, of which some are known to be in and some to be out."""
 
     def __init__(self, flags: Flags) -> None:
-        self._flags = flags
+        self._flags, self.sure = flags, flags.count(True)
         self._open = [piece for piece, flag in enumerate(flags) if flag is None]
-        self._sure = flags.count(True)
 
     def ways(self, size: int, without: int) -> int:
-        return comb(len(self._open) - without, size - self._sure) if size >= self._sure else 0
+        return comb(len(self._open) - without, size - self.sure) if size >= self.sure else 0
 
     def draw(
         self,
         sizes: NDArray[np.intp],
         leaders: NDArray[np.intp],
-        with_leader: bool,
+        with_leader: NDArray[np.bool_],
         rng: np.random.Generator,
     ) -> NDArray[np.bool_]:
-        chosen = np.tile(np.array(self._flags, dtype=bool), (len(sizes), 1))
-        if self._open:
-            ranks = _shuffles(len(self._open), len(sizes), rng).copy()
-            places = np.full(len(self._flags), -1)
-            places[self._open] = range(len(self._open))
-            rows = np.flatnonzero(places[leaders] >= 0)
-            # The leader trades ranks with the first piece to be chosen, or with the last.
-            rank, columns = 0 if with_leader else len(self._open) - 1, places[leaders[rows]]
-            holders = (ranks == rank).argmax(axis=1)[rows]
-            ranks[rows, holders] = ranks[rows, columns]
-            ranks[rows, columns] = rank
-            chosen[:, self._open] = ranks < (sizes - self._sure).astype(np.int8)[:, None]
+        """A column for each set: the open pieces of lowest rank, passing over the leader."""
+        count, never = len(sizes), len(self._flags) + 1
+        fixed = np.array([-1 if flag else never for flag in self._flags], np.int8)
+        ranks = fixed[:, None].repeat(count, axis=1)
+        ranks[self._open] = _shuffles(len(self._open), count, rng)
+        cells = leaders * count + np.arange(count)
+        leader_ranks = ranks.take(cells)
+        is_open = leader_ranks >= 0
+        wanted = sizes - self.sure - (is_open & with_leader)
+        chosen = ranks < (wanted + (is_open & (leader_ranks < wanted))).astype(np.int8)
+        chosen.put(cells, with_leader)
         return chosen
 
 
-def _move_to(shuffles: NDArray[np.int8], values: NDArray[np.intp], place: int) -> None:
-    """In each row, swap its value into the place."""
-    found = (shuffles == values.astype(np.int8)[:, None]).argmax(axis=1)
-    shuffles[np.arange(len(shuffles)), found] = shuffles[:, place]
-    shuffles[:, place] = values
-
-
 def _shuffles(size: int, count: int, rng: np.random.Generator) -> NDArray[np.int8]:
+    """A random order of `size` things in each of `count` columns."""
     if count > _TABLE_SIZE // 4:
         return _new_shuffles(size, count, rng)
     start = rng.integers(_TABLE_SIZE - count)
-    return _shuffle_table(size)[start : start + count]
+    return _shuffle_table(size)[:, start : start + count]
 
 
 @lru_cache
@@ -145,4 +138,4 @@ def _shuffle_table(size: int) -> NDArray[np.int8]:
 
 
 def _new_shuffles(size: int, count: int, rng: np.random.Generator) -> NDArray[np.int8]:
-    return rng.permuted(np.tile(np.arange(size, dtype=np.int8), (count, 1)), axis=1)
+    return rng.permuted(np.arange(size, dtype=np.int8)[:, None].repeat(count, axis=1), axis=0)
