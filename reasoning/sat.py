@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import filterfalse
 from typing import Any
 
 from .allowance import UNLIMITED, Allowance
@@ -46,9 +47,8 @@ class WarmSolver:
             self._solver.delete()
             self._start()
         known = self._literals
-        for formula in formulas:
-            if formula not in known:
-                known[formula] = _signed(self._form.literal(formula))
+        for formula in filterfalse(known.__contains__, formulas):
+            known[formula] = _signed(self._form.literal(formula))
         self._add(self._form.definitions())
         if self._room is None:
             self._room = 2 * self._form.variables + SPARE_VARIABLES

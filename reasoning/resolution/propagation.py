@@ -8,6 +8,9 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import islice
+from operator import length_hint
+from typing import Any
 
 from ..clauses import Clause, LawClauses
 from ..laws import Laws
@@ -111,12 +114,11 @@ class Propagator:
         value, reason, trail, watches = self.value, self.reason, self.trail, self.watches
         short, push = self.index.short, trail.append
         lawful = len(short)
-        start = head = self.head
-        stop = head + steps
+        # A list's iterator sees what is appended, and is faster than indexing.
+        queue: Any = iter(trail)
+        queue.__setstate__(self.head)
         try:
-            while head < len(trail) and head < stop:
-                false = trail[head]
-                head += 1
+            for false in islice(queue, steps):
                 if false < lawful and (clauses := short[false]):
                     for first in clauses[0]:
                         if not value[first]:
@@ -170,8 +172,9 @@ class Propagator:
                         push(opposite)
             return None
         finally:
+            head = len(trail) - length_hint(queue)
+            self.work += head - self.head
             self.head = head
-            self.work += head - start
 
     def saturate(self) -> None:
         """Propagate to the end, while no decision is in force."""

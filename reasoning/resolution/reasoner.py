@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..allowance import UNLIMITED, Allowance
-from ..clauses import Clause, ClauseForm
+from ..clauses import ClauseForm
 from ..evaluation import evaluate
 from ..formula import FALSE, TRUE, Atom, Formula, atoms_of, labelled
 from ..laws import NO_LAWS, Laws
 from ..proofs import Proof
 from ..verdicts import Consistency, Outcome, Verdict
 from .derivation import Record
-from .propagation import LawIndex, Propagator
+from .premises import Premises
+from .propagation import LawIndex
 from .search import Search
 
 FIRST_TURN = 32
@@ -31,10 +32,11 @@ class ResolutionReasoner:
     def load(self, beliefs: Sequence[Formula]) -> int:
         """Replace the beliefs, forget what earlier questions taught, and return the work done."""
         beliefs = tuple(beliefs)
-        if self._session is not None and self._session.premises.beliefs == beliefs:
-            self._session = _Session(self._session.premises)
+        last = self._session and self._session.premises
+        if last and last.beliefs == beliefs:
+            self._session = _Session(last)
             return 0
-        self._session = _Session(_Premises(self.laws.shared(LawIndex), beliefs))
+        self._session = _Session(Premises(self.laws.shared(LawIndex), beliefs, last))
         return self._session.premises.root.work
 
     def ask(
@@ -49,40 +51,14 @@ class ResolutionReasoner:
 
     def _loaded(self) -> _Session:
         if self._session is None:
-            self._session = _Session(_Premises(self.laws.shared(LawIndex), ()))
+            self._session = _Session(Premises(self.laws.shared(LawIndex), ()))
         return self._session
-
-
-class _Premises:
-    """The laws and one list of beliefs, after unit propagation. Questions never change it."""
-
-    def __init__(self, index: LawIndex, beliefs: tuple[Formula, ...]) -> None:
-        self.beliefs = beliefs
-        self.form = form = ClauseForm(index.laws.form)
-        self.sources: dict[Clause, Formula] = {}
-        known, sources = index.laws.form.literals, self.sources
-        for belief in beliefs:
-            if belief in known:
-                sources.setdefault((known[belief],), belief)
-            else:
-                for clause in form.clauses(belief):
-                    sources.setdefault(clause, belief)
-        definitions = form.definitions()
-        self.root = root = Propagator(index, form.variables)
-        for clause in (*sources, *definitions):
-            root.add(clause)
-        self.first_law = len(root.clauses)
-        # Long law clauses come last, when most are satisfied and need no watches.
-        root.saturate()
-        for clause in index.others:
-            root.add(clause)
-        root.saturate()
 
 
 class _Session:
     """The questions since one `load`, and what they have taught."""
 
-    def __init__(self, premises: _Premises) -> None:
+    def __init__(self, premises: Premises) -> None:
         self.premises = premises
         self._form = ClauseForm(premises.form)
         self._search: Search | None = None

@@ -111,7 +111,7 @@ class Search(Propagator):
     def _mend(self, stop: int) -> bool:
         """Try to mend the candidate into a model. Where that fails, make a decision."""
         candidate = self._candidate
-        self.work += candidate.mend(self.value, stop - self.work)
+        self.work += candidate.mend(self.value, min(stop - self.work, CLOCK_STEPS))
         broken = candidate.broken_clause()
         if broken is not None:
             self._decide(candidate.options(broken, self.value)[0])
@@ -204,8 +204,8 @@ class Search(Propagator):
         """Now and then, forget the learned clauses that span the most levels, or start afresh."""
         if len(self._learned) >= self._cleaning:
             self._cleaning += CLEANING_GROWTH
-            ranked = sorted(self._learned[::-1], key=itemgetter(0))
-            self._forget([clause for _, clause in ranked[len(ranked) // 2 :]])
+            ranked = sorted(self._learned, key=itemgetter(0), reverse=True)
+            self._forget([clause for _, clause in ranked[: len(ranked) // 2]])
         if self._branching.restart_is_due(self.clauses):
             self._backtrack(0)
 
