@@ -9,17 +9,20 @@ from itertools import islice
 from typing import NamedTuple
 
 from .errors import InputError
+from .parser import parse
 from .text_files import MAX_FILE_BYTES
 
 _DELIMITERS = ("\t", ";", ",")
-_TRUE = re.compile(r"true|t|yes|y|⊤|wahr|vrai|verdadero|vero|1([.,]0+)?", re.IGNORECASE)
-_FALSE = re.compile(r"false|f|no|n|⊥|falsch|faux|falso|0([.,]0+)?", re.IGNORECASE)
+_TRUE = re.compile(r"true|t|yes|y|⊤|wahr|vrai|verdadero|vero|1([.,]0+)?(e\+?0+)?", re.IGNORECASE)
+_FALSE = re.compile(r"false|f|no|n|⊥|falsch|faux|falso|0([.,]0+)?(e\+?0+)?", re.IGNORECASE)
 # In order of preference, for a table that has several such columns.
 _FORMULA_NAMES = (
     *("formula", "formulas", "formulae", "formel", "formule", "belief", "question", "sentence"),
     *("statement", "proposition", "expression", "expr", "fact", "text"),
 )
 _TRUTH_NAMES = ("truth", "truthvalue", "istrue", "holds", "label", "value", "answer", "class")
+_COLUMN_NAMES = (_FORMULA_NAMES, _TRUTH_NAMES)
+_PADDING = ' \t,;"'
 _LINES_SEARCHED = 50
 
 
@@ -38,17 +41,13 @@ def truth_value(cell: str) -> bool | None:
 
 def table_rows(lines: Sequence[str]) -> Iterator[Row] | None:
     """The rows, or None if these lines are not a table. Comments must be blanked already."""
-    filled = ((index, line) for index, line in enumerate(lines) if line.strip(' \t,;"'))
+    filled = ((index, line) for index, line in enumerate(lines) if line.strip(_PADDING))
     opening = list(islice(filled, _LINES_SEARCHED))
-    for index, line in opening:
-        split = {delimiter: _cells(line, delimiter) for delimiter in _DELIMITERS}
-        if any(map(_is_row, split.values())):
-            break
-        if _column(line.split("|"), _FORMULA_NAMES[:1]) is not None and "|" in line:
-            raise InputError("separate the columns by commas, semicolons or tabs", line=index + 1)
-        for delimiter, cells in split.items():
-            if _is_header(cells):
-                return _under_header(cells, _records(lines, index + 1, delimiter), index + 1)
+    if found := _header(opening):
+        index, delimiter = found
+        _check_titles([(above, line) for above, line in opening if above < index])
+        header = _cells(lines[index], delimiter)
+        return _under_header(header, _records(lines, index + 1, delimiter), index + 1)
     counts = {
         delimiter: sum(_is_row(_cells(line, delimiter)) for _, line in opening)
         for delimiter in _DELIMITERS
@@ -57,6 +56,37 @@ def table_rows(lines: Sequence[str]) -> Iterator[Row] | None:
     if 2 * counts[delimiter] < max(len(opening), 1):
         return None
     return _without_header(list(_records(lines, 0, delimiter)))
+
+
+def _header(opening: list[tuple[int, str]]) -> tuple[int, str] | None:
+    """The place and delimiter of the line above the rows that names the most known columns."""
+    found, most = None, 0
+    for index, line in opening:
+        split = {delimiter: _cells(line, delimiter) for delimiter in _DELIMITERS}
+        if any(map(_is_row, split.values())):
+            break
+        if "|" in line and _column(line.split("|"), ["formula"]) is not None:
+            raise InputError("separate the columns by commas, semicolons or tabs", line=index + 1)
+        for delimiter, cells in split.items():
+            named = sum(_column(cells, names) is not None for names in _COLUMN_NAMES)
+            if named > most and sum(map(bool, cells)) > 1:
+                found, most = (index, delimiter), named
+    return found
+
+
+def _check_titles(titles: list[tuple[int, str]]) -> None:
+    """What stands above the header is passed over, so it must not be a belief."""
+    for index, line in titles:
+        if not _is_name(line.strip(_PADDING)) and _is_formula(line.strip(_PADDING)):
+            raise InputError("a formula stands above the table's header", line=index + 1)
+
+
+def _is_formula(text: str) -> bool:
+    try:
+        parse(text)
+    except InputError:
+        return False
+    return True
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
@@ -103,11 +133,6 @@ def _column(cells: Sequence[str], names: Sequence[str]) -> int | None:
 
 def _is_name(cell: str) -> bool:
     return re.fullmatch(r"[\w\s?:-]+", cell) is not None
-
-
-def _is_header(cells: list[str]) -> bool:
-    named = _column(cells, _FORMULA_NAMES + _TRUTH_NAMES) is not None
-    return named and sum(map(bool, cells)) > 1
 
 
 def _is_row(cells: list[str]) -> bool:
@@ -162,6 +187,6 @@ def _without_header(records: list[tuple[int, list[str]]]) -> Iterator[Row]:
     first, second = (sum(truth_value(pair[i]) is not None for pair in pairs) for i in (0, 1))
     for line, cells in rows:
         if len(cells) != 2:
-            cause = "expected a formula and its truth value"
-            raise InputError(f"{cause}, or a header that names 'formula' and 'truth'", line=line)
+            hint = "begin a title with #, or add a header that names 'formula' and 'truth'"
+            raise InputError(f"expected a formula and its truth value: {hint}", line=line)
         yield Row(line, *(cells[::-1] if first > second else cells))

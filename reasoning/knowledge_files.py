@@ -69,7 +69,10 @@ def _lines(path: str | PathLike[str]) -> list[str]:
 
 def _rows(lines: Sequence[str]) -> tuple[Iterator[Row], bool]:
     """The rows, and whether they are those of a table."""
-    table = table_rows([_without_comment(line, in_table=True) for line in lines])
+    content = [_without_comment(line, in_table=True) for line in lines]
+    if content[0].startswith("sep="):  # Excel's hint at the delimiter.
+        content[0] = ""
+    table = table_rows(content)
     return (_list_rows(lines), False) if table is None else (table, True)
 
 
@@ -77,9 +80,7 @@ def _without_comment(line: str, in_table: bool = False) -> str:
     before = _BEFORE_COMMENT.match(line)
     assert before is not None
     # In a table, "50%" and "row#3" are more likely notes than comments.
-    if in_table and (before[0][-1:].strip() or re.fullmatch(r"(?i)sep=.\s*", line)):
-        return "" if line.lower().startswith("sep=") else line
-    return before[0]
+    return line if in_table and before[0][-1:].strip() else before[0]
 
 
 def _list_rows(lines: Sequence[str]) -> Iterator[Row]:
@@ -90,6 +91,8 @@ def _list_rows(lines: Sequence[str]) -> Iterator[Row]:
         if text.startswith('"') and text.endswith('"'):
             text = text[1:-1].strip()
         if text and not line.lstrip().startswith(";"):
+            if may_be_header and text.lower() == "truth":
+                raise InputError("the table needs a column named 'formula'", line=number)
             if not (may_be_header and text.lower() in _LIST_HEADERS):
                 yield Row(number, text)
             may_be_header = False
@@ -101,7 +104,9 @@ def _formula(row: Row, lines: Sequence[str], read: Callable[[str], Formula]) -> 
     except InputError as error:
         offset = lines[row.line - 1].find(row.formula)
         column = error.column + offset if error.column and offset >= 0 else None
-        raise InputError(error.cause, line=row.line, column=column) from None
+        is_title = row.line == 1 and re.fullmatch(r"[\w:-]+( [\w:-]+)+", row.formula)
+        hint = " (if this is a title, begin it with #)" if is_title else ""
+        raise InputError(error.cause + hint, line=row.line, column=column) from None
 
 
 def _truth(row: Row) -> bool:

@@ -40,6 +40,8 @@ class KnowledgeBase:
         for entry in entries:
             self.lines.setdefault(entry.formula, entry.line)
         self.formulas = list(self.lines)
+        if not self.formulas:
+            say(f"note: {path} holds no beliefs", stderr=True)
 
     def trust(self, belief: Formula) -> float:
         """1, or the score of a sentence that only similarity could read."""

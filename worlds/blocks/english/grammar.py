@@ -75,7 +75,7 @@ _GRAMMAR = """
         | (_COVER | _SUPPORTED _BY) others -> covering
         | _HAS load
         | (_OFF | _BEEN? (_TAKEN | _PLACED) (_OFF | _FROM)) others -> off
-        | (_CLEAR | _TOP) -> clear
+        | _REST? (_CLEAR | _TOP) -> clear
         | _COVERED -> covered
         | _posture? _BOTTOM -> on_table
     ?place: _posture? (_UP | _DOWN)? site

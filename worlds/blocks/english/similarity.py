@@ -130,11 +130,11 @@ def _plain_words(words: Sequence[Word], place: int) -> Iterator[Word]:
         return
     is_past = verb != text and not text.endswith(("s", "ing"))
     # With no "is" or "has", this is the past tense, which says nothing of the present.
-    if not is_past or NAME not in before or {"IS", "BEEN", "HAS"}.intersection(before):
+    if not is_past or NAME not in before or {"IS", "BEEN", "HAS", "REST"}.intersection(before):
         for anchors, present, participle in _PLAIN_VERBS:
             if _is_kind_of(verb, anchors):
                 yield participle if is_past else present
-        if is_past and _is_kind_of(verb, _MOVING + _PRESSING):
+        if is_past and _is_kind_of(verb, _PRESSING):
             yield Word("PLACED", "placed")
 
 

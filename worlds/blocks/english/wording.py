@@ -8,9 +8,13 @@ from typing import TYPE_CHECKING
 from ....reasoning.errors import InputError
 from ....reasoning.formula import Atom, Formula, Or, as_literal
 from ..vocabulary import TABLE
+from .words import PLAIN
 
 if TYPE_CHECKING:
     from numpy.random import Generator
+
+# A block that is named by one of these is always called "block ...".
+_WORDS = {word for phrase in PLAIN for word in phrase} - {"a", "i", "table"}
 
 # For each kind of literal, the forms that say it. {0} is the upper block, or the only one.
 _FORMS = {
@@ -36,7 +40,8 @@ _FORMS = {
 def worded(formula: Formula, rng: Generator) -> str:
     """One of the plain sentences that say the formula."""
     literals = [_literal(part) for part in (formula.parts if type(formula) is Or else [formula])]
-    prefix = _pick(("", "", "block "), rng)
+    like_words = any(name.lower() in _WORDS for atom, _ in literals for name in atom.args)
+    prefix = "block " if like_words else _pick(("", "", "block "), rng)
     text = _shared_subject(literals, prefix) if rng.random() < 0.75 else None
     if text is None:
         text = ", or ".join(_clause(atom, truth, prefix, rng) for atom, truth in literals)

@@ -1,0 +1,158 @@
+import csv
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import lacking
+
+from mesa_hunch.reasoning import InputError, Outcome, any_of, parse, sentences
+from mesa_hunch.reasoning.formula import labelled
+from mesa_hunch.reasoning.reasoners import SatReasoner
+from mesa_hunch.worlds.blocks.english import BlockEnglish
+from mesa_hunch.worlds.blocks.english.words import PLAIN
+from mesa_hunch.worlds.blocks.laws import block_laws
+from mesa_hunch.worlds.blocks.vocabulary import block_atoms, block_names
+
+BLOCKS = ("A", "B", "C", "D", "E", "I", "red", "green", "blue")
+GRAMMAR = BlockEnglish(BLOCKS, free=False)
+SETS = sorted(Path(__file__).with_name("block_sentences").glob("*.tsv"))
+
+
+@pytest.fixture(scope="module")
+def free():
+    if not sentences.text_available():
+        lacking("the text extra, its parser or WordNet is missing")
+    return BlockEnglish(BLOCKS, free=True)
+
+
+def share_read(english, path):
+    """The share of meaningful sentences that are read. Any wrong reading fails at once."""
+    reasoner, read = SatReasoner(block_laws(BLOCKS)), []
+    lines = path.read_text(encoding="utf-8").splitlines()[1:]
+    for row in csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE):
+        reading = english.read(row["sentence"])
+        if reading.formula is None:
+            assert reading.reason and reading.score == 0
+        else:
+            assert reading.kind == row["kind"], row
+            assert (
+                reasoner.ask(reading.formula.iff(parse(row["formula"]))).outcome is Outcome.PROVED
+            )
+            assert (reading.score == 1) == (reading.method == "grammar")
+        if row["formula"] != "-":
+            read.append(reading.formula is not None)
+    return np.mean(read)
+
+
+@pytest.mark.parametrize("path", SETS, ids=lambda path: path.stem)
+def test_the_grammar_alone_misreads_no_labelled_sentence(path):
+    assert share_read(GRAMMAR, path) > 0.5
+
+
+@pytest.mark.parametrize("path", SETS, ids=lambda path: path.stem)
+def test_with_similarity_nine_in_ten_are_read_and_none_wrongly(free, path):
+    assert share_read(free, path) >= 0.9
+
+
+@pytest.mark.parametrize(
+    ("sentence", "formula", "kind"),
+    [
+        ("B is on A", "on(B,A)", "statement"),
+        ("nothing is on C", "~covered(C)", "statement"),
+        ("A is under B or C", "on(B,A) | on(C,A)", "statement"),
+        ("put D on the table", "on(D,Table)", "command"),
+        ("Is a block on A?", "covered(A)", "question"),
+    ],
+)
+def test_plain_forms_need_no_extra(sentence, formula, kind):
+    assert GRAMMAR.read(sentence) == (parse(formula), kind, 1.0, "grammar", None)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "formula"),
+    [
+        ("The red block is perched on the blue block", "on(red,blue)"),
+        ("The blue block is perched on the red block", "on(blue,red)"),
+        ("The red block is not perched on the blue block", "~on(red,blue)"),
+        ("The red block is wedged under the blue block", "on(blue,red)"),
+    ],
+)
+def test_similarity_is_guarded_against_swaps_negation_and_under(free, sentence, formula):
+    reading = free.read(sentence)
+    assert (reading.formula, reading.method) == (parse(formula), "similarity")
+    assert 0 < reading.score < 1
+    assert GRAMMAR.read(sentence).formula is None
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "A is not just on B",
+        "Remove the red block on the blue block",
+        "A is all but on B",
+        "A is anything but clear",
+        "Can A be on B?",
+        "Say A is on B",
+        "It was true that A is on B",
+        "I do not know that A is on B",
+        "A is on B or C or D is clear",
+        "A doesn't have nothing on it",
+        "A is on the table and B is on it",
+    ],
+)
+def test_what_could_mean_the_opposite_is_not_understood(free, sentence):
+    assert free.read(sentence).formula is None
+
+
+def test_without_the_extra_the_default_is_the_grammar(monkeypatch):
+    monkeypatch.setattr(sentences, "text_available", lambda: False)
+    english = BlockEnglish(BLOCKS)
+    assert "'perched'" in english.read("A is perched on B").reason
+    assert english.read("A is on B").score == 1
+
+
+@pytest.mark.parametrize(
+    "blocks", [BLOCKS, block_names(100)[24:60], ("a", "b1", "top", "one", "box", "big-red", "7")]
+)
+def test_worded_formulas_are_read_back(blocks):
+    english, atoms, rng = BlockEnglish(blocks, False), block_atoms(blocks), np.random.default_rng(0)
+    for _ in range(60):
+        first = rng.integers(len(atoms))
+        near = rng.random() < 0.5
+        places = (first + np.arange(4)) % len(atoms) if near else rng.permutation(len(atoms))
+        chosen = places[: rng.integers(1, 5)]
+        formula = any_of(labelled(atoms[place], rng.random() < 0.7) for place in chosen)
+        sentence = english.sentence(formula, rng)
+        assert english.read(sentence)[:3] == (formula, "statement", 1), sentence
+
+
+def test_wording_varies_and_takes_only_clauses():
+    rng = np.random.default_rng(0)
+    assert len({GRAMMAR.sentence(parse("on(A,B)"), rng) for _ in range(40)}) > 5
+    with pytest.raises(InputError, match="cannot word"):
+        GRAMMAR.sentence(parse("on(A,B) & on(B,C)"), rng)
+
+
+def test_text_may_be_a_formula_or_english():
+    assert GRAMMAR.formula("AonB") is GRAMMAR.formula("A is on B") is parse("on(A,B)")
+    for text, cause in [
+        ("on(A,B) &", "column 10"),
+        ("Z is on A", "no block 'Z'"),
+        ("Where is A?", "yes or no"),
+        ("A is on B and " * 100, "1 to 200 words"),
+    ]:
+        with pytest.raises(InputError, match=cause):
+            GRAMMAR.formula(text)
+
+
+ONE_PHRASE_A_TAG = sorted({tags: " ".join(words) for words, tags in PLAIN.items()}.values())
+PIECES = [*ONE_PHRASE_A_TAG, *["A", "B", "C", "is", "on", "or", "and", "not"] * 8]
+
+
+@settings(max_examples=200)
+@given(st.lists(st.sampled_from(PIECES), max_size=8).map(" ".join) | st.text(max_size=20))
+def test_any_text_gets_a_reading_or_a_reason(text):
+    reading = GRAMMAR.read(text)
+    assert reading.reason or set(reading.formula.atoms) <= set(block_atoms(BLOCKS))
