@@ -89,7 +89,7 @@ def _confusion_plot(rows: list[Row]) -> Figure:
     figure = Figure(figsize=(16, 7), layout="constrained")
     protocols = _grouped(rows, "columns").items()
     for half, ((columns,), cases) in zip(
-        np.ravel(figure.subfigures(1, 2, wspace=0.06)), protocols, strict=True
+        figure.subfigures(1, 2, squeeze=False, wspace=0.06)[0], protocols, strict=True
     ):
         half.suptitle(f"The paper's SVC on {columns} columns: shares of each true value")
         half.supxlabel("guessed")

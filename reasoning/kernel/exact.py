@@ -96,7 +96,7 @@ def _walsh(formula: Formula) -> NDArray[np.float32]:
     """Every coefficient. Single precision is exact here: each sum has at most 24 bits."""
     atoms, size = formula.atoms, 1 << len(formula.atoms)
     columns = {atom: alternating(1 << bit, size) for bit, atom in enumerate(atoms)}
-    values = signs(evaluate(formula, columns, (1 << size) - 1), size) / size
+    values = signs(evaluate(formula, columns, (1 << size) - 1), size) / np.float32(size)
     for done in range(0, len(atoms), 5):
         step = _hadamard(min(5, len(atoms) - done))
         values = step @ values.reshape(-1, len(step)).T

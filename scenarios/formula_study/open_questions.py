@@ -58,7 +58,7 @@ def accuracies(data: DataSet, splits: int, seed: int) -> Rows:
     for method in ("ceiling", *GUESSERS):
         case = {"universe": data.name, **method_columns(method)}
         overall = estimate("accuracy", found[method, "all"])
-        yield "guessers", case | overall | {"mcc": mean(found[method, "mcc"])}
+        yield "guessers", case | overall | {"mcc": estimate("mcc", found[method, "mcc"])["mcc"]}
         hard = estimate("accuracy", found[method, "undetermined"])
         yield "undetermined", case | {"share": mean(undetermined_shares)} | hard
         for size in range(1, LARGEST_GROUP + 1):
