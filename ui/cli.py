@@ -8,10 +8,15 @@ import typer
 
 from .commands.ask import ask
 from .commands.check import check
+from .commands.explain import explain
+from .commands.live import live
 from .commands.plan import plan
 from .commands.reproduce_formulas import reproduce_formulas
+from .commands.reproduce_sentences import reproduce_sentences
 from .commands.run import run
 from .commands.scenarios import new, scenarios
+from .commands.sentences import fetch_text, sentences
+from .commands.view import view
 from .terminal import say
 
 app = typer.Typer(
@@ -24,12 +29,18 @@ app = typer.Typer(
 reproduce = typer.Typer(help="Rebuild the tables of the two papers.", no_args_is_help=True)
 
 app.command()(run)
+app.command()(view)
+app.command()(explain)
+app.command()(live)
 app.command()(scenarios)
 app.command()(new)
 app.command()(ask)
 app.command()(check)
 app.command()(plan)
+app.command()(sentences)
+app.command()(fetch_text)
 reproduce.command("formulas")(reproduce_formulas)
+reproduce.command("sentences")(reproduce_sentences)
 app.add_typer(reproduce, name="reproduce")
 
 

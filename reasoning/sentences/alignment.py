@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
+from .glosses import gloss_overlap
 from .parsing import Sentence, Word
-from .word_measures import Term, gloss_overlap, stem, word_measures
+from .terms import Term, stem
+from .word_measures import word_measures
 from .wordnet import Sense, wordnet
 
 _CONTENT = ("NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM", "X")
@@ -23,23 +27,45 @@ class Match(NamedTuple):
     closeness: float
 
 
+Alignment = tuple[list[Match], list[Match]]
+
+
 def content_words(words: Sentence) -> list[Word]:
     return [word for word in words if word.pos in _CONTENT]
 
 
-def align(first: Sentence, second: Sentence) -> tuple[list[Match], list[Match]]:
+def join_compounds(words: Sentence, other: Sentence) -> Sentence:
+    """The words with "sun glasses" or "key-board" made one, where the other sentence has it so."""
+    whole = {word.text.lower(): word for word in content_words(other)}
+    joined = list(words)
+    places = [place for place, word in enumerate(words) if word.text != "-"]
+    for left, right in pairwise(places):
+        if model := whole.get((joined[left].text + joined[right].text).lower()):
+            joined[right] = words[right]._replace(text=model.text, lemma=model.lemma, pos=model.pos)
+            joined[left] = words[left]._replace(text="-", lemma="-", pos="PUNCT")
+    return tuple(joined)
+
+
+def align(first: Sentence, second: Sentence) -> Alignment:
     """A match for every content word of each sentence."""
     sides = content_words(first), content_words(second)
     closeness = [0.0] * len(sides[0]), [0.0] * len(sides[1])
-    # Equal lemmas pair off first, which spares most look-ups in WordNet.
-    for measure in (_same_lemma, word_closeness):
-        free = [[n for n, value in enumerate(side) if not value] for side in closeness]
-        candidates = [(measure(sides[0][i], sides[1][j]), i, j) for i in free[0] for j in free[1]]
-        for value, i, j in sorted((c for c in candidates if c[0]), key=lambda c: -c[0]):
-            if not closeness[0][i] and not closeness[1][j]:
-                closeness[0][i] = closeness[1][j] = value
+    # Equal words pair off first, which spares most look-ups in WordNet.
+    unused: defaultdict[str, list[int]] = defaultdict(list)
+    for j, word in enumerate(sides[1]):
+        unused[word.lemma].append(j)
+    for i, word in enumerate(sides[0]):
+        if unused[word.lemma]:
+            closeness[0][i] = closeness[1][unused[word.lemma].pop(0)] = 1.0
+    free = [[n for n, value in enumerate(side) if not value] for side in closeness]
+    candidates = [
+        (word_closeness(sides[0][i], sides[1][j]), i, j) for i in free[0] for j in free[1]
+    ]
+    for value, i, j in sorted(candidates, key=lambda candidate: -candidate[0]):
+        if not closeness[0][i] and not closeness[1][j]:
+            closeness[0][i] = closeness[1][j] = value
     one, other = (
-        [Match(w, wordnet().rarity(w.lemma), c) for w, c in zip(words, values, strict=True)]
+        [Match(w, wordnet().idf(w.lemma), c) for w, c in zip(words, values, strict=True)]
         for words, values in zip(sides, closeness, strict=True)
     )
     return one, other
@@ -47,15 +73,13 @@ def align(first: Sentence, second: Sentence) -> tuple[list[Match], list[Match]]:
 
 def word_closeness(one: Word, other: Word) -> float:
     """1 for the same word, nearly 1 for its other forms and synonyms, and less for its kin."""
-    return _same_lemma(one, other) or _closeness(*sorted((Term.of(one), Term.of(other))))
+    if one.lemma == other.lemma or one.text.lower() == other.text.lower():
+        return 1.0
+    return _closeness(*sorted((Term.of(one), Term.of(other))))
 
 
 def are_opposites(one: Word, other: Word) -> bool:
     return not _linked(Term.of(one), "!").isdisjoint(_linked(Term.of(other)))
-
-
-def _same_lemma(one: Word, other: Word) -> float:
-    return float(one.lemma == other.lemma or one.text.lower() == other.text.lower())
 
 
 @lru_cache(maxsize=200_000)

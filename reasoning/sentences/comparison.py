@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
+from ..verdicts import Outcome
 from .forms import Mode, logic_forms
-from .parsing import Sentence, parse_sentences
+from .parsing import Sentence, parse_in_batches, parse_sentences
 from .prover import DEFAULT_BUDGET, PartialProof, prove
 
 
@@ -19,6 +21,10 @@ class Comparison:
     def score(self, mode: Mode) -> float:
         """The paper's "LFT score": the mean of the two directions."""
         return fmean(proof.score for proof in self.proofs[mode])
+
+    @property
+    def timed_out(self) -> bool:
+        return any(p.outcome is Outcome.TIMEOUT for both in self.proofs.values() for p in both)
 
     @property
     def similarity(self) -> float:
@@ -41,3 +47,8 @@ def compare(first: Sentence, second: Sentence, budget: int | None = DEFAULT_BUDG
 def sentence_similarity(a: str, b: str) -> float:
     """How much of each sentence can be proved from the other, from 0 to 1. Needs no training."""
     return compare(*parse_sentences([a, b])).similarity
+
+
+def sentence_similarities(pairs: Sequence[tuple[str, str]]) -> Iterator[float]:
+    """`sentence_similarity` for each pair, and much faster than one at a time."""
+    return (compare(*parsed).similarity for parsed in parse_in_batches(pairs))

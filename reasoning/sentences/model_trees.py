@@ -24,7 +24,7 @@ _RIDGE = 1e-6
 class Tree(NamedTuple):
     """A tree as arrays, a row for each node. A leaf has -1 for its children.
 
-    A row of `models` is a weight for each feature, and then the intercept.
+    A row of `models` is a weight for each feature, if leaves are linear, and then a constant.
     """
 
     feature: np.ndarray
@@ -37,7 +37,8 @@ class Tree(NamedTuple):
         while (inner := self.children[nodes, 0] >= 0).any():
             goes_right = X[rows, self.feature[nodes]] > self.threshold[nodes]
             nodes = np.where(inner, self.children[nodes, goes_right.astype(int)], nodes)
-        return (X * self.models[nodes, :-1]).sum(axis=1) + self.models[nodes, -1]
+        weights, constants = self.models[nodes, :-1], self.models[nodes, -1]
+        return constants + (X[:, : weights.shape[1]] * weights).sum(axis=1)
 
 
 class M5PRegressor(RegressorMixin, BaseEstimator):
@@ -65,7 +66,7 @@ class M5PRegressor(RegressorMixin, BaseEstimator):
         return self.tree_.predict(features)
 
 
-def bagged_m5p(trees: int = 10, seed: int = 0) -> BaggingRegressor:
+def bagged_m5p(trees: int = 30, seed: int = 0) -> BaggingRegressor:
     """The paper's learner: the mean of model trees, each fitted to a bootstrap sample."""
     return BaggingRegressor(M5PRegressor(), n_estimators=trees, random_state=seed)
 

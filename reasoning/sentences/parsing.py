@@ -17,7 +17,8 @@ if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc, Token
 
-MAX_CHARACTERS = 5_000
+MAX_CHARACTERS = 2_000
+BATCH_PAIRS = 128
 _REMEMBERED = 20_000
 _BATCH = 64
 _TAGS = {
@@ -86,6 +87,14 @@ def parse_sentences(texts: Sequence[str]) -> list[Sentence]:
     while len(_parsed) > _REMEMBERED:
         _parsed.popitem(last=False)
     return sentences
+
+
+def parse_in_batches(pairs: Sequence[tuple[Any, ...]]) -> Iterator[tuple[Sentence, Sentence]]:
+    """Parse the two sentences at the start of each tuple, many pairs at a time."""
+    for start in range(0, len(pairs), BATCH_PAIRS):
+        batch = pairs[start : start + BATCH_PAIRS]
+        parsed = parse_sentences([text for pair in batch for text in pair[:2]])
+        yield from zip(parsed[::2], parsed[1::2], strict=True)
 
 
 def _word(token: Token, entity: str) -> Word:

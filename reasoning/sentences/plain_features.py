@@ -8,12 +8,14 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from itertools import chain
 from math import fsum, hypot, log1p, sqrt
 
-from .alignment import Match, align, are_opposites, content_words, word_closeness
+from .alignment import Alignment, Match, are_opposites, content_words, word_closeness
 from .forms import NEGATIONS
+from .glosses import gloss_cosines
 from .parsing import Sentence, Word
-from .word_measures import Term, dot, gloss_vector, stem
+from .terms import Term, stem
 from .wordnet import wordnet
 
 Features = Iterator[tuple[str, float]]
@@ -34,9 +36,21 @@ _ROLES = {
 _CLOSE = 0.75
 
 
-def plain_features(first: Sentence, second: Sentence) -> dict[str, float]:
-    groups = (_ngrams, _weighted_overlaps, _aligned, _roles, _numbers, _surface)
-    return {name: float(value) for group in groups for name, value in group(first, second)}
+def plain_features(first: Sentence, second: Sentence, sides: Alignment) -> dict[str, float]:
+    groups = (_ngrams, _weighted_overlaps, _roles, _numbers, _surface)
+    features = chain(*(group(first, second) for group in groups), _aligned(sides))
+    return {name: float(value) for name, value in features}
+
+
+def word_features(sides: Alignment) -> dict[str, float]:
+    """How far each lemma is matched ("+cat") and unmatched ("-cat"), to learn which ones matter."""
+    matches = [*sides[0], *sides[1]]
+    features: dict[str, float] = {}
+    for word, _, closeness in matches:
+        for name, value in ((f"+{word.lemma}", closeness), (f"-{word.lemma}", 1 - closeness)):
+            if value:
+                features[name] = features.get(name, 0.0) + value / sqrt(len(matches))
+    return features
 
 
 def _ngrams(first: Sentence, second: Sentence) -> Features:
@@ -58,34 +72,33 @@ def _ngrams(first: Sentence, second: Sentence) -> Features:
 
 
 def _weighted_overlaps(first: Sentence, second: Sentence) -> Features:
-    for name, power in (("rare", 1), ("rarest", 3)):
+    for name, power in (("rare", 1), ("rarest", 2)):
         one, other = (
-            {stem(w.lemma): wordnet().rarity(w.lemma) ** power for w in words if w.pos != "PUNCT"}
+            {stem(w.lemma): wordnet().idf(w.lemma) ** power for w in words if w.pos != "PUNCT"}
             for words in (first, second)
         )
         for side, (own, theirs) in enumerate(((one, other), (other, one)), 1):
             shared = fsum(weight for word, weight in own.items() if word in theirs)
             yield f"{name}_words_{side}", _share(shared, fsum(own.values()))
         yield f"{name}_words_cosine", _cosine(one, other)
-    for name, power in (("glosses", 0), ("rare_glosses", 2)):
-        yield name, sqrt(_cosine(_gloss_sum(first, power), _gloss_sum(second, power)))
+    terms = ([Term.of(word) for word in content_words(words)] for words in (first, second))
+    yield from zip(("glosses", "rare_glosses"), map(sqrt, gloss_cosines(*terms)), strict=True)
 
 
-def _aligned(first: Sentence, second: Sentence) -> Features:
-    sides = align(first, second)
+def _aligned(sides: Alignment) -> Features:
     for side, matches in enumerate(sides, 1):
         yield f"aligned_{side}", _coverage(matches)
         yield f"aligned_closely_{side}", _coverage(matches, _CLOSE)
-        yield f"unaligned_{side}", log1p(_missed(matches) / 10)
+        yield f"unaligned_{side}", log1p(_missed(matches) / 3)
     both = [*sides[0], *sides[1]]
     yield "aligned", _coverage(both)
     yield "aligned_closely", _coverage(both, _CLOSE)
-    yield "aligned_weight", log1p(fsum(match.weight * match.closeness for match in both) / 10)
+    yield "aligned_weight", log1p(fsum(match.weight * match.closeness for match in both) / 3)
     yield "weakest_alignment", min((match.closeness for match in both), default=1.0)
     for name, tags in _CLASSES.items():
         matches = [match for match in both if match.word.pos in tags]
         yield f"aligned_{name}", _coverage(matches) if matches else _coverage(both)
-        yield f"unaligned_{name}", log1p(_missed(matches) / 10)
+        yield f"unaligned_{name}", log1p(_missed(matches) / 3)
     one, other = ([match.word for match in side if match.closeness < 1] for side in sides)
     yield "opposites", any(are_opposites(a, b) for a in one for b in other)
 
@@ -156,15 +169,6 @@ def _common_subsequence(one: Sequence[str], other: Sequence[str]) -> int:
     return len(one) - row.bit_count()
 
 
-def _gloss_sum(words: Sentence, power: int) -> dict[str, float]:
-    total: dict[str, float] = {}
-    for word in content_words(words):
-        weight = wordnet().rarity(word.lemma) ** power
-        for key, value in gloss_vector(Term.of(word)).items():
-            total[key] = total.get(key, 0.0) + weight * value
-    return total
-
-
 def _coverage(matches: Sequence[Match], at_least: float = 0.0) -> float:
     covered = fsum(m.weight * m.closeness for m in matches if m.closeness >= at_least)
     return _share(covered, fsum(match.weight for match in matches))
@@ -185,7 +189,8 @@ def _numbers_in(words: Iterable[Word]) -> set[float]:
 
 
 def _cosine(one: dict[str, float], other: dict[str, float]) -> float:
-    return _share(dot(one, other), hypot(*one.values()) * hypot(*other.values()))
+    dot = fsum(weight * other.get(word, 0.0) for word, weight in one.items())
+    return _share(dot, hypot(*one.values()) * hypot(*other.values()))
 
 
 def _share(part: float, whole: float) -> float:

@@ -5,40 +5,19 @@ Each runs from 0 to 1. All but Lesk take the best pair of the two words' senses.
 
 from __future__ import annotations
 
-import re
 from functools import cache, lru_cache
-from math import fsum, hypot, inf, log
+from math import inf, log
 from typing import NamedTuple
 
 import numpy as np
 
-from .parsing import Sentence, Word
+from .glosses import gloss_overlap
+from .parsing import Sentence
+from .terms import Term
 from .wordnet import Sense, wordnet
 
 # The deepest noun and verb senses of WordNet 3.0, in links from the root.
 _DEEPEST = {"n": 19, "v": 13}
-_WORDNET_POS = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
-# Hypernyms, derived forms, similar adjectives, pertainyms, attributes, entailments and topics.
-_GLOSS_LINKS = "@ @i + & \\ = * ;c"
-_GLOSS_SENSES = 4
-# Words commoner than this say nothing of a definition's subject.
-_COMMON_RARITY = 6.0
-_WORD = re.compile(r"[^\W_]+")
-
-
-class Term(NamedTuple):
-    """A lemma and its WordNet part of speech, which is empty for a word of a closed class."""
-
-    lemma: str
-    pos: str
-
-    @classmethod
-    def of(cls, word: Word) -> Term:
-        return cls(word.lemma, _WORDNET_POS.get(word.pos, ""))
-
-    @property
-    def senses(self) -> list[Sense]:
-        return wordnet().senses(self.lemma, self.pos) if self.pos else []
 
 
 class Measures(NamedTuple):
@@ -69,7 +48,7 @@ def _open_terms(words: Sentence) -> list[Term]:
 
 def _matched(terms: list[Term], candidates: list[Term]) -> np.ndarray:
     best = [_best_match(term, candidates) for term in terms] or [Measures()]
-    weights = [wordnet().rarity(term.lemma) for term in terms] or None
+    weights = [wordnet().idf(term.lemma) for term in terms] or None
     return np.average(best, axis=0, weights=weights)
 
 
@@ -137,46 +116,3 @@ def _subsumers(term: Term) -> dict[Sense, _Subsumer]:
 @cache
 def _place(sense: Sense) -> tuple[int, float]:
     return wordnet().depth(sense), wordnet().information(sense)
-
-
-def gloss_overlap(one: Term, other: Term) -> float:
-    """Lesk's measure: the overlap of two words' definitions, as a cosine."""
-    return min(1.0, dot(gloss_vector(one), gloss_vector(other)))
-
-
-def dot(one: dict[str, float], other: dict[str, float]) -> float:
-    return fsum([one[key] * other[key] for key in one.keys() & other.keys()])
-
-
-@lru_cache(maxsize=50_000)
-def gloss_vector(term: Term) -> dict[str, float]:
-    """The words that define a term and its neighbours, weighted by rarity, at unit length."""
-    weights = dict(_weighted_words(term.lemma))
-    for rank, sense in enumerate(term.senses[:_GLOSS_SENSES], 1):
-        neighbours = wordnet().linked(sense, _GLOSS_LINKS)
-        for source, share in [(sense, 1.0), *((n, 1 / (1 + len(neighbours))) for n in neighbours)]:
-            for word, rarity in _sense_words(source):
-                weights[word] = weights.get(word, 0.0) + share * rarity / rank
-    length = hypot(*weights.values())
-    return {word: weight / length for word, weight in weights.items()}
-
-
-@cache
-def _sense_words(sense: Sense) -> list[tuple[str, float]]:
-    return _weighted_words(wordnet().describe(sense))
-
-
-def _weighted_words(text: str) -> list[tuple[str, float]]:
-    return list(filter(None, map(_weighted, dict.fromkeys(_WORD.findall(text)))))
-
-
-@lru_cache(maxsize=100_000)
-def _weighted(word: str) -> tuple[str, float] | None:
-    weight = wordnet().rarity(word) - _COMMON_RARITY
-    return (stem(word), weight) if weight > 0 else None
-
-
-@lru_cache(maxsize=100_000)
-def stem(word: str) -> str:
-    """A rough stem, on which "slices", "sliced" and "slicing" agree."""
-    return re.sub(r"(?<=...)(ing|ed|es|e|ly|(?<!s)s)$", "", word)[:7]

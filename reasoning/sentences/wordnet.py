@@ -9,7 +9,7 @@ import re
 from collections import Counter
 from functools import cache, cached_property
 from importlib.resources.abc import Traversable
-from math import log
+from math import exp, expm1, log
 
 from .resources import require_text, wordnet_folder
 
@@ -26,6 +26,7 @@ _ENDINGS = {
     "a": "er/e est/e er/ est/",
     "r": "",
 }
+_DOCUMENT_WORDS = 300
 _GLOSS = re.compile(rb"\|(.*)")
 _LETTERS_ONLY = bytes(byte if ord("a") <= byte <= ord("z") else ord(" ") for byte in range(256))
 
@@ -99,6 +100,10 @@ class WordNet:
         """-log of the word's frequency in WordNet's definitions and examples."""
         rarities, unseen = self._rarities
         return rarities.get(word, unseen)
+
+    def idf(self, word: str) -> float:
+        """Inverse document frequency, were those texts cut into documents at random."""
+        return -log(-expm1(-_DOCUMENT_WORDS * exp(-self.rarity(word)))) + 0.01
 
     @cached_property
     def _rarities(self) -> tuple[dict[str, float], float]:
