@@ -9,12 +9,16 @@ import mesa
 
 from ..agents.answers import Source
 from ..reasoning.formula import Formula, all_of
+from ..worlds.scene import Scene
 from .files import DEFAULT_SCENARIO, ScenarioSource, load_scenario
 from .kinds import importing_from
+from .notebook import run_html
 from .probes import Prober
 from .reports import STEP_COLUMNS, Report, Scored, ratio
+from .run_reader import rank_of
 from .setup import Cast
 from .summary import Totals
+from .views import BeliefView, goal_scene
 
 
 class Observer:
@@ -125,6 +129,20 @@ class HunchModel(mesa.Model):
                 for agent in self.team
             },
         }
+
+    def believed_scene(self, agent: str | None = None) -> Scene:
+        """A picture of the world as the named agent, or the first, now believes it."""
+        rank = rank_of(agent, [one.name for one in self.team])
+        with importing_from(self.spec.code_folder):
+            return BeliefView(self.world, self.team[rank]).scene()
+
+    def _repr_html_(self) -> str:
+        scenes = {
+            "The world": self.world.scene(),
+            f"What {self.team[0].name} believes": self.believed_scene(),
+            "The goal": goal_scene(self.world, self.goal),
+        }
+        return run_html(self.summary(), scenes)
 
     def _decide(self) -> None:
         probes, is_true = self._prober.draw(), self.world.is_true

@@ -6,12 +6,13 @@ import json
 from collections.abc import Iterable, Iterator
 from os import PathLike
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 from pydantic import Field, TypeAdapter, ValidationError
 
 from ..reasoning.errors import InputError
 from ..reasoning.names import suggestion
+from ..worlds.scene import Scene
 from .records import End, Start, Step
 
 EVENTS = "events.jsonl"
@@ -34,6 +35,16 @@ class Playhead:
     def from_event(cls, start: dict[str, Any]) -> Playhead:
         return cls(_START.validate_python(start))
 
+    @property
+    def world_scene(self) -> Scene:
+        return (self.end or self.step or self.start).scene or self.start.scene
+
+    def believed_scene(self, rank: int) -> Scene | None:
+        """None before the first step."""
+        if self.end:
+            return self.end.believed[self.start.agents[rank].name]
+        return self.step.agents[rank].scene if self.step else None
+
     def follow(self, event: bytes | dict[str, Any]) -> Step | End:
         """Take the next event, as a line of the file or as `EventRecorder` gives it."""
         is_line = isinstance(event, bytes)
@@ -46,9 +57,9 @@ class Playhead:
         if record.step != due:
             raise InputError(f"step {due} should come here, not step {record.step}")
         self._expect(mind.name for mind in record.agents)
-        record.scene = record.scene or (self.step or self.start).scene
+        record.scene = record.scene or self.world_scene
         for rank, mind in enumerate(record.agents):
-            mind.scene = mind.scene or (self.step.agents[rank].scene if self.step else None)
+            mind.scene = mind.scene or self.believed_scene(rank)
             held = self._beliefs[mind.name]
             for loss in mind.lost:
                 held.pop(loss.formula, None)
@@ -72,9 +83,9 @@ class RunLog:
         self.end: End | None = None
         """Known once `steps` has been read through, unless the run was cut short."""
 
-    def steps(self) -> Iterator[Step]:
+    def steps(self, playhead: Playhead | None = None) -> Iterator[Step]:
         """Every whole step. A last line that a kill or a full disk cut short is left out."""
-        playhead = Playhead(self.start)
+        playhead = playhead or Playhead(self.start)
         with self.path.open("rb") as file:
             lines = ((number, line) for number, line in enumerate(file, 1) if line.strip())
             next(lines)
@@ -91,18 +102,22 @@ class RunLog:
                     yield record
         self.end = playhead.end
 
-    def step(self, number: int) -> Step:
-        last = 0
-        for step in self.steps():
-            if step.step == number:
-                return step
-            last = step.step
+    def playhead(self, number: int | None = None) -> Playhead:
+        """The run at this step or, with no number, as far as the log goes."""
+        playhead, last = Playhead(self.start), 0
+        for step in self.steps(playhead):
+            if (last := step.step) == number:
+                return playhead
+        if number is None:
+            return playhead
         held = f"its steps are 1 to {last}" if last else "it stopped before its first step"
         raise InputError(f"this run has no step {number}: {held}", self.folder)
 
+    def step(self, number: int) -> Step:
+        return cast(Step, self.playhead(number).step)
+
     def rank(self, agent: str | None) -> int:
-        """The named agent's place in the team, or the first place."""
-        return rank_of(self.start, agent)
+        return rank_of(agent, [member.name for member in self.start.agents])
 
     def _read_start(self) -> Start:
         with self.path.open("rb") as file:
@@ -127,8 +142,8 @@ class RunLog:
         return start
 
 
-def rank_of(start: Start, agent: str | None) -> int:
-    names = [member.name for member in start.agents]
+def rank_of(agent: str | None, names: list[str]) -> int:
+    """The named agent's place in the team, or the first place."""
     if agent is not None and agent not in names:
         raise InputError(f"no agent is named {agent!r}: {suggestion(agent, names)}")
     return 0 if agent is None else names.index(agent)

@@ -28,7 +28,7 @@ LOOKS: dict[Status, Look] = {
     "plain": Look("#e9dfcc", "#8a7b60", "#2b2618"),
     "known": Look("#2563b0", "#17437c", "#ffffff"),
     "guessed": Look("#ffe9ad", "#a86a00", "#573700", 0.055, (2.6, 1.6)),
-    "unknown": Look("#f7f8fa", "#7c8594", "#636c7b", 0.035, (1, 2)),
+    "unknown": Look("#f7f8fa", "#6b7484", "#5b6575", 0.045, (1, 1.8)),
     "wrong": Look("#ffdcd7", "#c22a1c", "#8f1a0f", 0.085),
 }
 

@@ -35,6 +35,7 @@ def run(
     from ...scenarios.overrides import read_value
     from ...scenarios.runs import folder_name, run_scenario
     from ..narration import Narrator, say_summary
+    from ..run_pictures import save_pictures
 
     flags = {"seed": seed, "steps": steps, "strategy": strategy, "guesser": guesser}
     flags |= {"reasoner": reasoner, "budget": budget and read_value(budget)}
@@ -45,6 +46,7 @@ def run(
         try:
             with Narrator(tells_steps=not quiet) as narrator:
                 finished = run_scenario(spec, out=folder, observers=[narrator])
+            save_pictures(folder)
         except KeyboardInterrupt:
             say(f"Stopped. The steps so far are in {folder}.", stderr=True)
             raise typer.Exit(130) from None

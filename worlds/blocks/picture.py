@@ -12,7 +12,7 @@ from .vocabulary import TABLE, covered, on
 
 _PITCH, _WIDTH, _HEIGHT = 1.3, 1.16, 0.94
 _TABLE_TOP = 0.3
-_HOVER = 0.7
+_HOVER, _LID = 0.7, 0.62
 _HOVERING_PER_COLUMN = 3
 
 Places = dict[str, tuple[str, Opinion]]
@@ -39,7 +39,7 @@ def block_scene(blocks: Sequence[str], opinions: Opinions) -> Scene:
         shapes += drawn
         levels[column] = math.inf if stack[0] in places else drawn[-1].y + 1
     top = max(shape.y + shape.height for shape in shapes)
-    return Scene(columns * _PITCH, max(top, _TABLE_TOP + min(len(blocks), columns * 0.7)), shapes)
+    return Scene(columns * _PITCH, max(top, _TABLE_TOP + min(len(blocks), columns * 0.55)), shapes)
 
 
 @lru_cache(maxsize=4)
@@ -83,8 +83,8 @@ def _stack_shapes(
     for level, block in enumerate(stack):
         opinion = places[block][1] if block in places else Opinion(True, "unknown")
         yield Shape("rect", x, y + level, _WIDTH, _HEIGHT, block, opinion.status, opinion.note)
-    # Something is held to be on top, though not which block.
+    # A lid stands for some block held to be on top, or marks a top that is wrongly held clear.
     lid = opinions(covered(stack[-1]))
-    if lid and lid.value and lid.confidence is None:
-        status = "wrong" if lid.status == "wrong" else "unknown"
-        yield Shape("rect", x + 0.12, y + len(stack), _WIDTH - 0.24, 0.55, "…", status)
+    if lid and (lid.value or lid.status == "wrong"):
+        label = (lid.note or "…") if lid.value else "clear"
+        yield Shape("rect", x + 0.08, y + len(stack), _WIDTH - 0.16, _LID, label, lid.status)

@@ -1,0 +1,78 @@
+"""A run as an animated GIF: the world, one agent's beliefs and the goal."""
+
+from __future__ import annotations
+
+import math
+from io import BytesIO
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple
+
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+
+from ..reasoning.errors import InputError
+from ..worlds.ink import frame
+from ..worlds.scene import Scene
+from . import story
+from .plots import add_legend, draw_scene
+from .saving import RunSource, open_run, unused, write_whole
+
+_LAST_FRAME_BEATS = 4
+
+
+class _Shot(NamedTuple):
+    caption: str
+    scenes: tuple[Scene | None, ...]
+
+
+def save_gif(
+    run: RunSource,
+    path: str | PathLike[str],
+    *,
+    agent: str | None = None,
+    seconds_per_step: float = 0.8,
+    max_frames: int = 150,
+) -> Path:
+    """Write a new GIF. A run with more than `max_frames` steps is thinned evenly."""
+    if seconds_per_step <= 0 or max_frames < 1:
+        raise InputError("seconds_per_step and max_frames must be above 0")
+    log, path = open_run(run), unused(path)
+    rank, goal = log.rank(agent), log.start.goal_scene
+    name, shots = log.start.agents[rank].name, []
+    for step in log.steps():
+        deed = story.deed(mind := step.agents[rank])
+        caption = " ".join((f"Step {step.step}:", name, *deed.formulas, deed.remark))
+        shots.append(_Shot(caption, (step.scene, mind.scene, goal)))
+    if not shots:
+        raise InputError("this run stopped before its first step", log.folder)
+    shots = shots[:: math.ceil(len(shots) / max_frames)]
+    if log.end:
+        shots.append(_Shot(story.ending(log.end), (log.end.scene, log.end.believed[name], goal)))
+    size = frame(scene for shot in shots for scene in shot.scenes)
+    first, *rest = (_image(shot, name, size) for shot in shots)
+    beats = [1] * len(rest) + [_LAST_FRAME_BEATS]
+    durations = [round(1000 * seconds_per_step * beat) for beat in beats]
+    gif = BytesIO()
+    first.save(gif, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
+    return write_whole(path, gif.getvalue())
+
+
+def _image(shot: _Shot, name: str, size: tuple[float, float]) -> Image.Image:
+    tall = min(3.2 * size[1] / size[0], 5.5)
+    figure = Figure(figsize=(10, tall + 1.3), dpi=100)
+    margins = {"bottom": 0.4 / (tall + 1.3), "top": 1 - 0.9 / (tall + 1.3)}
+    axes = figure.subplots(
+        1, 3, gridspec_kw={"left": 0.01, "right": 0.99, "wspace": 0.04, **margins}
+    )
+    titles = ("The world", f"What {name} believes", "The goal")
+    for ax, title, scene in zip(axes, titles, shot.scenes, strict=True):
+        draw_scene(scene or Scene(*size), ax, size)
+        ax.set_title(title if scene else "", fontsize=11, parse_math=False)
+    add_legend(axes[1])
+    figure.suptitle(story.clip(shot.caption, 90), weight="bold", parse_math=False)
+    canvas = FigureCanvasAgg(figure)
+    canvas.draw()
+    pixels = Image.frombytes("RGBA", canvas.get_width_height(), bytes(canvas.buffer_rgba()))
+    return pixels.convert("RGB").quantize(128, Image.Quantize.FASTOCTREE)

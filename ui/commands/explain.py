@@ -1,0 +1,38 @@
+"""`hunch explain`: why an agent acted as it did, in plain text."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..terminal import say, say_json
+from .options import Json
+
+
+def explain(
+    run: Annotated[Path, typer.Argument(help="A folder that `hunch run` wrote.")],
+    step: Annotated[int | None, typer.Option(help="Tell this step in full.")] = None,
+    agent: Annotated[str | None, typer.Option(metavar="NAME", help="Only this agent.")] = None,
+    beliefs: Annotated[bool, typer.Option("--beliefs", help="List every belief held.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Tell why the agents acted as they did in a step; without --step, sum up the run."""
+    from ...reasoning.errors import InputError
+    from ...scenarios.run_reader import RunLog
+    from ..explanation import overview, step_json, step_story
+
+    log = RunLog(run)
+    if step is None:
+        if as_json or beliefs:
+            raise InputError(
+                f"{'--json' if as_json else '--beliefs'} is about one step: add --step"
+            )
+        lines = overview(log, agent)
+    elif as_json:
+        return say_json(step_json(log, step, agent))
+    else:
+        lines = step_story(log, step, agent, beliefs)
+    # A line break in a user's text must not pass for a line of ours.
+    say("\n".join(line.replace("\n", "\\n") for line in lines))

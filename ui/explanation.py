@@ -1,0 +1,129 @@
+"""A run, or one step of it, told in plain text."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from ..reasoning.proofs import proof_lines
+from ..scenarios.records import Mind, Question, Step
+from ..scenarios.run_reader import RunLog
+from . import story
+from .accuracy import Accuracy
+
+_MOST_ROWS = 60
+_MOST_LISTED = 12
+
+
+def overview(log: RunLog, agent: str | None) -> Iterator[str]:
+    """Who ran, what they did at each step, how accurate they were, and where to look next."""
+    start, accuracy, rows = log.start, Accuracy(), []
+    members = start.agents if agent is None else [start.agents[log.rank(agent)]]
+    moments: dict[str, dict[int, str]] = {kind: {} for kind in story.MOMENTS}
+    for step in log.steps():
+        step = _only(step, agent)
+        accuracy.add(step)
+        rows += [f"{step.step:>5}  {happening}" for happening in step.happenings]
+        rows += [_row(step, mind) for mind in step.agents if mind.action or mind.questions]
+        for mind in step.agents:
+            for kind in story.moments(mind):
+                moments[kind].setdefault(step.step, mind.name)
+    yield f"{start.scenario}, seed {start.seed}. {start.description}"
+    yield from (f"  {one.name}: {story.setup(one)}" for one in members[:_MOST_LISTED])
+    yield from _more(len(members) - _MOST_LISTED, "agent")
+    yield f"Goal: {story.clip(start.goal or 'none')}"
+    yield from ("", " step", *rows[:_MOST_ROWS]) if rows else ()
+    yield from _more(len(rows) - _MOST_ROWS, "line")
+    yield ""
+    if log.end:
+        yield f"{story.ending(log.end)}. {story.effort(log.end)}."
+    else:
+        yield f"{story.ending(None)}, after {story.counted(accuracy.last_step, 'whole step')}."
+    for chart in accuracy.charts:
+        curves = (curve for curve in chart.curves.values() if curve.whole)
+        scores = [f"{one.name} {one.share} ({one.part}/{one.whole})" for one in curves]
+        yield f"{chart.title}: {', '.join(scores) or 'none'}"
+    yield from _pointers(log, moments, accuracy.last_step)
+
+
+def step_story(log: RunLog, number: int, agent: str | None, everything: bool) -> Iterator[str]:
+    """Why each agent, or the one named, acted as it did."""
+    log.rank(agent)
+    step = _only(log.step(number), agent)
+    yield f"{log.start.scenario}, seed {log.start.seed}, step {number}"
+    yield from (f"Before it, {happening}." for happening in step.happenings)
+    for mind in step.agents:
+        yield from ("", _text(story.deed(mind)))
+        for section in story.sections(mind):
+            if everything or not section.folded:
+                yield f"  {section.title}"
+                yield from (f"    {'  ' * line.depth}{_text(line)}" for line in section.lines)
+        yield "  Questions" if mind.questions else "  No plan asked a question."
+        for place, question in enumerate(mind.questions, 1):
+            yield f"    {place}. {_verdict(question)}"
+            yield from (f"       {line}" for line in _reasons(question))
+
+
+def step_json(log: RunLog, number: int, agent: str | None) -> dict[str, Any]:
+    """The step as it was logged, with each agent's beliefs in full and without the pictures."""
+    log.rank(agent)
+    pictures = {"type": True, "scene": True, "agents": {"__all__": {"scene"}}}
+    return TypeAdapter(Step).dump_python(
+        _only(log.step(number), agent), mode="json", exclude=pictures
+    )
+
+
+def _only(step: Step, agent: str | None) -> Step:
+    return replace(step, agents=[mind for mind in step.agents if agent in (None, mind.name)])
+
+
+def _more(count: int, noun: str) -> list[str]:
+    return [f"  ... and {story.counted(count, f'more {noun}')}"] if count > 0 else []
+
+
+def _row(step: Step, mind: Mind) -> str:
+    sources = [question.source for question in mind.questions]
+    verbs = {"proof": "proved", "guess": "guessed", "none": "unanswered"}
+    counts = [f"{sources.count(one)} {verb}" for one, verb in verbs.items() if one in sources]
+    flags = "".join(f"  [{story.MOMENTS[kind]}]" for kind in story.moments(mind))
+    action = mind.action or "-"
+    return f"{step.step:>5}  {mind.name:<8} {action:<16} {', '.join(counts)}{flags}".rstrip()
+
+
+def _pointers(log: RunLog, moments: dict[str, dict[int, str]], last_step: int) -> Iterator[str]:
+    for kind, steps in moments.items():
+        if steps:
+            listed = ", ".join(map(str, list(steps)[:_MOST_LISTED]))
+            rest = f" and {len(steps) - _MOST_LISTED} more" if len(steps) > _MOST_LISTED else ""
+            yield f"Steps with a {story.MOMENTS[kind]}: {listed}{rest}"
+    found = (place for steps in moments.values() for place in steps.items())
+    number, name = next(found, (1, log.start.agents[0].name))
+    if last_step:
+        words = ["hunch", "explain", str(log.folder), "--step", str(number), "--agent", name]
+        yield f"For the reasons of one step: {shlex.join(words)}"
+
+
+def _text(line: story.Line) -> str:
+    said = ": ".join(filter(None, (line.lead, ", ".join(line.formulas))))
+    return f"{said} - {line.remark}" if line.remark else said
+
+
+def _verdict(question: Question) -> str:
+    asked = f"{story.clip(question.formula)}?  {story.word(question.answer)}"
+    mark = "right" if question.right else "WRONG"
+    return asked if question.answer is None else f"{asked}, by {question.source}: {mark}"
+
+
+def _reasons(question: Question) -> Iterator[str]:
+    yield from story.account(question)
+    if question.proof:
+        yield from map(story.clip, proof_lines(question.proof))
+    if question.evidence:
+        yield "Beliefs that weighed most:"
+    for item in question.evidence:
+        weight = f"weight {item.weight:+.3f} for {story.word(item.weight > 0)}"
+        yield f"  {story.clip(item.belief)}  (similarity {item.similarity:.2f}, {weight})"

@@ -1,0 +1,45 @@
+"""Serves the live dashboard on loopback, with Solara's telemetry off."""
+
+from __future__ import annotations
+
+import os
+import socket
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from ..reasoning.errors import InputError
+from ..scenarios.files import load_scenario
+
+_LOOPBACK = "127.0.0.1"
+_SOLARA_SETTINGS = {
+    "SOLARA_APP": f"{__package__}.live_app",
+    "SOLARA_MODE": "production",
+    "SOLARA_TELEMETRY_MIXPANEL_ENABLE": "false",
+    "SOLARA_THEME_SHOW_BANNER": "false",
+}
+
+opening_with: dict[str, Any] = {}
+"""The scenario and settings that each new tab starts from. Solara imports the page by name."""
+
+
+def serve(
+    scenario: str, settings: dict[str, Any], port: int, announce: Callable[[str], None]
+) -> None:
+    """Serve until interrupted. `announce` gets the address once it takes connections."""
+    load_scenario(scenario, settings)
+    opening_with.update(scenario=scenario, settings=settings)
+    try:
+        listener = socket.create_server((_LOOPBACK, port))
+    except OSError as error:
+        cause = os.strerror(error.errno or 0)
+        raise InputError(f"cannot use port {port} ({cause}): choose another with --port") from None
+    # Solara reads these when it is first imported.
+    os.environ.update(_SOLARA_SETTINGS)
+    import uvicorn
+    from solara.server.starlette import app
+
+    with listener, suppress(KeyboardInterrupt):
+        announce(f"http://{_LOOPBACK}:{listener.getsockname()[1]}")
+        config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1)
+        uvicorn.Server(config).run([listener])

@@ -1,0 +1,61 @@
+"""The HTML panels that the replay page and the live dashboard share."""
+
+from __future__ import annotations
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from ..worlds.ink import LOOKS, frame
+from ..worlds.scene import Scene, Shape
+from ..worlds.svg import scene_svg
+from . import story
+
+WEB = Path(__file__).parent / "web"
+_MOST_POINTS = 400
+
+
+def _picture(scene: Scene | None, size: tuple[float, float] | None = None) -> Markup:
+    return Markup("" if scene is None else scene_svg(scene, size))
+
+
+def _swatches() -> dict[str, Markup]:
+    shapes = (Shape("rect", 0.05, 0.05, 1.3, 1, "", status) for status in LOOKS)
+    return {
+        one.status: _picture(Scene(1.5, 1.15, [one])) for one in shapes if one.status != "plain"
+    }
+
+
+def _points(points: list[tuple[int, float]], span: int) -> list[str]:
+    """As `x,y` in a box 100 wide and high. Step 1 is at the left edge and `span` at the right."""
+    kept = points[:-1][:: len(points) // _MOST_POINTS + 1] + points[-1:]
+    return [f"{100 * (x - 1) / max(span - 1, 1):.2f},{100 - 100 * y:.1f}" for x, y in kept]
+
+
+@cache
+def templates() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(WEB),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(story=story, picture=_picture, frame=frame)
+    environment.globals.update(swatches=_swatches(), points=_points)
+    environment.filters.update(percent="{:.0%}".format, clip=story.clip)
+    return environment
+
+
+@cache
+def panels() -> Any:
+    """The macros of web/panels.html, as functions that return HTML."""
+    return templates().get_template("panels.html").module
+
+
+def web_text(name: str) -> Markup:
+    """One of our own scripts or style sheets."""
+    return Markup((WEB / name).read_text(encoding="utf-8"))

@@ -1,0 +1,48 @@
+"""Keeps the pictures that belong in a run's folder."""
+
+from __future__ import annotations
+
+import re
+import tempfile
+from io import BytesIO
+from itertools import count
+from pathlib import Path
+
+from ..scenarios.run_reader import RunLog
+from .replay import Replay
+from .saving import write_whole
+
+
+def save_pictures(folder: Path) -> None:
+    """Write replay.html and accuracy.png."""
+    from .plots import accuracy_figure
+
+    write_whole(folder / "replay.html", Replay(folder).html.encode())
+    image = BytesIO()
+    accuracy_figure(folder).savefig(image, format="png")
+    write_whole(folder / "accuracy.png", image.getvalue())
+
+
+def replay_page(run: Path, other: Path | None = None) -> Path:
+    """The page for these runs, built if it is missing or older than the log.
+
+    If the run's folder cannot take it, as on a full disk, it goes in a temporary folder.
+    """
+    log = RunLog(run)
+    page = log.folder / "replay.html"
+    if other is None and page.is_file() and page.stat().st_mtime >= log.path.stat().st_mtime:
+        return page
+    content = Replay(run, other).html.encode()
+    try:
+        if other is not None:
+            page = _pair_page(log.folder, RunLog(other).folder.resolve().name, content)
+        return write_whole(page, content)
+    except OSError:
+        return write_whole(Path(tempfile.mkdtemp(prefix="hunch-"), page.name), content)
+
+
+def _pair_page(folder: Path, other: str, content: bytes) -> Path:
+    """A name that is free, or that holds this very page."""
+    stem = "replay-beside-" + re.sub(r"[^\w-]+", "_", other)[:60]
+    paths = (folder / f"{stem}{f'-{number}' * (number > 1)}.html" for number in count(1))
+    return next(path for path in paths if not path.exists() or path.read_bytes() == content)

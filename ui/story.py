@@ -1,0 +1,225 @@
+"""Puts a logged step into words, once for the page, the dashboard and the terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from ..scenarios.records import End, Member, Message, Mind, Question, Reading, Step
+
+Tone = Literal["", "good", "bad", "faint"]
+
+MOMENTS = {"wrong": "wrong guess", "timeout": "timeout", "failed": "failed move"}
+"""What a reader may want to jump to."""
+
+_LONGEST_FORMULA = 1_000
+_LOSSES = {"changed": "an action changed it", "memory": "memory was full", "age": "too old"}
+_OUTCOMES = {
+    "proved": "proved it",
+    "refuted": "refuted it",
+    "undetermined": "showed that the beliefs do not settle it",
+    "timeout": "ran out of budget",
+    "inconsistent": "found that the beliefs contradict each other",
+}
+_VERBS = {"tell": "told", "ask": "asked", "request": "requested", "unsure": "unsure of"}
+
+
+class Line(NamedTuple):
+    """Words, then formulas, then a remark."""
+
+    lead: str
+    formulas: tuple[str, ...] = ()
+    remark: str = ""
+    tone: Tone = ""
+    depth: int = 0
+
+
+class Section(NamedTuple):
+    title: str
+    lines: list[Line]
+    count: int | None = None
+    folded: bool = False
+    """Long and seldom needed, so shown only on request."""
+
+
+def clip(text: str, longest: int = _LONGEST_FORMULA) -> str:
+    return text if len(text) <= longest else f"{text[:longest]}… ({len(text):,} characters)"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def word(value: bool | None) -> str:
+    return {True: "true", False: "false", None: "no answer"}[value]
+
+
+def setup(member: Member) -> str:
+    budget = "no budget" if member.budget is None else f"budget {member.budget:,}"
+    return f"{member.strategy}, {member.guesser} guesser, {budget}"
+
+
+def ending(end: End | None) -> str:
+    if end is None:
+        return "The log stops before the run's end"
+    summary = end.summary
+    verdict = {True: "Goal reached", False: "Goal not reached", None: "Ran with no goal"}
+    limit = " (the limit)" if summary["hit_step_limit"] else ""
+    steps = counted(summary["steps"], "step")
+    return f"{verdict[summary['solved']]}: {steps}{limit}, cost {summary['cost']:.2f}"
+
+
+def effort(end: End) -> str:
+    summary, fewest = end.summary, end.summary["optimal_moves"]
+    moves = counted(summary["moves"], "move") + (f" (fewest possible: {fewest})" if fewest else "")
+    failures = counted(summary["failed_moves"], "failed move")
+    return f"{moves}, {failures}, {counted(summary['looks'], 'look')}"
+
+
+def deed(mind: Mind) -> Line:
+    """What the agent did, and what came of it."""
+    if mind.action is None:
+        return Line(mind.name, (), "takes no action" if mind.desires else "has no goal", "faint")
+    result, action = mind.result, (mind.action,)
+    if result is None or result.succeeded:
+        return Line(mind.name, action, result.note if result else "")
+    return Line(mind.name, action, f"failed: {result.note}" if result.note else "failed", "bad")
+
+
+def question_moments(question: Question) -> list[str]:
+    """Which of `MOMENTS` the question is."""
+    wrong = question.source == "guess" and not question.right
+    return ["wrong"] * wrong + ["timeout"] * (question.outcome == "timeout")
+
+
+def moments(mind: Mind) -> list[str]:
+    """Which of `MOMENTS` happened to the agent in this step."""
+    found = {kind for question in mind.questions for kind in question_moments(question)}
+    if mind.result and not mind.result.succeeded:
+        found.add("failed")
+    return [kind for kind in MOMENTS if kind in found]
+
+
+def differences(one: Step, other: Step) -> list[str]:
+    """How the same step of two runs differs in what was done, or else in the world."""
+    actions = {mind.name: mind.action for mind in other.agents}
+    found = [
+        f"{mind.name} does {mind.action or 'nothing'} in A, {actions[mind.name] or 'nothing'} in B"
+        for mind in one.agents
+        if actions.get(mind.name, mind.action) != mind.action
+    ]
+    return found or ["the worlds differ"] * (one.scene != other.scene)
+
+
+def account(question: Question) -> list[str]:
+    """How the question was answered, in sentences."""
+    told = []
+    if question.source == "belief":
+        trust = "" if question.confidence is None else f", with trust {question.confidence:.0%}"
+        told.append(f"The answer was stored as a belief{trust}.")
+    if question.outcome:
+        found = _OUTCOMES.get(question.outcome, question.outcome)
+        told.append(f"The reasoner {found} ({counted(question.work, 'step')} of work).")
+    if guess := question.guess:
+        said = f"The guesser said {word(guess.answer)}, with confidence {guess.confidence:.0%}"
+        told.append(said + ("." if question.source == "guess" else ", which was not taken."))
+    if question.why:
+        told.append(f"Why: {question.why}.")
+    truth = f"In truth it was {word(question.truth)}"
+    if question.source == "proof" and not question.right:
+        return [*told, f"{truth}: the proof rests on a false belief."]
+    mark = {True: ", so the answer was right", False: ", so the answer was wrong", None: ""}
+    return [*told, f"{truth}{mark[question.right]}."]
+
+
+def sections(mind: Mind) -> list[Section]:
+    """The mind in the order of its cycle, without the parts that are empty."""
+    trust = [f"{name} {level:.0%}" for name, level in mind.trust.items()]
+    seen = mind.result.percepts if mind.result else []
+    every = [
+        Section("Intentions", list(_intentions(mind))),
+        Section("Desires", list(_desires(mind))),
+        Section("English", list(map(_reading, mind.readings))),
+        _grouped("Percepts", ((f"from {one.source}", one.formula) for one in mind.percepts)),
+        _grouped("Beliefs gained", _gains(mind)),
+        _grouped("Beliefs given up", _losses(mind)),
+        _grouped("False beliefs", (("", one) for one in mind.false_beliefs), "bad"),
+        Section("Messages", list(_messages(mind)), len(mind.received) + len(mind.sent)),
+        Section("Trust", [Line(", ".join(trust))] if trust else []),
+        _grouped("What the action showed", (("", one) for one in seen)),
+        _grouped("All beliefs", (("", one) for one in mind.beliefs))._replace(folded=True),
+    ]
+    return [section for section in every if section.lines]
+
+
+def _group(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = {}
+    for key, member in pairs:
+        groups.setdefault(key, []).append(member)
+    return groups
+
+
+def _grouped(title: str, pairs: Iterable[tuple[str, str]], tone: Tone = "") -> Section:
+    groups = _group(pairs)
+    lines = [Line(lead, tuple(map(clip, found)), tone=tone) for lead, found in groups.items()]
+    return Section(title, lines, sum(map(len, groups.values())))
+
+
+def _gains(mind: Mind) -> Iterator[tuple[str, str]]:
+    for belief in mind.gained:
+        trust = f" (trust {belief.trust:.0%})" if belief.trust < 1 else ""
+        yield f"from {belief.source}{trust}", belief.formula
+
+
+def _losses(mind: Mind) -> Iterator[tuple[str, str]]:
+    for loss in mind.lost:
+        reason = _LOSSES.get(loss.reason, loss.reason)
+        if loss.reason == "conflict":
+            reason = f"in conflict with {clip('; '.join(loss.against), 200) or 'the laws'}"
+        yield f"from {loss.source}, {reason}", loss.formula
+
+
+def _desires(mind: Mind) -> Iterator[Line]:
+    for desire in mind.desires:
+        terms = [f"priority {desire.priority:g}"] if desire.priority else []
+        terms += [f"by step {desire.deadline}"] if desire.deadline else []
+        yield Line("", (clip(desire.goal, 160),), ", ".join(terms))
+
+
+def _intentions(mind: Mind) -> Iterator[Line]:
+    for intention in mind.intentions:
+        state = "suspended" if intention.suspended else "acting" if intention.acting else "waiting"
+        tone: Tone = "" if intention.acting else "faint"
+        if not intention.stack:
+            yield Line(state, (clip(intention.goal, 160),), tone=tone)
+        for depth, frame in enumerate(intention.stack):
+            plan = f"by the plan {frame.plan}" if frame.plan else ""
+            yield Line("" if depth else state, (clip(frame.goal, 160),), plan, tone, depth)
+    for note in mind.notes:
+        tone = "good" if note.event in ("achieved", "restored") else ""
+        yield Line(note.event, (clip(note.goal, 160),) * bool(note.goal), clip(note.detail), tone)
+
+
+def _messages(mind: Mind) -> Iterator[Line]:
+    def verb(message: Message) -> str:
+        return _VERBS.get(message.kind, message.kind)
+
+    for message in mind.received:
+        yield Line(f"from {message.sender}, {verb(message)}", (clip(message.content),))
+    alike: dict[tuple[str, str], list[Message]] = {}
+    for message in mind.sent:
+        alike.setdefault((verb(message), message.content), []).append(message)
+    for (said, content), copies in alike.items():
+        receivers = ", ".join(one.receiver for one in copies)
+        lost = ", ".join(one.receiver for one in copies if one.lost)
+        yield Line(f"to {receivers}, {said}", (clip(content),), lost and f"never reaches {lost}")
+
+
+def _reading(reading: Reading) -> Line:
+    mark = {True: "right", False: "wrong", None: ""}[reading.right]
+    how = "not understood" if reading.reading is None else f"a {reading.kind}"
+    score = f"score {reading.score:.2f}" if 0 < reading.score < 1 else ""
+    remark = "; ".join(filter(None, (how, reading.note, score))) + (mark and f" ({mark})")
+    formulas = () if reading.reading is None else (clip(reading.reading),)
+    tone: Tone = "good" if reading.right else "" if reading.right is None else "bad"
+    return Line(f"“{clip(reading.sentence)}”", formulas, remark, tone)

@@ -1,0 +1,234 @@
+// Plays a run back. Python has already drawn every panel; this only unpacks and places them.
+"use strict";
+
+const data = JSON.parse(document.getElementById("data").textContent);
+const [scrub, agentPicker, playButton, speed] = ["scrub", "agent", "play", "speed"].map(byId);
+const articles = [...document.querySelectorAll(".run")];
+const END = data.span + 1;
+const CHUNKS_KEPT = 60;
+const calm = matchMedia("(prefers-reduced-motion: reduce)");
+
+const view = { step: 1, agent: data.agents[0] };
+const unpacked = new Map();
+const placed = new WeakMap();
+const partsOpen = new Map();
+let latestDraw = 0;
+let player = null;
+let linkTimer = null;
+
+function byId(id) {
+  return document.getElementById(id);
+}
+
+// Drawing
+
+/** A chunk is gzipped JSON: for each slot of the page, its HTML at each of a few steps. */
+function unpack(chunk) {
+  if (!unpacked.has(chunk)) {
+    const bytes = Uint8Array.from(atob(chunk), (letter) => letter.charCodeAt(0));
+    const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+    unpacked.set(chunk, new Response(stream).json());
+    if (unpacked.size > CHUNKS_KEPT) unpacked.delete(unpacked.keys().next().value);
+  }
+  return unpacked.get(chunk);
+}
+
+function rankIn(run) {
+  return Math.max(run.agents.indexOf(view.agent), 0);
+}
+
+/** The HTML of each slot. A run that is over stays at its end. */
+async function slotsOf(run) {
+  const index = Math.min(view.step - 1, run.steps);
+  const tracks = [run.shared, run.minds[rankIn(run)]];
+  const chunks = await Promise.all(tracks.map((track) => unpack(track[Math.floor(index / data.chunk)])));
+  const slots = chunks.flatMap(Object.entries);
+  return Object.fromEntries(slots.map(([name, steps]) => [name, steps[index % data.chunk]]));
+}
+
+async function draw(glide) {
+  const ticket = ++latestDraw;
+  const frames = await Promise.all(data.runs.map(slotsOf));
+  if (ticket !== latestDraw) return false;
+  articles.forEach((article, place) => {
+    const before = glide && !calm.matches ? shapePlaces(article) : new Map();
+    fill(article, frames[place], rankIn(data.runs[place]));
+    shareScale(article);
+    slide(article, before);
+  });
+  document.body.dataset.step = view.step;
+  document.body.dataset.agent = view.agent;
+  return true;
+}
+
+function fill(article, slots, rank) {
+  for (const element of article.querySelectorAll("[data-slot]")) {
+    const html = slots[element.dataset.slot];
+    if (placed.get(element) !== html) element.innerHTML = html;
+    placed.set(element, html);
+  }
+  for (const part of article.querySelectorAll(".part")) {
+    part.open = partsOpen.get(part.dataset.part) ?? part.open;
+  }
+  for (const member of article.querySelectorAll(".member")) {
+    member.setAttribute("aria-current", Number(member.dataset.rank) === rank);
+  }
+  const at = Math.min((view.step - 1) / Math.max(data.span - 1, 1), 1);
+  article.querySelectorAll(".cursor").forEach((cursor) => cursor.style.setProperty("--at", at));
+}
+
+/** Give the three pictures one scale and one floor. */
+function shareScale(article) {
+  const scenes = [...article.querySelectorAll(".picture .scene")];
+  const boxes = scenes.map((scene) => {
+    scene.dataset.box ??= scene.getAttribute("viewBox");
+    return scene.dataset.box.split(" ").map(Number);
+  });
+  const width = Math.max(...boxes.map((box) => box[2]));
+  const top = Math.min(...boxes.map((box) => box[1]));
+  const floor = Math.max(...boxes.map((box) => box[1] + box[3]));
+  scenes.forEach((scene, place) => {
+    const [left, , ownWidth] = boxes[place];
+    scene.setAttribute("viewBox", [left + (ownWidth - width) / 2, top, width, floor - top].join(" "));
+  });
+}
+
+/** Each shape whose name is its own within its picture, with where it stands. */
+function shapePlaces(article) {
+  const places = new Map();
+  for (const shape of article.querySelectorAll(".picture[data-slot] g:has(rect)")) {
+    const key = `${shape.closest(".picture").dataset.slot} ${shape.dataset.name}`;
+    const { x, y } = shape.querySelector("rect");
+    places.set(key, places.has(key) ? null : { shape, x: x.baseVal.value, y: y.baseVal.value });
+  }
+  return places;
+}
+
+function slide(article, before) {
+  if (!before.size) return;
+  for (const [key, now] of shapePlaces(article)) {
+    const was = before.get(key);
+    if (!was || !now || (was.x === now.x && was.y === now.y)) continue;
+    const transform = [`translate(${was.x - now.x}px, ${was.y - now.y}px)`, "none"];
+    now.shape.animate({ transform }, { duration: Math.min(350, 700 / speed.value), easing: "ease-in-out" });
+  }
+}
+
+// Moving about
+
+function go(step, agent = view.agent) {
+  const next = Math.min(Math.max(Math.trunc(step) || 1, 1), END);
+  const glide = Math.abs(next - view.step) === 1;
+  view.step = scrub.value = next;
+  view.agent = agentPicker.value = data.agents.includes(agent) ? agent : view.agent;
+  byId("position").textContent = next === END ? "end" : `${next} / ${data.span}`;
+  // Browsers limit how often the address may change, and a notebook's frame has none.
+  clearTimeout(linkTimer);
+  if (location.protocol !== "about:") linkTimer = setTimeout(writeLink, 150);
+  return draw(glide);
+}
+
+function writeLink() {
+  history.replaceState(null, "", `#${new URLSearchParams(view)}`);
+}
+
+function followLink() {
+  const link = new URLSearchParams(location.hash.slice(1));
+  go(link.get("step") === "end" ? END : Number(link.get("step")), link.get("agent"));
+}
+
+function play(on) {
+  clearInterval(player);
+  player = null;
+  playButton.setAttribute("aria-pressed", on);
+  if (!on) return;
+  if (view.step === END) go(1);
+  player = setInterval(() => {
+    go(view.step + 1);
+    if (view.step === END) play(false);
+  }, 1000 / speed.value);
+}
+
+function stopAt(step, agent) {
+  play(false);
+  return go(step, agent);
+}
+
+/** Go to the next step and agent with a moment of this kind, wrapping round, and open it. */
+async function jump(kind, backwards) {
+  const direction = backwards ? -1 : 1;
+  const moments = backwards ? [...data.moments[kind]].reverse() : data.moments[kind];
+  const here = data.agents.indexOf(view.agent);
+  const isAhead = ([step, rank]) => direction * (step - view.step || rank - here) > 0;
+  const found = moments.find(isAhead) ?? moments[0];
+  if (!found || !(await stopAt(found[0], data.agents[found[1]]))) return;
+  for (const article of articles) {
+    article.querySelector(`.question[data-moments~="${kind}"]`)?.setAttribute("open", "");
+  }
+}
+
+function nextAgent(backwards) {
+  const place = data.agents.indexOf(view.agent) + (backwards ? -1 : 1);
+  go(view.step, data.agents.at(place % data.agents.length));
+}
+
+// Controls
+
+const KEYS = {
+  " ": () => play(!player),
+  arrowleft: (shift) => stopAt(view.step - (shift ? 10 : 1)),
+  arrowright: (shift) => stopAt(view.step + (shift ? 10 : 1)),
+  home: () => stopAt(1),
+  end: () => stopAt(END),
+  w: (shift) => jump("wrong", shift),
+  t: (shift) => jump("timeout", shift),
+  f: (shift) => jump("failed", shift),
+  a: nextAgent,
+};
+const BUTTONS = { first: "home", back: "arrowleft", play: " ", forward: "arrowright", last: "end" };
+
+for (const [id, key] of Object.entries(BUTTONS)) {
+  byId(id).addEventListener("click", (event) => KEYS[key](event.shiftKey));
+}
+scrub.addEventListener("input", () => stopAt(scrub.valueAsNumber));
+agentPicker.addEventListener("change", () => go(view.step, agentPicker.value));
+speed.addEventListener("change", () => play(Boolean(player)));
+addEventListener("hashchange", followLink);
+
+addEventListener("keydown", (event) => {
+  const action = KEYS[event.key.toLowerCase()];
+  const isTheControlsOwn = event.target.closest(event.key === " " ? "select, button, summary" : "select");
+  if (!action || isTheControlsOwn || event.ctrlKey || event.metaKey || event.altKey) return;
+  event.preventDefault();
+  action(event.shiftKey);
+});
+
+const CLICKS = {
+  "[data-jump]": (button, event) => jump(button.dataset.jump, event.shiftKey),
+  "a[data-step]": (link, event) => {
+    event.preventDefault();
+    stopAt(Number(link.dataset.step));
+  },
+  ".member": (member) => {
+    const run = data.runs[articles.indexOf(member.closest(".run"))];
+    go(view.step, run.agents[member.dataset.rank]);
+  },
+  ".chart": (chart, event) => {
+    const { left, width } = chart.getBoundingClientRect();
+    stopAt(1 + Math.round(((event.clientX - left) / width) * (data.span - 1)));
+  },
+  ".picture": (picture) => picture.parentElement.classList.toggle("enlarged"),
+  ".part > summary": ({ parentElement: part }) => partsOpen.set(part.dataset.part, !part.open),
+  ".question > summary": () => play(false),
+};
+
+addEventListener("click", (event) => {
+  for (const [selector, action] of Object.entries(CLICKS)) {
+    const element = event.target.closest(selector);
+    if (element) action(element, event);
+  }
+  // After a click of the mouse, the space bar should play rather than click again.
+  if (event.detail) event.target.closest("button, summary")?.blur();
+});
+
+followLink();
