@@ -8,7 +8,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from .formula import FALSE, TRUE, And, Atom, Formula, Iff, Implies, Not, Or, Xor, conjuncts
+from .formula import (
+    FALSE,
+    TRUE,
+    And,
+    Atom,
+    Formula,
+    Iff,
+    Implies,
+    Not,
+    Or,
+    Xor,
+    as_literal,
+    conjuncts,
+)
 from .laws import Law, Laws
 
 Clause = tuple[int, ...]
@@ -56,17 +69,21 @@ class ClauseForm:
     def clauses(self, formula: Formula) -> list[Clause]:
         """Clauses that together say that the formula is true, given the `definitions`."""
         clauses: list[Clause] = []
+        known = self.literals.get
         for conjunct in conjuncts(formula):
-            # Most laws and clues are clauses already, over literals that are numbered.
+            # Most laws and clues are clauses already.
             if type(conjunct) is Or:
-                known = [*map(self.find, conjunct.parts)]
-                if None not in known:
-                    clauses += _tidy(known)  # pyright: ignore[reportArgumentType]
+                literals = [known(part) or self._plain(part) for part in conjunct.parts]
+                if None not in literals:
+                    clauses += _tidy(literals)  # pyright: ignore[reportArgumentType]
                     continue
             for part, sign in _flatten(conjunct, True, conjunctive=True):
                 disjuncts = _flatten(part, sign, conjunctive=False)
                 clauses += _tidy([self.literal(each) ^ (not true) for each, true in disjuncts])
         return clauses
+
+    def _plain(self, part: Formula) -> int | None:
+        return self.literal(part) if as_literal(part) else None
 
     def definitions(self) -> list[Clause]:
         """The clauses that define the variables made since the last call."""

@@ -46,9 +46,14 @@ class Consistency:
 
     consistent: bool | None
     model: dict[Atom, bool] | None = None
-    conflict: tuple[Formula, ...] = ()
+    core: tuple[Formula, ...] = ()
     work: int = 0
     proof: Proof | None = None
+
+    @property
+    def conflict(self) -> tuple[Formula, ...]:
+        """The beliefs that the proof uses or, without one, the `core` that the solver names."""
+        return self.proof.beliefs if self.proof else self.core
 
 
 class Reasoner(Protocol):

@@ -12,7 +12,6 @@ from collections.abc import Iterable, Sequence
 from heapq import heapify, heappop, heappush
 
 DECAY = 0.95
-SHARE = 2
 FIRST_STINT = 200
 
 
@@ -52,7 +51,7 @@ class Branching:
                     queued[literal] = current
                     heappush(heap, (current, literal))
 
-    def restart_is_due(self, clauses: Sequence[Sequence[int]]) -> bool:
+    def restart_is_due(self, clauses: Iterable[Sequence[int]]) -> bool:
         """Count a conflict, and change to the other way if this one's stint is over."""
         self._conflicts_left -= 1
         if self._conflicts_left:
@@ -64,7 +63,7 @@ class Branching:
             longest_first = sorted(clauses, key=len, reverse=True)
             options = (literal for clause in longest_first for literal in sorted(clause))
             self._order = [each ^ 1 for each in dict.fromkeys(options) if each & -2 in self._score]
-            self._conflicts_left = self._stint // SHARE
+            self._conflicts_left = self._stint // 2
         return True
 
     def choose(self, value: list[bool | None], preferred: bytearray) -> int | None:

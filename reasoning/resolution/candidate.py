@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable
 
-from .propagation import Propagator, Reason
+from .propagation import Propagator, Reason, ShortTable
 
 ALL_FALSE = b"\0\1"
 OPTIONS_WEIGHED = 3
@@ -21,8 +21,9 @@ class Candidate:
     Every broken clause is a suspect, or holds a literal that was lately made false.
     """
 
-    def __init__(self, root: Propagator) -> None:
-        self._index = root.index
+    def __init__(self, root: Propagator, short: ShortTable, tabled: list[list[int]]) -> None:
+        """`short` holds the short clauses of the laws, and those in `tabled`."""
+        self._index, self._short = root.index, short
         self._occurrences: defaultdict[int, list[Reason]] = defaultdict(list)
         self._falsified: dict[int, None] = {}
         self._turns = 0
@@ -31,10 +32,10 @@ class Candidate:
             if false & 1:
                 holds[false], holds[false ^ 1] = 0, 1
         # After propagation, making the rest false cannot break a Horn clause.
-        self._suspects: list[Reason] = list(root.index.non_horn)
+        self._suspects: list[Reason] = [*root.index.non_horn, *reversed(tabled)]
 
     def add(self, clauses: list[list[int]]) -> None:
-        """Take in clauses that are not laws."""
+        """Take in clauses that are in none of the tables."""
         occurrences = self._occurrences
         for clause in clauses:
             for literal in clause:
@@ -124,7 +125,7 @@ class Candidate:
                         break
                 else:
                     broken.append(clause)
-        if false < len(index.short) and (short := index.short[false]):
+        if false < len(self._short) and (short := self._short[false]):
             for other in short[0]:
                 if not holds[other]:
                     broken.append((other, false))

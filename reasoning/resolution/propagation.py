@@ -7,7 +7,7 @@ clauses need a visit.
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice
 from operator import length_hint
 from typing import Any
@@ -16,7 +16,10 @@ from ..clauses import Clause, LawClauses
 from ..laws import Laws
 
 Reason = Sequence[int]
-ShortClauses = tuple[tuple[int, ...], tuple[int, ...], tuple[int, ...]]
+ShortTable = list[tuple[tuple[int, ...], tuple[int, ...], tuple[int, ...]] | None]
+"""By literal: the rest of each binary clause that holds it, and the two others of each ternary."""
+
+_negated = (1).__and__
 
 
 class LawIndex:
@@ -31,38 +34,49 @@ class LawIndex:
     def __init__(self, laws: Laws) -> None:
         self.laws = laws.shared(LawClauses)
         size = 2 * self.laws.form.variables
-        singles: list[list[int]] = [[] for _ in range(size)]
-        pairs: list[list[int]] = [[] for _ in range(size)]
-        self.others: list[Clause] = []
-        self.long: dict[int, list[Clause]] = {}
-        self.non_horn: list[Clause] = []
-        for clause in self.laws.clauses:
-            if len(clause) == 2:
-                a, b = clause
-                singles[a].append(b)
-                singles[b].append(a)
-                negative = (a & 1) + (b & 1)
-            elif len(clause) == 3:
-                a, b, c = clause
-                pairs[a] += b, c
-                pairs[b] += a, c
-                pairs[c] += a, b
-                negative = (a & 1) + (b & 1) + (c & 1)
-            else:
-                self.others.append(clause)
-                for literal in clause:
-                    self.long.setdefault(literal, []).append(clause)
-                negative = sum(literal & 1 for literal in clause)
-            if len(clause) - negative > 1:
-                self.non_horn.append(clause)
-        self.short: list[ShortClauses | None] = []
-        self.risk: Counter[int] = Counter()
         # Flat tables over one object for each literal fit the processor's cache: thrice as fast.
         same = list(range(size)).__getitem__
-        for literal in range(size):
-            ones, twos = tuple(map(same, singles[literal])), tuple(map(same, pairs[literal]))
-            self.short.append((ones, twos[::2], twos[1::2]) if ones or twos else None)
-            self.risk[literal ^ 1] = len(ones) + len(twos) // 2 + len(self.long.get(literal, ()))
+        clauses = self.laws.clauses
+        self.short = with_short([None] * size, (tuple(map(same, each)) for each in clauses))
+        self.others = [clause for clause in clauses if not is_short(clause)]
+        self.non_horn = [each for each in clauses if len(each) - sum(map(_negated, each)) > 1]
+        self.long: dict[int, list[Clause]] = {}
+        for clause in self.others:
+            for literal in clause:
+                self.long.setdefault(literal, []).append(clause)
+        self.risk: Counter[int] = Counter()
+        for literal, short in enumerate(self.short):
+            in_short = len(short[0]) + len(short[1]) if short else 0
+            self.risk[literal ^ 1] = in_short + len(self.long.get(literal, ()))
+
+
+def is_short(clause: Reason) -> bool:
+    return 2 <= len(clause) <= 3
+
+
+def with_short(table: ShortTable, clauses: Iterable[Reason]) -> ShortTable:
+    """Enter the clauses of two and three literals in the table, and return it."""
+    singles: defaultdict[int, list[int]] = defaultdict(list)
+    pairs: defaultdict[int, list[int]] = defaultdict(list)
+    for clause in clauses:
+        if len(clause) == 2:
+            a, b = clause
+            singles[a].append(b)
+            singles[b].append(a)
+        elif len(clause) == 3:
+            a, b, c = clause
+            pairs[a] += b, c
+            pairs[b] += a, c
+            pairs[c] += a, b
+    for literal in singles.keys() | pairs.keys():
+        ones, firsts, seconds = table[literal] or ((), (), ())
+        twos = tuple(pairs.get(literal, ()))
+        table[literal] = (
+            (*ones, *singles.get(literal, ())),
+            firsts + twos[::2],
+            seconds + twos[1::2],
+        )
+    return table
 
 
 class Propagator:
@@ -70,6 +84,7 @@ class Propagator:
 
     def __init__(self, index: LawIndex, variables: int) -> None:
         self.index = index
+        self.short = index.short
         self.value: list[bool | None] = [None] * (2 * variables)
         self.reason: dict[int, Reason] = {}
         self.trail: list[int] = []
@@ -112,14 +127,14 @@ class Propagator:
     def propagate(self, steps: int) -> Reason | None:
         """Propagate at most `steps` literals, and return a clause if one becomes false."""
         value, reason, trail, watches = self.value, self.reason, self.trail, self.watches
-        short, push = self.index.short, trail.append
-        lawful = len(short)
+        short, push = self.short, trail.append
+        tabled = len(short)
         # A list's iterator sees what is appended, and is faster than indexing.
         queue: Any = iter(trail)
         queue.__setstate__(self.head)
         try:
             for false in islice(queue, steps):
-                if false < lawful and (clauses := short[false]):
+                if false < tabled and (clauses := short[false]):
                     for first in clauses[0]:
                         if not value[first]:
                             if value[first] is False:

@@ -95,7 +95,7 @@ class _Session:
         if self._inconsistency() is None and not self._started().models:
             self._started().solve(self._turn_to(TRUE), allowance, UNLIMITED)
         if (proof := self._inconsistency()) is not None:
-            return Consistency(False, None, proof.beliefs, allowance.spent, proof)
+            return Consistency(False, work=allowance.spent, proof=proof)
         if not self._started().models:
             return Consistency(None, work=allowance.spent)
         atoms = self.premises.root.index.laws.vocabulary + atoms_of(self.premises.beliefs)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Sequence
+from itertools import chain, filterfalse
 from operator import itemgetter
 
 from ..allowance import Allowance
@@ -11,7 +12,7 @@ from ..clauses import TRUE_LITERAL, Clause
 from .branching import Branching
 from .candidate import ALL_FALSE, Candidate
 from .derivation import Chain
-from .propagation import Propagator, Reason
+from .propagation import Propagator, Reason, is_short, with_short
 
 MODELS_KEPT = 64
 NEARBY_FLIPS = 64
@@ -29,8 +30,12 @@ class Search(Propagator):
     def __init__(self, root: Propagator, first_law: int) -> None:
         super().__init__(root.index, 0)
         self.value, self.reason = root.value.copy(), root.reason.copy()
-        self._candidate = Candidate(root)
-        for clause in root.clauses[:first_law]:
+        self._tabled = [*filter(is_short, root.clauses[:first_law])]
+        if self._tabled:
+            room = [None] * (len(self.value) - len(root.short))
+            self.short = with_short([*root.short, *room], self._tabled)
+        self._candidate = Candidate(root, self.short, self._tabled)
+        for clause in filterfalse(is_short, root.clauses[:first_law]):
             self.add(clause)
         self._candidate.add(self.clauses)
         for clause in root.clauses[first_law:]:
@@ -206,7 +211,7 @@ class Search(Propagator):
             self._cleaning += CLEANING_GROWTH
             ranked = sorted(self._learned, key=itemgetter(0), reverse=True)
             self._forget([clause for _, clause in ranked[: len(ranked) // 2]])
-        if self._branching.restart_is_due(self.clauses):
+        if self._branching.restart_is_due(chain(self.clauses, self._tabled)):
             self._backtrack(0)
 
     def _forget(self, clauses: list[list[int]]) -> None:
