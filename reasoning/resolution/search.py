@@ -92,8 +92,7 @@ class Search(Propagator):
         while self.contradiction is None:
             if self.work >= stop or allowance.late():
                 return None
-            conflict = self.propagate(min(stop - self.work, CLOCK_STEPS))
-            self._record()
+            conflict = self._advance(min(stop - self.work, CLOCK_STEPS))
             if conflict is not None:
                 if not starts:
                     self.contradiction = conflict
@@ -135,14 +134,17 @@ class Search(Propagator):
         self._level_starts.append(len(self.trail))
         self.assign(literal, ())
 
-    def _record(self) -> None:
-        """Give the newest literals their level, and carry them into the candidate."""
+    def _advance(self, steps: int) -> Reason | None:
+        """Propagate, carry what was paid for into the candidate, and note the new levels."""
+        start = self.head
+        conflict = self.propagate(steps)
+        self._candidate.falsify(self.trail[start : self.head])
         newest = self.trail[self._recorded :]
         level, depth = self._level, len(self._level_starts)
         for false in newest:
             level[false] = depth
-        self._candidate.falsify(newest)
         self._recorded += len(newest)
+        return conflict
 
     def _backtrack(self, depth: int) -> None:
         if depth < len(self._level_starts):
