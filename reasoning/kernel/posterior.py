@@ -6,7 +6,7 @@ out the states that break them, while enough are left. The kernel takes in the r
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import islice, product
 
 import numpy as np
@@ -23,6 +23,8 @@ from .states import MAX_LISTED, States, WithFreeAtoms, coin_flips, unpack
 ENOUGH = 48
 # With more new beliefs than this, starting over is quicker.
 MAX_ADDED = 8
+# The kernel costs the cube of its beliefs, so it takes at most this many.
+MAX_IN_KERNEL = 1000
 # Each round of finding forced literals asks the prior again.
 MAX_ROUNDS = 6
 # Where very many listed states remain, this many vote.
@@ -31,6 +33,8 @@ THINNED = 1 << 14
 COIN_FACTOR = 16
 # A question's unheard-of atoms are tried in every combination, up to this many of them.
 MAX_TRIED = 6
+# Beyond that they are flipped like coins, in up to this many turns.
+MAX_TURNS = 256
 
 
 class Posterior:
@@ -61,13 +65,12 @@ class Posterior:
         if mask.bit_count() < (1 if states.exhaustive else ENOUGH):
             floor = 1 if states.exhaustive else min(states.count, 4 * self._samples) // 2
             mask, left = _strike_out(telling, everywhere, floor)
-        most = (
-            4 * self._samples if left and not states.exhaustive else max(MAX_LISTED, self._samples)
-        )
+        # The kernel weighs each state, which costs far more than counting it.
+        most = 4 * self._samples if left and not states.exhaustive else MAX_LISTED
         if states.count > most:
             states = self._thin(states, mask, min(most, max(THINNED, self._samples)))
             mask, left = states.everywhere, list(map(states.where, beliefs)) if left else []
-        left = [bits for bits in left if 0 != bits & mask != mask]
+        left = [bits for bits in left if 0 != bits & mask != mask][-MAX_IN_KERNEL:]
         self._states, self._mask, self._size = states, mask, mask.bit_count()
         self._ridge = StateRidge(left, mask, states.count) if left else None
 
@@ -109,10 +112,8 @@ class Posterior:
         indices = np.flatnonzero(unpack([mask], states.count)[0].view(bool))
         if len(indices) <= most:
             return states.select(indices, states.exhaustive)
-        chosen = np.random.default_rng(self._seed).choice(
-            indices, most, replace=False, shuffle=False
-        )
-        return states.select(chosen, exhaustive=False)
+        rng = np.random.default_rng(self._seed)
+        return states.select(rng.choice(indices, most, replace=False, shuffle=False), False)
 
     def _take_in(self, belief: Formula) -> bool:
         """Add a belief without drawing anew, unless too few of the states fit it."""
@@ -126,7 +127,7 @@ class Posterior:
             if size < (1 if self._states.exhaustive else max(ENOUGH, self._size // 4)):
                 return False
             self._mask, self._size = bits, size
-        elif size < self._size // 4:
+        elif size < self._size // 4 or self._ridge.beliefs >= MAX_IN_KERNEL:
             return False
         else:
             self._ridge.add(bits)
@@ -150,9 +151,8 @@ class Posterior:
     def tie_break(self, question: Formula) -> bool:
         """The question's value in one fixed state: the first left, with unheard-of atoms false."""
         first, unheard = self._mask & -self._mask, self._unheard_of(question)
-        return holds(
-            question, [a for a in question.atoms if a not in unheard and self._states[a] & first]
-        )
+        heard = (atom for atom in question.atoms if atom not in unheard)
+        return holds(question, {atom for atom in heard if self._states[atom] & first})
 
     def _cases(self, formula: Formula) -> list[int]:
         """Where the formula holds, for each way to set the atoms that nothing has mentioned."""
@@ -165,16 +165,17 @@ class Posterior:
             for setting in self._settings(unheard)
         ]
 
-    def _unheard_of(self, formula: Formula) -> list[Atom]:
-        return [a for a in formula.atoms if a not in self._lawful and a not in self._free]
+    def _unheard_of(self, formula: Formula) -> dict[Atom, None]:
+        return {a: None for a in formula.atoms if a not in self._lawful and a not in self._free}
 
-    def _settings(self, atoms: Sequence[Atom]) -> Iterator[dict[Atom, int]]:
+    def _settings(self, atoms: Collection[Atom]) -> Iterator[dict[Atom, int]]:
         states = self._states
         if len(atoms) <= MAX_TRIED:
             for values in product((0, states.everywhere), repeat=len(atoms)):
                 yield dict(zip(atoms, values, strict=True))
             return
-        for turn in range(max(2, min(256, COIN_FACTOR * self._samples // self._size))):
+        wanted = COIN_FACTOR * self._samples // self._size
+        for turn in range(max(2, min(wanted, MAX_TURNS, MAX_LISTED // len(atoms)))):
             yield {atom: coin_flips(atom, states.count, (self._seed, turn)) for atom in atoms}
 
 

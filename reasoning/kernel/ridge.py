@@ -34,6 +34,10 @@ class StateRidge:
         self._inverse = np.linalg.inv(kernel)
         self._collapse()
 
+    @property
+    def beliefs(self) -> int:
+        return len(self._shares)
+
     def add(self, belief: int) -> None:
         """Take in one more belief, by bordering the inverse of the kernel."""
         row, share = self._features([belief])

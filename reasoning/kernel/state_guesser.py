@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from statistics import fmean
 
 from ..errors import InputError
-from ..evaluation import holds
+from ..evaluation import evaluate, holds
 from ..formula import Atom, Formula, as_literal, conjuncts
 from ..guesses import Evidence, Guess
 from ..laws import NO_LAWS, Laws
@@ -17,6 +17,7 @@ from .measures import similarity
 from .posterior import Posterior
 
 DEFAULT_SAMPLES = 1024
+MAX_STATES = 100_000
 # Weights are pooled into the bands that start here, as each band costs a fit of its own.
 # A belief that is fainter than them all is left out.
 BANDS = (0.95, 0.6, 0.1)
@@ -38,6 +39,8 @@ class StateGuesser:
     """
 
     def __init__(self, laws: Laws = NO_LAWS, seed: int = 0, samples: int | None = None) -> None:
+        if samples and samples > MAX_STATES:
+            raise InputError(f"a guesser draws at most {MAX_STATES:,} states, not {samples:,}")
         self._settings = (laws, seed, samples or DEFAULT_SAMPLES)
         self._posteriors: dict[float, Posterior] = {}
         self._layers: list[tuple[float, Posterior]] = []
@@ -118,9 +121,11 @@ class ClosedWorldGuesser:
     def evidence(self, question: Formula, count: int = 5) -> list[Evidence]:
         """The believed atoms that the answer turns on."""
         true = [atom for atom in question.atoms if atom in self._true]
-        answer = holds(question, true)
-        decisive = dict.fromkeys(
-            self._true[atom] for atom in true if holds(question, set(true) - {atom}) != answer
-        )
+        answer, everywhere = holds(question, self._true), (1 << len(true)) - 1
+        # In state i, the i-th believed atom is forgotten.
+        columns = dict.fromkeys(question.atoms, 0)
+        columns.update({atom: everywhere ^ 1 << index for index, atom in enumerate(true)})
+        changed = evaluate(question, columns, everywhere) ^ everywhere * answer
+        decisive = {self._true[atom]: None for i, atom in enumerate(true) if changed >> i & 1}
         sampled = partial(similarity, question, samples=DEFAULT_SAMPLES)
         return [Evidence(each, sampled(each), 2.0 * answer - 1) for each in list(decisive)[:count]]

@@ -137,6 +137,17 @@ def test_a_clue_that_the_facts_reduce_to_a_literal_steers_the_draw():
     assert chance(guesser, "on(A,B) & on(C,D)") > 0.999
 
 
+def test_thousands_of_clauses_still_point_to_their_model():
+    rng, atoms = np.random.default_rng(0), [Atom(f"x{index}") for index in range(60)]
+    state = frozenset(atoms[::2])
+    drawn = (
+        any_of(labelled(atoms[index], rng.random() < 0.5) for index in rng.choice(60, 3, False))
+        for _ in range(6000)
+    )
+    guesser = fitted("uniform", [clause for clause in drawn if truth(clause, state)])
+    assert np.mean([guesser.guess(atom).answer == (atom in state) for atom in atoms]) > 0.8
+
+
 def test_adding_to_the_ridge_equals_fitting_it_anew():
     columns = [coin_flips(atom, 500, 0) | coin_flips(atom, 500, 1) for atom in LETTERS]
     mask, *beliefs, question = columns
