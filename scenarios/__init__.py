@@ -4,6 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .experiments.comparison import compare
+    from .experiments.task_scores import summarise
     from .files import built_in_scenarios, load_scenario
     from .model import HunchModel, Observer
     from .runs import Run, run_scenario
@@ -15,8 +17,10 @@ __all__ = [
     "Run",
     "Scenario",
     "built_in_scenarios",
+    "compare",
     "load_scenario",
     "run_scenario",
+    "summarise",
 ]
 
 # Loaded on first use, so that reading a log does not wait for Mesa to import.
@@ -26,8 +30,10 @@ _HOMES = {
     "Run": "runs",
     "Scenario": "schema",
     "built_in_scenarios": "files",
+    "compare": "experiments.comparison",
     "load_scenario": "files",
     "run_scenario": "runs",
+    "summarise": "experiments.task_scores",
 }
 
 

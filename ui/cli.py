@@ -8,6 +8,7 @@ import typer
 
 from .commands.ask import ask
 from .commands.check import check
+from .commands.compare import compare
 from .commands.explain import explain
 from .commands.live import live
 from .commands.plan import plan
@@ -29,6 +30,7 @@ app = typer.Typer(
 reproduce = typer.Typer(help="Rebuild the tables of the two papers.", no_args_is_help=True)
 
 app.command()(run)
+app.command()(compare)
 app.command()(view)
 app.command()(explain)
 app.command()(live)

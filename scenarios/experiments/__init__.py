@@ -1,0 +1,1 @@
+"""Experiments: many runs of one scenario, compared seed by seed."""

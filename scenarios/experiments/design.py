@@ -1,0 +1,171 @@
+"""What an experiment compares: its strategies, its seeds, and the cells of its sweep."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import product
+from math import prod
+from numbers import Integral
+from typing import Any, NamedTuple
+
+from ...agents.answering import STRATEGIES
+from ...reasoning.errors import InputError
+from ...worlds.settings import NONE
+from ..files import DEFAULT_SCENARIO, ScenarioSource, load_scenario
+from ..model import name_of
+from ..overrides import full_key
+from ..schema import Scenario
+from ..setup import Cast
+
+DEFAULT_SEEDS = 100
+DEFAULT_QUESTION_SEEDS = 30
+MOST_CELLS = 10_000
+MOST_RUNS = 10_000_000
+_LAST_SEED = 2**63 - 1
+_TAKEN = {"seed": "the seeds and the first seed", "agent.strategy": "the strategies"}
+
+
+class Job(NamedTuple):
+    """One piece of work: a "run" on the task, or a "quiz" on the questions of such a run."""
+
+    kind: str
+    cell: int
+    strategy: str
+    seed: int
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One value of each swept key, and the scenario that each strategy meets there."""
+
+    values: dict[str, Any]
+    scenarios: dict[str, Scenario]
+
+
+class Experiment:
+    """A comparison whose every cell has been validated. The arguments are those of `compare`."""
+
+    def __init__(
+        self,
+        scenario: ScenarioSource = DEFAULT_SCENARIO,
+        strategies: Iterable[Any] | None = None,
+        seeds: int = DEFAULT_SEEDS,
+        first_seed: int = 0,
+        question_seeds: int = DEFAULT_QUESTION_SEEDS,
+        vary: Mapping[str, Iterable[Any]] | None = None,
+        settings: Mapping[str, Any] | None = None,
+    ) -> None:
+        self.scenario = load_scenario(scenario)
+        self.strategies = _named(STRATEGIES if strategies is None else strategies)
+        count = whole_number("seeds", seeds, 1, MOST_RUNS)
+        first = whole_number("first_seed", first_seed, 0, _LAST_SEED + 1 - count)
+        self.seeds = range(first, first + count)
+        self.question_seeds = self.seeds[: whole_number("question_seeds", question_seeds, 0)]
+        self.settings = {key: _native(value) for key, value in (settings or {}).items()}
+        self.vary = {key: _swept(key, values) for key, values in (vary or {}).items()}
+        self._check_keys()
+        self._check_size()
+        self.cells = [self._cell(values) for values in product(*self.vary.values())]
+
+    @property
+    def keys(self) -> list[str]:
+        """The swept keys as the tables head them."""
+        return list(self.cells[0].values)
+
+    @property
+    def size(self) -> int:
+        """How many runs and quizzes there are."""
+        return len(self.cells) * (len(self.seeds) * len(self.strategies) + len(self.question_seeds))
+
+    def runs(self) -> Iterator[Job]:
+        for cell, seed, name in product(range(len(self.cells)), self.seeds, self.strategies):
+            yield Job("run", cell, name, seed)
+
+    def quizzes(self) -> Iterator[Job]:
+        """The strategies take turns to supply the questions, so that none chooses them all."""
+        names = list(self.strategies)
+        for cell, (turn, seed) in product(range(len(self.cells)), enumerate(self.question_seeds)):
+            yield Job("quiz", cell, names[turn % len(names)], seed)
+
+    def scenario_of(self, job: Job) -> Scenario:
+        return self.cells[job.cell].scenarios[job.strategy].model_copy(update={"seed": job.seed})
+
+    def _check_keys(self) -> None:
+        data, seen = self.scenario.model_dump(), set()
+        for given in (*self.settings, *self.vary):
+            key = full_key(given, data)
+            if key in _TAKEN:
+                raise InputError(f"{given}: a comparison sets this itself: choose {_TAKEN[key]}")
+            if key in seen and given in self.vary:
+                raise InputError(f"{given}: a key that is varied cannot be set or varied again")
+            seen.add(key)
+
+    def _check_size(self) -> None:
+        cells = prod(map(len, self.vary.values()))
+        runs = cells * len(self.strategies) * len(self.seeds)
+        if cells > MOST_CELLS or runs > MOST_RUNS:
+            raise InputError(
+                f"this is {cells:,} cells and {runs:,} runs, and the most is {MOST_CELLS:,} and "
+                f"{MOST_RUNS:,}: split the experiment"
+            )
+
+    def _cell(self, values: tuple[Any, ...]) -> Cell:
+        varied = dict(zip(self.vary, values, strict=True))
+        changes = {"seed": self.seeds[0], **self.settings, **varied}
+        scenarios = {
+            name: load_scenario(self.scenario, {"agent.strategy": strategy, **changes})
+            for name, strategy in self.strategies.items()
+        }
+        Cast(next(iter(scenarios.values())))
+        # `steps` already heads the steps that a run took.
+        headings = ("step_limit" if key == "steps" else key for key in varied)
+        return Cell(dict(zip(headings, map(_label, values), strict=True)), scenarios)
+
+
+def whole_number(name: str, value: Any, least: int, most: int = _LAST_SEED) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise InputError(f"{name}: expected a whole number, {least} or more; got {value!r:.60}")
+    if int(value) > most:
+        raise InputError(f"{name}: expected at most {most:,}; got {value!r:.60}")
+    return int(value)
+
+
+def _named(strategies: Any) -> dict[str, Any]:
+    chosen = _listed("strategies", strategies)
+    _refuse_repeats("strategies", names := list(map(name_of, chosen)))
+    return dict(zip(names, chosen, strict=True))
+
+
+def _swept(key: str, values: Any) -> list[Any]:
+    chosen = list(map(_native, _listed(key, values)))
+    _refuse_repeats(key, list(map(_label, chosen)))
+    return chosen
+
+
+def _listed(name: str, values: Any) -> list[Any]:
+    if isinstance(values, str) or not isinstance(values, Iterable) or not (found := list(values)):
+        raise InputError(f"{name}: expected a list of one or more values; got {values!r:.60}")
+    return found
+
+
+def _refuse_repeats(name: str, labels: list[Any]) -> None:
+    if len(set(labels)) < len(labels):
+        twice = next(label for label in labels if labels.count(label) > 1)
+        raise InputError(f"{name}: {twice!r:.60} is given twice")
+
+
+def _native(value: Any) -> Any:
+    return value.tolist() if hasattr(value, "dtype") else value
+
+
+def _label(value: Any) -> Any:
+    """A swept value as one cell of a table."""
+    if value is None:
+        return NONE
+    if isinstance(value, str | int | float):
+        return value
+    if isinstance(value, list | dict):
+        return json.dumps(value, default=str, ensure_ascii=False)
+    return name_of(value) if isinstance(value, type) else repr(value)

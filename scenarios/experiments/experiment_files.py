@@ -1,0 +1,149 @@
+"""Reads experiment files, and describes an experiment well enough to tell it from any other."""
+
+from __future__ import annotations
+
+import inspect
+import sys
+import tomllib
+from collections.abc import Iterator, Mapping
+from hashlib import blake2b
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from ...reasoning.errors import InputError
+from ...reasoning.names import suggestion
+from ...worlds.settings import NONE
+from ..files import DEFAULT_SCENARIO, ScenarioSource, built_in_scenarios, read_toml, scenario_toml
+from ..schema import Scenario
+from .design import Experiment
+
+_KEYS = ("scenario", "strategies", "seeds", "first_seed", "question_seeds", "set", "vary")
+_RECORDS = ("versions", "code")
+_PARTS = ("strategy", "reasoner", "guesser", "plans")
+
+
+def load_experiment(source: ScenarioSource = DEFAULT_SCENARIO, **given: Any) -> Experiment:
+    """The experiment in a file, or one on a scenario. Arguments that are not None prevail."""
+    given = {name: value for name, value in given.items() if value is not None}
+    if not isinstance(source, str | PathLike) or (data := _experiment_data(source)) is None:
+        return Experiment(source, **given)
+    path = Path(source)
+    try:
+        written = _arguments(data, path.parent)
+        # A key that the caller sets or varies is no longer the file's to set or vary.
+        named = {*given.get("settings", ()), *given.get("vary", ())}
+        for table in ("settings", "vary"):
+            kept = {key: value for key, value in written[table].items() if key not in named}
+            given[table] = kept | dict(given.get(table, {}))
+        return Experiment(**written | given)
+    except InputError as error:
+        raise error if error.file else error.at(path) from error.__cause__
+
+
+def describe(experiment: Experiment) -> dict[str, Any]:
+    """All that decides the results, as the data of an experiment file."""
+    scenario = experiment.scenario.model_dump(exclude={"versions"})
+    code = dict(_users_code(experiment))
+    if not code:
+        del scenario["code_folder"]
+    return _plain(
+        {
+            "strategies": list(experiment.strategies.values()),
+            "seeds": len(experiment.seeds),
+            "first_seed": experiment.seeds[0],
+            "question_seeds": len(experiment.question_seeds),
+            "set": experiment.settings,
+            "vary": experiment.vary,
+            "scenario": scenario,
+            "versions": package_versions(),
+            "code": code,
+        }
+    )
+
+
+def differences(saved: dict[str, Any], wanted: dict[str, Any]) -> list[str]:
+    """The parts in which two descriptions differ. Where the code is kept does not matter."""
+
+    def part(data: dict[str, Any], name: str) -> Any:
+        value = data.get(name)
+        if name == "scenario" and isinstance(value, dict):
+            return value | {"code_folder": None}
+        # The order of the swept keys numbers the cells.
+        return list(value.items()) if name == "vary" and isinstance(value, dict) else value
+
+    return [name for name in wanted if part(saved, name) != part(wanted, name)]
+
+
+def package_versions() -> dict[str, str]:
+    return tomllib.loads(scenario_toml(Scenario()))["versions"]
+
+
+def _experiment_data(source: str | PathLike[str]) -> dict[str, Any] | None:
+    path = Path(source)
+    if source in built_in_scenarios() or path.suffix.lower() == ".pddl" or not path.is_file():
+        return None
+    data = read_toml(path)
+    return data if any(key in data for key in _KEYS) else None
+
+
+def _arguments(data: dict[str, Any], folder: Path) -> dict[str, Any]:
+    for key in data:
+        if key not in (*_KEYS, *_RECORDS):
+            raise InputError(f"{key}: unknown key in an experiment: {suggestion(key, _KEYS)}")
+    arguments = {key: data[key] for key in _KEYS if key in data and key != "set"}
+    for key, name in (("set", "settings"), ("vary", "vary")):
+        if not isinstance(table := data.get(key, {}), dict):
+            raise InputError(f"{key}: expected a table; got {table!r:.60}")
+        arguments[name] = dict(_dotted(table))
+    match data.get("scenario", DEFAULT_SCENARIO):
+        case str(name) if name in built_in_scenarios():
+            arguments["scenario"] = name
+        case str(name):
+            arguments["scenario"] = folder / name
+        case dict(table):
+            code_folder = folder / str(table.get("code_folder", NONE)).removeprefix(NONE)
+            arguments["scenario"] = table | {"code_folder": str(code_folder.resolve())}
+        case other:
+            raise InputError(f"scenario: expected a name, a file or a table; got {other!r:.60}")
+    return arguments
+
+
+def _dotted(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """TOML reads `costs.look = 2` as a table in a table."""
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _dotted(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value
+
+
+def _users_code(experiment: Experiment) -> Iterator[tuple[str, str]]:
+    """A digest of each piece of the user's code, so that results from before an edit stay apart."""
+    choices: dict[str, Any] = {}
+    for cell in experiment.cells:
+        for scenario in cell.scenarios.values():
+            agents = (dict(scenario.agent), *scenario.agents)
+            named = (agent.get(part) for agent in agents for part in _PARTS)
+            choices |= {str(_plain(one)): one for one in (scenario.world_kind, *named)}
+    for name, choice in choices.items():
+        if ":" in name:
+            home = sys.modules.get(name.partition(":")[0]) if isinstance(choice, str) else choice
+            try:
+                source = inspect.getsource(home or choice)
+            except (OSError, TypeError):
+                source = name
+            yield name, blake2b(source.encode(), digest_size=8).hexdigest()
+
+
+def _plain(value: Any) -> Any:
+    """The value in TOML's types. A class becomes its import path."""
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_plain, value))
+    if isinstance(value, type):
+        return f"{value.__module__}:{value.__qualname__}"
+    if value is None:
+        return NONE
+    return value if isinstance(value, str | int | float) else repr(value)

@@ -1,0 +1,109 @@
+"""Scores reasoners and guessers on the questions of the quizzes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...reasoning.scores import Confusion, calibration_error, reliability_bins
+from ...worlds.settings import NONE
+from .bootstrap import Estimate, ratio_of_sums
+from .task_scores import groups, numbers
+
+METHOD = ("asker", "method", "budget")
+_BELIEF_BANDS = 10
+_COLUMNS = {
+    "seed": "int64",
+    **dict.fromkeys(METHOD, "object"),
+    "beliefs": "int32",
+    "truth": "bool",
+    "entailed": "bool",
+    "answer": "float32",
+    "confidence": "float64",
+    "microseconds": "float32",
+}
+
+
+def answer_table(seed: int, quiz: dict[str, Any]) -> pd.DataFrame:
+    """A row for each question and method, from one seed's quiz. No answer is NaN."""
+    rows = [
+        (seed, moment["asker"], method, NONE if budget is None else budget, moment["beliefs"], *one)
+        for moment in quiz.get("moments", ())
+        for method, budget, *sheet in moment["sheets"]
+        for one in zip(moment["truths"], moment["entailed"], *sheet, strict=True)
+    ]
+    return pd.DataFrame(rows, columns=list(_COLUMNS), dtype=object).astype(_COLUMNS)
+
+
+def score_questions(answers: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
+    """Each method on all the questions, on the entailed ones, and on the undetermined ones."""
+    rows = []
+    for values, own in groups(answers, [*by, *METHOD]):
+        entailed = own["entailed"].to_numpy()
+        splits = {"all": own, "entailed": own.loc[entailed], "undetermined": own.loc[~entailed]}
+        rows += [
+            values | {"split": split} | _scores(part) for split, part in splits.items() if len(part)
+        ]
+    return pd.DataFrame(rows)
+
+
+def _marks(rows: pd.DataFrame) -> tuple[Any, Any]:
+    """Which questions were answered, and which were answered rightly."""
+    answers = numbers(rows, "answer")
+    return ~np.isnan(answers), answers == numbers(rows, "truth")
+
+
+def _scores(rows: pd.DataFrame) -> dict[str, Any]:
+    answered, right = _marks(rows)
+    seeds, given = rows["seed"], numbers(rows, "answer")[answered]
+    mcc = Confusion.of(given, numbers(rows, "truth")[answered]).mcc
+    gap = calibration_error(numbers(rows, "confidence")[answered], right[answered])
+    return {
+        "questions": len(rows),
+        "right": int(right.sum()),
+        "wrong": int(answered.sum() - right.sum()),
+        "abstained": int((~answered).sum()),
+        **ratio_of_sums(seeds, answered).columns("coverage"),
+        **ratio_of_sums(seeds, right, answered).columns("accuracy"),
+        "mcc": np.nan if mcc is None else round(mcc, 6),
+        "calibration_error": np.nan if gap is None else round(gap, 6),
+        "microseconds": round(float(numbers(rows, "microseconds").mean()), 1),
+    }
+
+
+def gain_on_undetermined(answers: pd.DataFrame, method: str, other: str) -> Estimate:
+    """How much more often one guesser is right than another, paired question by question."""
+    open_ones = answers.loc[~answers["entailed"]]
+    ours, theirs = (open_ones.loc[open_ones["method"] == name] for name in (method, other))
+    return ratio_of_sums(ours["seed"], 1.0 * _marks(ours)[1] - _marks(theirs)[1])
+
+
+def by_beliefs(answers: pd.DataFrame) -> pd.DataFrame:
+    """Coverage and accuracy in bands of the number of beliefs, with like numbers of questions."""
+    rows = []
+    for _, asked in groups(answers, ["asker"]):
+        beliefs = numbers(asked, "beliefs")
+        edges = np.quantile(beliefs, np.linspace(0, 1, _BELIEF_BANDS + 1)[1:-1])
+        banded = asked.assign(band=np.searchsorted(edges, beliefs))
+        for values, own in groups(banded.sort_values("band", kind="stable"), [*METHOD, "band"]):
+            del values["band"]
+            answered, right = _marks(own)
+            row = {"beliefs": round(numbers(own, "beliefs").mean(), 2), "questions": len(own)}
+            row["coverage"] = round(answered.mean(), 6)
+            row |= ratio_of_sums(own["seed"], right, answered).columns("accuracy")
+            rows.append(values | row)
+    return pd.DataFrame(rows)
+
+
+def reliability(answers: pd.DataFrame, guessers: Sequence[str]) -> pd.DataFrame:
+    """Each guesser's confidence against its accuracy, on the undetermined questions."""
+    guesses = answers.loc[answers["method"].isin(guessers) & ~answers["entailed"]]
+    rows = [
+        (*values.values(), round(confidence, 6), round(accuracy, 6), size)
+        for values, own in groups(guesses, ["asker", "method"])
+        for confidence, accuracy, size in reliability_bins(own["confidence"], _marks(own)[1])
+    ]
+    return pd.DataFrame(rows, columns=["asker", "method", "confidence", "accuracy", "questions"])

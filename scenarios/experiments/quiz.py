@@ -1,0 +1,182 @@
+"""Takes questions from a run, and puts them to every reasoner and guesser alike."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from time import perf_counter
+from typing import Any, NamedTuple
+
+from ...agents.answering import choose
+from ...agents.answers import Source
+from ...reasoning.formula import Formula
+from ...reasoning.guessers import GUESSERS, make_guesser
+from ...reasoning.laws import Laws
+from ...reasoning.randomness import derive_seed, stream
+from ...reasoning.reasoners import REASONERS
+from ..kinds import importing_from
+from ..model import HunchModel, Observer, name_of
+from ..reports import Report, Scored
+from ..schema import Scenario
+
+ASKERS = ("plans", "probes")
+BUDGETS = (1, 10, 100, 1_000, 10_000)
+COMPLETE = ("sat", None)
+"""The method and budget that tell entailed questions from undetermined ones."""
+MOMENTS = 5
+MOST_QUESTIONS = 50
+
+
+class Moment(NamedTuple):
+    """One agent's beliefs in one step, and the questions then asked, each with its truth."""
+
+    step: int
+    beliefs: list[Formula]
+    weights: list[float]
+    truths: dict[Formula, bool]
+
+
+class Sheet(NamedTuple):
+    """One method's answers at one moment. `setup` is the seconds that it took to load or fit."""
+
+    answers: list[bool | None]
+    confidences: list[float | None]
+    seconds: list[float]
+    setup: float
+
+
+class Collector(Observer):
+    """Keeps a uniform sample of a run's moments for each asker, however long the run."""
+
+    def __init__(self, seed: int) -> None:
+        self.moments: dict[str, list[Moment]] = {asker: [] for asker in ASKERS}
+        self._seen = dict.fromkeys(ASKERS, 0)
+        self._chance = stream(seed, "quiz")
+
+    def decided(self, model: HunchModel) -> None:
+        for report in model.reports:
+            self._offer("plans", report, report.questions)
+            self._offer("probes", report, report.probes)
+
+    def _offer(self, asker: str, report: Report, asked: list[Scored]) -> None:
+        # A stored belief is looked up, and never reaches a reasoner or a guesser.
+        truths = {
+            answer.formula: truth for answer, truth, _ in asked if answer.source != Source.BELIEF
+        }
+        if not truths:
+            return
+        self._seen[asker] += 1
+        kept, seen = self.moments[asker], self._seen[asker]
+        place = seen - 1 if seen <= MOMENTS else int(self._chance.integers(seen))
+        if place < MOMENTS:
+            beliefs, questions = report.agent.beliefs, list(truths)
+            drawn = sorted(self._chance.permutation(len(questions))[:MOST_QUESTIONS])
+            truths = {questions[index]: truths[questions[index]] for index in drawn}
+            weights = list(map(beliefs.weight, beliefs))
+            moment = Moment(report.journal.step, beliefs.formulas(), weights, truths)
+            kept[place : place + 1] = [moment]
+
+
+def quiz(scenario: Scenario) -> dict[str, Any]:
+    """Every method's answers at a few moments of one run."""
+    collector = Collector(scenario.seed)
+    model = HunchModel(scenario, observers=[collector], collect=False)
+    model.run_model()
+    marked = []
+    with importing_from(scenario.code_folder):
+        for asker, moments in collector.moments.items():
+            moments.sort(key=lambda moment: moment.step)
+            sheets = dict(_sheets(scenario, model.world.rules.laws, moments)) if moments else {}
+            marked += [
+                _marked(asker, moment, {method: found[index] for method, found in sheets.items()})
+                for index, moment in enumerate(moments)
+            ]
+    return {"moments": marked}
+
+
+Method = tuple[str, int | None]
+
+
+def _sheets(
+    scenario: Scenario, laws: Laws, moments: list[Moment]
+) -> Iterator[tuple[Method, list[Sheet]]]:
+    own, seed = scenario.agent, derive_seed(scenario.seed, "guesser")
+    guesses = {}
+    for name, kind in _with_own(GUESSERS, own.guesser).items():
+        build = partial(make_guesser, choose("guesser", kind), laws, seed, own.samples)
+        # A rehearsal keeps the time that imports take out of the first answer.
+        _guess(build(), [moments[0]._replace(truths=dict([*moments[0].truths.items()][:1]))])
+        guesses[name] = _guess(build(), moments)
+        yield (name, None), guesses[name]
+    budgets = sorted({*BUDGETS, BUDGETS[0] if own.budget is None else own.budget})
+    fallback, reasoner = name_of(own.guesser), name_of(own.reasoner)
+    for name, kind in _with_own(list(REASONERS), own.reasoner).items():
+        unlimited = name == COMPLETE[0] or (name == reasoner and own.budget is None)
+        for budget in (*budgets, *[None] * unlimited):
+            proofs = _prove(choose("reasoner", kind)(laws), budget, moments)
+            yield (name, budget), proofs
+            if name == reasoner or budget is None:
+                yield (f"{name}+{fallback}", budget), list(map(_then, proofs, guesses[fallback]))
+
+
+def _with_own(names: Sequence[str], own: Any) -> dict[str, Any]:
+    return {name: name for name in names} | {name_of(own): own}
+
+
+def _guess(guesser: Any, moments: list[Moment]) -> list[Sheet]:
+    return _sit(moments, guesser.fit, guesser.guess)
+
+
+def _prove(reasoner: Any, budget: int | None, moments: list[Moment]) -> list[Sheet]:
+    def answer(question: Formula) -> tuple[bool | None, float]:
+        return reasoner.ask(question, budget).answer, 1.0
+
+    return _sit(moments, lambda beliefs, _: reasoner.load(beliefs), answer)
+
+
+def _sit(
+    moments: list[Moment],
+    prepare: Callable[[list[Formula], list[float]], object],
+    answer: Callable[[Formula], tuple[bool | None, float]],
+) -> list[Sheet]:
+    # Work on the laws alone happens once in an agent's life, and is not timed.
+    prepare([], [])
+    sheets = []
+    for moment in moments:
+        started = perf_counter()
+        prepare(moment.beliefs, moment.weights)
+        sheets.append(sheet := Sheet([], [], [], perf_counter() - started))
+        for question in moment.truths:
+            started = perf_counter()
+            value, confidence = answer(question)
+            sheet.seconds.append(perf_counter() - started)
+            sheet.answers.append(None if value is None else bool(value))
+            sheet.confidences.append(None if value is None else round(float(confidence), 6))
+    return sheets
+
+
+def _then(proofs: Sheet, guesses: Sheet) -> Sheet:
+    """Prove, and guess where that gives no answer. The guesser is fitted only if it is needed."""
+    both = Sheet([], [], [], proofs.setup + guesses.setup * (None in proofs.answers))
+    for index, proved in enumerate(proofs.answers):
+        used = guesses if proved is None else proofs
+        both.answers.append(used.answers[index])
+        both.confidences.append(used.confidences[index])
+        both.seconds.append(proofs.seconds[index] + guesses.seconds[index] * (proved is None))
+    return both
+
+
+def _marked(asker: str, moment: Moment, sheets: dict[Method, Sheet]) -> dict[str, Any]:
+    def microseconds(sheet: Sheet) -> list[float]:
+        return [round(1e6 * (one + sheet.setup / len(sheet.seconds)), 1) for one in sheet.seconds]
+
+    return {
+        "asker": asker,
+        "beliefs": len(moment.beliefs),
+        "truths": list(map(bool, moment.truths.values())),
+        "entailed": [answer is not None for answer in sheets[COMPLETE].answers],
+        "sheets": [
+            [*method, sheet.answers, sheet.confidences, microseconds(sheet)]
+            for method, sheet in sheets.items()
+        ],
+    }

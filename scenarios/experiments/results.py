@@ -1,0 +1,152 @@
+"""An experiment's tables and verdicts, worked out from its saved results."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ...reasoning.guessers import GUESSERS
+from ...reasoning.tables import write_csv
+from ..model import name_of
+from .design import Experiment
+from .question_scores import answer_table, by_beliefs, reliability, score_questions
+from .store import Store
+from .task_scores import groups, paired_differences, summarise
+from .trial import MEASURES, TIMES
+from .verdicts import Verdict, deciding_measure, solver_verdict, task_verdict
+
+_COUNTS = (
+    *("steps", "moves", "failed_moves", "looks", "messages", "work", "upkeep_work"),
+    *("optimal_moves", "questions", "timeouts"),
+)
+_TYPES = (
+    dict.fromkeys((*MEASURES, *TIMES), "float64")
+    | dict.fromkeys(_COUNTS, "Int64")
+    | dict.fromkeys(("solved", "hit_step_limit"), "boolean")
+)
+
+
+class Results:
+    """Tables named `overall` pool the cells of a sweep; the others have rows for each cell."""
+
+    def __init__(self, experiment: Experiment, store: Store) -> None:
+        self.experiment, self.keys = experiment, experiment.keys
+        self.runs = self._read_runs(store)
+        self._quiz_errors: list[str] = []
+        self.answers = self._read_answers(store)
+        self.measure = deciding_measure(self.runs)
+        agents = [next(iter(cell.scenarios.values())).agent for cell in experiment.cells]
+        self._own_guessers = [name_of(agent.guesser) for agent in agents]
+        self.own_budget = agents[0].budget
+        self.guessers = list(dict.fromkeys([*GUESSERS, *self._own_guessers]))
+
+    @cached_property
+    def summary(self) -> pd.DataFrame:
+        return summarise(self.runs)
+
+    @cached_property
+    def overall(self) -> pd.DataFrame:
+        return summarise(self.runs, by=[]) if self.keys else self.summary
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        return task_verdict(self.runs)
+
+    @cached_property
+    def cell_verdicts(self) -> list[Verdict]:
+        return [task_verdict(rows) for _, rows in groups(self.runs, self.keys)]
+
+    @cached_property
+    def solver_verdicts(self) -> list[tuple[dict[str, Any], str]]:
+        """For each cell and asker, what a complete solver leaves to the scenario's guesser."""
+        cells, guessers = self.experiment.cells, self._own_guessers
+        return [
+            (cells[values["cell"]].values, solver_verdict(rows, guessers[values["cell"]]))
+            for values, rows in groups(self.answers, ["cell", "asker"])
+        ]
+
+    @cached_property
+    def questions(self) -> pd.DataFrame:
+        scores = score_questions(self.answers, ["cell"])
+        if scores.empty:
+            return scores
+        cells = [self.experiment.cells[number].values for number in scores.pop("cell")]
+        # A swept budget must not be taken for the budget that a reasoner was quizzed with.
+        swept = pd.DataFrame(cells).rename(columns={"budget": "agent.budget"})
+        return pd.concat([swept, scores], axis=1)
+
+    @cached_property
+    def overall_questions(self) -> pd.DataFrame:
+        return score_questions(self.answers, []) if self.keys else self.questions
+
+    @cached_property
+    def by_beliefs(self) -> pd.DataFrame:
+        return by_beliefs(self.answers)
+
+    @cached_property
+    def reliability(self) -> pd.DataFrame:
+        return reliability(self.answers, self.guessers)
+
+    def failures(self) -> list[str]:
+        """A line for the runs that raised, and one for the quizzes that did."""
+        failed = {"run(s)": list(self.runs["error"].dropna()), "quiz(zes)": self._quiz_errors}
+        return [
+            f"{len(errors)} {what} failed, the first with {errors[0]}"
+            for what, errors in failed.items()
+            if errors
+        ]
+
+    def write_tables(self, folder: Path) -> None:
+        """Times have files of their own, so that the bytes of all the others repeat."""
+        for name, table in self._tables().items():
+            cells = table.astype(object).where(table.notna(), None)
+            write_csv(folder / f"{name}.csv", table.columns, cells.itertuples(index=False))
+
+    def _tables(self) -> dict[str, Any]:
+        runs, keys = self.runs, self.keys
+        tables = {
+            "runs": runs.drop(columns=list(TIMES)),
+            "run_times": runs[[*keys, "strategy", "seed", *TIMES]],
+            "summary": self.summary,
+            "differences": paired_differences(runs, keys),
+        }
+        if keys:
+            tables["overall"] = self.overall
+            tables["overall_differences"] = paired_differences(runs, [])
+            cells = zip(self.experiment.cells, self.cell_verdicts, strict=True)
+            tables["winners"] = pd.DataFrame([one.values | said._asdict() for one, said in cells])
+        if len(self.answers):
+            scores = self.questions
+            naming = list(scores.columns[: list(scores.columns).index("questions")])
+            tables["questions"] = scores.drop(columns="microseconds")
+            tables["question_times"] = scores[[*naming, "microseconds"]]
+            tables |= {"by_beliefs": self.by_beliefs, "reliability": self.reliability}
+        return tables
+
+    def _read_runs(self, store: Store) -> pd.DataFrame:
+        rows, read = [], (*MEASURES, "error", *TIMES)
+        for job in self.experiment.runs():
+            result, cell = store.result(job), self.experiment.cells[job.cell]
+            status = "failed" if "error" in result else "ok"
+            rows.append(
+                (*cell.values.values(), job.strategy, job.seed, status, *map(result.get, read))
+            )
+        runs = pd.DataFrame(rows, columns=[*self.keys, "strategy", "seed", "status", *read])
+        runs = runs.astype(_TYPES)
+        for _, cell_runs in groups(runs, self.keys):
+            if cell_runs["solved"].count():
+                # Where there is a goal, a run that raised did not reach it.
+                runs.loc[cell_runs.index[cell_runs["status"] == "failed"], "solved"] = False
+        return runs
+
+    def _read_answers(self, store: Store) -> pd.DataFrame:
+        tables = [answer_table(0, {}).assign(cell=0)]
+        for job in self.experiment.quizzes():
+            result = store.result(job)
+            if "error" in result:
+                self._quiz_errors.append(result["error"])
+            tables.append(answer_table(job.seed, result).assign(cell=job.cell))
+        return pd.concat(tables, ignore_index=True)

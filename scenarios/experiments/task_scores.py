@@ -1,0 +1,122 @@
+"""Scores strategies on the task: their means, and their differences seed by seed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import permutations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from .bootstrap import Estimate, ratio_of_sums
+
+COMPARED = ("cost", "solved", "looks", "failed_moves", "work", "probe_right")
+_AVERAGED = (
+    *("hit_step_limit", "goal_held", "steps", "moves", "looks", "failed_moves", "work"),
+    *("coverage", "accuracy", "proved_share", "guessed_share", "guess_accuracy"),
+    *("probe_coverage", "probe_accuracy"),
+)
+_WITH_INTERVALS = ("solved", "cost", "probe_right")
+
+
+def swept_keys(runs: pd.DataFrame) -> list[str]:
+    """The columns before `strategy`."""
+    columns = list(runs.columns)
+    return columns[: columns.index("strategy")]
+
+
+def groups(table: Any, keys: Sequence[str]) -> Iterator[tuple[dict[str, Any], pd.DataFrame]]:
+    """The rows that share each value of the keys, in order of appearance."""
+    if not keys:
+        yield {}, table
+        return
+    for values, rows in table.groupby(list(keys), sort=False, dropna=False, observed=True):
+        yield dict(zip(keys, values, strict=True)), rows
+
+
+def numbers(rows: pd.DataFrame, column: str) -> NDArray[np.float64]:
+    return rows[column].to_numpy(dtype=float, na_value=np.nan)
+
+
+class Contest:
+    """Some runs, lined up so that each strategy's nth run met the same world."""
+
+    def __init__(self, runs: pd.DataFrame) -> None:
+        places = runs.groupby([*swept_keys(runs), "seed"], sort=False, dropna=False).ngroup()
+        self._runs, self._places = runs, places.to_numpy()
+        self._seeds = np.zeros(self._places.max() + 1, np.int64)
+        self._seeds[self._places] = runs["seed"]
+        self._own = {
+            str(name): (runs["strategy"] == name).to_numpy() for name in runs["strategy"].unique()
+        }
+        self.strategies = list(self._own)
+        self.baseline = "reason" if "reason" in self._own else self.strategies[0]
+        self.seeds = len(np.unique(self._seeds))
+
+    def runs(self, strategy: str) -> int:
+        return int(self._own[strategy].sum())
+
+    def failed(self, strategy: str) -> int:
+        return int((self._runs["status"].to_numpy()[self._own[strategy]] == "failed").sum())
+
+    def mean(self, measure: str, strategy: str) -> Estimate:
+        return ratio_of_sums(self._seeds, self._values(measure, strategy))
+
+    def difference(self, measure: str, strategy: str, other: str) -> Estimate:
+        gaps = self._values(measure, strategy) - self._values(measure, other)
+        return ratio_of_sums(self._seeds, gaps)
+
+    def change(self, measure: str, strategy: str, other: str) -> Estimate:
+        """The difference as a share of the other's mean."""
+        theirs = self._values(measure, other)
+        return ratio_of_sums(self._seeds, self._values(measure, strategy) - theirs, theirs)
+
+    def _values(self, measure: str, strategy: str) -> NDArray[np.float64]:
+        own, values = self._own[strategy], np.full(len(self._seeds), np.nan)
+        values[self._places[own]] = numbers(self._runs, measure)[own]
+        return values
+
+
+def summarise(runs: pd.DataFrame, by: Sequence[str] | None = None) -> pd.DataFrame:
+    """Each strategy's means, and its paired differences from the baseline, with 95% intervals.
+
+    `runs` is what `compare` returns. There is a row for each value of the keys in `by`, which are
+    all the swept keys unless given; `by=[]` pools the whole sweep.
+    """
+    rows = []
+    for values, cell in groups(runs, swept_keys(runs) if by is None else by):
+        contest = Contest(cell)
+        rows += [values | _summary(contest, name) for name in contest.strategies]
+    return pd.DataFrame(rows)
+
+
+def _summary(contest: Contest, name: str) -> dict[str, Any]:
+    row: dict[str, Any] = {"strategy": name, "runs": contest.runs(name)}
+    row["failed"] = contest.failed(name)
+    for measure in _WITH_INTERVALS:
+        row |= contest.mean(measure, name).columns(measure)
+    row |= {measure: contest.mean(measure, name).value for measure in _AVERAGED}
+    row["baseline"] = baseline = contest.baseline
+    for measure in _WITH_INTERVALS:
+        row |= contest.difference(measure, name, baseline).columns(f"{measure}_difference")
+    return row | contest.change("cost", name, baseline).columns("cost_change")
+
+
+def paired_differences(runs: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
+    """Every strategy against every other, on each of the `COMPARED` measures."""
+    rows = []
+    for values, cell in groups(runs, by):
+        contest = Contest(cell)
+        for name, other in permutations(contest.strategies, 2):
+            rows += [
+                (
+                    *(*values.values(), name, other, measure),
+                    *contest.difference(measure, name, other),
+                    *contest.change(measure, name, other),
+                )
+                for measure in COMPARED
+            ]
+    estimates = [*Estimate().columns("difference"), *Estimate().columns("change")]
+    return pd.DataFrame(rows, columns=[*by, "strategy", "against", "measure", *estimates])

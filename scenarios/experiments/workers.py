@@ -1,0 +1,157 @@
+"""Does an experiment's jobs, on this machine's cores or on a Dask cluster."""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+import threading
+import time
+import traceback
+import warnings
+from collections.abc import Generator, Iterable, Iterator
+from concurrent.futures import BrokenExecutor
+from contextlib import contextmanager, redirect_stdout
+from functools import cache
+from itertools import islice
+from typing import Any
+
+from joblib import Parallel, cpu_count, delayed
+from threadpoolctl import ThreadpoolController
+
+from ...reasoning.errors import InputError
+from ..kinds import importing_from
+from ..schema import Scenario
+from .design import Experiment, Job
+from .experiment_files import package_versions
+from .quiz import quiz
+from .store import Result
+from .trial import trial
+
+Finished = Generator[tuple[Job, Result], None, None]
+
+CONNECT_SECONDS = 10
+WORKER_SECONDS = 60
+# Runs share caches and the import path, so a worker's threads take turns.
+_one_at_a_time = threading.Lock()
+_thread_pools = cache(ThreadpoolController)
+
+
+def work(job: Job, scenario: Scenario, working_folder: str) -> tuple[Job, Result]:
+    """Do one job. Whatever it raises becomes its result."""
+    with (
+        _one_at_a_time,
+        # Sums over several threads round differently, and that could change a guess.
+        _thread_pools().limit(limits=1),
+        importing_from(working_folder),
+        redirect_stdout(sys.stderr),
+    ):
+        try:
+            return job, trial(scenario) if job.kind == "run" else quiz(scenario)
+        except (Exception, SystemExit) as error:
+            return job, _failure(error)
+
+
+def _failure(error: BaseException) -> Result:
+    line = f"{type(error).__name__}: {error}".encode(errors="backslashreplace").decode()
+    return {"error": line[:500], "traceback": "".join(traceback.format_exception(error))}
+
+
+def _arguments(experiment: Experiment, jobs: Iterable[Job]) -> Iterator[tuple[Job, Scenario, str]]:
+    folder = os.getcwd()
+    return ((job, experiment.scenario_of(job), folder) for job in jobs)
+
+
+def locally(experiment: Experiment, jobs: list[Job], processes: int | None) -> Finished:
+    """Each job's result as it finishes, from this many processes or else one for each core."""
+    parallel = Parallel(
+        min(processes or cpu_count(), len(jobs)),
+        return_as="generator_unordered",
+        batch_size=1,
+        initializer=_serve,
+        initargs=(os.getpid(),),
+    )
+    try:
+        with warnings.catch_warnings():
+            # After Ctrl-C, joblib would warn of the jobs that were under way.
+            warnings.filterwarnings("ignore", ".*adjusting the input task iterator")
+            yield from parallel(delayed(work)(*one) for one in _arguments(experiment, jobs))  # pyright: ignore[reportReturnType]
+    except BrokenExecutor as error:
+        cause = "a worker process died, perhaps for want of memory"
+        raise ChildProcessError(f"{cause}: the same command resumes from here") from error
+
+
+def _serve(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and do not outlive it if it is killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if os.name == "posix":
+        threading.Thread(target=watch, daemon=True).start()
+
+
+def on_cluster(experiment: Experiment, jobs: list[Job], address: str) -> Finished:
+    """Each job's result as it finishes. Dask gives a lost worker's jobs to the others."""
+    with _connected(address) as client:
+        from distributed import KilledWorker, as_completed
+
+        waiting, under_way, finishing = _arguments(experiment, jobs), {}, as_completed()
+
+        def top_up() -> None:
+            room = 4 * max(sum(client.nthreads().values()), 1) - len(under_way)
+            for arguments in islice(waiting, max(room, 0)):
+                future = client.submit(work, *arguments, pure=False)
+                under_way[future.key] = arguments[0]
+                finishing.add(future)
+
+        top_up()
+        for futures in finishing.batches():
+            future: Any
+            for future in futures:
+                job = under_way.pop(future.key)
+                try:
+                    finished = future.result()
+                except KilledWorker as error:
+                    finished = job, _failure(error)
+                except Exception as error:
+                    cause = f"the cluster at {address} failed ({_failure(error)['error']})"
+                    raise ConnectionError(f"{cause}: the same command resumes") from error
+                yield finished
+            top_up()
+
+
+@contextmanager
+def _connected(address: str) -> Iterator[Any]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError("a scheduler needs Dask: pip install 'mesa-hunch[cluster]'") from None
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"no Dask scheduler answers at {address!r}: {error}") from None
+    with client:
+        _check_workers(client, address)
+        yield client
+
+
+def _check_workers(client: Any, address: str) -> None:
+    """Results repeat only under the same versions, and the folder records this machine's."""
+    try:
+        client.wait_for_workers(1, timeout=WORKER_SECONDS)
+    except TimeoutError:
+        raise InputError(f"the scheduler has no workers: run `dask worker {address}`") from None
+    ours = package_versions()
+    for worker, theirs in client.run(package_versions, on_error="return").items():
+        if isinstance(theirs, OSError):
+            continue  # It has just left.
+        if isinstance(theirs, Exception):
+            raise InputError(f"the worker at {worker} cannot import mesa-hunch: {theirs}")
+        for name, version in ours.items():
+            if name != "python" and theirs.get(name) != version:
+                found = f"{name} {theirs.get(name)}"
+                raise InputError(f"the worker at {worker} has {found}: install {version} there")

@@ -1,0 +1,124 @@
+"""`hunch compare`: strategies on the same worlds, and methods on the same questions."""
+
+from __future__ import annotations
+
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ..terminal import progress_bar, say
+from .options import Assignments, Json, settings_from
+
+
+def compare(
+    scenario: Annotated[
+        str,
+        typer.Argument(metavar="[SCENARIO]", help="A scenario's name or file, or an experiment."),
+    ] = "fog",
+    strategies: Annotated[
+        str | None,
+        typer.Option(metavar="A,B", help="Names or module:Class [default: all built in]"),
+    ] = None,
+    seeds: Annotated[
+        int | None, typer.Option(metavar="N", help="Worlds for each strategy [default: 100]")
+    ] = None,
+    first_seed: Annotated[
+        int | None, typer.Option(metavar="N", help="The first world's seed [default: 0]")
+    ] = None,
+    vary: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KEY=V1,V2", help="Sweep any scenario key. May be repeated."),
+    ] = None,
+    assignments: Assignments = None,
+    question_seeds: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N",
+            help="Seeds on which reasoners and guessers are quizzed; 0 for none [default: 30]",
+        ),
+    ] = None,
+    jobs: Annotated[
+        int | None, typer.Option(metavar="N", help="Processes [default: one for each core]")
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Send the work to a Dask scheduler.")
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="A new folder, or one to resume [default: in runs/]"),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Compare guessing with reasoning, seed by seed. After a stop, the same command resumes."""
+    from ...scenarios.experiments.comparison import carry_out, check_workforce, missing_jobs
+    from ...scenarios.experiments.experiment_files import load_experiment
+    from ...scenarios.experiments.results import Results
+    from ...scenarios.experiments.store import REPORT, open_store
+    from ..comparison.console import say_results, say_results_as_json
+
+    check_workforce(jobs, scheduler)
+    # A user's own modules may print, and that must not end up among the JSON.
+    with redirect_stdout(sys.stderr):
+        experiment = load_experiment(
+            scenario,
+            strategies=None if strategies is None else _split(strategies),
+            seeds=seeds,
+            first_seed=first_seed,
+            question_seeds=question_seeds,
+            vary=_sweeps(vary or []),
+            settings=settings_from(assignments),
+        )
+    with open_store(experiment, out) as store:
+        folder, missing = store.folder, missing_jobs(experiment, store)
+        saved = experiment.size - len(missing)
+        if saved:
+            say(f"Resuming {folder}: {saved} of {experiment.size} are done.", stderr=True)
+        try:
+            if missing:
+                (folder / REPORT).unlink(missing_ok=True)
+            with progress_bar() as bar:
+                task = bar.add_task("Runs", total=experiment.size, completed=saved)
+                carry_out(experiment, store, missing, jobs, scheduler, lambda: bar.advance(task))
+            results = Results(experiment, store)
+            if not (folder / REPORT).exists():
+                from ..comparison.page import write_report
+
+                results.write_tables(folder)
+                write_report(results, folder)
+        except KeyboardInterrupt:
+            say(f"Stopped. The finished runs are in {folder}; this command resumes.", stderr=True)
+            raise typer.Exit(130) from None
+    (say_results_as_json if as_json else say_results)(results, folder)
+    for line in results.failures():
+        say(f"warning: {line}", stderr=True)
+    if not results.runs["cost"].count():
+        raise typer.Exit(1)
+
+
+def _sweeps(assignments: list[str]) -> dict[str, list[Any]]:
+    from ...reasoning.errors import InputError
+    from ...scenarios.overrides import read_value, split_assignment
+
+    sweeps: dict[str, list[Any]] = {}
+    for key, values in map(split_assignment, assignments):
+        if key in sweeps:
+            raise InputError(f"{key}: this key is varied twice: give all its values at once")
+        sweeps[key] = list(map(read_value, _split(values)))
+    return sweeps
+
+
+def _split(text: str) -> list[str]:
+    """Split at the commas that are outside brackets and double quotes, as in `on(A,B),tower`."""
+    parts, depth, quoted = [""], 0, False
+    for letter in text:
+        quoted ^= letter == '"'
+        if not quoted:
+            depth += (letter in "([{") - (letter in ")]}")
+        if letter == "," and not depth and not quoted:
+            parts.append("")
+        else:
+            parts[-1] += letter
+    return [part.strip() for part in parts if part.strip()]

@@ -1,0 +1,1 @@
+"""The report of a comparison: its tables, its plots and its page."""

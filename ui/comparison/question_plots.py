@@ -1,0 +1,138 @@
+"""Plots of the reasoners and guessers on the same questions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, NullFormatter
+
+from ...scenarios.experiments.results import Results
+from ...scenarios.experiments.task_scores import groups
+from ...worlds.settings import NONE
+from .drawing import Plot, add_legend, as_percent, colours, label, panels
+from .tables import ASKED, method_name
+
+# A bin with fewer guesses than this is mostly noise.
+_SMALLEST_BIN = 20
+
+
+def question_plots(results: Results) -> Iterator[Plot]:
+    if results.answers.empty:
+        return
+    plotter = _Plotter(results)
+    yield Plot(
+        "accuracy_by_beliefs",
+        "Accuracy as beliefs grow. A reasoner is right on what it answers, so its dashed line "
+        "shows how much it answers.",
+        plotter.by_beliefs(),
+    )
+    yield Plot(
+        "accuracy_by_budget",
+        "Questions answered rightly, out of all asked, against the budget. A method with + "
+        "guesses where it cannot prove. Work is not comparable between reasoners.",
+        plotter.by_budget(),
+    )
+    yield Plot(
+        "accuracy_by_time",
+        "The same against the time for a question, loading and refitting included. Lines join "
+        "rising budgets, and a star is no budget.",
+        plotter.by_time(),
+    )
+    yield Plot(
+        "reliability",
+        f"Confidence against accuracy on undetermined questions, in bins of {_SMALLEST_BIN} or "
+        "more. An honest guesser lies on the diagonal.",
+        plotter.reliability(),
+    )
+
+
+class _Plotter:
+    def __init__(self, results: Results) -> None:
+        self.results = results
+        scores = results.overall_questions
+        scores = scores.loc[scores["split"] == "all"]
+        self.scores = scores.assign(share=scores["right"] / scores["questions"])
+        self.askers = list(dict.fromkeys(scores["asker"]))
+        self.colour = colours([*results.guessers, *scores["method"]])
+
+    def by_beliefs(self) -> Figure:
+        def draw(axes: Any, method: str, rows: Any) -> None:
+            if method in self.results.guessers:
+                axes.plot(rows["beliefs"], rows["accuracy"], "o-", **self._style(method))
+            elif "+" not in method:
+                budget = NONE if NONE in list(rows["budget"]) else self.results.own_budget
+                if len(rows := rows.loc[rows["budget"] == budget]):
+                    name = f"{label(method_name(rows.iloc[0]))} (coverage)"
+                    style = self._style(method) | {"label": name}
+                    axes.plot(rows["beliefs"], rows["coverage"], "--", **style)
+
+        return self._figure(self.results.by_beliefs, draw, "beliefs held", "accuracy")
+
+    def by_budget(self) -> Figure:
+        def draw(axes: Any, method: str, rows: Any) -> None:
+            limited, unlimited = _by_limit(rows)
+            if len(limited):
+                axes.plot(limited["budget"], limited["share"], "o-", **self._style(method))
+            for share in unlimited["share"] if method not in self.results.guessers else ():
+                style = self._style(method) | {"label": f"{label(method)}, no budget"}
+                axes.axhline(share, linestyle=":", **style)
+            if method == "prior":
+                axes.axhline(rows["share"].iloc[0], linestyle="--", **self._style(method))
+            axes.set_xscale("symlog", linthresh=1, linscale=0.3)
+            _plain_numbers(axes.xaxis)
+
+        return self._figure(self.scores, draw, "budget for a question", "answered rightly")
+
+    def by_time(self) -> Figure:
+        def draw(axes: Any, method: str, rows: Any) -> None:
+            limited, unlimited = _by_limit(rows)
+            style = self._style(method)
+            if len(limited):
+                axes.plot(limited["microseconds"], limited["share"], "o-", **style)
+                del style["label"]
+            if len(unlimited):
+                mark, size = ("D", 7) if method in self.results.guessers else ("*", 13)
+                axes.plot(unlimited["microseconds"], unlimited["share"], mark, ms=size, **style)
+            axes.set_xscale("log")
+            _plain_numbers(axes.xaxis)
+
+        return self._figure(self.scores, draw, "microseconds for a question", "answered rightly")
+
+    def reliability(self) -> Figure:
+        def draw(axes: Any, method: str, rows: Any) -> None:
+            axes.plot(rows["confidence"], rows["accuracy"], "o-", **self._style(method))
+
+        bins = self.results.reliability
+        bins = bins.loc[bins["questions"] >= _SMALLEST_BIN]
+        figure = self._figure(bins, draw, "confidence", "accuracy")
+        for axes in figure.axes:
+            if not axes.lines:
+                axes.text(0.75, 0.9, "too few undetermined questions", ha="center")
+            axes.plot([0.5, 1], [0.5, 1], ":", color="grey")
+            as_percent(axes.xaxis)
+        return figure
+
+    def _style(self, method: str) -> dict[str, Any]:
+        return {"color": self.colour[method], "label": label(method)}
+
+    def _figure(self, table: Any, draw: Any, across: str, up: str) -> Figure:
+        figure, grid = panels(1, len(self.askers), height=3.9, sharey=True)
+        for axes, asker in zip(grid.flat, self.askers, strict=True):
+            for values, rows in groups(table.loc[table["asker"] == asker], ["method"]):
+                draw(axes, values["method"], rows)
+            axes.set(title=f"on {ASKED[asker]}", xlabel=across)
+            as_percent(axes.yaxis)
+        grid[0, 0].set_ylabel(up)
+        return add_legend(figure)
+
+
+def _by_limit(rows: Any) -> tuple[Any, Any]:
+    unlimited = rows["budget"] == NONE
+    return rows.loc[~unlimited].astype({"budget": int}).sort_values("budget"), rows.loc[unlimited]
+
+
+def _plain_numbers(axis: Any) -> None:
+    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,g}"))
+    axis.set_minor_formatter(NullFormatter())

@@ -1,0 +1,127 @@
+"""A comparison's tables as text, for the terminal and the page alike."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from math import isnan
+from typing import Any, NamedTuple
+
+from ...scenarios.experiments.results import Results
+from ...scenarios.experiments.task_scores import groups
+from ...worlds.settings import NONE
+
+Row = Mapping[Any, Any]
+ASKED = {"plans": "the plans' own questions", "probes": "the probes"}
+
+
+class Shown(NamedTuple):
+    header: list[str]
+    rows: list[list[str]]
+    title: str
+
+
+def _number(row: Row, name: str, style: str) -> str:
+    return "-" if isnan(value := row.get(name, float("nan"))) else format(value, style)
+
+
+def _with_interval(row: Row, name: str, style: str) -> str:
+    value, low, high = (_number(row, name + end, style) for end in ("", "_low", "_high"))
+    return value if low == "-" else f"{value} [{low}, {high}]".replace("%,", ",").replace("%]", "]")
+
+
+def _table(columns: dict[str, Callable[[Row], str]], rows: list[Any], title: str) -> Shown:
+    return Shown(list(columns), [[cell(row) for cell in columns.values()] for row in rows], title)
+
+
+def _plain(name: str, style: str) -> Callable[[Row], str]:
+    return lambda row: _number(row, name, style)
+
+
+def cell_name(values: Mapping[str, Any]) -> str:
+    return ", ".join(f"{key} = {value}" for key, value in values.items())
+
+
+def method_name(row: Row) -> str:
+    return row["method"] if row["budget"] == NONE else f"{row['method']} {row['budget']}"
+
+
+def task_table(results: Results, wide: bool = False) -> Shown:
+    """Each strategy over all the cells. The narrow form fits a terminal."""
+    rows = results.overall.to_dict("records")
+    baseline, on_cost = rows[0]["baseline"], results.measure == "cost"
+    times = results.runs.groupby("strategy")["answer_seconds"].median()
+
+    def against(name: str) -> Callable[[Row], str]:
+        return lambda row: "" if row["strategy"] == baseline else _with_interval(row, name, "+.1%")
+
+    columns: dict[str, Callable[[Row], str]] = {"strategy": lambda row: row["strategy"]}
+    if on_cost:
+        columns |= {"solved": _plain("solved", ".0%"), "cost": _plain("cost", ".2f")}
+        columns[f"cost against {baseline}"] = against("cost_change")
+        columns |= {"looks": _plain("looks", ".1f"), "fails": _plain("failed_moves", ".1f")}
+        columns["work"] = _plain("work", ",.0f")
+        columns["ms"] = lambda row: _number(1000 * times, row["strategy"], ",.0f")
+    if on_cost and wide:
+        columns[f"solved against {baseline}"] = against("solved_difference")
+        columns |= {name: _plain(name, ".1%") for name in ("coverage", "accuracy")}
+        columns["proved"] = _plain("proved_share", ".1%")
+        columns["hit step limit"] = _plain("hit_step_limit", ".0%")
+    if not on_cost:
+        columns |= {name: _plain(f"probe_{name}", ".1%") for name in ("coverage", "accuracy")}
+        columns["right"] = _plain("probe_right", ".1%")
+        columns[f"right against {baseline}"] = against("probe_right_difference")
+    title = "Means on the task" if on_cost else "Means on the probes"
+    pooled = f", over all {len(results.experiment.cells)} cells" if results.keys else ""
+    return _table(columns, rows, f"{title}{pooled}, with paired 95% intervals")
+
+
+def sweep_table(results: Results) -> Shown:
+    """Each cell: every strategy's mean, and who won."""
+    on_cost, rows = results.measure == "cost", []
+    cells = zip(results.experiment.cells, groups(results.summary, results.keys), strict=True)
+    for (cell, (_, summary)), verdict in zip(cells, results.cell_verdicts, strict=True):
+        means = [
+            _number(row, results.measure, ".2f" if on_cost else ".1%")
+            + (f" ({row['solved']:.0%})" if row["solved"] < 1 else "")
+            for row in summary.to_dict("records")
+        ]
+        rows.append([*map(str, cell.values.values()), *means, verdict.winner or "-"])
+    what = "Mean cost (and the share solved, if not all)" if on_cost else "Probes answered rightly"
+    header = [*results.keys, *results.experiment.strategies, "winner"]
+    return Shown(header, rows, f"{what} in each cell")
+
+
+def question_tables(results: Results, wide: bool = False) -> list[Shown]:
+    """A table for each asker. The narrow form keeps the scenario's own budget, and none."""
+    if results.answers.empty:
+        return []
+    tables = []
+    for values, scores in groups(results.overall_questions, ["asker"]):
+        rows: dict[str, dict[str, Any]] = {}
+        for row in scores.to_dict("records"):
+            if wide or row["budget"] in (NONE, results.own_budget):
+                split = "" if row["split"] == "all" else f"{row['split']} "
+                merged = rows.setdefault(method_name(row), {"name": method_name(row)})
+                merged |= {f"{split}{name}": value for name, value in row.items()}
+        first = next(iter(rows.values()))
+        counts = f"{first['questions']:,}, of which {first.get('entailed questions', 0):,} entailed"
+        title = f"On {ASKED[values['asker']]} ({counts})"
+        tables.append(_table(_question_columns(wide), list(rows.values()), title))
+    return tables
+
+
+def _question_columns(wide: bool) -> dict[str, Callable[[Row], str]]:
+    def accuracy(name: str) -> Callable[[Row], str]:
+        return (lambda row: _with_interval(row, name, ".1%")) if wide else _plain(name, ".1%")
+
+    columns: dict[str, Callable[[Row], str]] = {"method, budget": lambda row: row["name"]}
+    if wide:
+        columns |= {name: _plain(name, ",") for name in ("right", "wrong", "abstained")}
+    columns |= {"coverage": _plain("coverage", ".1%"), "accuracy": accuracy("accuracy")}
+    if wide:
+        columns["entailed: coverage"] = _plain("entailed coverage", ".1%")
+        columns["entailed: accuracy"] = _plain("entailed accuracy", ".1%")
+    columns["undetermined: accuracy" if wide else "undet."] = accuracy("undetermined accuracy")
+    columns["MCC"] = _plain("mcc", ".2f")
+    columns["calibration error" if wide else "calib."] = _plain("calibration_error", ".3f")
+    return columns | {"µs": _plain("microseconds", ",.0f")}
