@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from os import PathLike
-from typing import Literal, NamedTuple, Self
+from typing import Annotated, Literal, NamedTuple, Self
 
 import numpy as np
+from pydantic import Field
 
 from ..errors import InputError
 from ..text_files import read_text
@@ -85,7 +86,7 @@ class SentenceModel(Fitted):
     format: Literal[1]
     groups: tuple[Group, ...]
     set_guesser: SetGuesser
-    members: list[KernelRegression | TreeSum]
+    members: Annotated[list[KernelRegression | TreeSum], Field(min_length=1)]
 
     @classmethod
     def train(

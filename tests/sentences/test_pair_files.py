@@ -1,0 +1,103 @@
+import pytest
+
+from mesa_hunch.reasoning import InputError
+from mesa_hunch.reasoning.sentences import read_pairs, read_scored_sets
+
+PAIRS = [('"No," she said.', "Well, café; tea."), ("#1 is here", "It's 5 o'clock")]
+TABS = "\"No,\" she said.\tWell, café; tea.\n#1 is here\tIt's 5 o'clock\n"
+COMMAS = '"""No,"" she said.","Well, café; tea."\n#1 is here,It\'s 5 o\'clock\n'
+SEMICOLONS = '"""No,"" she said.";"Well, café; tea."\n#1 is here;It\'s 5 o\'clock\n'
+
+
+def saved(folder, text, encoding="utf-8"):
+    path = folder / "pairs.txt"
+    path.write_bytes(text.encode(encoding))
+    return path
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_encodings(tmp_path, encoding, ending):
+    assert read_pairs(saved(tmp_path, TABS.replace("\n", ending), encoding)) == PAIRS
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        COMMAS,
+        SEMICOLONS,
+        f"sep=;\n{SEMICOLONS};\n",
+        COMMAS.replace('.","', '."\t"').replace("here,", "here\t"),
+        f"# Pairs, for a test\n\n{TABS}\t\n#done\n",
+        f"My pairs, 2026\n\nSentence 1\tSentence 2\n{TABS}",
+        f"My pairs,\n,\nfirst,second\n{COMMAS}",
+        TABS.replace("\n", "\t\t\n"),
+        TABS.replace("\n", "\t4.2\n"),
+        "".join(f"{n}\t{line}\n" for n, line in enumerate(TABS.splitlines())),
+        "id\ttext_a\ttext_b\tnote\n" + "".join(f"p\t{line}\tok\n" for line in TABS.splitlines()),
+    ],
+)
+def test_layouts(tmp_path, text):
+    assert read_pairs(saved(tmp_path, text)) == PAIRS
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("\n# nothing\n", "no sentence pairs"),
+        ("sentence1\tsentence2\n", "no sentence pairs"),
+        ("One cat.\nOne dog.\n", "line 1: expected two sentences with a tab"),
+        (f"{TABS}One cat.\n", "line 3: expected two sentences with a tab between, and found 1"),
+        (f"{TABS}A cat.\tA dog.\tA cow.\n", "line 3: .* found 3"),
+        (f"{TABS}A cat.\t\n", "line 3: a sentence is empty"),
+        (f"{TABS}A cat.\t{'dog ' * 900}\n", "line 3: .* the limit is"),
+        ("A cat.,A dog.\nWell, a cat.,A dog.\n", "line 2: .* a comma between, and found 3"),
+        ("Yes, a cat.;A dog.\n", "either ';' or ','"),
+        ('A cat.,"A dog.\nA cow.,A pig.\n', "cannot read the row"),
+    ],
+)
+def test_what_cannot_be_read_is_named(tmp_path, text, message):
+    with pytest.raises(InputError, match=message):
+        read_pairs(saved(tmp_path, text))
+
+
+@pytest.fixture
+def with_scores(tmp_path):
+    def read(scores):
+        (tmp_path / "STS.input.mine.txt").write_text(TABS, encoding="utf-8")
+        (tmp_path / "STS.gs.mine.txt").write_text(scores)
+        return read_scored_sets(tmp_path)
+
+    return read
+
+
+@pytest.mark.parametrize("scores", ["4.5\n0\n", "score\n4,5\n\n0.000\n\n"])
+def test_scores(with_scores, scores):
+    assert with_scores(scores) == {"mine": [(*PAIRS[0], 4.5), (*PAIRS[1], 0)]}
+
+
+def test_a_blank_score_leaves_its_pair_out(with_scores):
+    assert with_scores("\n3\n") == {"mine": [(*PAIRS[1], 3)]}
+
+
+@pytest.mark.parametrize(
+    ("scores", "message"),
+    [("1\n", "1 scores, for 2 pairs"), ("1\n7\n", "line 2: expected a"), ("nan\n1\n", "line 1")],
+)
+def test_bad_scores(with_scores, scores, message):
+    with pytest.raises(InputError, match=message):
+        with_scores(scores)
+
+
+def test_the_sts_files_are_read_whole(outside_data):
+    folder = outside_data / "sts2012" / "train"
+    sets = read_scored_sets(folder)
+    assert {name: len(pairs) for name, pairs in sets.items()} == {
+        "MSRpar": 750,
+        "MSRvid": 750,
+        "SMTeuroparl": 734,
+    }
+    for name, pairs in sets.items():
+        lines = (folder / f"STS.input.{name}.txt").read_text(encoding="utf-8").split("\n")[:-1]
+        for line, (a, b, _) in zip(lines, pairs, strict=True):
+            assert f"{a} {b}".replace('"', "").split() == line.replace('"', "").split()
