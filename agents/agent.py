@@ -26,6 +26,8 @@ from .revision import Reviser
 from .settings import AgentSettings
 from .voice import Voice
 
+_MOST_DOUBLINGS = 5
+
 # The agents of one world share a solver, which spares each a copy of the laws.
 _checkers: WeakKeyDictionary[World, ConsistencyChecker] = WeakKeyDictionary()
 
@@ -69,7 +71,7 @@ class BDIAgent(mesa.Agent):
         self._reviser = Reviser(self.beliefs, _checkers[world])
         self._body = Body(world, self.name)
         self._plans = plans
-        self._upkeep_logged = 0
+        self._upkeep_logged = self._clashes = self._waits_until = 0
         self._unlogged_percepts: list[Percept] = []
         self._under_way: tuple[Action, int] | None = None
         self._reviser.take_in(
@@ -83,6 +85,11 @@ class BDIAgent(mesa.Agent):
     def done(self) -> bool:
         """It has reached or given up every goal, and no request is on its way."""
         return not self.alive or not (self.agenda.desires or self.voice.expects_work())
+
+    @property
+    def idle(self) -> bool:
+        """It is done, or all that it maintains seems to hold."""
+        return self.done or not (self.agenda.intentions or self.voice.expects_work())
 
     @property
     def trust(self) -> dict[str, float]:
@@ -131,9 +138,16 @@ class BDIAgent(mesa.Agent):
             self.hunches.outdate(result.changes)
             found_out += [labelled(atom, value) for atom, value in result.changes.items()]
         self.voice.announce([fact for fact in dict.fromkeys(found_out) if fact in self.beliefs])
+        self._back_off(result.clashed)
         if result.fatal:
             self.alive = False
             self.agenda.give_up_all(result.note)
+
+    def _back_off(self, clashed: bool) -> None:
+        """Wait a random while after a clash, and longer after each, so that crowds thin out."""
+        self._clashes = min(self._clashes + 1, _MOST_DOUBLINGS) if clashed else 0
+        if clashed:
+            self._waits_until = self.clock + int(self.chance.integers(2**self._clashes))
 
     def _sense(self) -> None:
         journal, settings = self.journal, self.settings
@@ -171,6 +185,8 @@ class BDIAgent(mesa.Agent):
 
     def _choose(self) -> Action | None:
         """The action that ends in this step. A slow one keeps the agent busy until then."""
+        if self.clock <= self._waits_until:
+            return None
         if self._under_way is None:
             action = self.agenda.deliberate(self.clock)
             if action is None:

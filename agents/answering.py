@@ -31,7 +31,7 @@ STRATEGIES: dict[str, type[Strategy]] = {
 _PARTS: dict[str, tuple[Mapping[str, Any], tuple[str, ...]]] = {
     "strategy": (STRATEGIES, ("answer",)),
     "reasoner": (REASONERS, ("ask",)),
-    "guesser": ({name: name for name in GUESSERS}, ("guess", "predict")),
+    "guesser": ({name: name for name in GUESSERS}, ("evidence", "predict")),
 }
 
 

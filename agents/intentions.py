@@ -5,6 +5,7 @@ from __future__ import annotations
 import traceback
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from ..reasoning.errors import InputError
@@ -14,6 +15,7 @@ from .desires import Achieve, Desire, describe
 from .mind import Mind, Query
 from .plans import Plan, PlanFailure, Plans, Reaction, Steps
 
+_HERE = Path(__file__).parent
 MAX_SUBGOAL_DEPTH = 120
 # A plan that only thinks, for ever, must not stop the clock.
 MAX_THOUGHTS_PER_STEP = 10_000
@@ -179,7 +181,8 @@ class Intention:
 
     def _fault(self, error: Exception) -> InputError:
         """A mistake in a plan's code is not a failure to recover from: say where it is."""
-        place = traceback.extract_tb(error.__traceback__)[-1]
+        frames = traceback.extract_tb(error.__traceback__)
+        place = next((one for one in frames if Path(one.filename).parent != _HERE), frames[-1])
         plan = self.stack[-1].plan if self.stack else "the check"
         cause = f"{plan}, for {self.mind.asker}, raised {type(error).__name__}: {error}"
         return InputError(cause, place.filename, place.lineno)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-# A stranger starts as if it had been right nine times in ten.
-_ASSUMED_RIGHT, _ASSUMED_TOTAL = 9.0, 10.0
+# A stranger starts as if it had been right 95% of the time over ten claims.
+_ASSUMED_RIGHT, _ASSUMED_TOTAL = 9.5, 10.0
 
 
 class Trust:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from os import PathLike
 
 
@@ -27,3 +29,15 @@ class InputError(ValueError):
         place += [f"line {self.line}"] if self.line is not None else []
         place += [f"column {self.column}"] if self.column is not None else []
         return f"{', '.join(place)}: {self.cause}" if place else self.cause
+
+
+@contextmanager
+def about(key: str) -> Iterator[None]:
+    """Begin any error in the block with the key that it is about."""
+    try:
+        yield
+    except InputError as error:
+        if error.file is not None:
+            raise
+        column = f" (column {error.column})" if error.column else ""
+        raise InputError(f"{key}: {error.cause}{column}") from error.__cause__

@@ -86,8 +86,7 @@ class HunchModel(mesa.Model):
             observer.decided(self)
         self._act()
         self._count()
-        finished = not self._open_ended and all(agent.done for agent in self.team)
-        self.running = not finished and self.clock < self.spec.steps
+        self.running = not self._finished() and self.clock < self.spec.steps
         if self._collect:
             self.datacollector.collect(self)
         for observer in self._observers:
@@ -107,14 +106,15 @@ class HunchModel(mesa.Model):
 
     def summary(self) -> dict[str, Any]:
         """The run so far, as summary.json holds it."""
-        pending = any(not desire.maintain for agent in self.team for desire in agent.agenda.desires)
+        desires = [desire for agent in self.team for desire in agent.agenda.desires]
+        could_end = self.spec.stop == "idle" or not all(desire.maintain for desire in desires)
         return {
             "format": self.spec.format,
             "scenario": self.spec.name,
             "seed": self.spec.seed,
             "solved": self.solved,
             "steps": self.clock,
-            "hit_step_limit": pending and self.clock >= self.spec.steps,
+            "hit_step_limit": could_end and not self.running and not self._finished(),
             "goal_held": None if self.goal is None else ratio(self._steps_held, self.clock),
             "optimal_moves": self.world.fewest_moves(),
             **self.totals.to_json(),
@@ -143,6 +143,13 @@ class HunchModel(mesa.Model):
             "The goal": goal_scene(self.world, self.goal),
         }
         return run_html(self.summary(), scenes)
+
+    def _finished(self) -> bool:
+        """With no goals at all, the agents only learn, and that goes on to the step limit."""
+        idle_will_do = self.spec.stop == "idle"
+        return not self._open_ended and all(
+            agent.idle if idle_will_do else agent.done for agent in self.team
+        )
 
     def _decide(self) -> None:
         probes, is_true = self._prober.draw(), self.world.is_true

@@ -86,6 +86,8 @@ class Scenario(Settings):
     """All randomness comes from this."""
     steps: Count = 200
     """The step limit."""
+    stop: Literal["done", "idle"] = "done"
+    """Stop when every goal has ended ("done"), or when no goal calls for action ("idle")."""
     probes: Annotated[int, Field(ge=0, le=10_000)] = 5
     """Random questions put to each agent in each step, only to measure it."""
     code_folder: str | None = None

@@ -10,10 +10,11 @@ from ..agents.agent import BDIAgent
 from ..agents.desires import Desire
 from ..agents.messages import Message, Post
 from ..agents.settings import AgentSettings
+from ..reasoning.errors import about
 from ..reasoning.formula import Formula
 from .kinds import importing_from, plan_library, world_type
 from .schema import GoalSpec, NamedAgent, Scenario
-from .validation import about, world_settings
+from .validation import world_settings
 
 BRIEFER = "briefing"
 

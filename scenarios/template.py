@@ -25,7 +25,7 @@ _EXAMPLES = """
 def template(scenario: Scenario) -> str:
     """The scenario's settings, each under a line that explains it."""
     lines = ["# A mesa-hunch scenario. Every key is optional.", f"format = {scenario.format}"]
-    lines += _explained(scenario, ("seed", "steps", "probes"))
+    lines += _explained(scenario, ("seed", "steps", "stop", "probes"))
     lines += ["", "[world]", "# blocks, wumpus, or module:Class. An import path runs that code."]
     lines += [f"kind = {_toml(scenario.world_kind)}", *_explained(world_settings(scenario))]
     for table in ("costs", "agent", "team"):

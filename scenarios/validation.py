@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from ..agents.answering import choose
-from ..reasoning.errors import InputError
+from ..reasoning.errors import InputError, about
 from ..reasoning.names import suggestion
 from ..worlds.settings import Costs, Settings
 from .kinds import importing_from, plan_library, world_type
@@ -57,18 +57,6 @@ def setting_paths(data: dict[str, Any]) -> list[str]:
         tables["world"] = ["kind", *world_type(str(kind)).settings_type.model_fields]
     paths = [key for key in Scenario.model_fields if key not in tables]
     return paths + [f"{table}.{key}" for table, keys in tables.items() for key in keys]
-
-
-@contextmanager
-def about(key: str) -> Iterator[None]:
-    """Begin any error in the block with the key that it is about."""
-    try:
-        yield
-    except InputError as error:
-        if error.file is not None:
-            raise
-        column = f" (column {error.column})" if error.column else ""
-        raise InputError(f"{key}: {error.cause}{column}") from error.__cause__
 
 
 def _check_members(scenario: Scenario, most: int | None) -> None:

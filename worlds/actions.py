@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping
-from dataclasses import astuple, dataclass, field, is_dataclass
+from dataclasses import dataclass, field, fields, is_dataclass
 from typing import ClassVar, Literal, NamedTuple
 
 from ..reasoning.formula import Atom, Formula
@@ -28,7 +28,7 @@ class Action:
         return ()
 
     def __str__(self) -> str:
-        arguments = astuple(self) if is_dataclass(self) else ()
+        arguments = [getattr(self, one.name) for one in fields(self)] if is_dataclass(self) else ()
         return f"{type(self).__name__.lower()}({','.join(map(str, arguments))})"
 
 
@@ -45,5 +45,7 @@ class Result:
     """Given only where the scenario's price for this kind of action does not apply."""
     note: str = ""
     """Why it failed, in words."""
+    clashed: bool = False
+    """It failed because another agent was quicker to the same thing."""
     fatal: bool = False
     """The agent can never act again."""

@@ -86,7 +86,7 @@ class World(ABC):
             if handled.isdisjoint(action.claims()):
                 result = self.perform(agent, action)
             else:
-                result = Result(succeeded=False, note="another agent got there first")
+                result = Result(False, note="another agent got there first", clashed=True)
             if result.changes:
                 handled.update(action.claims())
             results[agent] = self._priced(action, result)

@@ -43,8 +43,10 @@ def _knows_every_support(mind: Mind, goal: Achieve) -> bool:
 
 @plans.achieve(Achieve, when=_knows_every_support)
 def follow_the_planner(mind: Mind, goal: Achieve) -> Steps:
-    for block, destination in plan_moves(_known_supports(mind), _towers_wanted(goal)):
-        move = Move(block, destination)
+    supports = _known_supports(mind)
+    for block, destination in plan_moves(supports, _towers_wanted(goal)):
+        move = Move(block, destination, supports[block] if mind.teammates else None)
+        supports[block] = destination
         for end in move.claims():
             if (yield mind.ask(covered(end))):
                 raise PlanFailure(f"{end} is covered after all")
@@ -107,7 +109,8 @@ def clear(mind: Mind, goal: Clear) -> Steps:
         if above is None:
             raise PlanFailure(f"cannot tell what is on {goal.block}")
         yield Clear(above, goal.part_of)
-        yield Move(above, _resting_place(mind, above, goal.part_of))
+        off = goal.block if mind.teammates else None
+        yield Move(above, _resting_place(mind, above, goal.part_of), off)
 
 
 def _resting_place(mind: Mind, block: str, wanted: BlockGoal) -> str:

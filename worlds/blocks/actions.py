@@ -4,16 +4,29 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from ...reasoning.formula import Formula
 from ..actions import Action
-from .vocabulary import TABLE
+from .vocabulary import TABLE, covered, on
 
 
 @dataclass(frozen=True)
 class Move(Action):
-    """Put a block on another, or on the table. It fails if either block is covered."""
+    """Put a block on another, or on the table. It fails if either block is covered.
+
+    With `off`, it also fails unless the block is there, so that an agent with stale beliefs cannot
+    undo a teammate's work.
+    """
 
     block: str
     destination: str
+    off: str | None = None
+
+    def conditions(self) -> list[Formula]:
+        clear: list[Formula] = [~covered(block) for block in self.claims()]
+        return clear if self.off is None else [*clear, on(self.block, self.off)]
+
+    def __str__(self) -> str:
+        return f"move({self.block},{self.destination})" + (f" off {self.off}" if self.off else "")
 
     def claims(self) -> tuple[str, ...]:
         """The blocks that must be clear."""

@@ -7,7 +7,6 @@ from typing import TypeVar
 
 import numpy as np
 
-from ...reasoning.errors import InputError
 from ...reasoning.formula import Formula, any_of, labelled
 from .vocabulary import TABLE, Supports, covered, on
 
@@ -45,8 +44,6 @@ def riddle_clues(supports: Supports, size: int, rng: np.random.Generator) -> lis
     That takes resolution a number of steps exponential in `size`, and every fact hangs on it.
     """
     stacked = [block for block, support in supports.items() if support != TABLE]
-    if size > len(stacked):
-        raise InputError(f"a riddle of {size} needs that many blocks off the table at the start")
     pigeons = [stacked[index] for index in rng.permutation(len(stacked))[:size]]
     holes = sorted(supports[pigeon] for pigeon in pigeons)
     clues = [any_of(on(pigeon, hole) for hole in holes if hole != pigeon) for pigeon in pigeons]

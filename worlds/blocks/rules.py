@@ -29,6 +29,11 @@ class BlockRules(Rules):
 
     @cached_property
     def english(self) -> BlockEnglish:
+        """The grammar alone: what a scenario's author states must be read exactly."""
+        return BlockEnglish(self.objects, free=False)
+
+    @cached_property
+    def _listener(self) -> BlockEnglish:
         return BlockEnglish(self.objects, self._free_english)
 
     def where_to_look(
@@ -60,7 +65,7 @@ class BlockRules(Rules):
         return self.english.formula(text)
 
     def understand(self, sentence: str) -> Meaning:
-        reading = self.english.read(sentence)
+        reading = self._listener.read(sentence)
         note = reading.reason or reading.method or ""
         return Meaning(reading.formula, reading.kind, reading.score, note)
 

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from ...reasoning.sentences import text_available
 from ..settings import Chance, Settings
 
 Towers = list[list[str]]
@@ -34,7 +35,7 @@ class BlockSettings(Settings):
     """Give the whole start away, but only to one who can count this many pigeons into holes."""
     narrated: Annotated[int, Field(ge=0, le=10_000)] = 0
     """Facts and clues about the start that the agents are told in English."""
-    free_english: bool | None = None
-    """Match wording beyond the grammar by similarity. "none": if the text extra is installed."""
+    free_english: bool = Field(default_factory=text_available)
+    """Match messages beyond the grammar by similarity. By default, if the text extra is there."""
     drift: Chance = 0.0
     """The chance in each step that an outside hand moves a block."""

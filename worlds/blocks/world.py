@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 
-from ...reasoning.errors import InputError
-from ...reasoning.formula import Atom, Formula, any_of
+from ...reasoning.errors import InputError, about
+from ...reasoning.formula import Atom, Formula, any_of, negate
 from ..actions import Action, Percept, Result
 from ..world import World
 from .actions import Look, Move
@@ -26,14 +24,6 @@ from .vocabulary import TABLE, block_names, covered, on, state_of, supports_of
 _DEFAULT_BLOCKS = 8
 
 
-@contextmanager
-def _about(key: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"world.{key}: {error.cause}") from None
-
-
 class BlockWorld(World):
     """`BlockWorld(BlockSettings(blocks=5, sight=0.4), seed=1)`."""
 
@@ -41,15 +31,17 @@ class BlockWorld(World):
     settings: BlockSettings
 
     def setup(self) -> None:
-        with _about("blocks"):
+        with about("world.blocks"):
             self.blocks = self._block_names()
             self.rules = self._rules = BlockRules(self.blocks, self.costs, self.settings)
         self._spelling = BlockSpelling(self.blocks)
-        with _about("start"):
+        with about("world.start"):
             self.start = self._start()
-        with _about("goal"):
+        if not self._fits_riddle(self.start):
+            raise InputError("world.riddle: it needs that many blocks off the table at the start")
+        with about("world.goal"):
             self.goal = self._goal()
-        with _about("sight"):
+        with about("world.sight"):
             self._in_sight("")
         self.supports = dict(self.start)
         self._loads = {below: block for block, below in self.start.items() if below != TABLE}
@@ -68,12 +60,12 @@ class BlockWorld(World):
             return Result(succeeded=False, note="there is no such action or block")
         if action.block == action.destination:
             return Result(succeeded=False, note="a block cannot rest on itself")
-        if any(block in self._loads for block in action.claims()):
+        conditions = action.conditions()
+        if not all(map(self.is_true, conditions)):
             # The agent is not told which of the conditions failed.
-            obstacle = any_of(map(covered, action.claims()))
-            return Result(False, (Percept(obstacle, "action"),), note="a block was covered")
-        held = [on(action.block, self.supports[action.block])]
-        held += [~covered(block) for block in action.claims()]
+            obstacle = Percept(any_of(map(negate, conditions)), "action")
+            return Result(False, (obstacle,), note="its conditions did not all hold")
+        held = dict.fromkeys([on(action.block, self.supports[action.block]), *conditions])
         percepts = tuple(Percept(fact, "action") for fact in held)
         return Result(True, percepts, self._move(action.block, action.destination))
 
@@ -156,12 +148,12 @@ class BlockWorld(World):
 
     def _random_start(self) -> dict[str, str]:
         """Uniform among the states with enough blocks off the table for the riddle."""
-        chance, stacked = self.stream("start"), self.settings.riddle
-        for _ in range(10_000):
-            supports = random_supports(self.blocks, chance)
-            if sum(support != TABLE for support in supports.values()) >= stacked:
-                return supports
-        raise InputError(f"too few blocks for a riddle of {stacked}")
+        chance = self.stream("start")
+        drawn = (random_supports(self.blocks, chance) for _ in range(10_000))
+        return next(filter(self._fits_riddle, drawn), dict.fromkeys(self.blocks, TABLE))
+
+    def _fits_riddle(self, supports: dict[str, str]) -> bool:
+        return sum(support != TABLE for support in supports.values()) >= self.settings.riddle
 
     def _goal(self) -> Formula | None:
         goal = self.settings.goal

@@ -1,0 +1,262 @@
+"""Desires, plans, failure and commitment."""
+
+from dataclasses import dataclass
+
+import pytest
+from switches import Do, Room, SwitchOn, p, q, r
+
+from mesa_hunch.agents import Achieve, Desire, PlanFailure, Plans, Source
+from mesa_hunch.reasoning import InputError
+
+
+@dataclass(frozen=True)
+class Chore:
+    name: str
+    length: int = 1
+
+
+@dataclass(frozen=True)
+class Job:
+    pass
+
+
+basics = Plans()
+
+
+@basics.achieve(Chore)
+def do_chore(mind, goal):
+    for _ in range(goal.length):
+        yield Do(goal.name)
+
+
+@basics.achieve(Achieve)
+def switch_on(mind, goal):
+    yield Do("walk")
+    yield SwitchOn(goal.condition)
+
+
+def job_plans(*action_names):
+    plans = Plans(basics)
+    for name in action_names:
+        plans.achieve(Job)(lambda mind, goal, name=name: (yield Chore(name)))
+    return plans
+
+
+def test_an_achievement_goal_ends_once_reached():
+    room = Room()
+    agent = room.add(basics, [p])
+    assert room.go(6) == ["walk", "switchon(p)"]
+    assert agent.done
+    assert len(room.noted("achieved")) == 1
+
+
+def test_a_goal_that_already_holds_needs_no_action():
+    room = Room([p])
+    agent = room.add(basics, [p], sees=[p])
+    assert room.go(1) == []
+    assert agent.done
+
+
+def test_a_plan_that_ends_without_its_goal_has_not_achieved_it():
+    plans = Plans()
+    plans.achieve(Achieve)(lambda mind, goal: None)
+    room = Room()
+    room.add(plans, [p])
+    assert room.go(3) == ["peek(p)"]
+    assert "not known to hold" in room.noted("given up")[0].detail
+
+
+def test_a_maintenance_goal_acts_each_time_it_is_broken():
+    room = Room([p])
+    agent = room.add(basics, [Desire(p, maintain=True)], sees=[p])
+    assert room.go(3) == []
+    for repairs in (1, 2):
+        room.world.state = frozenset()
+        assert room.go(5) == ["walk", "switchon(p)"] * repairs
+    assert agent.idle
+    assert not agent.done
+
+
+def test_equal_intentions_take_turns():
+    room = Room()
+    room.add(basics, [Chore("a", 3), Chore("b", 2)])
+    assert room.go(6) == list("ababa")
+
+
+def test_an_urgent_intention_suspends_another_which_then_resumes():
+    room = Room()
+    agent = room.add(basics, [Chore("a", 4)])
+    room.go(2)
+    agent.adopt(Desire(Chore("u", 2), priority=5))
+    assert room.go(6) == list("aauuaa")
+    assert [note.goal for note in room.noted("suspended")] == ["Chore(a, 4)"]
+    assert [note.goal for note in room.noted("resumed")] == ["Chore(a, 4)"]
+
+
+def test_a_slow_rate_of_reconsideration_delays_an_urgent_desire():
+    room = Room()
+    agent = room.add(basics, [Chore("a", 6)], reconsider_every=4)
+    room.go(1)
+    agent.adopt(Desire(Chore("u"), priority=5))
+    assert room.go(7) == list("aaaauaa")
+
+
+@pytest.mark.parametrize(
+    ("commitment", "by_deadline", "after_drop", "keeps_failing"),
+    [("blind", 9, 9, True), ("single-minded", 3, 9, False), ("open-minded", 3, 2, False)],
+)
+def test_commitment_decides_what_ends_an_intention(
+    commitment, by_deadline, after_drop, keeps_failing
+):
+    room = Room()
+    room.add(basics, [Desire(Chore("a", 9), deadline=3)], commitment=commitment)
+    assert len(room.go(12)) == by_deadline
+
+    room = Room()
+    room.add(basics, [Desire(Chore("a", 9), drop_when=q)], sees=[q], commitment=commitment)
+    room.go(2)
+    room.world.state = frozenset([q])
+    assert len(room.go(12)) == after_drop
+
+    room = Room()
+    agent = room.add(basics, [Chore("bad")], commitment=commitment, attempts=3)
+    tries = len(room.go(20))
+    assert (tries > 3, agent.done) == (keeps_failing, not keeps_failing)
+
+
+def test_a_context_is_answered_through_the_strategy():
+    plans = Plans(basics)
+    plans.achieve(Job, when=~q)(lambda mind, goal: (yield Do("wrong")))
+    plans.achieve(Job, when=lambda mind, goal: q)(lambda mind, goal: (yield Do("right")))
+    room = Room([p, q])
+    room.add(plans, [Job()], knows=["p", "p -> q"])
+    assert room.go(2) == ["right"]
+    assert [answer.source for answer in room.asked] == [Source.PROOF] * 2
+
+
+def test_reason_looks_to_settle_a_context():
+    plans = Plans()
+    plans.achieve(Job, when=q)(lambda mind, goal: (yield Do("go")))
+    room = Room([q])
+    room.add(plans, [Job()], strategy="reason")
+    assert room.go(3) == ["peek(q)", "go"]
+
+
+def test_the_next_plan_is_tried_and_then_the_handler():
+    plans = job_plans("bad1", "bad2")
+    heard = []
+
+    @plans.on_failure(Job)
+    def tidy(mind, goal, failure):
+        heard.append(str(failure))
+        yield Do("tidy")
+
+    room = Room()
+    agent = room.add(plans, [Job()])
+    assert room.go(5) == ["bad1", "bad2", "tidy"]
+    assert heard == ["do(bad2) failed"]
+    assert agent.done
+
+
+def test_a_plan_that_works_ends_the_search():
+    room = Room()
+    room.add(job_plans("bad", "good", "never"), [Job()])
+    assert room.go(5) == ["bad", "good"]
+
+
+def test_a_failing_handler_is_reported_with_both_causes():
+    plans = job_plans("bad")
+
+    @plans.on_failure(Job)
+    def shrug(mind, goal, failure):
+        raise PlanFailure("no mop")
+
+    room = Room()
+    room.add(plans, [Job()], attempts=1)
+    room.go(3)
+    (ending,) = room.noted("given up")
+    assert ending.detail == "the handler shrug failed (no mop) while handling: do(bad) failed"
+
+
+def test_a_plan_can_catch_a_failure_and_receive_a_subgoals_value():
+    plans = Plans(basics)
+    plans.achieve(str)(lambda mind, goal: goal.upper())
+
+    @plans.achieve(Job)
+    def careful(mind, goal):
+        try:
+            yield Chore("bad")
+        except PlanFailure:
+            yield Do((yield "mend"))
+
+    room = Room()
+    room.add(plans, [Job()])
+    assert room.go(4) == ["bad", "MEND"]
+
+
+def test_a_bug_in_a_plan_names_its_place():
+    plans = Plans()
+
+    @plans.achieve(Job)
+    def forgetful(mind, goal):
+        if mind.ask(p):
+            yield Do("x")
+
+    room = Room()
+    room.add(plans, [Job()])
+    with pytest.raises(InputError, match=r"forgetful, for Job\(\), raised TypeError") as caught:
+        room.go(1)
+    assert str(caught.value.file) == __file__
+
+
+def test_endless_thinking_and_circular_subgoals_do_not_hang():
+    plans = Plans()
+    plans.achieve(Job)(lambda mind, goal: (yield Job()))
+
+    @plans.achieve(Chore)
+    def brood(mind, goal):
+        while True:
+            yield mind.ask(p)
+
+    room = Room([p])
+    room.add(plans, [Job(), Chore("x")], sees=[p])
+    room.go(1)
+    assert "need itself" in room.noted("given up")[0].detail
+    assert room.noted("thinking")
+
+
+@pytest.mark.parametrize("pattern", [q, "q", lambda formula: formula is q])
+def test_a_new_belief_triggers_a_plan_once(pattern):
+    plans = Plans(basics)
+    plans.on_belief(pattern)(lambda mind, belief: (yield Do(f"saw {belief.formula}")))
+    room = Room()
+    room.add(plans, [Chore("a", 3)], sees=[q, r])
+    room.go(1)
+    room.world.state = frozenset([q, r])
+    assert room.go(6) == ["a", "saw q", "a", "a"]
+
+
+def test_a_plan_that_rested_on_a_wrong_guess_starts_over():
+    plans = Plans()
+
+    @plans.achieve(Job)
+    def act_on_it(mind, goal):
+        lit = yield mind.ask(p)
+        for _ in range(3):
+            yield Do(f"as if {lit}")
+
+    room = Room([p])
+    agent = room.add(plans, [Job()], guesser="closed-world")
+    room.go(1)
+    assert agent.beliefs.value(p) is None
+    room.world.visible["a"] = [p]
+    assert room.go(5) == ["as if False", *["as if True"] * 3]
+    assert room.noted("wrong guess")[0].detail == "p was guessed false"
+
+
+def test_guessing_that_teaches_nothing_gives_way_to_a_look():
+    plans = Plans()
+    plans.achieve(Job)(lambda mind, goal: (yield Do("good" if (yield mind.ask(p)) else "bad")))
+    room = Room([p])
+    room.add(plans, [Job()], guesser="closed-world")
+    assert room.go(5) == ["bad", "peek(p)", "good"]

@@ -1,0 +1,105 @@
+"""Tell, ask and request; delay and loss; trust."""
+
+import pytest
+from switches import Do, Room, SwitchOn, p, q, r, s
+
+from mesa_hunch.agents import Achieve, Message, Plans, Post
+from mesa_hunch.reasoning import InputError, parse
+
+
+def plan_of(body):
+    plans = Plans()
+    plans.achieve(str)(body)
+    return plans
+
+
+@pytest.mark.parametrize("delay", [0, 3])
+def test_news_arrives_after_the_delay_and_keeps_its_source(delay):
+    room, post = Room([p]), Post(delay=delay)
+    room.add(Plans(), name="seer", sees=[p], post=post)
+    hearer = room.add(Plans(), name="hearer", post=post)
+    room.go(1 + delay)
+    assert p not in hearer.beliefs
+    room.go(1)
+    assert hearer.beliefs.get(p)[1:] == ("seer", 1, 0.95)
+
+
+def test_a_silent_agent_tells_nothing():
+    room, post = Room([p]), Post()
+    room.add(Plans(), name="seer", sees=[p], post=post, talks=False)
+    hearer = room.add(Plans(), name="hearer", post=post)
+    room.go(3)
+    assert len(hearer.beliefs) == 0
+
+
+def test_messages_are_lost_at_the_set_rate():
+    post = Post(loss=0.3, seed=1)
+    post.join("b")
+    for _ in range(2000):
+        post.send(Message("a", "b", "tell", p, 1), 1)
+    assert len(post.collect("b", 2)) == pytest.approx(1400, abs=80)
+
+
+def test_news_reaches_only_the_neighbours():
+    post = Post(neighbours=2)
+    for name in "abcd":
+        post.join(name)
+    assert post.teammates("c") == ["d", "a"]
+    with pytest.raises(InputError, match="no agent is named 'e'"):
+        post.send(Message("a", "e", "tell", p, 1), 1)
+
+
+def test_a_teammate_answers_from_proof_and_never_from_a_guess():
+    replies = []
+
+    def consult(mind, goal):
+        for question in (q, r, s):
+            replies.append((yield mind.consult("expert", question)))
+
+    room, post = Room([p, q]), Post()
+    asker = room.add(plan_of(consult), ["find out"], post=post)
+    room.add(Plans(), name="expert", post=post, knows=["p", "p -> q & ~r"])
+    room.go(8)
+    assert replies == [True, False, None]
+    assert asker.beliefs.get(q).source == "expert"
+
+
+def test_requests_become_desires_in_the_order_asked():
+    def delegate(mind, goal):
+        mind.request(p, "helper")
+        mind.request("q", "helper")
+
+    helping = Plans()
+
+    @helping.achieve(Achieve)
+    def help_out(mind, goal):
+        yield Do("walk")
+        yield SwitchOn(goal.condition)
+
+    room, post = Room(), Post(delay=1)
+    room.add(plan_of(delegate), ["delegate"], post=post)
+    helper = room.add(helping, name="helper", post=post)
+    room.go(1)
+    assert not helper.done
+    assert room.go(8) == ["walk", "switchon(p)", "walk", "switchon(q)"]
+    assert helper.done
+
+
+def test_a_message_triggers_a_plan():
+    listening = Plans()
+    listening.on_message("tell")(lambda mind, message: (yield Do(f"thank {message.sender}")))
+    listening.on_message("ask")(lambda mind, message: (yield Do("wrong kind")))
+    room, post = Room(), Post()
+    room.add(plan_of(lambda mind, goal: mind.tell(parse("p | q"))), ["talk"], post=post)
+    room.add(listening, name="b", post=post)
+    assert room.go(4) == ["thank a"]
+
+
+def test_trust_follows_the_record():
+    room, post = Room([p, q]), Post()
+    judge = room.add(Plans(), name="judge", sees=[p, q, r], post=post, talks=False)
+    room.add(Plans(), name="honest", sees=[p, q, r], post=post)
+    room.add(Plans(), name="liar", sees=[p, q, r], post=post, lies=1.0)
+    room.go(3)
+    assert judge.trust["liar"] < 0.8 < 0.95 < judge.trust["honest"]
+    assert {belief.formula for belief in judge.beliefs} == {p, q, ~r}
