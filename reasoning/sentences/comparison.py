@@ -8,7 +8,7 @@ from statistics import fmean
 
 from ..verdicts import Outcome
 from .forms import Mode, logic_forms
-from .parsing import Sentence, parse_in_batches, parse_sentences
+from .parsing import Sentence, parse_in_batches
 from .prover import DEFAULT_BUDGET, PartialProof, prove
 
 
@@ -46,9 +46,9 @@ def compare(first: Sentence, second: Sentence, budget: int | None = DEFAULT_BUDG
 
 def sentence_similarity(a: str, b: str) -> float:
     """How much of each sentence can be proved from the other, from 0 to 1. Needs no training."""
-    return compare(*parse_sentences([a, b])).similarity
+    return next(sentence_similarities([(a, b)]))
 
 
 def sentence_similarities(pairs: Sequence[tuple[str, str]]) -> Iterator[float]:
     """`sentence_similarity` for each pair, and much faster than one at a time."""
-    return (compare(*parsed).similarity for parsed in parse_in_batches(pairs))
+    return (compare(a, b).similarity for a, b in parse_in_batches(pairs))

@@ -67,8 +67,21 @@ def _scored(pair_file: Path, score_file: Path) -> list[ScoredPair]:
     )
 
 
+def _pair_text(path: str | PathLike[str]) -> str:
+    """`read_text`, but a stray control character in UTF-8 is let by: STS 2012 itself has one."""
+    try:
+        return read_text(path)
+    except InputError as error:
+        if "not a text file" not in error.cause:
+            raise
+        text = Path(path).read_text(encoding="utf-8-sig", errors="replace")
+        if "\0" in text or "\ufffd" in text:
+            raise
+        return text
+
+
 def _length(path: Path) -> int:
-    return read_text(path).removesuffix("\n").count("\n")
+    return _pair_text(path).removesuffix("\n").count("\n")
 
 
 def _scores_by_line(path: Path) -> dict[int, float]:
@@ -85,7 +98,7 @@ def _scores_by_line(path: Path) -> dict[int, float]:
 
 
 def _pairs_by_line(path: str | PathLike[str]) -> dict[int, Pair]:
-    lines = ["" if _COMMENT.match(line) else line for line in read_text(path).split("\n")]
+    lines = ["" if _COMMENT.match(line) else line for line in _pair_text(path).split("\n")]
     if not any(line.strip(' \t;,"') for line in lines):
         raise InputError("there are no sentence pairs in this file", path)
     # Sentences hold commas and semicolons but no tabs, so a tab inside a line settles it.
@@ -129,10 +142,15 @@ def _pairs(rows: list[_Row], separator: str) -> dict[int, Pair]:
     pairs = {}
     for line, cells in rows:
         filled = [place for place, cell in enumerate(cells) if cell and place not in others]
+        if line == rows[0].line and len(filled) == 1 and len(rows) > 1:
+            raise InputError(
+                "a sentence is missing or, if this is a title, put a # and a space before it",
+                line=line,
+            )
         if len(cells) <= columns[1] or not set(filled) <= set(columns):
             raise InputError(
                 f"expected two sentences with {_SEPARATORS[separator]} between, "
-                f"and found {len(filled)}",
+                f"and found {'them in other columns' if len(filled) == 2 else len(filled)}",
                 line=line,
             )
         pairs[line] = cells[columns[0]], cells[columns[1]]
@@ -148,7 +166,7 @@ def _pairs(rows: list[_Row], separator: str) -> dict[int, Pair]:
 
 def _layout(rows: list[_Row]) -> tuple[list[_Row], list[int], set[int]]:
     """The rows of data, the two columns of sentences, and the columns to ignore."""
-    for index, (_, cells) in enumerate(rows):
+    for index, (line, cells) in enumerate(rows):
         names = [re.sub(r"[\W_]", "", cell).lower() for cell in cells]
         columns = [place for place, name in enumerate(names) if _HEADING.fullmatch(name)]
         if len(columns) == 2:
@@ -156,6 +174,8 @@ def _layout(rows: list[_Row]) -> tuple[list[_Row], list[int], set[int]]:
             named = {place for place, cell in enumerate(cells) if cell or place < columns[1]}
             return below, columns, named - set(columns)
         if sum(map(bool, cells)) > 1:
+            if len(columns) == 1 and {"score", "id"} & set(names):
+                raise InputError("the header names only one column of sentences", line=line)
             break  # Only a title, which fills one cell, may stand above the header.
     # With no header, the columns to ignore are those of numbers alone: ids and scores.
     text = sorted(
@@ -167,5 +187,7 @@ def _layout(rows: list[_Row]) -> tuple[list[_Row], list[int], set[int]]:
         }
     )
     if len(text) < 2:
+        if any(_NUMBER.fullmatch(cell) for row in rows for cell in row.cells):
+            raise InputError("expected two columns of sentences, and found one of numbers")
         return rows, [0, 1], set()
     return rows, text[:2], set(range(max(len(row.cells) for row in rows))) - set(text)

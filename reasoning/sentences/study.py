@@ -178,7 +178,7 @@ def _rows_by_set(examples: Sequence[Example]) -> dict[str, list[int]]:
 
 def _groups(examples: Sequence[Example]) -> np.ndarray:
     """A number for each pair, which is the same for pairs that are linked by a sentence."""
-    pairs = [[text.lower() for text in example.pair] for example in examples]
+    pairs = [(example.pair[0].lower(), example.pair[1].lower()) for example in examples]
     linked = nx.connected_components(nx.Graph(pairs))
     group = {text: number for number, texts in enumerate(linked) for text in texts}
     return np.array([group[first] for first, _ in pairs])

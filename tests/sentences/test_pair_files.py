@@ -52,6 +52,10 @@ def test_layouts(tmp_path, text):
         (f"{TABS}A cat.\t\n", "line 3: a sentence is empty"),
         (f"{TABS}A cat.\t{'dog ' * 900}\n", "line 3: .* the limit is"),
         ("A cat.,A dog.\nWell, a cat.,A dog.\n", "line 2: .* a comma between, and found 3"),
+        (f"My pairs\n{TABS}", "line 1: .* if this is a title"),
+        ("A cat.\t4.5\nA dog.\t2\n", "one of numbers"),
+        ("sentence2,score\nA cat.,4.5\n", "line 1: the header names only one"),
+        ("\0\1\2\0\0\0\0", "not a text file"),
         ("Yes, a cat.;A dog.\n", "either ';' or ','"),
         ('A cat.,"A dog.\nA cow.,A pig.\n', "cannot read the row"),
     ],
@@ -59,6 +63,10 @@ def test_layouts(tmp_path, text):
 def test_what_cannot_be_read_is_named(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
         read_pairs(saved(tmp_path, text))
+
+
+def test_a_stray_control_character_is_let_by(tmp_path):
+    assert read_pairs(saved(tmp_path, "A cat\x12s.\tA dog.\r\n")) == [("A cat\x12s.", "A dog.")]
 
 
 @pytest.fixture
