@@ -16,7 +16,7 @@ from mesa_hunch.worlds.blocks.prior import random_supports
 from mesa_hunch.worlds.blocks.problem import BlockGoal
 from mesa_hunch.worlds.blocks.vocabulary import TABLE, towers_of
 
-PROBLEMS_OF_EACH_SIZE = {20: 50, 100: 20, 500: 5, 5_000: 2}
+PROBLEMS_OF_EACH_SIZE = {20: 50, 100: 20, 200: 10, 500: 5}
 
 
 def unstack_then_stack(start, goal):
@@ -39,11 +39,11 @@ def report(name, problems):
     quick, best = (s / len(problems) for s in (planned - started, process_time() - planned))
     baselines = [unstack_then_stack(*problem) for problem in problems]
     known = [row for row in zip(lengths, baselines, optima, strict=True) if row[2]]
-    ours, baseline = (fmean([row[i] / row[2] for row in known] or [np.nan]) for i in (0, 1))
+    ratio = f"{fmean(ours / optimum for ours, _, optimum in known):.3f}" if known else "unknown"
     print(
-        f"{name}: {ours:.4f} times the optimum in {quick:.3f} s a problem (by the table: "
-        f"{baseline:.4f}); {len(optima) - optima.count(None)} of {len(problems)} optima "
-        f"found within the work limit, in {best:.3f} s a problem"
+        f"{name}: moves / optimum {ratio}, moves / baseline {sum(lengths) / sum(baselines):.3f}, "
+        f"{1000 * quick:.1f} ms a problem; {len(optima) - optima.count(None)} of {len(problems)} "
+        f"optima found within the work limit, {1000 * best:.1f} ms a problem"
     )
 
 

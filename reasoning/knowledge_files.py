@@ -17,8 +17,7 @@ from .text_files import read_text
 
 MAX_LINES = 1_000_000
 
-# What precedes a comment: anything in quotes, and outside them anything but #, % and //.
-_BEFORE_COMMENT = re.compile(r'(?:"[^"]*"|[^#%/]|/(?!/))*+')
+_QUOTED_OR_COMMENT = re.compile(r'"[^"]*"|([#%]|//)')
 _LIST_HEADERS = ("formula", "formulas", "questions", "beliefs")
 
 
@@ -77,10 +76,10 @@ def _rows(lines: Sequence[str]) -> tuple[Iterator[Row], bool]:
 
 
 def _without_comment(line: str, in_table: bool = False) -> str:
-    before = _BEFORE_COMMENT.match(line)
-    assert before is not None
+    marks = (found.start() for found in _QUOTED_OR_COMMENT.finditer(line) if found[1])
+    before = line[: next(marks, None)]
     # In a table, "50%" and "row#3" are more likely notes than comments.
-    return line if in_table and before[0][-1:].strip() else before[0]
+    return line if in_table and before[-1:].strip() else before
 
 
 def _list_rows(lines: Sequence[str]) -> Iterator[Row]:

@@ -141,6 +141,7 @@ def test_text_may_be_a_formula_or_english():
         ("on(A,B) &", "column 10"),
         ("Z is on A", "no block 'Z'"),
         ("Where is A?", "yes or no"),
+        ("A on B or C or " * 30 + "A is clear", "more than one way"),
         ("A is on B and " * 100, "1 to 200 words"),
     ]:
         with pytest.raises(InputError, match=cause):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import signal
 from pathlib import Path
 from typing import Annotated
 
@@ -25,7 +26,12 @@ def plan(
 
     problem = read_problem(problem_file)
     obstacle = problem.goal.obstacle()
-    moves = [] if obstacle else plan_moves(problem.start, problem.goal, optimal)
+    # The optimal search can stay in compiled code for minutes, where Python would not see Ctrl-C.
+    usual_handler = signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        moves = [] if obstacle else plan_moves(problem.start, problem.goal, optimal)
+    finally:
+        signal.signal(signal.SIGINT, usual_handler)
     if as_json:
         # PDDL ignores case, and its tools print names in lower case.
         named = [[block.lower(), destination.lower()] for block, destination in moves]

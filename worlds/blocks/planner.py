@@ -9,7 +9,7 @@ has the fewest detours that break every deadlock.
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from math import inf
+from math import ceil, inf
 from typing import NamedTuple
 
 from ...reasoning.errors import InputError
@@ -21,6 +21,7 @@ DEFAULT_WORK_LIMIT = 200
 
 # Trying to spare a detour costs a whole plan, so the largest problems try only some.
 _MOVES_SPENT_ON_SPARING = 200_000
+_DEADLOCKS_IN_A_CHEAP_NODE = 100
 
 Move = tuple[str, str]
 """A block and its destination: another block, or `TABLE`."""
@@ -37,8 +38,9 @@ def plan_moves(
 ) -> list[Move]:
     """Moves that lead from the start to the goal: nearly the fewest, or the fewest if `optimal`.
 
-    Finding the fewest is NP-hard. `work_limit` bounds that search, in branch-and-bound nodes, and
-    `WorkLimitReached` is raised beyond it. An impossible goal raises `InputError`.
+    Finding the fewest is NP-hard. `work_limit` bounds that search, in branch-and-bound nodes
+    weighted by their size, and `WorkLimitReached` is raised beyond it. An impossible goal raises
+    `InputError`.
     """
     if len(start) > MAX_PLANNED_BLOCKS:
         raise InputError(f"the planner takes {MAX_PLANNED_BLOCKS:,} blocks, not {len(start):,}")
@@ -231,21 +233,24 @@ def _smallest_hitting_set(deadlocks: list[Deadlock], work_left: float) -> tuple[
     from scipy.optimize import Bounds, LinearConstraint, milp
     from scipy.sparse import csr_array
 
-    if work_left < 1:
+    # A node's time grows steeply with the deadlocks, and the solver cannot be stopped within one.
+    node_work = ceil((len(deadlocks) / _DEADLOCKS_IN_A_CHEAP_NODE) ** 3)
+    if work_left < node_work:
         raise WorkLimitReached
     blocks = sorted({block for deadlock in deadlocks for block in deadlock})
     column = {block: index for index, block in enumerate(blocks)}
     cells = [(row, column[block]) for row, deadlock in enumerate(deadlocks) for block in deadlock]
     members = csr_array((np.ones(len(cells)), tuple(np.array(cells, dtype=np.int32).T)))
     ones = np.ones(len(blocks))
+    limit = {} if work_left == inf else {"node_limit": int(work_left // node_work)}
     result = milp(
         ones,
         integrality=ones,
         bounds=Bounds(0, 1),
         constraints=LinearConstraint(members, lb=1),
-        options={"mip_rel_gap": 0} | ({} if work_left == inf else {"node_limit": int(work_left)}),
+        options={"mip_rel_gap": 0} | limit,
     )
     if not result.success:
         raise WorkLimitReached
     chosen = [block for block, taken in zip(blocks, result.x, strict=True) if taken > 0.5]
-    return chosen, max(result.mip_node_count or 0, 1)
+    return chosen, node_work * max(result.mip_node_count or 0, 1)

@@ -76,9 +76,9 @@ class BlockSpelling:
     def _word(self, atom: Atom) -> Formula:
         """Read the spelling of Ballout et al.: `AonB`, `AonTbl` and `Acovered`."""
         word = atom.name
-        splits = [(word[: m.start()], word[m.end() :]) for m in re.finditer("(?i)on", word)]
+        splits = [[word[: m.start()], word[m.end() :]] for m in re.finditer("(?i)on", word)]
         if ending := re.fullmatch("(?i)(.+)covered", word):
-            splits.append((ending[1],))
+            splits.append([ending[1]])
         known = [names for names in splits if all(map(self.find, names))]
         likely = known or [names for names in splits if all(map(self._resembles_block, names))]
         readings = [

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
+from math import prod
 from typing import Any, Literal, NamedTuple
 
 from lark import Lark, Token, Transformer, UnexpectedInput, v_args
@@ -90,8 +91,8 @@ _GRAMMAR = """
         | _IS _THERE things place -> clause
         | _ASK claim
 
-    ?command: placings
-        | _ENSURE+ _TO? (_HAS? claim | command)
+    ?command: order | _ENSURE _ENSURE? _TO? (_HAS? claim | order)
+    ?order: placings
         | things _SHOULD predicate -> clause
         | _IS? _NOT placing -> denial
         | site _COMMA? _PUT things -> inverted
@@ -127,6 +128,11 @@ _GRAMMAR = """
     everything: _EVERYTHING -> something
 """
 _TERMINALS = {name.lstrip("_"): name for name in re.findall(r"\b_?[A-Z]{2,}\b", _GRAMMAR)}
+_LIST_MARKS = {
+    **dict.fromkeys(("NAME", "NOUN", "THE", "TABLE"), "n"),
+    **dict.fromkeys(("COMMA", "AND", "OR"), ","),
+}
+_MOST_WAYS_TO_CUT = 100
 
 
 class Meaning(NamedTuple):
@@ -139,12 +145,21 @@ def meaning_of(words: tuple[Word, ...]) -> Meaning | None:
     """What the words mean, or None if they fit no form. Raises `Unreadable` if in doubt."""
     if any(word.tag not in _TERMINALS for word in words):
         return None
+    if _ways_to_cut(words) > _MOST_WAYS_TO_CUT:
+        raise Unreadable("it can be read in more than one way")
     try:
         return _Build().transform(_parser().parse(words))  # pyright: ignore[reportArgumentType]
     except UnexpectedInput:
         return None
     except VisitError as error:
         raise error.orig_exc from None
+
+
+def _ways_to_cut(words: Sequence[Word]) -> int:
+    """In "on B or C or D is", either "or" may end a clause. The parser would list every choice."""
+    marks = "".join(_LIST_MARKS.get(word.tag, " ") for word in words)
+    between_verbs = marks.split(" ")[1:-1]
+    return prod(max(len(re.findall(r"n,+", run)), 1) for run in between_verbs)
 
 
 class _Tagged(Lexer):

@@ -20,33 +20,38 @@ VAGUE = lexicon(
 )
 _FREE = lexicon(
     {
-        "ON": "one level/step/block above, touching/touches/touch the top of, on the surface of,"
+        "ON": "one level/step/block/position/place above, on the surface of,"
+        "touching/touches/touch the top of,"
         "occupies/occupying the top of, occupies the space/spot/position above,"
         "in contact with the top of",
-        "ON TABLE": "touching/touches/touch the table, in contact with the table,"
+        "ON TABLE": "touching/touches/touch the table, in/makes contact with the table,"
+        "in/makes direct contact with the table,"
         "at table/ground/floor level",
-        "UNDER": "one level/step/block below/under/beneath, on the underside of",
+        "UNDER": "one level/step/block/position/place below/under/beneath, on the underside of",
         "CLEAR": "unobstructed/unblocked/unoccupied/unburdened/topmost/uppermost,"
         "free/clear of blocks/obstructions, free/clear of any/other blocks, the uppermost block,"
         "has a/an empty/clear/free/bare top/surface, is the top of its/a/the tower/stack/pile",
-        "COVERED": "buried/blocked/obstructed/hidden, weighed/pinned/held down",
+        "COVERED": "buried/blocked/obstructed/hidden/capped, weighed/pinned/held down",
         "COVERED WITH": "buried/hidden under/beneath/underneath",
         "COVER": "top/cap/caps",
         "SUPPORT": "underlies, props/propping up, serves/acts/serving/acting as the/a"
         " base/support/foundation of/for, is/forms/provides the/a base/support/foundation of/for,"
         "supports/takes/holds the weight of, provides/gives/lends support for/to",
         "SUPPORTED": "propped up",
-        "REST": "resides/reside/lives/teeters/teetering/wobbles/wobbling/rides/riding",
-        "PLACED": f"left/kept/stored/{_SEEN}, end/ended/ends/wound up",
+        "REST": "resides/reside/lives/teeters/teetering/wobbles/wobbling/rides/riding,"
+        "sitting/resting/lying/right/over there, continues/continue to sit/rest/lie/stand",
+        "PLACED": f"left/kept/stored/propped/{_SEEN}, end/ended/ends/wound up",
         "IS": f"happens/happen/proves/continues to be, turns/turned out to be, is known to be,"
         f"can be {_SEEN},"
         "was/were/got placed/put/moved/stacked/set/laid/dropped",
         "TAKEN": "was/were/got taken/removed/unstacked/lifted, come/fallen",
         "TO": "over/across to",
-        "NOT": "nowhere",
+        "PUT": "mind putting/placing/stacking/moving/setting, go put/place/stack/move",
+        "NOT": "nowhere, somewhere/anywhere other than",
+        "IS NOT": "can not possibly be",
         "BOTTOM": "is/forms the bottom/base/foundation of a/its/the tower/stack/pile,"
         "the bottom/lowest block",
-        "SHOULD": "belongs/belong, has/have to, is/are to",
+        "SHOULD": "belongs/belong/must, has/have to, is/are to",
         "TRUE": f"{_SOMEONE} {_PUT}, {_SOMEONE} has/have/just {_PUT},"
         "it is clear/obvious/certain/known that",
         "ASK": "i wonder whether/if, i want to know whether/if, i would like to know whether/if,"
@@ -57,7 +62,7 @@ _FREE = lexicon(
         "the/your/my/our goal/task/job/aim is, the/your/my/our goal/task/job/aim is that, leave",
         FILLER: "at this/that point/moment/time, for now, these days, today/presently/again/here,"
         "of course, for sure/certain, without doubt, without a doubt,"
-        "whatsoever",
+        "whatsoever, from above",
         STRESS: "flat/upright/straight/just/squarely/very",
         "FRAME": "will see/find, can see/find/tell/say/confirm/report",
     }
@@ -77,8 +82,8 @@ FRAME_VERBS = frozenset(
 FRAME = HEDGING_FRAME.union(
     """
     , : - — i we you it that this there the is am are do have has be as so and but then next well
-    oh ok okay yes hey see sure certain aware out me my our your view from here what by way to for
-    information record reference update fyi according sensor sensors camera observation
+    oh ok okay yes hey see saw sure certain aware out me my our your view from here what by way to
+    for information record reference update fyi according sensor sensors camera observation
     """.split()  # noqa: SIM905
 )
 

@@ -82,4 +82,4 @@ def _named(name: str, prefix: str) -> str:
 
 
 def _pick(choices: Sequence[str], rng: Generator) -> str:
-    return choices[rng.integers(len(choices))]
+    return choices[int(rng.integers(len(choices)))]

@@ -121,7 +121,9 @@ def split_words(sentence: str) -> list[str]:
     text = re.sub(r"(?i)\bcan(?:'t|t|not)\b", "can not", text)
     text = re.sub(r"(?i)\bain'?t\b", "is not", text)
     text = re.sub(r"(?i)\b(is|are|does|do|has|have|should|must)n'?t\b", r"\1 not", text)
-    text = re.sub(r"(?i)\b(\w+)'s (top|surface)\b", r"the top of \1", text)
+    text = re.sub(
+        r"(?i)\b(\w+)'s (top|upper|surface)( (face|side|surface))?\b", r"the top of \1", text
+    )
     text = re.sub(r"(?i)(?<=\w)'(s|m|re|ve|ll|d)\b", lambda m: _SHORT_FORMS[m[1].lower()], text)
     return re.findall(r"\w+(?:-\w+)*|[^\s\"'‘“”]", text)
 
