@@ -84,6 +84,13 @@ def test_the_work_limit_gives_no_number_rather_than_a_wrong_one():
         plan_moves(start, goal, optimal=True, work_limit=0)
 
 
+def test_the_default_work_limit_ends_a_hard_search():
+    rng, blocks = np.random.default_rng(0), [f"b{n}" for n in range(600)]
+    start, goal = random_supports(blocks, rng), BlockGoal(random_supports(blocks, rng))
+    assert fewest_moves(start, goal) is None
+    assert solves(plan_moves(start, goal), start, goal)
+
+
 def test_bad_problems_are_refused():
     start = supports_of(["AB"])
     assert fewest_moves(start, BlockGoal({"A": "B", "B": "A"})) is None

@@ -38,17 +38,8 @@ _VAGUE_FACTOR = 0.75
 _PUTTING = (("put", 1), ("stack", 2), ("mount", 1), ("slide", 3))
 _RESTING = (
     *(("lie", 1), ("lie", 2), ("sit", 1), ("rest", 1), ("stay", 1), ("stay", 4), ("land", 1)),
-    *(
-        ("balance", 3),
-        ("balance", 4),
-        ("nestle", 2),
-        ("trap", 4),
-        ("settle", 1),
-        ("insert", 1),
-        ("tuck", 1),
-        ("wedge", 1),
-        *_PUTTING,
-    ),
+    *(("balance", 3), ("balance", 4), ("nestle", 2), ("trap", 4), ("settle", 1), ("insert", 1)),
+    *(("tuck", 1), ("wedge", 1), *_PUTTING),
 )
 _MOVING = (("move", 2),)
 _PRESSING = (("press", 1), ("squash", 1), ("layer", 1))
