@@ -19,6 +19,9 @@ from .views import BeliefView, goal_scene
 
 Event = dict[str, Any]
 
+# Inferring every agent's picture at every step would cost a larger team more than its own run.
+_LARGEST_TEAM_INFERRED = 12
+
 
 class EventRecorder(Observer):
     """Turns a run into events, and hands each to `record`. By default it keeps them in `events`."""
@@ -31,7 +34,8 @@ class EventRecorder(Observer):
 
     def started(self, model: HunchModel) -> None:
         world, spec = model.world, model.spec
-        self._views = {agent.name: BeliefView(world, agent) for agent in model.team}
+        infers = len(model.team) <= _LARGEST_TEAM_INFERRED
+        self._views = {one.name: BeliefView(world, one, infers=infers) for one in model.team}
         self._shown: dict[str | None, Scene] = {}
         goal = goal_scene(world, model.goal)
         self.record(
@@ -46,6 +50,7 @@ class EventRecorder(Observer):
                 "state": [str(atom) for atom in world.rules.laws.atoms if atom in world.state],
                 "scene": world.scene().to_json(),
                 "goal_scene": goal and goal.to_json(),
+                "scenes_inferred": infers,
             }
         )
 

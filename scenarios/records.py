@@ -179,6 +179,8 @@ class Start:
     state: list[str]
     scene: Scene
     goal_scene: Scene | None
+    scenes_inferred: bool = True
+    """Whether an agent's scene also shows what it would say to questions not asked."""
 
 
 @dataclass(slots=True)

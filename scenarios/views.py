@@ -23,11 +23,14 @@ def goal_scene(world: World, goal: Formula | None) -> Scene | None:
 
 
 class BeliefView:
-    """Draws an agent's beliefs with a reasoner and guesser of its own, so the run is unchanged."""
+    """Draws an agent's beliefs with a reasoner and guesser of its own, so the run is unchanged.
 
-    def __init__(self, world: World, agent: BDIAgent) -> None:
+    Unless it `infers`, it shows only the stored beliefs and the agent's own answers.
+    """
+
+    def __init__(self, world: World, agent: BDIAgent, *, infers: bool = True) -> None:
         self._world, self._beliefs = world, agent.beliefs
-        self._double = agent.new_answerer()
+        self._double = agent.new_answerer() if infers else None
         self._version = -1
         self._held: dict[Atom, tuple[bool | None, float | None]] = {}
 
@@ -51,9 +54,10 @@ class BeliefView:
         return Opinion(value, "known" if confidence is None else "guessed", confidence)
 
     def _would_say(self, atom: Atom) -> tuple[bool | None, float | None]:
-        if (stored := self._beliefs.value(atom)) is not None:
+        stored, double = self._beliefs.value(atom), self._double
+        if stored is not None or double is None:
             return stored, None
-        double, answer = self._double, Answer(atom)
+        answer = Answer(atom)
         if double.strategy.proves:
             double.prove(answer, _GLANCE_BUDGET)
         if answer.value is None and double.strategy.guesses:

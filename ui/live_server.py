@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import socket
+import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -36,6 +37,8 @@ def serve(
         raise InputError(f"cannot use port {port} ({cause}): choose another with --port") from None
     # Solara reads these when it is first imported.
     os.environ.update(_SOLARA_SETTINGS)
+    # Solara remarks on Mesa's code and on serving without https. The user can mend neither.
+    warnings.filterwarnings("ignore", module=r"solara\.(validate_hooks|server\.starlette)")
     import uvicorn
     from solara.server.starlette import app
 

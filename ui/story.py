@@ -13,6 +13,7 @@ MOMENTS = {"wrong": "wrong guess", "timeout": "timeout", "failed": "failed move"
 """What a reader may want to jump to."""
 
 _LONGEST_FORMULA = 1_000
+_LONGEST_GOAL = 44
 _LOSSES = {"changed": "an action changed it", "memory": "memory was full", "age": "too old"}
 _OUTCOMES = {
     "proved": "proved it",
@@ -44,6 +45,11 @@ class Section(NamedTuple):
 
 def clip(text: str, longest: int = _LONGEST_FORMULA) -> str:
     return text if len(text) <= longest else f"{text[:longest]}… ({len(text):,} characters)"
+
+
+def brief(goal: str) -> str:
+    """The start of a long goal. The desires give it in full."""
+    return goal if len(goal) <= _LONGEST_GOAL else f"{goal[:_LONGEST_GOAL].rsplit(' ', 1)[0]} …"
 
 
 def counted(count: int, noun: str) -> str:
@@ -79,7 +85,9 @@ def effort(end: End) -> str:
 def deed(mind: Mind) -> Line:
     """What the agent did, and what came of it."""
     if mind.action is None:
-        return Line(mind.name, (), "takes no action" if mind.desires else "has no goal", "faint")
+        return Line(
+            mind.name, (), "takes no action" if mind.desires else "has nothing to do", "faint"
+        )
     result, action = mind.result, (mind.action,)
     if result is None or result.succeeded:
         return Line(mind.name, action, result.note if result else "")
@@ -183,7 +191,7 @@ def _desires(mind: Mind) -> Iterator[Line]:
     for desire in mind.desires:
         terms = [f"priority {desire.priority:g}"] if desire.priority else []
         terms += [f"by step {desire.deadline}"] if desire.deadline else []
-        yield Line("", (clip(desire.goal, 160),), ", ".join(terms))
+        yield Line("", (clip(desire.goal),), ", ".join(terms))
 
 
 def _intentions(mind: Mind) -> Iterator[Line]:
@@ -191,13 +199,13 @@ def _intentions(mind: Mind) -> Iterator[Line]:
         state = "suspended" if intention.suspended else "acting" if intention.acting else "waiting"
         tone: Tone = "" if intention.acting else "faint"
         if not intention.stack:
-            yield Line(state, (clip(intention.goal, 160),), tone=tone)
+            yield Line(state, (brief(intention.goal),), tone=tone)
         for depth, frame in enumerate(intention.stack):
             plan = f"by the plan {frame.plan}" if frame.plan else ""
-            yield Line("" if depth else state, (clip(frame.goal, 160),), plan, tone, depth)
+            yield Line("" if depth else state, (brief(frame.goal),), plan, tone, depth)
     for note in mind.notes:
         tone = "good" if note.event in ("achieved", "restored") else ""
-        yield Line(note.event, (clip(note.goal, 160),) * bool(note.goal), clip(note.detail), tone)
+        yield Line(note.event, (brief(note.goal),) * bool(note.goal), clip(note.detail), tone)
 
 
 def _messages(mind: Mind) -> Iterator[Line]:

@@ -31,7 +31,7 @@ class Opinion(NamedTuple):
 class Opinions:
     """A view of the world: the truth, the goal or an agent's beliefs.
 
-    Call it with an atom for an `Opinion`, or None. `stated` holds atoms that are true outright.
+    Call it with an atom for an `Opinion`, or None.
     """
 
     def __init__(self, of: Callable[[Atom], Opinion | None], stated: Container[Atom] = ()) -> None:
@@ -44,10 +44,9 @@ class Opinions:
     def __call__(self, atom: Atom) -> Opinion | None:
         return self._of(atom)
 
-    def among(self, rivals: Sequence[Atom]) -> list[tuple[Atom, Opinion]]:
-        """Those held true, of atoms that exclude each other. Guesses can favour several."""
-        stated = [atom for atom in rivals if atom in self._stated]
-        return [(atom, seen) for atom in stated or rivals if (seen := self(atom)) and seen.value]
+    def stated(self, atom: Atom) -> bool:
+        """Whether the atom is held true outright. Unlike an opinion, this takes no inference."""
+        return atom in self._stated
 
 
 class Shape(NamedTuple):

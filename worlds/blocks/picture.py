@@ -24,7 +24,7 @@ def block_scene(blocks: Sequence[str], opinions: Opinions) -> Scene:
 
     A stack whose place is unknown hovers over a question mark.
     """
-    places = _places(tuple(blocks), opinions)
+    places = _places(_claims(tuple(blocks), opinions))
     stacks = _stacks(blocks, places)
     standing = [stack for stack in stacks if stack[0] in places]
     hovering = [stack for stack in stacks if stack[0] not in places]
@@ -47,10 +47,22 @@ def _rivals(blocks: tuple[str, ...]) -> list[list[Atom]]:
     return [[on(block, other) for other in (TABLE, *blocks) if other != block] for block in blocks]
 
 
-def _places(blocks: tuple[str, ...], opinions: Opinions) -> Places:
-    """The surest claims first. One that would share a block or close a cycle is left out."""
-    claims = [claim for rivals in _rivals(blocks) for claim in opinions.among(rivals)]
-    claims.sort(key=lambda claim: -2 if claim[1].confidence is None else -claim[1].confidence)
+def _claims(blocks: tuple[str, ...], opinions: Opinions) -> list[tuple[Atom, Opinion]]:
+    """Where blocks are held to rest, surest first. Only what is still open costs any inference."""
+    stated = [next(filter(opinions.stated, rivals), None) for rivals in _rivals(blocks)]
+    taken = {atom.args[1] for atom in stated if atom is not None} - {TABLE}
+    worth_asking = (
+        atom
+        for found, rivals in zip(stated, _rivals(blocks), strict=True)
+        for atom in (rivals if found is None else [found])
+        if atom is found or atom.args[1] not in taken
+    )
+    claims = [(atom, seen) for atom in worth_asking if (seen := opinions(atom)) and seen.value]
+    return sorted(claims, key=lambda claim: -(claim[1].confidence or 2))
+
+
+def _places(claims: list[tuple[Atom, Opinion]]) -> Places:
+    """A claim that would share a block with a surer one, or close a cycle, is left out."""
     places: Places = {}
     loaded: set[str] = set()
     for atom, opinion in claims:
@@ -86,5 +98,5 @@ def _stack_shapes(
     # A lid stands for some block held to be on top, or marks a top that is wrongly held clear.
     lid = opinions(covered(stack[-1]))
     if lid and (lid.value or lid.status == "wrong"):
-        label = (lid.note or "…") if lid.value else "clear"
+        label = (lid.note or "?") if lid.value else "clear"
         yield Shape("rect", x + 0.08, y + len(stack), _WIDTH - 0.16, _LID, label, lid.status)

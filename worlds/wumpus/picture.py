@@ -55,9 +55,9 @@ def _is_sure(seen: Opinion | None) -> bool:
 
 
 def _risk(*dangers: Opinion | None) -> str:
-    """The guessed chance of each danger that is thought to be absent."""
+    """The guessed chance of each danger that is thought to be absent, unless it rounds to 0."""
     return " ".join(
         f"{name} {1 - seen.confidence:.0%}"
         for name, seen in zip(("pit", "W"), dangers, strict=True)
-        if seen and not seen.value and seen.confidence is not None
+        if seen and not seen.value and (seen.confidence or 1) < 0.995
     )

@@ -1,0 +1,231 @@
+"""Drives replay.html in Chromium, and checks what it shows against the log."""
+
+import shutil
+from urllib.parse import urlencode
+
+import pytest
+
+from mesa_hunch.ui import Replay
+
+WORDS = {True: "true", False: "false", None: "no answer"}
+
+MISFITS = """() => {
+  document.getAnimations().forEach((slide) => slide.finish());
+  const misfits = [], box = (element) => element.getBoundingClientRect();
+  const inside = (a, b) => a.left >= b.left - 1 && a.right <= b.right + 1;
+  const apart = (a, b) => a.right <= b.left + 1 || b.right <= a.left + 1
+    || a.bottom <= b.top + 1 || b.bottom <= a.top + 1;
+  const root = document.documentElement;
+  if (root.scrollWidth > root.clientWidth) misfits.push("the page scrolls sideways");
+  for (const card of document.querySelectorAll(".card"))
+    for (const part of card.querySelectorAll("code, td, .mark, .tag, .scene rect, .scene text"))
+      if (part.checkVisibility() && !inside(box(part), box(card))) misfits.push(part.outerHTML);
+  const groups = [".card, .headline", ".transport :is(button, select, input, output)"]
+    .map((selector) => [...document.querySelectorAll(selector)]);
+  for (const scene of document.querySelectorAll(".picture .scene"))
+    groups.push([...scene.querySelectorAll("g > rect:first-of-type")]);
+  for (const group of groups)
+    group.forEach((a, place) => group.slice(place + 1).forEach((b) => {
+      if (!apart(box(a), box(b))) misfits.push(a.outerHTML + " overlaps " + b.outerHTML);
+    }));
+  return misfits.slice(0, 3);
+}"""
+
+
+@pytest.fixture
+def replay(visit, tmp_path_factory):
+    def open_replay(*folders, **place):
+        path = Replay(*folders).save(tmp_path_factory.mktemp("page") / "page.html")
+        page = visit(f"{path.as_uri()}#{urlencode(place)}")
+        page.wait_for_selector("body[data-step]")
+        return page
+
+    return open_replay
+
+
+def at(page, step, agent=None):
+    page.wait_for_selector(f"body[data-step='{step}']" + (f"[data-agent='{agent}']" * bool(agent)))
+
+
+def shapes_in(page, slot):
+    return page.locator(f"[data-slot={slot}] g").evaluate_all(
+        "all => all.map(g => [g.querySelector('text')?.textContent ?? '', g.dataset.status])"
+    )
+
+
+def logged_shapes(scene):
+    return [[shape.get("label", ""), shape.get("status", "plain")] for shape in scene["shapes"]]
+
+
+def open_question(replay, run, fits):
+    step, agent, place, question = next(one for one in run.questions() if fits(one[3]))
+    row = replay(run.folder, step=step, agent=agent).locator(".question").nth(place)
+    assert not row.locator(".reasons").is_visible()
+    row.locator("summary").click()
+    assert f"In truth it was {WORDS[question['truth']]}" in row.inner_text()
+    return row, question
+
+
+def test_every_step_shows_what_the_log_holds(replay, eventful):
+    page = replay(eventful.folder, agent="ben")
+    for step in eventful.steps:
+        at(page, number := step["step"], "ben")
+        mind = step["agents"][1]
+        assert (mind["action"] or "ben") in page.inner_text(".headline")
+        assert shapes_in(page, "world") == logged_shapes(eventful.scene(number))
+        assert shapes_in(page, "believed") == logged_shapes(eventful.scene(number, 1))
+        assert page.locator(".source").all_inner_texts() == [q["source"] for q in mind["questions"]]
+        told = page.inner_text(".mind")
+        expected = [one["formula"] for key in ("percepts", "gained", "lost") for one in mind[key]]
+        expected += [one["content"] for one in mind["received"] + mind["sent"]]
+        expected += [f"{name} {level:.0%}" for name, level in mind["trust"].items()]
+        expected += [kept for loss in mind["lost"] for kept in loss["against"][:1]]
+        expected += [one["goal"] for one in mind["desires"]]
+        assert [text for text in expected if text not in told] == []
+        page.keyboard.press("ArrowRight")
+    at(page, len(eventful.steps) + 1)
+    assert shapes_in(page, "world") == logged_shapes(eventful.events[-1]["scene"])
+    assert f"cost {eventful.events[-1]['summary']['cost']:.2f}" in page.inner_text(".headline")
+
+
+def test_a_proof_opens_with_its_beliefs_laws_and_steps(replay, eventful):
+    row, question = open_question(replay, eventful, lambda one: one.get("proof", {}).get("laws"))
+    proof = question["proof"]
+    assert all(used in row.inner_text() for used in proof["beliefs"] + proof["laws"])
+    assert row.locator("li > code").all_inner_texts() == [step["text"] for step in proof["steps"]]
+
+
+def test_a_guess_opens_with_its_evidence(replay, eventful):
+    row, question = open_question(replay, eventful, lambda one: one.get("evidence"))
+    assert f"confidence {question['guess']['confidence']:.0%}" in row.inner_text()
+    assert [line.split("\t")[:3] for line in row.locator("tr:has(td)").all_inner_texts()] == [
+        [item["belief"], f"{item['similarity']:.2f}", f"{item['weight']:+.3f}"]
+        for item in question["evidence"]
+    ]
+
+
+def test_jumps_visit_each_moment_in_turn(replay, eventful):
+    happened = {
+        "w": lambda mind: any(
+            one["source"] == "guess" and one["answer"] != one["truth"] for one in mind["questions"]
+        ),
+        "t": lambda mind: any(one["outcome"] == "timeout" for one in mind["questions"]),
+        "f": lambda mind: mind["result"] and not mind["result"]["succeeded"],
+    }
+    page = replay(eventful.folder)
+    for key, fits in happened.items():
+        moments = [(step, mind["name"]) for step, mind in eventful.minds() if fits(mind)]
+        page.keyboard.press("End")
+        for moment in moments[:4]:
+            page.keyboard.press(key)
+            at(page, *moment)
+            page.wait_for_selector(".headline .bad" if key == "f" else ".question[open]")
+        page.keyboard.press("End")
+        page.keyboard.press(f"Shift+{key}")
+        at(page, *moments[-1])
+    page.click("[data-jump=wrong]")
+    page.wait_for_selector(".question.guess[open] .mark.bad")
+
+
+def test_mouse_controls_and_links(replay, eventful):
+    page, end = replay(eventful.folder), len(eventful.steps) + 1
+    for button, step in (("forward", 2), ("last", end), ("back", end - 1), ("first", 1)):
+        page.click(f"#{button}")
+        at(page, step)
+    page.fill("#scrub", "3")
+    page.locator(".member").nth(2).click()
+    at(page, 3, "cy")
+    page.wait_for_url("**/*#step=3&agent=cy")
+    page.goto(page.url.replace("step=3&agent=cy", "step=2&agent=liar"))
+    at(page, 2, "liar")
+    page.select_option("#speed", "20")
+    page.click("#play")
+    at(page, end)
+    assert page.get_attribute("#play", "aria-pressed") == "false"
+    page.keyboard.press("Space")
+    page.keyboard.press("Space")
+    assert page.get_attribute("#play", "aria-pressed") == "false"
+    assert page.input_value("#scrub") != str(end)
+
+
+def test_accuracy_follows_the_step_in_view(replay, eventful):
+    page = replay(eventful.folder)
+    for number in (1, 2, len(eventful.steps)):
+        page.fill("#scrub", str(number))
+        at(page, number)
+        for source in ("belief", "proof", "guess"):
+            marks = [
+                one["answer"] == one["truth"]
+                for step, *_, one in eventful.questions()
+                if step <= number and one["source"] == source
+            ]
+            shown = page.locator(f"[data-curve={source}] small").first.inner_text()
+            assert shown == f"{sum(marks)}/{len(marks)}"
+    page.locator(".chart").first.click(position={"x": 1, "y": 20})
+    at(page, 1)
+
+
+def test_two_runs_show_where_they_part(replay, save_run):
+    for seed in range(20):
+        runs = [save_run("fog", seed=seed, strategy=one) for one in ("hybrid", "reason")]
+        actions = [[mind["action"] for _, mind in run.minds()] for run in runs]
+        pairs = enumerate(zip(*actions, strict=False), 1)
+        if (parting := next((step for step, (a, b) in pairs if a != b), 0)) > 1:
+            break
+    page = replay(*(run.folder for run in runs))
+    page.get_by_text(f"The runs part at step {parting}").click()
+    at(page, parting)
+    for headline, taken in zip(page.locator(".headline").all_inner_texts(), actions, strict=True):
+        assert (taken[parting - 1] or "agent1") in headline
+    assert page.evaluate(MISFITS) == []
+    assert "never part" in Replay(runs[0].folder, runs[0].folder).html
+    assert "different worlds" in Replay(runs[0].folder, save_run("sussman").folder).html
+
+
+def test_users_text_stays_text(replay, save_run, tmp_path):
+    names = ["<b>x</b>", "</script>"]
+    (tmp_path / "odd.toml").write_text(
+        "name = '</title><b>t</b>'\ndescription = '<b>d</b>'\nsteps = 3\n"
+        "briefing = ['<b>said</b>']\n" + "".join(f"[[agents]]\nname = '{one}'\n" for one in names)
+    )
+    page = replay(save_run(tmp_path / "odd.toml").folder, agent=names[1])
+    assert page.inner_text("h1") == "</title><b>t</b>"
+    assert page.locator("#agent option").all_text_contents() == names
+    assert page.locator(".member > b").all_inner_texts() == names
+    assert "What </script> believes" in page.inner_text(".believed")
+    assert "“<b>said</b>”" in page.inner_text(".mind")
+    assert "not understood" in page.inner_text(".mind")
+    assert not {"x", "t", "d", "said"} & set(page.locator("b").all_inner_texts())
+
+
+def test_a_block_named_like_markup_is_refused(hunch):
+    finished = hunch("run", "--set", "blocks=['<b>x</b>', 'B']")
+    assert finished.code == 2
+    assert "cannot name a block" in finished.err
+
+
+@pytest.mark.parametrize(("blocks", "agents"), [(3, 1), (8, 4), (20, 4)])
+def test_nothing_overlaps_or_is_cut_off(replay, save_run, blocks, agents):
+    page = replay(save_run("fog", blocks=blocks, steps=2, **{"team.size": agents}).folder)
+    page.locator("details").evaluate_all("all => all.forEach(one => one.open = true)")
+    for width in (1440, 800, 390):
+        page.set_viewport_size({"width": width, "height": 900})
+        assert page.evaluate(MISFITS) == [], width
+
+
+@pytest.mark.parametrize("whole_steps", [0, 2])
+def test_a_run_that_was_cut_short_plays(replay, eventful, tmp_path, whole_steps):
+    log = shutil.copytree(eventful.folder, tmp_path / "cut") / "events.jsonl"
+    lines = log.read_bytes().splitlines(keepends=True)
+    log.write_bytes(b"".join(lines[: whole_steps + 2])[:-50])
+    page = replay(log.parent, step="end")
+    at(page, whole_steps + 1)
+    assert "The log stops before the run's end" in page.inner_text(".headline")
+
+
+def test_a_notebook_frame_plays(visit, eventful, tmp_path):
+    (tmp_path / "cell.html").write_text(Replay(eventful.folder)._repr_html_(), "utf-8-sig")
+    frame = visit((tmp_path / "cell.html").as_uri()).frame_locator("iframe")
+    frame.locator("body[data-step='1']").wait_for()
+    frame.locator("#forward").click()
+    frame.locator("body[data-step='2']").wait_for()
