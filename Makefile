@@ -16,7 +16,8 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/pyright
 
-benchmark: .venv/installed-dev .venv/installed-benchmark
+benchmark: .venv/installed-dev
+	$(BIN)/python -m pip install --quiet -c constraints.txt -r benchmarks/requirements.txt
 	$(BIN)/python benchmarks/run_all.py $(ARGS)
 
 $(BIN)/pip:

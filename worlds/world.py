@@ -25,6 +25,7 @@ class World(ABC):
     """The keys of a scenario's `[world]` table."""
     max_agents: ClassVar[int | None] = None
 
+    settings: Any
     rules: Rules
     state: State
     goal: Formula | None = None

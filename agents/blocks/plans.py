@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from ...reasoning.formula import Formula, Or, as_literal, conjuncts
-from ...worlds.blocks import TABLE, BlockGoal, Move, covered, on, plan_moves
+from ...reasoning.formula import Atom, Or, as_literal, conjuncts
+from ...worlds.blocks import TABLE, BlockGoal, Look, Move, covered, on, plan_moves
 from ...worlds.blocks.goals import as_block_goal, goal_towers
 from ..desires import Achieve
 from ..mind import Mind
 from ..plans import PlanFailure, Plans, Steps
 
 plans = Plans()
+
+_RECENT = 0.5
 
 
 @dataclass(frozen=True)
@@ -25,11 +28,11 @@ class Place:
 
 @dataclass(frozen=True)
 class Clear:
-    """Get everything off a block, unless `needless_if` comes to be believed."""
+    """Get everything off a block, unless that turns out to be `needless`."""
 
     block: str
     part_of: BlockGoal = field(default_factory=BlockGoal, repr=False)
-    needless_if: Formula | None = field(default=None, repr=False)
+    needless: Callable[[], bool] = field(default=lambda: False, repr=False, compare=False)
 
 
 def _is_about_towers(mind: Mind, goal: Achieve) -> bool:
@@ -91,7 +94,7 @@ def place(mind: Mind, goal: Place) -> Steps:
     if (yield mind.ask(placed, sure=True, look=False)):
         return
     for end in move.claims():
-        yield Clear(end, goal.part_of, needless_if=placed)
+        yield Clear(end, goal.part_of, lambda: placed in mind.beliefs)
         if placed in mind.beliefs:
             return
     yield move
@@ -99,18 +102,38 @@ def place(mind: Mind, goal: Place) -> Steps:
 
 @plans.achieve(Clear)
 def clear(mind: Mind, goal: Clear) -> Steps:
-    others = [other for other in mind.rules.objects if other != goal.block]
-    while (yield mind.ask(covered(goal.block))):
-        above = yield mind.which(lambda other: on(other, goal.block), others)
-        if goal.needless_if in mind.beliefs:
+    block = goal.block
+    while not goal.needless() and (yield mind.ask(covered(block))):
+        others = [other for other in mind.rules.objects if other != block]
+        above = yield mind.which(lambda other: on(other, block), others)
+        if above is None and mind.beliefs.value(covered(block)) is not False:
+            raise PlanFailure(f"cannot tell what is on {block}")
+        if above is None or goal.needless():
             return
-        if above is None and mind.beliefs.value(covered(goal.block)) is False:
-            return
-        if above is None:
-            raise PlanFailure(f"cannot tell what is on {goal.block}")
-        yield Clear(above, goal.part_of)
+        if mind.teammates and not _just_seen(mind, block):
+            # A teammate may have built here since, and its work must not be undone.
+            yield Look(block)
+        else:
+            yield from _take_off(mind, above, goal)
+
+
+def _take_off(mind: Mind, above: str, goal: Clear) -> Steps:
+    resting = on(above, goal.block)
+    was_believed = resting in mind.beliefs
+
+    def needless() -> bool:
+        return goal.needless() or (was_believed and resting not in mind.beliefs)
+
+    yield Clear(above, goal.part_of, needless)
+    if not needless():
         off = goal.block if mind.teammates else None
         yield Move(above, _resting_place(mind, above, goal.part_of), off)
+
+
+def _just_seen(mind: Mind, block: str) -> bool:
+    """Whether there is recent word of what the block rests on."""
+    held = (mind.beliefs.get(on(block, support)) for support in (*mind.rules.objects, TABLE))
+    return any(belief and mind.beliefs.freshness(belief) > _RECENT for belief in held)
 
 
 def _resting_place(mind: Mind, block: str, wanted: BlockGoal) -> str:
@@ -126,8 +149,13 @@ def _resting_place(mind: Mind, block: str, wanted: BlockGoal) -> str:
 
 
 def _known_supports(mind: Mind) -> dict[str, str]:
-    facts = (literal for belief in mind.beliefs if (literal := as_literal(belief.formula)))
-    return {atom.args[0]: atom.args[1] for atom, true in facts if true and atom.name == "on"}
+    """Stale beliefs do not count, since a plan made from them may take good towers apart."""
+    return {
+        fact.args[0]: fact.args[1]
+        for belief in mind.beliefs
+        if isinstance(fact := belief.formula, Atom) and fact.name == "on"
+        if mind.beliefs.freshness(belief) == 1
+    }
 
 
 def _towers_wanted(goal: Achieve) -> BlockGoal:

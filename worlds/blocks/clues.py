@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 
 def pick(options: Sequence[T], rng: np.random.Generator) -> T:
-    return options[rng.integers(len(options))]
+    return options[int(rng.integers(len(options)))]
 
 
 def vague_clue(supports: Supports, rng: np.random.Generator) -> Formula:

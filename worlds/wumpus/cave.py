@@ -34,7 +34,7 @@ class Cave:
 
     def __init__(self, size: int, pit_chance: float) -> None:
         self.size, self.pit_chance = size, pit_chance
-        self.cells: list[Cell] = list(product(range(1, size + 1), repeat=2))
+        self.cells: list[Cell] = list(product(range(1, size + 1), range(1, size + 1)))
         self._adjacent = np.array(
             [[other in self.neighbours(cell) for other in self.cells] for cell in self.cells],
             dtype=np.float32,
