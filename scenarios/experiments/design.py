@@ -18,9 +18,12 @@ from ..model import name_of
 from ..overrides import full_key
 from ..schema import Scenario
 from ..setup import Cast
+from .bootstrap import FEWEST_SEEDS
+from .trial import MEASURES, TIMES
 
 DEFAULT_SEEDS = 100
-DEFAULT_QUESTION_SEEDS = 30
+DEFAULT_QUIZZES = 60
+"""Shared among the cells, so that a sweep stays affordable."""
 MOST_CELLS = 10_000
 MOST_RUNS = 10_000_000
 _LAST_SEED = 2**63 - 1
@@ -53,7 +56,7 @@ class Experiment:
         strategies: Iterable[Any] | None = None,
         seeds: int = DEFAULT_SEEDS,
         first_seed: int = 0,
-        question_seeds: int = DEFAULT_QUESTION_SEEDS,
+        question_seeds: int | None = None,
         vary: Mapping[str, Iterable[Any]] | None = None,
         settings: Mapping[str, Any] | None = None,
     ) -> None:
@@ -62,12 +65,14 @@ class Experiment:
         count = whole_number("seeds", seeds, 1, MOST_RUNS)
         first = whole_number("first_seed", first_seed, 0, _LAST_SEED + 1 - count)
         self.seeds = range(first, first + count)
-        self.question_seeds = self.seeds[: whole_number("question_seeds", question_seeds, 0)]
         self.settings = {key: _native(value) for key, value in (settings or {}).items()}
         self.vary = {key: _swept(key, values) for key, values in (vary or {}).items()}
         self._check_keys()
         self._check_size()
         self.cells = [self._cell(values) for values in product(*self.vary.values())]
+        if question_seeds is None:
+            question_seeds = max(DEFAULT_QUIZZES // len(self.cells), FEWEST_SEEDS)
+        self.question_seeds = self.seeds[: whole_number("question_seeds", question_seeds, 0)]
 
     @property
     def keys(self) -> list[str]:
@@ -119,9 +124,13 @@ class Experiment:
             for name, strategy in self.strategies.items()
         }
         Cast(next(iter(scenarios.values())))
-        # `steps` already heads the steps that a run took.
-        headings = ("step_limit" if key == "steps" else key for key in varied)
-        return Cell(dict(zip(headings, map(_label, values), strict=True)), scenarios)
+        return Cell({self._heading(key): _label(one) for key, one in varied.items()}, scenarios)
+
+    def _heading(self, key: str) -> str:
+        """The key as it was given, unless a result already goes by that name."""
+        if key not in (*MEASURES, *TIMES, "status", "error", "runs", "failed"):
+            return key
+        return "step_limit" if key == "steps" else full_key(key, self.scenario.model_dump())
 
 
 def whole_number(name: str, value: Any, least: int, most: int = _LAST_SEED) -> int:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import re
 import sys
 import tomllib
 from collections.abc import Iterator, Mapping
@@ -13,6 +14,7 @@ from typing import Any
 
 from ...reasoning.errors import InputError
 from ...reasoning.names import suggestion
+from ...reasoning.text_files import read_text
 from ...worlds.settings import NONE
 from ..files import DEFAULT_SCENARIO, ScenarioSource, built_in_scenarios, read_toml, scenario_toml
 from ..schema import Scenario
@@ -29,16 +31,19 @@ def load_experiment(source: ScenarioSource = DEFAULT_SCENARIO, **given: Any) -> 
     if not isinstance(source, str | PathLike) or (data := _experiment_data(source)) is None:
         return Experiment(source, **given)
     path = Path(source)
+    named = {*given, *given.get("settings", ()), *given.get("vary", ())}
     try:
         written = _arguments(data, path.parent)
         # A key that the caller sets or varies is no longer the file's to set or vary.
-        named = {*given.get("settings", ()), *given.get("vary", ())}
         for table in ("settings", "vary"):
             kept = {key: value for key, value in written[table].items() if key not in named}
             given[table] = kept | dict(given.get(table, {}))
         return Experiment(**written | given)
     except InputError as error:
-        raise error if error.file else error.at(path) from error.__cause__
+        key = _key_in(error.cause)
+        if error.file or key in map(_key_in, named):
+            raise
+        raise error.at(path, _line_with(key, path)) from error.__cause__
 
 
 def describe(experiment: Experiment) -> dict[str, Any]:
@@ -79,6 +84,18 @@ def package_versions() -> dict[str, str]:
     return tomllib.loads(scenario_toml(Scenario()))["versions"]
 
 
+def _key_in(cause: str) -> str:
+    """The last word of the key with which an error begins."""
+    key = "".join(re.findall(r"\w+", cause.partition(":")[0])[-1:])
+    return "strategies" if key == "strategy" else key
+
+
+def _line_with(key: str, path: Path) -> int | None:
+    setting = re.compile(rf"""[^#]*\b{key}["']?\s*=""")
+    lines = enumerate(read_text(path).split("\n"), 1)
+    return next((number for number, line in lines if setting.match(line)), None)
+
+
 def _experiment_data(source: str | PathLike[str]) -> dict[str, Any] | None:
     path = Path(source)
     if source in built_in_scenarios() or path.suffix.lower() == ".pddl" or not path.is_file():
@@ -102,7 +119,8 @@ def _arguments(data: dict[str, Any], folder: Path) -> dict[str, Any]:
         case str(name):
             arguments["scenario"] = folder / name
         case dict(table):
-            code_folder = folder / str(table.get("code_folder", NONE)).removeprefix(NONE)
+            written = str(table.get("code_folder", NONE))
+            code_folder = folder if written == NONE else folder / written
             arguments["scenario"] = table | {"code_folder": str(code_folder.resolve())}
         case other:
             raise InputError(f"scenario: expected a name, a file or a table; got {other!r:.60}")

@@ -14,7 +14,8 @@ from .bootstrap import Estimate, ratio_of_sums
 from .task_scores import groups, numbers
 
 METHOD = ("asker", "method", "budget")
-_BELIEF_BANDS = 10
+_BELIEF_BANDS = 8
+_CONFIDENCE_BINS = 5
 _COLUMNS = {
     "seed": "int64",
     **dict.fromkeys(METHOD, "object"),
@@ -42,12 +43,14 @@ def score_questions(answers: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
     """Each method on all the questions, on the entailed ones, and on the undetermined ones."""
     rows = []
     for values, own in groups(answers, [*by, *METHOD]):
-        entailed = own["entailed"].to_numpy()
-        splits = {"all": own, "entailed": own.loc[entailed], "undetermined": own.loc[~entailed]}
-        rows += [
-            values | {"split": split} | _scores(part) for split, part in splits.items() if len(part)
-        ]
+        rows += [values | {"split": split} | _scores(part) for split, part in _splits(own)]
     return pd.DataFrame(rows)
+
+
+def _splits(rows: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
+    entailed = rows["entailed"].to_numpy()
+    splits = {"all": rows, "entailed": rows.loc[entailed], "undetermined": rows.loc[~entailed]}
+    return [(split, part) for split, part in splits.items() if len(part)]
 
 
 def _marks(rows: pd.DataFrame) -> tuple[Any, Any]:
@@ -99,11 +102,15 @@ def by_beliefs(answers: pd.DataFrame) -> pd.DataFrame:
 
 
 def reliability(answers: pd.DataFrame, guessers: Sequence[str]) -> pd.DataFrame:
-    """Each guesser's confidence against its accuracy, on the undetermined questions."""
-    guesses = answers.loc[answers["method"].isin(guessers) & ~answers["entailed"]]
+    """Each guesser's confidence against its accuracy."""
+    guesses = answers.loc[answers["method"].isin(guessers)]
     rows = [
-        (*values.values(), round(confidence, 6), round(accuracy, 6), size)
+        (*values.values(), split, round(confidence, 6), round(accuracy, 6), size)
         for values, own in groups(guesses, ["asker", "method"])
-        for confidence, accuracy, size in reliability_bins(own["confidence"], _marks(own)[1])
+        for split, part in _splits(own)
+        for confidence, accuracy, size in reliability_bins(
+            part["confidence"], _marks(part)[1], _CONFIDENCE_BINS
+        )
     ]
-    return pd.DataFrame(rows, columns=["asker", "method", "confidence", "accuracy", "questions"])
+    columns = ["asker", "method", "split", "confidence", "accuracy", "questions"]
+    return pd.DataFrame(rows, columns=columns)

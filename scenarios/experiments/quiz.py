@@ -23,7 +23,7 @@ ASKERS = ("plans", "probes")
 BUDGETS = (1, 10, 100, 1_000, 10_000)
 COMPLETE = ("sat", None)
 """The method and budget that tell entailed questions from undetermined ones."""
-MOMENTS = 5
+MOMENTS = 8
 MOST_QUESTIONS = 50
 
 
@@ -112,11 +112,14 @@ def _sheets(
     fallback, reasoner = name_of(own.guesser), name_of(own.reasoner)
     for name, kind in _with_own(list(REASONERS), own.reasoner).items():
         unlimited = name == COMPLETE[0] or (name == reasoner and own.budget is None)
-        for budget in (*budgets, *[None] * unlimited):
-            proofs = _prove(choose("reasoner", kind)(laws), budget, moments)
-            yield (name, budget), proofs
+        proofs = {
+            budget: _prove(choose("reasoner", kind)(laws), budget, moments)
+            for budget in (*budgets, *[None] * unlimited)
+        }
+        yield from (((name, budget), found) for budget, found in proofs.items())
+        for budget, found in proofs.items():
             if name == reasoner or budget is None:
-                yield (f"{name}+{fallback}", budget), list(map(_then, proofs, guesses[fallback]))
+                yield (f"{name}+{fallback}", budget), list(map(_then, found, guesses[fallback]))
 
 
 def _with_own(names: Sequence[str], own: Any) -> dict[str, Any]:

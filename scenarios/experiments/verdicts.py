@@ -56,7 +56,7 @@ class _Judge:
         elif all(share == 0 for share in self.solved.values()):
             return Verdict(f"Over {seeds} seeds, no strategy solves the task, so none wins.")
         elif level:
-            claim = self._draw(leader, level[0], [one for one in rivals if one not in level])
+            claim = self._draw(leader, level, [one for one in rivals if one not in level])
         else:
             winner, claim = leader, f"{leader} wins: it {self._leads(leader, rivals)}"
         clauses = [claim, *self._caveats(leader, ranked)]
@@ -74,11 +74,15 @@ class _Judge:
         compare = self.contest.change if self.measure == "cost" else self.contest.difference
         return compare(self.measure, name, other)
 
-    def _draw(self, leader: str, level: str, beaten: Sequence[str]) -> str:
-        gap, what = self._gap(leader, level), "cost" if self.sign > 0 else "probes answered rightly"
-        claim = f"the difference in {what} between {leader} and {level} is within the noise"
+    def _draw(self, leader: str, level: Sequence[str], beaten: Sequence[str]) -> str:
+        nearest, *others = level
+        gap = self._gap(leader, nearest)
+        what = "cost" if self.measure == "cost" else "probes answered rightly"
+        claim = f"the difference in {what} between {leader} and {nearest} is within the noise"
         if not isnan(gap.low):
             claim += f" ({gap.value:+.1%}, 95% interval {gap.low:+.1%} to {gap.high:+.1%})"
+        if others:
+            claim += f", as is {leader}'s lead over {' and '.join(others)}"
         return f"{claim}, and {leader} {self._leads(leader, beaten)}" if beaten else claim
 
     def _leads(self, leader: str, beaten: Sequence[str]) -> str:
@@ -100,7 +104,7 @@ class _Judge:
 
         best = max(ranked, key=lambda name: self.solved[name])
         if self.solved[leader] < self.solved[best]:
-            yield f"but {leader} {solves(leader, best)} for {best}"
+            yield f"however, {leader} {solves(leader, best)} for {best}"
         for name in filter(self._solves_less, ranked):
             cheaper = "is cheaper but " * (self.means[name] < self.means[leader])
             yield f"{name} {cheaper}{solves(name, best)}"

@@ -11,7 +11,7 @@ import traceback
 import warnings
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor
-from contextlib import contextmanager, redirect_stdout
+from contextlib import redirect_stdout
 from functools import cache
 from itertools import islice
 from typing import Any
@@ -32,6 +32,7 @@ Finished = Generator[tuple[Job, Result], None, None]
 
 CONNECT_SECONDS = 10
 WORKER_SECONDS = 60
+_JOBS_AHEAD = 8
 # Runs share caches and the import path, so a worker's threads take turns.
 _one_at_a_time = threading.Lock()
 _thread_pools = cache(ThreadpoolController)
@@ -64,21 +65,32 @@ def _arguments(experiment: Experiment, jobs: Iterable[Job]) -> Iterator[tuple[Jo
 
 def locally(experiment: Experiment, jobs: list[Job], processes: int | None) -> Finished:
     """Each job's result as it finishes, from this many processes or else one for each core."""
-    parallel = Parallel(
-        min(processes or cpu_count(), len(jobs)),
+    left = dict.fromkeys(jobs)
+    while jobs:
+        try:
+            for job, result in _in_pool(experiment, jobs, processes or cpu_count()):
+                del left[job]
+                yield job, result
+        except BrokenExecutor as error:
+            # One dead worker breaks the pool. A new pool goes on, as long as that gets anywhere.
+            if len(left) == len(jobs):
+                cause = "worker processes keep dying, perhaps for want of memory"
+                raise ChildProcessError(f"{cause}: the same command resumes from here") from error
+        jobs = list(left)
+
+
+def _in_pool(experiment: Experiment, jobs: list[Job], processes: int) -> Finished:
+    parallel: Any = Parallel(
+        min(processes, max(len(jobs), 2)),
         return_as="generator_unordered",
         batch_size=1,
         initializer=_serve,
         initargs=(os.getpid(),),
     )
-    try:
-        with warnings.catch_warnings():
-            # After Ctrl-C, joblib would warn of the jobs that were under way.
-            warnings.filterwarnings("ignore", ".*adjusting the input task iterator")
-            yield from parallel(delayed(work)(*one) for one in _arguments(experiment, jobs))  # pyright: ignore[reportReturnType]
-    except BrokenExecutor as error:
-        cause = "a worker process died, perhaps for want of memory"
-        raise ChildProcessError(f"{cause}: the same command resumes from here") from error
+    with warnings.catch_warnings():
+        # After Ctrl-C, joblib would warn of the jobs that were under way.
+        warnings.filterwarnings("ignore", ".*adjusting the input task iterator")
+        yield from parallel(delayed(work)(*one) for one in _arguments(experiment, jobs))
 
 
 def _serve(parent: int) -> None:
@@ -97,46 +109,50 @@ def _serve(parent: int) -> None:
 def on_cluster(experiment: Experiment, jobs: list[Job], address: str) -> Finished:
     """Each job's result as it finishes. Dask gives a lost worker's jobs to the others."""
     with _connected(address) as client:
-        from distributed import KilledWorker, as_completed
+        try:
+            _check_workers(client, address)
+            yield from _submitted(client, _arguments(experiment, jobs))
+        except InputError:
+            raise
+        except Exception as error:
+            cause = f"the cluster at {address} failed ({_failure(error)['error']})"
+            raise ConnectionError(f"{cause}: the same command resumes from here") from error
 
-        waiting, under_way, finishing = _arguments(experiment, jobs), {}, as_completed()
 
-        def top_up() -> None:
-            room = 4 * max(sum(client.nthreads().values()), 1) - len(under_way)
-            for arguments in islice(waiting, max(room, 0)):
-                future = client.submit(work, *arguments, pure=False)
-                under_way[future.key] = arguments[0]
-                finishing.add(future)
+def _submitted(client: Any, waiting: Iterator[tuple[Job, Scenario, str]]) -> Finished:
+    """Keeps a few jobs ahead of each worker, so that the scheduler's memory stays flat."""
+    from distributed import KilledWorker, as_completed
 
+    under_way: dict[str, Job] = {}
+    finishing: Any = as_completed(loop=client.loop)
+
+    def top_up() -> None:
+        room = _JOBS_AHEAD * max(sum(client.nthreads().values()), 1) - len(under_way)
+        for arguments in islice(waiting, max(room, 0)):
+            future = client.submit(work, *arguments, pure=False)
+            under_way[future.key] = arguments[0]
+            finishing.add(future)
+
+    top_up()
+    for futures in finishing.batches():
+        for future in futures:
+            job = under_way.pop(future.key)
+            try:
+                yield future.result()
+            except KilledWorker as error:
+                yield job, _failure(error)
         top_up()
-        for futures in finishing.batches():
-            future: Any
-            for future in futures:
-                job = under_way.pop(future.key)
-                try:
-                    finished = future.result()
-                except KilledWorker as error:
-                    finished = job, _failure(error)
-                except Exception as error:
-                    cause = f"the cluster at {address} failed ({_failure(error)['error']})"
-                    raise ConnectionError(f"{cause}: the same command resumes") from error
-                yield finished
-            top_up()
 
 
-@contextmanager
-def _connected(address: str) -> Iterator[Any]:
+def _connected(address: str) -> Any:
     try:
         from distributed import Client
     except ImportError:
         raise InputError("a scheduler needs Dask: pip install 'mesa-hunch[cluster]'") from None
     try:
-        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"no Dask scheduler answers at {address!r}: {error}") from None
-    with client:
-        _check_workers(client, address)
-        yield client
 
 
 def _check_workers(client: Any, address: str) -> None:

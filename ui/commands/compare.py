@@ -37,7 +37,7 @@ def compare(
         int | None,
         typer.Option(
             metavar="N",
-            help="Seeds on which reasoners and guessers are quizzed; 0 for none [default: 30]",
+            help="Seeds on which methods are quizzed; 0 for none [default: 60, shared by cells]",
         ),
     ] = None,
     jobs: Annotated[

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
 from matplotlib.figure import Figure
@@ -15,7 +16,7 @@ from .drawing import Plot, add_legend, as_percent, colours, label, panels
 from .tables import ASKED, method_name
 
 # A bin with fewer guesses than this is mostly noise.
-_SMALLEST_BIN = 20
+_SMALLEST_BIN = 15
 
 
 def question_plots(results: Results) -> Iterator[Plot]:
@@ -24,8 +25,8 @@ def question_plots(results: Results) -> Iterator[Plot]:
     plotter = _Plotter(results)
     yield Plot(
         "accuracy_by_beliefs",
-        "Accuracy as beliefs grow. A reasoner is right on what it answers, so its dashed line "
-        "shows how much it answers.",
+        "Accuracy as beliefs grow. A reasoner abstains rather than guess, so its dashed line "
+        "is its coverage.",
         plotter.by_beliefs(),
     )
     yield Plot(
@@ -42,8 +43,8 @@ def question_plots(results: Results) -> Iterator[Plot]:
     )
     yield Plot(
         "reliability",
-        f"Confidence against accuracy on undetermined questions, in bins of {_SMALLEST_BIN} or "
-        "more. An honest guesser lies on the diagonal.",
+        f"Confidence against accuracy, in bins of {_SMALLEST_BIN} or more questions. "
+        "A calibrated guesser lies on the diagonal.",
         plotter.reliability(),
     )
 
@@ -101,18 +102,23 @@ class _Plotter:
         return self._figure(self.scores, draw, "microseconds for a question", "answered rightly")
 
     def reliability(self) -> Figure:
-        def draw(axes: Any, method: str, rows: Any) -> None:
-            axes.plot(rows["confidence"], rows["accuracy"], "o-", **self._style(method))
-
         bins = self.results.reliability
         bins = bins.loc[bins["questions"] >= _SMALLEST_BIN]
-        figure = self._figure(bins, draw, "confidence", "accuracy")
-        for axes in figure.axes:
-            if not axes.lines:
-                axes.text(0.75, 0.9, "too few undetermined questions", ha="center")
+        figure, grid = panels(2, len(self.askers), height=3.2, sharex=True, sharey=True)
+        cases = product(("all", "undetermined"), self.askers)
+        for axes, (split, asker) in zip(grid.flat, cases, strict=True):
+            own = bins.loc[(bins["split"] == split) & (bins["asker"] == asker)]
+            for values, rows in groups(own, ["method"]):
+                style = self._style(values["method"])
+                axes.plot(rows["confidence"], rows["accuracy"], "o-", **style)
+            if own.empty:
+                axes.text(0.7, 0.9, "too few questions", ha="center")
             axes.plot([0.5, 1], [0.5, 1], ":", color="grey")
+            axes.set(title=f"on {ASKED[asker]}: {split}", xlabel="confidence", ylabel="accuracy")
             as_percent(axes.xaxis)
-        return figure
+            as_percent(axes.yaxis)
+            axes.label_outer()
+        return add_legend(figure)
 
     def _style(self, method: str) -> dict[str, Any]:
         return {"color": self.colour[method], "label": label(method)}

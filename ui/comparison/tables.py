@@ -56,20 +56,20 @@ def task_table(results: Results, wide: bool = False) -> Shown:
 
     columns: dict[str, Callable[[Row], str]] = {"strategy": lambda row: row["strategy"]}
     if on_cost:
-        columns |= {"solved": _plain("solved", ".0%"), "cost": _plain("cost", ".2f")}
-        columns[f"cost against {baseline}"] = against("cost_change")
+        columns |= {"solved": _plain("solved", ".1%"), "cost": _plain("cost", ".2f")}
+        columns[f"cost vs {baseline}"] = against("cost_change")
         columns |= {"looks": _plain("looks", ".1f"), "fails": _plain("failed_moves", ".1f")}
         columns["work"] = _plain("work", ",.0f")
         columns["ms"] = lambda row: _number(1000 * times, row["strategy"], ",.0f")
     if on_cost and wide:
-        columns[f"solved against {baseline}"] = against("solved_difference")
+        columns[f"solved vs {baseline}"] = against("solved_difference")
         columns |= {name: _plain(name, ".1%") for name in ("coverage", "accuracy")}
         columns["proved"] = _plain("proved_share", ".1%")
-        columns["hit step limit"] = _plain("hit_step_limit", ".0%")
+        columns["hit step limit"] = _plain("hit_step_limit", ".1%")
     if not on_cost:
         columns |= {name: _plain(f"probe_{name}", ".1%") for name in ("coverage", "accuracy")}
         columns["right"] = _plain("probe_right", ".1%")
-        columns[f"right against {baseline}"] = against("probe_right_difference")
+        columns[f"right vs {baseline}"] = against("probe_right_difference")
     title = "Means on the task" if on_cost else "Means on the probes"
     pooled = f", over all {len(results.experiment.cells)} cells" if results.keys else ""
     return _table(columns, rows, f"{title}{pooled}, with paired 95% intervals")
@@ -82,7 +82,7 @@ def sweep_table(results: Results) -> Shown:
     for (cell, (_, summary)), verdict in zip(cells, results.cell_verdicts, strict=True):
         means = [
             _number(row, results.measure, ".2f" if on_cost else ".1%")
-            + (f" ({row['solved']:.0%})" if row["solved"] < 1 else "")
+            + (f" ({row['solved']:.1%})" if row["solved"] < 1 else "")
             for row in summary.to_dict("records")
         ]
         rows.append([*map(str, cell.values.values()), *means, verdict.winner or "-"])

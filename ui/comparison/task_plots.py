@@ -48,6 +48,8 @@ def _dress(axes: Any, axis: Any, measure: str, baseline: str) -> None:
     axes.set_title(_NAMES[measure].format(label(baseline)))
     if measure != "cost":
         as_percent(axis)
+    if measure == "solved":
+        axes.set(**{f"{axis.axis_name}lim": (-0.03, 1.03)})
 
 
 def _bars(rows: Any, measure: str) -> Any:

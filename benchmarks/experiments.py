@@ -1,0 +1,61 @@
+"""How `hunch compare` scales: its bare time, two jobs against one, and memory over 1,000 runs.
+
+Wall-clock times mean something only on an idle machine with two cores or more.
+"""
+
+import os
+import subprocess
+import sys
+from statistics import median
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+from mesa_hunch.scenarios.experiments.comparison import carry_out, missing_jobs
+from mesa_hunch.scenarios.experiments.design import Experiment
+from mesa_hunch.scenarios.experiments.store import open_store
+
+RUNS = 1_000
+
+
+def bare_seconds():
+    with TemporaryDirectory() as folder:
+        command = [sys.executable, "-m", "mesa_hunch.ui", "compare"]
+        started = perf_counter()
+        subprocess.run(command, cwd=folder, check=True, capture_output=True)
+        return perf_counter() - started
+
+
+def seconds_for(jobs, after_each=lambda: None):
+    """From the start of the workers to the last saved run. Tables and plots are left out."""
+    experiment = Experiment("fog", ["reason", "hybrid"], seeds=RUNS // 2, question_seeds=0)
+    with TemporaryDirectory() as folder, open_store(experiment, folder) as store:
+        started = perf_counter()
+        carry_out(experiment, store, missing_jobs(experiment, store), jobs, None, after_each)
+        seconds = perf_counter() - started
+        assert not missing_jobs(experiment, store), "some runs failed"
+    return seconds
+
+
+def main():
+    try:
+        import psutil
+    except ImportError:
+        sys.exit("psutil is not installed, so memory cannot be measured: pip install psutil")
+    process, sizes = psutil.Process(), []
+    print(f"{os.cpu_count()} cores, load {psutil.getloadavg()[0]:.1f}")
+    bare = bare_seconds()
+    print(f"A bare hunch compare: {bare:.0f} s, {bare / 60:.2f} of a minute")
+
+    # With one job the runs happen in this process, so its size covers the runs and the saving.
+    one = seconds_for(1, lambda: sizes.append(process.memory_info().rss / 2**20))
+    two = seconds_for(2)
+    print(f"{RUNS:,} runs of fog: {one:.1f} s with one job, {two:.1f} s with two: {one / two:.2f}x")
+    early, late = median(sizes[100:200]), median(sizes[-100:])
+    print(
+        f"Resident memory: {early:.0f} MiB in runs 101 to 200, {late:.0f} MiB in the last 100: "
+        f"{late / early:.3f}x"
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,99 @@
+"""Intervals and verdicts, on made-up runs whose truth is known."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from mesa_hunch.scenarios import summarise
+from mesa_hunch.scenarios.experiments.bootstrap import ratio_of_sums
+from mesa_hunch.scenarios.experiments.trial import MEASURES
+from mesa_hunch.scenarios.experiments.verdicts import task_verdict
+
+SEEDS = 40
+WORLDS = np.random.default_rng(0).uniform(10, 200, SEEDS)
+NOISE = np.tile([1.0, -1.0], SEEDS // 2)
+
+
+def runs_of(**strategies):
+    tables = []
+    for name, columns in strategies.items():
+        known = columns if isinstance(columns, dict) else {"cost": columns}
+        row = {"strategy": name, "seed": range(len(known["cost"])), "status": "ok"}
+        tables.append(pd.DataFrame(row | dict.fromkeys(MEASURES, np.nan) | {"solved": 1.0} | known))
+    return pd.concat(tables, ignore_index=True)
+
+
+def test_intervals_agree_with_scipy():
+    chance = np.random.default_rng(1)
+    parts, wholes = chance.exponential(3, 300), chance.uniform(1, 9, 300)
+    theirs = stats.bootstrap(
+        (parts, wholes),
+        lambda above, below, axis: above.sum(axis) / below.sum(axis),
+        paired=True,
+        method="percentile",
+        random_state=chance,
+    ).confidence_interval
+    ours = ratio_of_sums(range(300), parts, wholes)
+    assert ours.value == pytest.approx(parts.sum() / wholes.sum(), abs=1e-6)
+    assert ours[1:] == pytest.approx(theirs, abs=0.05 * (theirs.high - theirs.low))
+
+
+@pytest.mark.parametrize("seeds", [6, 30])
+def test_intervals_cover_the_truth_about_95_times_in_100(seeds):
+    samples = np.random.default_rng(2).normal(size=(600, seeds))
+    found = [ratio_of_sums(range(seeds), sample) for sample in samples]
+    assert 0.92 < np.mean([low < 0 < high for _, low, high in found]) < 0.98
+
+
+def test_repeating_a_seed_adds_no_certainty():
+    once = ratio_of_sums(range(SEEDS), WORLDS)
+    assert ratio_of_sums(np.tile(range(SEEDS), 9), np.tile(WORLDS, 9)) == pytest.approx(once)
+
+
+def test_pairing_finds_a_gain_far_smaller_than_the_spread_of_worlds():
+    runs = runs_of(hybrid=WORLDS - 2 + NOISE, reason=WORLDS).sample(frac=1, random_state=0)
+    rows = summarise(runs).set_index("strategy")
+    assert rows.cost_high.hybrid > rows.cost_low.reason
+    assert rows.baseline.hybrid == "reason"
+    assert rows.cost_difference.hybrid == pytest.approx(-2)
+    assert -2.5 < rows.cost_difference_low.hybrid < rows.cost_difference_high.hybrid < -1.5
+    verdict = task_verdict(runs)
+    assert verdict.winner == "hybrid"
+    assert f"costs {2 / WORLDS.mean():.1%} less than reason" in verdict.sentence
+
+
+def test_a_lead_within_the_noise_is_no_win():
+    verdict = task_verdict(runs_of(reason=WORLDS, hybrid=WORLDS - 0.1 + NOISE, guess=WORLDS + 9))
+    assert (verdict.winner, verdict.leader) == (None, "hybrid")
+    assert "between hybrid and reason is within the noise" in verdict.sentence
+    assert "less than guess" in verdict.sentence
+
+
+def test_giving_up_cheaply_does_not_win():
+    quitter = {"cost": WORLDS / 2, "solved": NOISE > 0}
+    verdict = task_verdict(runs_of(reason=WORLDS, guess=quitter))
+    assert verdict.winner == "reason"
+    assert "guess is cheaper but solves 50.0% against 100%" in verdict.sentence
+
+
+def test_a_winner_that_solves_slightly_less_is_said_to():
+    hasty = {"cost": WORLDS / 2, "solved": np.arange(SEEDS) > 0}
+    verdict = task_verdict(runs_of(reason=WORLDS, guess=hasty))
+    assert verdict.winner == "guess"
+    assert "guess solves 97.5% against 100% for reason" in verdict.sentence
+
+
+def test_nobody_wins_without_solving_or_without_seeds():
+    lost = {"cost": WORLDS, "solved": 0.0}
+    unsolved = task_verdict(runs_of(reason=lost, guess=lost | {"cost": WORLDS / 2}))
+    few = task_verdict(runs_of(reason=WORLDS[:3], guess=WORLDS[:3] / 2))
+    assert unsolved.winner is None and "no strategy solves" in unsolved.sentence
+    assert few.winner is None and "takes 6 seeds" in few.sentence
+
+
+def test_without_a_goal_the_probes_decide():
+    idle = {"cost": WORLDS * 0, "solved": np.nan, "probe_right": 0.5}
+    verdict = task_verdict(runs_of(reason=idle, guess=idle | {"probe_right": 0.8 + NOISE / 10}))
+    assert verdict.winner == "guess"
+    assert "a further 30.0% of the probes" in verdict.sentence

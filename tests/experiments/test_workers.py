@@ -1,0 +1,188 @@
+"""However the work is shared out or broken off, the same bytes come of it."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+from support import lacking
+
+from mesa_hunch.agents.strategies import Reason
+from mesa_hunch.scenarios import compare
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="these tests send POSIX signals")
+
+# While the file `gate` exists, runs of the second cell wait, and say which process they are in.
+GATED = """
+import os, time
+from pathlib import Path
+from mesa_hunch.agents.strategies import Hybrid
+
+class Gated(Hybrid):
+    def __init__(self, costs):
+        super().__init__(costs)
+        print("this must stay out of the JSON")
+        while costs.look == 8 and Path(__file__).with_name("gate").exists():
+            Path(__file__).with_name(f"waiting-{os.getpid()}").touch()
+            time.sleep(0.05)
+"""
+# The real command, less the seconds that it spends drawing.
+UNDRAWN = """
+from mesa_hunch.ui import cli
+from mesa_hunch.ui.comparison import page
+
+page.task_plots = page.question_plots = lambda results: []
+cli.main()
+"""
+EXPERIMENT = """
+strategies = ["reason", "adaptive", "gated:Gated"]
+seeds = 6
+question_seeds = 1
+set = { blocks = 5, probes = 2 }
+vary = { look = [1, 8] }
+"""
+JOBS = 2 * (3 * 6 + 1)
+HUNCH = ("undrawn", "compare", "sweep.toml", "--json")
+
+
+class Lab:
+    """A folder with the experiment in it, and the processes started there."""
+
+    def __init__(self, folder, closing):
+        self.folder, self._closing = folder, closing
+        (folder / "gated.py").write_text(GATED)
+        (folder / "undrawn.py").write_text(UNDRAWN)
+        (folder / "sweep.toml").write_text(EXPERIMENT)
+        self.gate = folder / "gate"
+
+    def start(self, *arguments, cwd=None):
+        process = subprocess.Popen(
+            [sys.executable, "-m", *map(str, arguments)],
+            cwd=cwd or self.folder,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+            start_new_session=True,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        )
+        self._closing.enter_context(process)
+        self._closing.callback(process.kill)
+        return process
+
+    def waiting_process(self, comparison):
+        def waiting():
+            assert comparison.poll() is None, comparison.communicate()[1]
+            return list(self.folder.glob("waiting-*"))
+
+        return int(wait_for(waiting)[0].name.removeprefix("waiting-"))
+
+    def finish(self, process):
+        out, err = process.communicate(timeout=300)
+        assert process.returncode == 0, err
+        told = json.loads(out)
+        assert told["failed"] == 0
+        tables = (self.folder / told["folder"]).glob("*.csv")
+        return {path.name: path.read_bytes() for path in tables if "times" not in path.name}
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 300
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.05)
+    return found
+
+
+@pytest.fixture
+def lab(tmp_path):
+    with ExitStack() as closing:
+        yield Lab(tmp_path, closing)
+
+
+@pytest.fixture(scope="module")
+def one_job(tmp_path_factory):
+    with ExitStack() as closing:
+        lab = Lab(tmp_path_factory.mktemp("one"), closing)
+        tables = lab.finish(lab.start(*HUNCH, "--jobs", 1))
+    assert {"runs.csv", "summary.csv", "differences.csv", "questions.csv"} <= set(tables)
+    return tables
+
+
+def test_two_jobs_give_the_same_even_if_one_is_killed(lab, one_job):
+    lab.gate.touch()
+    comparison = lab.start(*HUNCH, "--jobs", 2)
+    worker = lab.waiting_process(comparison)
+    assert worker != comparison.pid
+    os.kill(worker, signal.SIGKILL)
+    lab.gate.unlink()
+    assert lab.finish(comparison) == one_job
+
+
+@pytest.mark.parametrize("stop", ["kill", "Ctrl-C"])
+def test_a_stopped_comparison_resumes_with_only_what_is_missing(lab, one_job, stop):
+    lab.gate.touch()
+    comparison = lab.start(*HUNCH, "--jobs", 2)
+    lab.waiting_process(comparison)
+    results = lab.folder / "runs" / "compare-fog" / "results.jsonl"
+    wait_for(results.read_bytes)
+    if stop == "kill":
+        comparison.kill()
+    else:
+        os.killpg(comparison.pid, signal.SIGINT)
+    # The workers hold these pipes too, so this returns only if none outlives the command.
+    _, err = comparison.communicate(timeout=120)
+    if stop == "Ctrl-C":
+        assert comparison.returncode == 130
+        assert "Stopped" in err and "Traceback" not in err
+    saved = results.read_bytes()
+    assert 0 < saved.count(b"\n") < JOBS
+    lab.gate.unlink()
+    assert lab.finish(lab.start(*HUNCH, "--jobs", 1)) == one_job
+    assert results.read_bytes().startswith(saved)
+    assert results.read_bytes().count(b"\n") == JOBS
+
+
+def test_a_dask_cluster_gives_the_same_with_a_worker_killed_midway(lab, one_job, tmp_path_factory):
+    if not find_spec("distributed"):
+        lacking("Dask is not installed")
+    import distributed
+
+    elsewhere = tmp_path_factory.mktemp("cluster")
+    card = elsewhere / "scheduler.json"
+    local = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+    lab.start("dask", "scheduler", *local, "--port", 0, "--scheduler-file", card, cwd=elsewhere)
+    wait_for(lambda: card.exists() and card.read_text().rstrip().endswith("}"))
+    address = json.loads(card.read_text())["address"]
+    options = (*local, "--nthreads", 1, "--no-nanny", "--local-directory", elsewhere)
+    workers = [lab.start("dask", "worker", address, *options, cwd=elsewhere) for _ in range(2)]
+    with distributed.Client(address, set_as_default=False) as client:
+        client.wait_for_workers(2, timeout=300)
+    lab.gate.touch()
+    comparison = lab.start(*HUNCH, "--scheduler", address)
+    victim = {worker.pid: worker for worker in workers}[lab.waiting_process(comparison)]
+    victim.kill()
+    victim.wait()
+    lab.gate.unlink()
+    assert lab.finish(comparison) == one_job
+
+
+def test_a_class_defined_on_the_spot_reaches_the_workers():
+    class Local(Reason):
+        pass
+
+    runs = compare(strategies=["reason", Local], seeds=3, settings={"blocks": 4}, jobs=2)
+    assert list(runs[runs.strategy == "Local"].cost) == list(runs[runs.strategy == "reason"].cost)
+
+
+def test_a_bad_scheduler_address_is_bad_input(hunch):
+    if not find_spec("distributed"):
+        lacking("Dask is not installed")
+    finished = hunch("compare", "--scheduler", "nonsense://", "--out", "out")
+    assert finished.code == 2 and "no Dask scheduler" in finished.err
+    assert not Path("out/runs.csv").exists()
