@@ -6,7 +6,6 @@ of a 60 Hz display.
 """
 
 import shutil
-import statistics
 import sys
 import tempfile
 from importlib.util import find_spec
@@ -23,17 +22,19 @@ QUIET_NETWORK = [
     *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
     *("--disable-component-update", "--disable-sync"),
 ]
-SCRUB = """async (stride) => {
-  const times = [];
-  for (let turn = 1; turn <= 200; turn++) {
+MOVES = 150
+SCRUB = """async ([moves, stride]) => {
+  for (let move = 1; move <= moves; move++) {
+    await go(1 + (move * stride) % data.span);
     await new Promise(requestAnimationFrame);
-    const began = performance.now();
-    await go(1 + (turn * stride) % data.span);
-    document.body.getBoundingClientRect();
-    times.push(performance.now() - began);
   }
-  return times;
 }"""
+
+
+def busy_ms(session):
+    """CPU time of the page's main thread: script, style, layout and paint."""
+    metrics = session.send("Performance.getMetrics")["metrics"]
+    return 1000 * next(one["value"] for one in metrics if one["name"] == "TaskDuration")
 
 
 def scrub(page_file):
@@ -48,14 +49,13 @@ def scrub(page_file):
         page = browser.new_page(viewport={"width": 1440, "height": 900})
         page.goto(page_file.as_uri())
         page.wait_for_selector("body[data-step]")
-        print(f"first step shown after {page.evaluate('performance.now()'):.0f} ms")
+        session = page.context.new_cdp_session(page)
+        session.send("Performance.enable", {"timeDomain": "threadTicks"})
         for name, stride in (("dragging, 3 steps a move", 3), ("jumping far", 377)):
-            times = page.evaluate(SCRUB, stride)
-            median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
-            print(
-                f"{name}: median {median:.1f} ms to unpack and lay out "
-                f"({median / FRAME_MS:.2f} of a frame), 95th percentile {slow:.1f} ms"
-            )
+            began = busy_ms(session)
+            page.evaluate(SCRUB, [MOVES, stride])
+            each = (busy_ms(session) - began) / MOVES
+            print(f"{name}: {each:.1f} ms of CPU a move, {each / FRAME_MS:.2f} of a frame")
 
 
 def main():

@@ -12,6 +12,7 @@ from ..worlds.world import World
 
 # Enough to read off what follows from the beliefs at once, and no search.
 _GLANCE_BUDGET = 2
+_EARNEST_BUDGET = 1_000
 
 
 def goal_scene(world: World, goal: Formula | None) -> Scene | None:
@@ -31,6 +32,7 @@ class BeliefView:
     def __init__(self, world: World, agent: BDIAgent, *, infers: bool = True) -> None:
         self._world, self._beliefs = world, agent.beliefs
         self._double = agent.new_answerer() if infers else None
+        self._budget = agent.answerer.budget
         self._version = -1
         self._held: dict[Atom, tuple[bool | None, float | None]] = {}
 
@@ -59,10 +61,17 @@ class BeliefView:
             return stored, None
         answer = Answer(atom)
         if double.strategy.proves:
-            double.prove(answer, _GLANCE_BUDGET)
+            double.prove(answer, self._within(_GLANCE_BUDGET))
         if answer.value is None and double.strategy.guesses:
             double.guess(answer)
+            # What looks certain may well have a proof, and few atoms are true: try in earnest.
+            if double.strategy.proves and answer.value and (answer.confidence or 0) > 0.99:
+                double.prove(answer, self._within(_EARNEST_BUDGET))
         return _gist(answer)
+
+    def _within(self, budget: int) -> int:
+        """A picture never proves more than the agent could."""
+        return budget if self._budget is None else min(budget, self._budget)
 
 
 def _gist(answer: Answer) -> tuple[bool | None, float | None]:

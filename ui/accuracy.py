@@ -42,7 +42,11 @@ class Curve:
 
     @property
     def share(self) -> str:
-        return f"{self.part / self.whole:.0%}" if self.whole else "–"
+        """Only a perfect score reads 100%."""
+        if not self.whole:
+            return "–"
+        text = f"{self.part / self.whole:.0%}"
+        return ">99%" if text == "100%" and self.part < self.whole else text
 
 
 class Chart:

@@ -91,7 +91,7 @@ def _row(step: Step, mind: Mind) -> str:
     counts = [f"{sources.count(one)} {verb}" for one, verb in verbs.items() if one in sources]
     flags = "".join(f"  [{story.MOMENTS[kind]}]" for kind in story.moments(mind))
     action = mind.action or "-"
-    return f"{step.step:>5}  {mind.name:<8} {action:<16} {', '.join(counts)}{flags}".rstrip()
+    return f"{step.step:>5}  {mind.name:<8} {action:<22} {(', '.join(counts) + flags).strip()}".rstrip()
 
 
 def _pointers(log: RunLog, moments: dict[str, dict[int, str]], last_step: int) -> Iterator[str]:
@@ -108,7 +108,7 @@ def _pointers(log: RunLog, moments: dict[str, dict[int, str]], last_step: int) -
 
 
 def _text(line: story.Line) -> str:
-    said = ": ".join(filter(None, (line.lead, ", ".join(line.formulas))))
+    said = ": ".join(filter(None, (line.lead, "; ".join(line.formulas))))
     return f"{said} - {line.remark}" if line.remark else said
 
 

@@ -4,6 +4,9 @@ model = LiveModel("fog", seed=1)
 page = SolaraViz(model, components=[WorldView, MindView, AccuracyView])
 """
 
+# Solara does not list what it exports.
+# pyright: reportPrivateImportUsage=false
+
 from __future__ import annotations
 
 from typing import Any
@@ -48,30 +51,31 @@ class LiveModel(HunchModel):
         super().__init__(source, observers=observers, **kwargs)
 
 
-@solara.component  # pyright: ignore[reportPrivateImportUsage]
-def WorldView(model: LiveModel) -> None:
+@solara.component
+def WorldView(model: LiveModel) -> solara.Element:
     """The true world, the world as the followed agent believes it, and the goal."""
     update_counter.get()
     names, rank = [agent.name for agent in model.team], _rank(model)
-    if len(names) > 1:
-        solara.Select("Agent to follow", names, names[rank], _followed.set, dense=True)
-    _show(panels().live_world(model.latest.playhead, rank))
+    html = panels().live_world(model.latest.playhead, rank)
+    if len(names) == 1:
+        return _panel(html)
+    return _panel(html, solara.Select("Agent to follow", names, names[rank], _followed.set))
 
 
-@solara.component  # pyright: ignore[reportPrivateImportUsage]
-def MindView(model: LiveModel) -> None:
+@solara.component
+def MindView(model: LiveModel) -> solara.Element:
     """The followed agent's questions, with their proofs and evidence, and its mind."""
     update_counter.get()
     step, rank = model.latest.playhead.step, _rank(model)
-    _show(panels().live_mind(step and step.agents[rank]))
+    return _panel(panels().live_mind(step and step.agents[rank]))
 
 
-@solara.component  # pyright: ignore[reportPrivateImportUsage]
-def AccuracyView(model: LiveModel) -> None:
+@solara.component
+def AccuracyView(model: LiveModel) -> solara.Element:
     """Accuracy so far by source."""
     update_counter.get()
     accuracy = model.latest.accuracy
-    _show(panels().accuracy_card(accuracy, max(accuracy.last_step, 2)))
+    return _panel(panels().accuracy_card(accuracy, max(accuracy.last_step, 2)))
 
 
 def _rank(model: LiveModel) -> int:
@@ -79,6 +83,9 @@ def _rank(model: LiveModel) -> int:
     return next((rank for rank, agent in enumerate(model.team) if agent.name == followed), 0)
 
 
-def _show(html: str) -> None:
-    solara.Style(str(web_text("panels.css")))
-    solara.HTML(unsafe_innerHTML=str(html), classes=["hunch"], style="width: 100%")
+def _panel(html: str, *above: solara.Element) -> solara.Element:
+    """It scrolls within a cell of Mesa's grid, which has a fixed height."""
+    style = solara.Style(str(web_text("panels.css")))
+    content = solara.HTML(unsafe_innerHTML=str(html), classes=["hunch"])
+    fit = "max-height: 100%; overflow: auto; padding: 2px"
+    return solara.Div([style, *above, content], style=fit)

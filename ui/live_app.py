@@ -1,5 +1,8 @@
 """The page that `hunch live` serves: Mesa's controls around our three views."""
 
+# Solara does not list what it exports.
+# pyright: reportPrivateImportUsage=false
+
 from __future__ import annotations
 
 from typing import Any
@@ -23,7 +26,7 @@ class _ControlledModel(LiveModel):
     """Takes the controls' text. If that is no valid setting, it stands still and says why."""
 
     def __init__(self, source: str | None = None, **kwargs: str) -> None:
-        first = opening_with["scenario"]
+        first: str = opening_with["scenario"]
         source = source or first
         # What `--set` gave may mean nothing in another scenario's world.
         given = opening_with["settings"] if source == first else {}
@@ -56,9 +59,9 @@ def _controls() -> dict[str, dict[str, Any]]:
     }
 
 
-@solara.component  # pyright: ignore[reportPrivateImportUsage]
+@solara.component
 def Page() -> None:
-    model = solara.use_reactive(solara.use_memo(_ControlledModel, []))
+    model: solara.Reactive[Any] = solara.use_reactive(solara.use_memo(_ControlledModel, []))
     controls = solara.use_memo(_controls, [])
     solara.Title("hunch live")
     # Mesa's grid would give each view half the width and a fixed height, so ours go below it.

@@ -162,8 +162,8 @@ def _line(width: float, dashes: tuple[float, ...]) -> dict[str, Any]:
 
 def _outline(outline: Outline, points_per_unit: float) -> Patch:
     x, y, width, height, radius, look, line_width = outline
-    style = {"facecolor": look.fill, "edgecolor": look.line}
-    style |= _line(line_width * points_per_unit, look.dashes)
+    style = _line(line_width * points_per_unit, look.dashes)
+    style.update(facecolor=look.fill, edgecolor=look.line)
     if radius is None:
         return Ellipse((x + width / 2, y + height / 2), width, height, **style)
     return FancyBboxPatch((x, y), width, height, f"round,pad=0,rounding_size={radius}", **style)

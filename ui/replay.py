@@ -123,12 +123,12 @@ def _parting(one: RunLog, other: RunLog) -> _Parting:
     """The first step at which the runs act differently, or their worlds differ."""
     if (one.start.state, one.start.goal) != (other.start.state, other.start.goal):
         return _Parting(1, "they start from different worlds or goals.")
-    for first, second in zip_longest(one.steps(), other.steps()):
+    for number, (first, second) in enumerate(zip_longest(one.steps(), other.steps()), 1):
         if first is None or second is None:
-            return _Parting((first or second).step, f"{'B' if first else 'A'} has stopped.")
+            return _Parting(number, f"{'B' if first else 'A'} has stopped.")
         if found := story.differences(first, second):
             more = f"; {len(found) - 2} more differ" if len(found) > 2 else ""
-            return _Parting(first.step, f"{'; '.join(found[:2])}{more}.")
+            return _Parting(number, f"{'; '.join(found[:2])}{more}.")
     return _Parting(None, "The runs never part: they take the same actions at every step.")
 
 

@@ -13,7 +13,7 @@ MOMENTS = {"wrong": "wrong guess", "timeout": "timeout", "failed": "failed move"
 """What a reader may want to jump to."""
 
 _LONGEST_FORMULA = 1_000
-_LONGEST_GOAL = 44
+_BRIEF = 44
 _LOSSES = {"changed": "an action changed it", "memory": "memory was full", "age": "too old"}
 _OUTCOMES = {
     "proved": "proved it",
@@ -38,7 +38,7 @@ class Line(NamedTuple):
 class Section(NamedTuple):
     title: str
     lines: list[Line]
-    count: int | None = None
+    size: int | None = None
     folded: bool = False
     """Long and seldom needed, so shown only on request."""
 
@@ -47,9 +47,9 @@ def clip(text: str, longest: int = _LONGEST_FORMULA) -> str:
     return text if len(text) <= longest else f"{text[:longest]}… ({len(text):,} characters)"
 
 
-def brief(goal: str) -> str:
-    """The start of a long goal. The desires give it in full."""
-    return goal if len(goal) <= _LONGEST_GOAL else f"{goal[:_LONGEST_GOAL].rsplit(' ', 1)[0]} …"
+def brief(text: str) -> str:
+    """The start of a long goal or question, which is given in full elsewhere."""
+    return text if len(text) <= _BRIEF else f"{text[:_BRIEF].rsplit(' ', 1)[0]} …"
 
 
 def counted(count: int, noun: str) -> str:

@@ -62,7 +62,7 @@ def test_the_dashboard_steps_and_explains(visit, eventful):
                 page.locator(f".when:text-is('Step {(shown := shown + 1)}')").wait_for()
             choose(page, "Agent to follow", agent)
             page.get_by_text(f"What {agent} believes").wait_for()
-            row = page.locator(".question").nth(place).filter(has_text=question["formula"][:100])
+            row = page.locator(".question").nth(place).filter(has_text=question["formula"][:20])
             row.locator("summary").click()
             expected = [item["belief"] for item in question.get("evidence", [])]
             expected += [line["text"] for line in question.get("proof", {}).get("steps", [])]
@@ -86,7 +86,6 @@ def test_the_dashboard_steps_and_explains(visit, eventful):
 @needs_live
 @pytest.mark.filterwarnings("ignore::UserWarning", "ignore::DeprecationWarning")
 def test_the_parts_work_in_a_users_own_app():
-    import ipyvue
     import solara
     from mesa.visualization import SolaraViz
 
@@ -98,10 +97,10 @@ def test_the_parts_work_in_a_users_own_app():
         model, components=[WorldView, MindView, AccuracyView], model_params={"seed": 1}
     )
     _, rendered = solara.render(page, handle_error=False)
-    parts = rendered.find(ipyvue.VueTemplate).widgets
-    html = "".join(getattr(part, "unsafe_innerHTML", "") or "" for part in parts)
+    cells = rendered.find(solara.widgets.GridLayout).widget.items
+    html = "".join(cell.children[-1].unsafe_innerHTML for cell in cells)
     rendered.close()
-    assert all(text in html for text in ("What agent1 believes", "Intentions", "Accuracy so far"))
+    assert all(text in html for text in ("The goal", "Intentions", "Accuracy so far"))
 
 
 def test_without_the_extra_it_says_what_to_install(hunch, monkeypatch):

@@ -10,6 +10,7 @@ from .cave import HAS_GOLD, Cave, Cell, at, breeze, gold, pit, stench, wumpus
 _SIDE = 2.4
 _TOKEN = 0.98
 _FOOT = 0.7
+_WORST_FIRST = ("wrong", "unknown", "guessed", "known", "plain")
 _TOKENS = (
     (at, "me", "#2563b0"),
     (pit, "pit", "#23272f"),
@@ -30,10 +31,10 @@ def cave_scene(cave: Cave, opinions: Opinions) -> Scene:
 def _cell(cell: Cell, opinions: Opinions, has_gold: bool) -> Iterator[Shape]:
     x, y = (cell[0] - 1) * _SIDE, (cell[1] - 1) * _SIDE + _FOOT
     dangers = opinions(pit(cell)), opinions(wumpus(cell))
-    statuses = [seen.status if seen else "unknown" for seen in dangers]
-    status = next((one for one in ("wrong", "unknown", "guessed") if one in statuses), "plain")
-    floor = "#d5e5f8" if "known" in statuses else "#f5efe2"
-    yield Shape("rect", x + 0.06, y + 0.06, _SIDE - 0.12, _SIDE - 0.12, "", status, colour=floor)
+    status = min((seen.status if seen else "unknown" for seen in dangers), key=_WORST_FIRST.index)
+    floor = Shape("rect", x + 0.06, y + 0.06, _SIDE - 0.12, _SIDE - 0.12, colour="#f5efe2")
+    # A paler blue than a known token's, so that what stands in the cell can be seen.
+    yield floor._replace(colour="#d5e5f8") if status == "known" else floor._replace(status=status)
     yield Shape("text", x + 0.12, y + _SIDE - 0.52, 0.85, 0.34, f"{cell[0]},{cell[1]}")
     if risk := _risk(*dangers):
         yield Shape("text", x + 0.15, y + 0.16, _SIDE - 0.3, 0.4, risk)
@@ -59,5 +60,5 @@ def _risk(*dangers: Opinion | None) -> str:
     return " ".join(
         f"{name} {1 - seen.confidence:.0%}"
         for name, seen in zip(("pit", "W"), dangers, strict=True)
-        if seen and not seen.value and (seen.confidence or 1) < 0.995
+        if seen and not seen.value and seen.confidence and seen.confidence < 0.995
     )
