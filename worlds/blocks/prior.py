@@ -33,7 +33,7 @@ def random_supports(blocks: Sequence[str], rng: np.random.Generator) -> dict[str
     counts = lah_numbers(len(blocks))
     total = sum(counts)
     cut_count = rng.choice(len(blocks), p=[count / total for count in counts])
-    order: list[str] = [blocks[index] for index in rng.permutation(len(blocks)).tolist()]
+    order = [blocks[int(index)] for index in rng.permutation(len(blocks))]
     cuts = sorted(rng.permutation(len(blocks) - 1)[:cut_count] + 1)
     return supports_of(order[start:end] for start, end in pairwise([0, *cuts, len(blocks)]))
 
