@@ -58,8 +58,8 @@ def _ngrams(first: Sentence, second: Sentence) -> Features:
         ("words", _words, (1, 2, 3, 4)),
         ("stems", _stems, (1, 2, 3)),
         ("letters", lambda words: f" {' '.join(_words(words))} ", (2, 3, 5, 8)),
-        ("tags", lambda words: [word.pos for word in words], (1, 3)),
-        ("common_words", lambda words: [w.lemma for w in words if w.common], (1,)),
+        ("tags", lambda words: tuple(word.pos for word in words), (1, 3)),
+        ("common_words", lambda words: tuple(w.lemma for w in words if w.common), (1,)),
     ]
     for name, view, sizes in views:
         one, other = view(first), view(second)
@@ -135,16 +135,16 @@ def _surface(first: Sentence, second: Sentence) -> Features:
     yield "capitals_alone", log1p(len(names[0] ^ names[1]))
 
 
-def _words(words: Sentence) -> list[str]:
-    return [word.text.lower() for word in words if word.pos != "PUNCT"]
+def _words(words: Sentence) -> tuple[str, ...]:
+    return tuple([word.text.lower() for word in words if word.pos != "PUNCT"])
 
 
-def _stems(words: Sentence) -> list[str]:
-    return [stem(word.lemma) for word in content_words(words)]
+def _stems(words: Sentence) -> tuple[str, ...]:
+    return tuple([stem(word.lemma) for word in content_words(words)])
 
 
 def _grams(items: Sequence[str], size: int) -> set[Hashable]:
-    return set(zip(*(items[start:] for start in range(size)), strict=False))
+    return {items[start : start + size] for start in range(len(items) - size + 1)}
 
 
 def _dependencies(words: Sentence) -> set[Hashable]:

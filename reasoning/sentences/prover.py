@@ -114,7 +114,7 @@ class _Search:
         if (predicate.name, predicate.kind) not in self._facts:
             return False
         bound = {v: self.unifier[v] for v in predicate.arguments if v in self.unifier}
-        found = self._refute([predicate], bound)
+        found = next(self._resolvents(predicate, bound), None)
         if found is None and bound:
             found = self._refute(self._connected(predicate), {})
         if found is None:

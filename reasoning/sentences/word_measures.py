@@ -91,18 +91,13 @@ def word_measures(one: Term, other: Term) -> Measures:
     return Measures(1 / (1 + links), lch, lesk, wup, resnik, lin, 1 / (1 + distance))
 
 
-class _Subsumer(NamedTuple):
-    """A sense above a word, the fewest links to it, and the least information `below` it."""
-
-    depth: int
-    information: float
-    links: int
-    below: float
-
-
 @lru_cache(maxsize=50_000)
-def _subsumers(term: Term) -> dict[Sense, _Subsumer]:
-    """All senses of a word in one table, so that no measure need try every pair of senses."""
+def _subsumers(term: Term) -> dict[Sense, tuple[int, float, int, float]]:
+    """Every sense above a word, so that no measure need try each pair of senses.
+
+    With each: its depth and information, the fewest links up to it from a sense of the word, and
+    the least information of such a sense.
+    """
     links: dict[Sense, int] = {}
     below: dict[Sense, float] = {}
     senses = term.senses if term.pos in _DEEPEST else []
@@ -110,7 +105,7 @@ def _subsumers(term: Term) -> dict[Sense, _Subsumer]:
         for upper, distance in wordnet().ancestors(sense).items():
             below.setdefault(upper, information)
             links[upper] = min(distance, links.get(upper, distance))
-    return {upper: _Subsumer(*_place(upper), links[upper], below[upper]) for upper in links}
+    return {upper: (*_place(upper), links[upper], below[upper]) for upper in links}
 
 
 @cache

@@ -103,7 +103,7 @@ class WordNet:
 
     def idf(self, word: str) -> float:
         """Inverse document frequency, were those texts cut into documents at random."""
-        return -log(-expm1(-_DOCUMENT_WORDS * exp(-self.rarity(word)))) + 0.01
+        return _idf(self.rarity(word))
 
     @cached_property
     def _rarities(self) -> tuple[dict[str, float], float]:
@@ -139,6 +139,12 @@ class WordNet:
         """The rest of each line under its first word. The licence is indented, and left out."""
         lines = (self._folder / name).read_bytes().decode("latin-1").splitlines()
         return dict(line.split(" ", 1) for line in lines if line and line[0] != " ")
+
+
+@cache
+def _idf(rarity: float) -> float:
+    # The small constant keeps even "the" above zero.
+    return -log(-expm1(-_DOCUMENT_WORDS * exp(-rarity))) + 0.01
 
 
 @cache
