@@ -90,8 +90,8 @@ def _row(step: Step, mind: Mind) -> str:
     verbs = {"proof": "proved", "guess": "guessed", "none": "unanswered"}
     counts = [f"{sources.count(one)} {verb}" for one, verb in verbs.items() if one in sources]
     flags = "".join(f"  [{story.MOMENTS[kind]}]" for kind in story.moments(mind))
-    action = mind.action or "-"
-    return f"{step.step:>5}  {mind.name:<8} {action:<22} {(', '.join(counts) + flags).strip()}".rstrip()
+    action, remarks = mind.action or "-", ", ".join(counts) + flags
+    return f"{step.step:>5}  {mind.name:<8} {action:<22} {remarks.strip()}".rstrip()
 
 
 def _pointers(log: RunLog, moments: dict[str, dict[int, str]], last_step: int) -> Iterator[str]:

@@ -163,7 +163,9 @@ async function jump(kind, backwards) {
   const found = moments.find(isAhead) ?? moments[0];
   if (!found || !(await stopAt(found[0], data.agents[found[1]]))) return;
   for (const article of articles) {
-    article.querySelector(`.question[data-moments~="${kind}"]`)?.setAttribute("open", "");
+    const question = article.querySelector(`.question[data-moments~="${kind}"]`);
+    question?.setAttribute("open", "");
+    question?.scrollIntoView({ block: "nearest" });
   }
 }
 
