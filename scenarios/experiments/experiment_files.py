@@ -146,9 +146,10 @@ def _users_code(experiment: Experiment) -> Iterator[tuple[str, str]]:
             choices |= {str(_plain(one)): one for one in (scenario.world_kind, *named)}
     for name, choice in choices.items():
         if ":" in name:
-            home = sys.modules.get(name.partition(":")[0]) if isinstance(choice, str) else choice
+            module = name.partition(":")[0]
+            home: Any = sys.modules.get(module) if isinstance(choice, str) else choice
             try:
-                source = inspect.getsource(home or choice)
+                source = inspect.getsource(home)
             except (OSError, TypeError):
                 source = name
             yield name, blake2b(source.encode(), digest_size=8).hexdigest()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from time import perf_counter
@@ -50,7 +51,7 @@ class Collector(Observer):
 
     def __init__(self, seed: int) -> None:
         self.moments: dict[str, list[Moment]] = {asker: [] for asker in ASKERS}
-        self._seen = dict.fromkeys(ASKERS, 0)
+        self._seen: Counter[str] = Counter()
         self._chance = stream(seed, "quiz")
 
     def decided(self, model: HunchModel) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import cached_property
 from pathlib import Path
+from statistics import median_low
 from typing import Any
 
 import pandas as pd
@@ -13,8 +14,9 @@ from ...reasoning.tables import write_csv
 from ..model import name_of
 from .design import Experiment
 from .question_scores import answer_table, by_beliefs, reliability, score_questions
+from .quiz import BUDGETS
 from .store import Store
-from .task_scores import groups, paired_differences, summarise
+from .task_scores import groups, has_any, paired_differences, summarise
 from .trial import MEASURES, TIMES
 from .verdicts import Verdict, deciding_measure, solver_verdict, task_verdict
 
@@ -35,12 +37,15 @@ class Results:
     def __init__(self, experiment: Experiment, store: Store) -> None:
         self.experiment, self.keys = experiment, experiment.keys
         self.runs = self._read_runs(store)
+        self.run_errors: list[str] = list(self.runs["error"].dropna())
         self._quiz_errors: list[str] = []
         self.answers = self._read_answers(store)
         self.measure = deciding_measure(self.runs)
         agents = [next(iter(cell.scenarios.values())).agent for cell in experiment.cells]
         self._own_guessers = [name_of(agent.guesser) for agent in agents]
-        self.own_budget = agents[0].budget
+        budgets = {agent.budget for agent in agents}
+        self.shown_budget = budgets.pop() if len(budgets) == 1 else median_low(BUDGETS)
+        """The budget to show where there is room for only one."""
         self.guessers = list(dict.fromkeys([*GUESSERS, *self._own_guessers]))
 
     @cached_property
@@ -80,19 +85,25 @@ class Results:
 
     @cached_property
     def overall_questions(self) -> pd.DataFrame:
-        return score_questions(self.answers, []) if self.keys else self.questions
+        return score_questions(self._pooled, []) if self.keys else self.questions
 
     @cached_property
     def by_beliefs(self) -> pd.DataFrame:
-        return by_beliefs(self.answers)
+        return by_beliefs(self._pooled)
 
     @cached_property
     def reliability(self) -> pd.DataFrame:
-        return reliability(self.answers, self.guessers)
+        return reliability(self._pooled, self.guessers)
+
+    @cached_property
+    def _pooled(self) -> pd.DataFrame:
+        """The methods that every cell quizzed. Any other would be scored on other questions."""
+        cells = self.answers.groupby(["method", "budget"], sort=False)["cell"].transform("nunique")
+        return self.answers.loc[cells == self.answers["cell"].nunique()]
 
     def failures(self) -> list[str]:
         """A line for the runs that raised, and one for the quizzes that did."""
-        failed = {"run(s)": list(self.runs["error"].dropna()), "quiz(zes)": self._quiz_errors}
+        failed = {"run(s)": self.run_errors, "quiz(zes)": self._quiz_errors}
         return [
             f"{len(errors)} {what} failed, the first with {errors[0]}"
             for what, errors in failed.items()
@@ -136,10 +147,10 @@ class Results:
             )
         runs = pd.DataFrame(rows, columns=[*self.keys, "strategy", "seed", "status", *read])
         runs = runs.astype(_TYPES)
-        for _, cell_runs in groups(runs, self.keys):
-            if cell_runs["solved"].count():
+        for _, own in groups(runs, self.keys):
+            if has_any(own, "solved"):
                 # Where there is a goal, a run that raised did not reach it.
-                runs.loc[cell_runs.index[cell_runs["status"] == "failed"], "solved"] = False
+                runs.loc[own.loc[own["status"] == "failed"].index, "solved"] = False
         return runs
 
     def _read_answers(self, store: Store) -> pd.DataFrame:

@@ -40,6 +40,10 @@ def numbers(rows: pd.DataFrame, column: str) -> NDArray[np.float64]:
     return rows[column].to_numpy(dtype=float, na_value=np.nan)
 
 
+def has_any(rows: pd.DataFrame, column: str) -> bool:
+    return not np.isnan(numbers(rows, column)).all()
+
+
 class Contest:
     """Some runs, lined up so that each strategy's nth run met the same world."""
 

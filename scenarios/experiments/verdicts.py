@@ -12,7 +12,7 @@ from ...worlds.settings import NONE
 from .bootstrap import FEWEST_SEEDS, Estimate, ratio_of_sums
 from .question_scores import gain_on_undetermined
 from .quiz import COMPLETE
-from .task_scores import Contest, numbers
+from .task_scores import Contest, has_any, numbers
 
 
 class Verdict(NamedTuple):
@@ -25,7 +25,7 @@ class Verdict(NamedTuple):
 
 def deciding_measure(runs: pd.DataFrame) -> str:
     """Cost, unless there is no goal and so only the probes tell the strategies apart."""
-    on_probes = runs["solved"].isna().to_numpy().all() and runs["probe_right"].count()
+    on_probes = has_any(runs, "probe_right") and not has_any(runs, "solved")
     return "probe_right" if on_probes else "cost"
 
 
@@ -79,10 +79,10 @@ class _Judge:
         gap = self._gap(leader, nearest)
         what = "cost" if self.measure == "cost" else "probes answered rightly"
         claim = f"the difference in {what} between {leader} and {nearest} is within the noise"
-        if not isnan(gap.low):
+        if gap.low < gap.high:
             claim += f" ({gap.value:+.1%}, 95% interval {gap.low:+.1%} to {gap.high:+.1%})"
         if others:
-            claim += f", as is {leader}'s lead over {' and '.join(others)}"
+            claim += f", as is that between {leader} and {' or '.join(others)}"
         return f"{claim}, and {leader} {self._leads(leader, beaten)}" if beaten else claim
 
     def _leads(self, leader: str, beaten: Sequence[str]) -> str:

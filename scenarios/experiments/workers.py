@@ -83,7 +83,7 @@ def _in_pool(experiment: Experiment, jobs: list[Job], processes: int) -> Finishe
     parallel: Any = Parallel(
         min(processes, max(len(jobs), 2)),
         return_as="generator_unordered",
-        batch_size=1,
+        batch_size=1,  # pyright: ignore[reportArgumentType]
         initializer=_serve,
         initargs=(os.getpid(),),
     )

@@ -94,7 +94,7 @@ def compare(
     (say_results_as_json if as_json else say_results)(results, folder)
     for line in results.failures():
         say(f"warning: {line}", stderr=True)
-    if not results.runs["cost"].count():
+    if len(results.run_errors) == len(results.runs):
         raise typer.Exit(1)
 
 

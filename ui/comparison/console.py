@@ -33,7 +33,7 @@ def say_results_as_json(results: Results, folder: Path) -> None:
             "folder": str(folder),
             **results.verdict._asdict(),
             "runs": len(results.runs),
-            "failed": int(results.runs["error"].count()),
+            "failed": len(results.run_errors),
             "summary": _records(results.summary),
             "overall": _records(results.overall),
             "cells": [{"values": cell.values} | verdict._asdict() for cell, verdict in cells],

@@ -68,7 +68,7 @@ def add_legend(figure: Figure) -> Figure:
         handles, labels = axes.get_legend_handles_labels()
         entries.update(zip(labels, handles, strict=True))
     if entries:
-        columns = 5 if figure.get_figwidth() > 8 else 3
+        columns = 5 if figure.get_figwidth() > 8 else 4
         place: Any = "outside upper center"
         figure.legend(entries.values(), entries, loc=place, ncols=columns, frameon=False)
     return figure

@@ -63,7 +63,7 @@ class _Plotter:
             if method in self.results.guessers:
                 axes.plot(rows["beliefs"], rows["accuracy"], "o-", **self._style(method))
             elif "+" not in method:
-                budget = NONE if NONE in list(rows["budget"]) else self.results.own_budget
+                budget = NONE if NONE in list(rows["budget"]) else self.results.shown_budget
                 if len(rows := rows.loc[rows["budget"] == budget]):
                     name = f"{label(method_name(rows.iloc[0]))} (coverage)"
                     style = self._style(method) | {"label": name}

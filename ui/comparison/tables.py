@@ -49,7 +49,7 @@ def task_table(results: Results, wide: bool = False) -> Shown:
     """Each strategy over all the cells. The narrow form fits a terminal."""
     rows = results.overall.to_dict("records")
     baseline, on_cost = rows[0]["baseline"], results.measure == "cost"
-    times = results.runs.groupby("strategy")["answer_seconds"].median()
+    times: Any = results.runs.groupby("strategy")["answer_seconds"].median()
 
     def against(name: str) -> Callable[[Row], str]:
         return lambda row: "" if row["strategy"] == baseline else _with_interval(row, name, "+.1%")
@@ -92,14 +92,14 @@ def sweep_table(results: Results) -> Shown:
 
 
 def question_tables(results: Results, wide: bool = False) -> list[Shown]:
-    """A table for each asker. The narrow form keeps the scenario's own budget, and none."""
+    """A table for each asker. The narrow form keeps one budget, and none."""
     if results.answers.empty:
         return []
     tables = []
     for values, scores in groups(results.overall_questions, ["asker"]):
         rows: dict[str, dict[str, Any]] = {}
         for row in scores.to_dict("records"):
-            if wide or row["budget"] in (NONE, results.own_budget):
+            if wide or row["budget"] in (NONE, results.shown_budget):
                 split = "" if row["split"] == "all" else f"{row['split']} "
                 merged = rows.setdefault(method_name(row), {"name": method_name(row)})
                 merged |= {f"{split}{name}": value for name, value in row.items()}
