@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..reasoning.formula import Formula, negate
@@ -15,6 +16,12 @@ class Belief(NamedTuple):
     source: str = "background"
     step: int = 0
     trust: float = 1.0
+
+
+@lru_cache(maxsize=4096)
+def _faded(age: int, half_life: float) -> float:
+    # The floor keeps a weight above zero, however old the belief.
+    return max(0.5 ** (max(age, 0) / half_life), 1e-9)
 
 
 class Beliefs:
@@ -52,8 +59,7 @@ class Beliefs:
         """1 for news, halving with every half-life."""
         if self.half_life is None:
             return 1.0
-        # The floor keeps a weight above zero, however old the belief.
-        return max(0.5 ** (max(self.now - belief.step, 0) / self.half_life), 1e-9)
+        return _faded(self.now - belief.step, self.half_life)
 
     def weight(self, belief: Belief) -> float:
         """How much the belief counts now: its trust, faded by age."""

@@ -10,9 +10,12 @@ from ..reasoning.evaluation import substitute
 from ..reasoning.formula import FALSE, TRUE, Atom, Formula, conjuncts, labelled
 from .beliefs import Belief, Beliefs
 
+# Beliefs that are all certain should not conflict, so a model of them is worth a long search.
+_PATIENCE_WHEN_CERTAIN = 1_000
+
 
 class Loss(NamedTuple):
-    """A belief that went, and why: conflict, changed, memory or age."""
+    """A belief that went, and why: conflict, doubt, changed, memory or age."""
 
     belief: Belief
     reason: str
@@ -47,9 +50,14 @@ class Reviser:
         if self.beliefs.version == before or self._seen_at_a_glance():
             return []
         work = self._checker.work
-        dropped = self._checker.give_up([belief.formula for belief in self._by_worth()])
+        by_worth = self._by_worth()
+        patience = _PATIENCE_WHEN_CERTAIN if self.beliefs.weight(by_worth[-1]) == 1 else 1
+        dropped = self._checker.give_up([belief.formula for belief in by_worth], patience)
         self.upkeep_work += self._checker.work - work
-        return [self._drop(formula, "conflict", kept) for formula, kept in dropped]
+        return [
+            self._drop(formula, "doubt" if kept is None else "conflict", kept or ())
+            for formula, kept in dropped
+        ]
 
     def progress(self, changes: Mapping[Atom, bool]) -> None:
         """Follow an action that flipped these atoms, without throwing any clue away.

@@ -69,6 +69,8 @@ def main():
         print("python-agentspeak is not installed: pip install -r benchmarks/requirements.txt")
         return
     settings = {"probes": 0, "world": {"blocks": BLOCKS, "goal": "tower", "sight": 1.0}}
+    # The first run in a process builds the laws, which every later run and agent shares.
+    first, _ = ours(load_scenario(settings))
     mine, peers = [], []
     for seed in range(SEEDS):
         timing, world = ours(load_scenario(settings, seed=seed))
@@ -80,6 +82,7 @@ def main():
             f"{name:11} {moves / SEEDS:.1f} moves, {1000 * seconds / moves:.3f} ms a move, "
             f"{1000 * setup / SEEDS:.1f} ms to set up"
         )
+    print(f"the first run also builds the laws: {first[1] - mine[0][1]:.2f} s, once")
     (_, seconds, moves), (_, peer_seconds, peer_moves) = totals
     print(f"time for a move, ours over theirs: {seconds / moves / (peer_seconds / peer_moves):.2f}")
 

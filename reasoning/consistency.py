@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -11,6 +12,10 @@ from .formula import Formula
 from .laws import NO_LAWS, Laws
 from .resolution.propagation import LawIndex
 from .sat import WarmSolver
+
+# Stale beliefs can leave more covered blocks than blocks to cover them. No solver sees through
+# that pigeonhole problem in time, so each call has a limit, in propagations.
+LEAST_WORK, WORK_PER_VARIABLE = 10_000, 6
 
 
 class ConsistencyChecker:
@@ -33,23 +38,46 @@ class ConsistencyChecker:
         core = self._core(literals, range(len(beliefs)))
         return None if core is None else tuple(beliefs[i] for i in self._shrink(literals, core))
 
-    def give_up(self, beliefs: Sequence[Formula]) -> list[tuple[Formula, tuple[Formula, ...]]]:
+    def give_up(
+        self, beliefs: Sequence[Formula], patience: int = 1
+    ) -> list[tuple[Formula, tuple[Formula, ...] | None]]:
         """The beliefs to drop, each with kept ones that it conflicts with.
 
         `beliefs` run from most to least worth keeping. One is dropped only if it conflicts with
-        the laws and the kept beliefs before it.
+        the laws and the kept beliefs before it, or (with None for those) if no model of them all
+        was found in the work allowed, which `patience` multiplies. What is kept always has a model.
         """
         literals = self._solver.literals(beliefs)
-        places = range(len(beliefs))
-        rivals = self._plain_clashes(beliefs)
-        while (core := self._core(literals, [i for i in places if i not in rivals])) is not None:
-            if not core:
+        limit = patience * (LEAST_WORK + WORK_PER_VARIABLE * self._solver.variables)
+        rivals: dict[int, list[int] | None] = dict(self._plain_clashes(beliefs))
+        while True:
+            kept = [place for place in range(len(beliefs)) if place not in rivals]
+            consistent = self._solve(literals, kept, limit)
+            if consistent:
+                break
+            core = None if consistent is None else self._last_core(literals, kept)
+            if core == []:
                 raise InputError("the laws contradict each other")
-            loser = core.pop()
+            if core is None and not kept:
+                break
+            loser = core.pop() if core else self._first_too_many(literals, kept, limit)
             # Whatever was dropped for the loser's sake gets another chance.
-            rivals = {place: others for place, others in rivals.items() if loser not in others}
+            rivals = {one: others for one, others in rivals.items() if loser not in (others or ())}
             rivals[loser] = core
-        return [(beliefs[i], tuple(beliefs[j] for j in rivals[i])) for i in sorted(rivals)]
+        return [
+            (beliefs[place], None if others is None else tuple(beliefs[one] for one in others))
+            for place, others in sorted(rivals.items())
+        ]
+
+    def _first_too_many(self, literals: list[int], places: list[int], limit: int) -> int:
+        """The place after the longest run of these for which a model is found."""
+        count = bisect_left(
+            range(len(places)),
+            True,
+            lo=1,
+            key=lambda n: not self._solve(literals, places[:n], limit),
+        )
+        return places[count - 1]
 
     def _plain_clashes(self, beliefs: Sequence[Formula]) -> dict[int, list[int]]:
         """Literals that an earlier one rules out by a single law clause.
@@ -73,13 +101,17 @@ class ConsistencyChecker:
                 rivals[place] = [min(denied_by[each] for each in denied.intersection(implied))]
         return rivals
 
-    def _core(self, literals: list[int], places: Sequence[int]) -> list[int] | None:
-        """Some of these places, in order, whose beliefs conflict; None if they are consistent."""
-        allowance = Allowance(None, None)
+    def _solve(self, literals: list[int], places: Sequence[int], limit: int | None) -> bool | None:
+        allowance = Allowance(limit, None)
         consistent = self._solver.solve([literals[place] for place in places], allowance)
         self.work += allowance.spent
-        if consistent:
-            return None
+        return consistent
+
+    def _core(self, literals: list[int], places: Sequence[int]) -> list[int] | None:
+        """Some of these places, in order, whose beliefs conflict; None if they are consistent."""
+        return None if self._solve(literals, places, None) else self._last_core(literals, places)
+
+    def _last_core(self, literals: list[int], places: Sequence[int]) -> list[int]:
         core = self._solver.core()
         first = {literals[place]: place for place in reversed(places) if literals[place] in core}
         return sorted(first.values())

@@ -36,25 +36,29 @@ class Formula:
     _atoms: tuple[Atom, ...] | None
     symbol: ClassVar[str] = ""
     precedence: ClassVar[int] = 6
+    flattens: ClassVar[bool] = False
 
     @classmethod
-    def _intern(cls, key: tuple[object, ...], parts: tuple[Formula, ...], **fields: object) -> Self:
+    def _intern(
+        cls, key: tuple[object, ...], operands: tuple[Formula, ...], **fields: object
+    ) -> Self:
         formula = _made.get(key)
         if formula is not None:
             return formula
         depth = size = 0
-        for part in parts:
-            if not isinstance(part, Formula):
-                raise TypeError(f"expected a formula, got {part!r}; use parse() for text")
-            size += part.size
-            if part.depth > depth:
-                depth = part.depth
+        for operand in operands:
+            if not isinstance(operand, Formula):
+                raise TypeError(f"expected a formula, got {operand!r}; use parse() for text")
+            merged = cls.flattens and type(operand) is cls
+            size += operand.size - merged
+            if operand.depth - merged > depth:
+                depth = operand.depth - merged
         if depth >= MAX_NESTING:
             raise InputError(f"the formula is nested more than {MAX_NESTING} levels deep")
         if size >= MAX_SIZE:
             raise InputError(f"the formula has more than {MAX_SIZE:,} atoms and connectives")
         formula = object.__new__(cls)
-        _set(formula, "parts", parts)
+        _set(formula, "parts", operands)
         _set(formula, "depth", depth + 1)
         _set(formula, "size", size + 1)
         _set(formula, "_atoms", None)
@@ -175,16 +179,18 @@ class _Chain(Formula):
     """An associative connective. Nested uses are flattened, so a long chain is never deep."""
 
     __slots__ = ()
+    flattens = True
 
     def __new__(cls, first: Formula, second: Formula, *more: Formula) -> Self:
+        operands = (first, second, *more)
         flat: list[Formula] = []
-        for part in (first, second, *more):
+        for part in operands:
             if type(part) is cls:
                 flat += part.parts
             else:
                 flat.append(part)
         parts = tuple(flat)
-        return cls._intern((cls, parts), parts)
+        return cls._intern((cls, parts), operands, parts=parts)
 
 
 class And(_Chain):

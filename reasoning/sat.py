@@ -36,6 +36,10 @@ class WarmSolver:
         self._room: int | None = None
         self._counted = 0
 
+    @property
+    def variables(self) -> int:
+        return self._form.variables
+
     def _add(self, clauses: Iterable[Clause]) -> None:
         for clause in clauses:
             self._solver.add_clause([_signed(literal) for literal in clause])

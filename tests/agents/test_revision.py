@@ -13,8 +13,8 @@ from mesa_hunch.reasoning.consistency import ConsistencyChecker
 from mesa_hunch.reasoning.formula import And, Not, Or, labelled
 from mesa_hunch.reasoning.random_formulas import random_formula
 from mesa_hunch.scenarios import Observer, run_scenario
-from mesa_hunch.worlds.blocks import TABLE, BlockSettings, BlockWorld, Move
-from mesa_hunch.worlds.blocks.vocabulary import state_of
+from mesa_hunch.worlds.blocks import TABLE, BlockSettings, BlockWorld, Move, block_laws, covered, on
+from mesa_hunch.worlds.blocks.vocabulary import block_names, state_of
 
 
 def reviser(*held, laws=None, now=10, half_life=None):
@@ -150,3 +150,13 @@ def test_beliefs_are_consistent_under_noise_drift_and_lies(seed):
     run_scenario("drift", observers=[EveryStep(check)], **settings)
     assert losses.count("conflict") > 20
     assert not satisfiable([p | q, ~p, ~q])
+
+
+def test_more_covered_blocks_than_can_be_is_mended_without_a_long_search():
+    blocks = block_names(30)
+    too_many = [covered(block) for block in blocks[:25]] + [on(one, TABLE) for one in blocks[:6]]
+    mind = reviser(laws=block_laws(blocks))
+    losses = mind.take_in(Belief(fact, "ben", 10, 0.5) for fact in too_many)
+    assert 1 <= len(losses) <= 3
+    assert losses[0].reason == "doubt"
+    assert satisfiable([law.formula for law in block_laws(blocks)] + mind.beliefs.formulas())
