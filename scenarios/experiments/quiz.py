@@ -19,6 +19,7 @@ from ..kinds import importing_from
 from ..model import HunchModel, Observer, name_of
 from ..reports import Report, Scored
 from ..schema import Scenario
+from .trial import played
 
 ASKERS = ("plans", "probes")
 BUDGETS = (1, 10, 100, 1_000, 10_000)
@@ -81,8 +82,7 @@ class Collector(Observer):
 def quiz(scenario: Scenario) -> dict[str, Any]:
     """Every method's answers at a few moments of one run."""
     collector = Collector(scenario.seed)
-    model = HunchModel(scenario, observers=[collector], collect=False)
-    model.run_model()
+    model = played(scenario, collector)
     marked = []
     with importing_from(scenario.code_folder):
         for asker, moments in collector.moments.items():

@@ -5,7 +5,9 @@ from __future__ import annotations
 from time import perf_counter
 from typing import Any
 
-from ..model import HunchModel
+import mesa
+
+from ..model import HunchModel, Observer
 from ..reports import ratio
 from ..schema import Scenario
 
@@ -21,11 +23,21 @@ MEASURES = (
 TIMES = ("seconds", "answer_seconds")
 
 
+def played(scenario: Scenario, *observers: Observer) -> HunchModel:
+    """The scenario's model after its last step."""
+    model = HunchModel(scenario, observers=observers, collect=False)
+    try:
+        model.run_model()
+    finally:
+        # Mesa 3.3 keeps every model alive for ever, as a key of this table of agents' numbers.
+        getattr(mesa.Agent, "_ids", {}).pop(model, None)
+    return model
+
+
 def trial(scenario: Scenario) -> dict[str, Any]:
     """Run to the end, and return the `MEASURES` and the `TIMES`."""
     started = perf_counter()
-    model = HunchModel(scenario, collect=False)
-    model.run_model()
+    model = played(scenario)
     seconds, summary = perf_counter() - started, model.summary()
     sources, probes = summary["by_source"], summary["probes"]
     probed = model.totals.probes.confusion()

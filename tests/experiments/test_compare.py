@@ -1,8 +1,10 @@
 """The comparison on the task, from Python and from the command line."""
 
+import gc
 import json
 import re
 import sys
+import weakref
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -13,9 +15,10 @@ import pytest
 from mesa_hunch.agents.answering import STRATEGIES
 from mesa_hunch.agents.strategies import Hybrid
 from mesa_hunch.reasoning.errors import InputError
-from mesa_hunch.scenarios import compare, run_scenario, summarise
+from mesa_hunch.scenarios import compare, load_scenario, run_scenario, summarise
 from mesa_hunch.scenarios.experiments.experiment_files import load_experiment
 from mesa_hunch.scenarios.experiments.store import open_store
+from mesa_hunch.scenarios.experiments.trial import played
 
 SMALL = {"blocks": 4, "clues": 2, "probes": 1}
 QUICK = ("--set", "blocks=4", "--set", "probes=0", "--jobs", 1, "--question-seeds", 0)
@@ -55,6 +58,12 @@ def test_in_the_riddle_more_budget_proves_more():
     runs = compare("riddle", strategies=["hybrid"], seeds=2, vary={"budget": [1, 30_000]}, jobs=1)
     poor, rich = summarise(runs).proved_share
     assert rich > poor + 0.1
+
+
+def test_a_finished_model_is_let_go():
+    model = weakref.ref(played(load_scenario("sussman")))
+    gc.collect()
+    assert model() is None
 
 
 class Fragile(Hybrid):
