@@ -50,11 +50,10 @@ def main():
     one = seconds_for(1, lambda: sizes.append(process.memory_info().rss / 2**20))
     two = seconds_for(2)
     print(f"{RUNS:,} runs of fog: {one:.1f} s with one job, {two:.1f} s with two: {one / two:.2f}x")
-    early, late = median(sizes[100:200]), median(sizes[-100:])
-    print(
-        f"Resident memory: {early:.0f} MiB in runs 101 to 200, {late:.0f} MiB in the last 100: "
-        f"{late / early:.3f}x"
-    )
+    hundreds = [median(sizes[start : start + 100]) for start in range(0, RUNS, 100)]
+    print(f"Resident MiB in each 100 runs: {', '.join(f'{size:.0f}' for size in hundreds)}")
+    first, middle, last = hundreds[0], hundreds[len(hundreds) // 2 - 1], hundreds[-1]
+    print(f"The last 100 take {last / first:.2f}x the first, and {last / middle:.2f}x the fifth")
 
 
 if __name__ == "__main__":
