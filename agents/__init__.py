@@ -1,7 +1,8 @@
 """What is believed and wanted: BDI agents, their plans, messages and strategies."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+import lazy_loader
 
 from .answering import Answerer
 from .answers import Answer, Question, Source
@@ -34,9 +35,8 @@ __all__ = [
     "Strategy",
 ]
 
-
-def __getattr__(name: str) -> Any:
-    # Importing Mesa takes a second, which `hunch ask` need not wait for.
-    if name == "BDIAgent":
-        return import_module(".agent", __name__).BDIAgent
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+# Loaded on first use, so that `hunch ask` does not wait for Mesa to import.
+__getattr__, _, _ = lazy_loader.attach(
+    __name__,
+    submod_attrs={"agent": ["BDIAgent"]},
+)

@@ -59,6 +59,9 @@ class Hybrid(Strategy):
 
     def answer(self, question: Question, answerer: Answerer) -> Answer:
         answer = answerer.prove(Answer(question.formula), answerer.budget)
-        if answer.outcome in (Outcome.TIMEOUT, Outcome.UNDETERMINED) and not question.sure:
+        if answer.outcome not in (Outcome.TIMEOUT, Outcome.UNDETERMINED):
+            return answer
+        if not question.sure:
             return answerer.guess(answer)
+        answer.why = "a guess will not do here"
         return answer

@@ -1,7 +1,8 @@
 """Formulas, and the ways to answer a question about them: by proof or by guess."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+import lazy_loader
 
 from .errors import InputError
 from .evaluation import holds
@@ -13,16 +14,16 @@ from .priors import Prior
 from .verdicts import Outcome, Reasoner, Verdict
 
 if TYPE_CHECKING:
+    from .guessers import make_guesser
     from .kernel.estimators import SimilarityClassifier, SimilarityKernel
-    from .kernel.measures import similarity, similarity_matrix
-
-# These need NumPy or scikit-learn, which are slow to import.
-_LAZY = {
-    "SimilarityClassifier": ".kernel.estimators",
-    "SimilarityKernel": ".kernel.estimators",
-    "similarity": ".kernel.measures",
-    "similarity_matrix": ".kernel.measures",
-}
+    from .kernel.measures import (
+        distance,
+        samples_needed,
+        similarity,
+        similarity_matrix,
+        wald_interval,
+    )
+    from .reasoners import ResolutionReasoner, SatReasoner, check_proof
 
 __all__ = [
     "FALSE",
@@ -38,19 +39,37 @@ __all__ = [
     "Outcome",
     "Prior",
     "Reasoner",
+    "ResolutionReasoner",
+    "SatReasoner",
     "SimilarityClassifier",
     "SimilarityKernel",
     "Verdict",
     "all_of",
     "any_of",
+    "check_proof",
+    "distance",
     "holds",
+    "make_guesser",
     "parse",
+    "samples_needed",
     "similarity",
     "similarity_matrix",
+    "wald_interval",
 ]
 
-
-def __getattr__(name: str) -> Any:
-    if name not in _LAZY:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(_LAZY[name], __name__), name)
+# Loaded on first use, since NumPy and scikit-learn are slow to import.
+__getattr__, _, _ = lazy_loader.attach(
+    __name__,
+    submod_attrs={
+        "guessers": ["make_guesser"],
+        "kernel.estimators": ["SimilarityClassifier", "SimilarityKernel"],
+        "kernel.measures": [
+            "distance",
+            "samples_needed",
+            "similarity",
+            "similarity_matrix",
+            "wald_interval",
+        ],
+        "reasoners": ["ResolutionReasoner", "SatReasoner", "check_proof"],
+    },
+)

@@ -14,7 +14,7 @@ MAX_FILE_BYTES = 50_000_000
 _WIDE = ["utf_16", "utf_32", "utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be"]
 # A short file fits several code pages equally well, and then the earliest here is taken.
 _CODE_PAGES = ["cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1257"]
-_BINARY = re.compile(r"[\x00-\x08\x0e-\x19]")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 _INVISIBLE = re.compile(r"[\ufeff\u200b]|\x1a\s*\Z")
 
 
@@ -30,10 +30,15 @@ def read_text(path: str | PathLike[str]) -> str:
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"the file is larger than {MAX_FILE_BYTES // 10**6} MB", path)
     text = _decode(data)
-    if text is None or _BINARY.search(text):
+    if text is None or _is_binary(text):
         raise InputError("this is not a text file: save it as plain text or CSV", path)
     text = re.sub(r"\r+\n|\r", "\n", text) if "\r" in text else text
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+
+
+def _is_binary(text: str) -> bool:
+    """Real text may hold a stray control character, as STS 2012 does, but not many."""
+    return "\0" in text or _CONTROL.subn("", text)[1] > 1 + len(text) // 1000
 
 
 def _decode(data: bytes) -> str | None:

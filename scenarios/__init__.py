@@ -1,7 +1,8 @@
 """Scenarios: the Mesa model, its files and logs, and experiments over many runs."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+import lazy_loader
 
 if TYPE_CHECKING:
     from .experiments.comparison import compare
@@ -24,20 +25,14 @@ __all__ = [
 ]
 
 # Loaded on first use, so that reading a log does not wait for Mesa to import.
-_HOMES = {
-    "HunchModel": "model",
-    "Observer": "model",
-    "Run": "runs",
-    "Scenario": "schema",
-    "built_in_scenarios": "files",
-    "compare": "experiments.comparison",
-    "load_scenario": "files",
-    "run_scenario": "runs",
-    "summarise": "experiments.task_scores",
-}
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+__getattr__, _, _ = lazy_loader.attach(
+    __name__,
+    submod_attrs={
+        "experiments.comparison": ["compare"],
+        "experiments.task_scores": ["summarise"],
+        "files": ["built_in_scenarios", "load_scenario"],
+        "model": ["HunchModel", "Observer"],
+        "runs": ["Run", "run_scenario"],
+        "schema": ["Scenario"],
+    },
+)

@@ -3,8 +3,9 @@
 The dashboard's parts are in `mesa_hunch.ui.live`, which needs the `live` extra.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+import lazy_loader
 
 if TYPE_CHECKING:
     from .animation import save_gif
@@ -14,10 +15,11 @@ if TYPE_CHECKING:
 __all__ = ["Replay", "draw_accuracy", "draw_beliefs", "draw_scene", "draw_world", "save_gif"]
 
 # Loaded on first use, so that `hunch --help` does not wait for matplotlib.
-_HOMES = dict.fromkeys(__all__, "plots") | {"Replay": "replay", "save_gif": "animation"}
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+__getattr__, _, _ = lazy_loader.attach(
+    __name__,
+    submod_attrs={
+        "animation": ["save_gif"],
+        "plots": ["draw_accuracy", "draw_beliefs", "draw_scene", "draw_world"],
+        "replay": ["Replay"],
+    },
+)

@@ -3,8 +3,9 @@
 Importing this is light. spaCy and WordNet, the `text` extra, load on first use.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+import lazy_loader
 
 from .comparison import sentence_similarities, sentence_similarity
 from .pair_files import read_pairs, read_scored_sets
@@ -24,10 +25,8 @@ __all__ = [
     "text_available",
 ]
 
-_NEED_SCIKIT_LEARN = {"M5PRegressor": ".model_trees", "SentenceModel": ".model"}
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _NEED_SCIKIT_LEARN:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(_NEED_SCIKIT_LEARN[name], __name__), name)
+# Loaded on first use, since scikit-learn is slow to import.
+__getattr__, _, _ = lazy_loader.attach(
+    __name__,
+    submod_attrs={"model": ["SentenceModel"], "model_trees": ["M5PRegressor"]},
+)

@@ -67,21 +67,8 @@ def _scored(pair_file: Path, score_file: Path) -> list[ScoredPair]:
     )
 
 
-def _pair_text(path: str | PathLike[str]) -> str:
-    """`read_text`, but a stray control character in UTF-8 is let by: STS 2012 itself has one."""
-    try:
-        return read_text(path)
-    except InputError as error:
-        if "not a text file" not in error.cause:
-            raise
-        text = Path(path).read_text(encoding="utf-8-sig", errors="replace")
-        if "\0" in text or "\ufffd" in text:
-            raise
-        return text
-
-
 def _length(path: Path) -> int:
-    return _pair_text(path).removesuffix("\n").count("\n")
+    return read_text(path).removesuffix("\n").count("\n")
 
 
 def _scores_by_line(path: Path) -> dict[int, float]:
@@ -98,7 +85,7 @@ def _scores_by_line(path: Path) -> dict[int, float]:
 
 
 def _pairs_by_line(path: str | PathLike[str]) -> dict[int, Pair]:
-    lines = ["" if _COMMENT.match(line) else line for line in _pair_text(path).split("\n")]
+    lines = ["" if _COMMENT.match(line) else line for line in read_text(path).split("\n")]
     if not any(line.strip(' \t;,"') for line in lines):
         raise InputError("there are no sentence pairs in this file", path)
     # Sentences hold commas and semicolons but no tabs, so a tab inside a line settles it.

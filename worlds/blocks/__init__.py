@@ -1,6 +1,7 @@
 """The block world of Ballout et al., with its laws, sensors, planner and English."""
 
 from .actions import Look, Move
+from .english import BlockEnglish
 from .laws import block_laws
 from .pddl import read_problem
 from .planner import plan_moves
@@ -11,6 +12,7 @@ from .world import BlockWorld
 
 __all__ = [
     "TABLE",
+    "BlockEnglish",
     "BlockGoal",
     "BlockProblem",
     "BlockSettings",
