@@ -26,14 +26,19 @@ def bare_seconds():
 
 
 def seconds_for(jobs, after_each=lambda: None):
-    """From the start of the workers to the last saved run. Tables and plots are left out."""
+    """The time to the last saved run, from the start and from the first. Nothing is drawn."""
+    times = []
+
+    def note():
+        times.append(perf_counter())
+        after_each()
+
     experiment = Experiment("fog", ["reason", "hybrid"], seeds=RUNS // 2, question_seeds=0)
     with TemporaryDirectory() as folder, open_store(experiment, folder) as store:
         started = perf_counter()
-        carry_out(experiment, store, missing_jobs(experiment, store), jobs, None, after_each)
-        seconds = perf_counter() - started
+        carry_out(experiment, store, missing_jobs(experiment, store), jobs, None, note)
         assert not missing_jobs(experiment, store), "some runs failed"
-    return seconds
+    return times[-1] - started, times[-1] - times[0]
 
 
 def main():
@@ -49,7 +54,12 @@ def main():
     # With one job the runs happen in this process, so its size covers the runs and the saving.
     one = seconds_for(1, lambda: sizes.append(process.memory_info().rss / 2**20))
     two = seconds_for(2)
-    print(f"{RUNS:,} runs of fog: {one:.1f} s with one job, {two:.1f} s with two: {one / two:.2f}x")
+    spans = ("with the workers' start", "from the first result")
+    for span, alone, shared in zip(spans, one, two, strict=True):
+        print(
+            f"{RUNS:,} runs of fog, {span}: {alone:.1f} s with one job, {shared:.1f} s with two: "
+            f"{alone / shared:.2f}x"
+        )
     hundreds = [median(sizes[start : start + 100]) for start in range(0, RUNS, 100)]
     print(f"Resident MiB in each 100 runs: {', '.join(f'{size:.0f}' for size in hundreds)}")
     first, middle, last = hundreds[0], hundreds[len(hundreds) // 2 - 1], hundreds[-1]
