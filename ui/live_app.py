@@ -25,12 +25,12 @@ _AS_WRITTEN = "as in the scenario"
 class _ControlledModel(LiveModel):
     """Takes the controls' text. If that is no valid setting, it stands still and says why."""
 
-    def __init__(self, source: str | None = None, **kwargs: str) -> None:
+    def __init__(self, source: str | None = None, **kwargs: Any) -> None:
         first: str = opening_with["scenario"]
         source = source or first
         # What `--set` gave may mean nothing in another scenario's world.
         given = opening_with["settings"] if source == first else {}
-        texts = {key: text.strip() for key, text in kwargs.items()}
+        texts = {key: text.strip() for key, text in kwargs.items() if isinstance(text, str)}
         chosen = {
             key: read_value(text) for key, text in texts.items() if text not in ("", _AS_WRITTEN)
         }

@@ -14,7 +14,12 @@ MOMENTS = {"wrong": "wrong guess", "timeout": "timeout", "failed": "failed move"
 
 _LONGEST_FORMULA = 1_000
 _BRIEF = 44
-_LOSSES = {"changed": "an action changed it", "memory": "memory was full", "age": "too old"}
+_LOSSES = {
+    "changed": "an action changed it",
+    "memory": "memory was full",
+    "age": "too old",
+    "doubt": "it could not be shown to fit the other beliefs",
+}
 _OUTCOMES = {
     "proved": "proved it",
     "refuted": "refuted it",

@@ -11,7 +11,7 @@ from importlib.util import find_spec
 import pytest
 from support import lacking
 
-SLOW = 120_000
+SLOW = 60_000
 
 needs_live = pytest.mark.usefixtures("live_extra")
 
@@ -86,6 +86,7 @@ def test_the_dashboard_steps_and_explains(visit, eventful):
 @needs_live
 @pytest.mark.filterwarnings("ignore::UserWarning", "ignore::DeprecationWarning")
 def test_the_parts_work_in_a_users_own_app():
+    import ipyvuetify
     import solara
     from mesa.visualization import SolaraViz
 
@@ -94,13 +95,19 @@ def test_the_parts_work_in_a_users_own_app():
     model = LiveModel("sussman", seed=1)
     model.step()
     page = SolaraViz(
-        model, components=[WorldView, MindView, AccuracyView], model_params={"seed": 1}
+        model, components=[WorldView, MindView, AccuracyView], model_params={"source": "team"}
     )
-    _, rendered = solara.render(page, handle_error=False)
-    cells = rendered.find(solara.widgets.GridLayout).widget.items
-    html = "".join(cell.children[-1].unsafe_innerHTML for cell in cells)
+    _, rendered = solara.render(solara.AppLayout(children=[page]), handle_error=False)
+
+    def html():
+        cells = rendered.find(solara.widgets.GridLayout).widget.items
+        return "".join(cell.children[-1].unsafe_innerHTML for cell in cells)
+
+    assert all(text in html() for text in ("agent1", "Intentions", "Accuracy so far"))
+    rendered.find(ipyvuetify.Btn, children=["Reset"]).widget.click()
+    assert "No step has been taken yet." in html()
+    assert "agent1" not in html()
     rendered.close()
-    assert all(text in html for text in ("The goal", "Intentions", "Accuracy so far"))
 
 
 def test_without_the_extra_it_says_what_to_install(hunch, monkeypatch):
