@@ -97,14 +97,13 @@ class Adaptive(Strategy):
         return answer
 
     def _search(self, answer: Answer, exposure: float, answerer: Answerer) -> str:
-        """Reason for as many steps as the chance of removing the exposure would pay for."""
+        """If a search should pay on average, give it as many steps as the exposure is worth."""
         chance = self._searches_decided / self._searches
         usual_work = self._search_work / self._searches
-        worth = chance * exposure
-        if worth <= usual_work * self.costs.think:
+        if chance * exposure <= usual_work * self.costs.think:
             return f"reasoning decides {chance:.0%} of the time, which would not pay"
         left = None if answerer.budget is None else answerer.budget - answer.work
-        budget = _within(int(worth / self.costs.think), left) if self.costs.think else left
+        budget = _within(int(exposure / self.costs.think), left) if self.costs.think else left
         before = answer.work
         answerer.prove(answer, budget)
         self._searches += 1

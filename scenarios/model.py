@@ -43,14 +43,17 @@ class HunchModel(mesa.Model):
 
     def __init__(
         self,
-        scenario: ScenarioSource = DEFAULT_SCENARIO,
+        source: ScenarioSource = DEFAULT_SCENARIO,
         *,
         observers: Iterable[Observer] = (),
         collect: bool = True,
-        **settings: Any,
+        **kwargs: Any,  # SolaraViz lets any control through only under this name.
     ) -> None:
-        # Mesa 3.5 has its own `scenario`, so ours goes by another name.
-        spec = load_scenario(scenario, **settings)
+        # Mesa 3.5 has a `scenario` of its own, which SolaraViz passes on Reset.
+        given = kwargs.pop("scenario", source)
+        spec = load_scenario(
+            source if type(given).__module__.startswith("mesa.") else given, **kwargs
+        )
         super().__init__(rng=spec.seed)
         self.spec = spec
         cast = Cast(spec)
@@ -91,6 +94,9 @@ class HunchModel(mesa.Model):
             self.datacollector.collect(self)
         for observer in self._observers:
             observer.acted(self)
+        if not self.running:
+            # Mesa 3.3 keeps every model alive for ever, as a key of this table of agents' numbers.
+            getattr(mesa.Agent, "_ids", {}).pop(self, None)
 
     @property
     def goal(self) -> Formula | None:

@@ -44,12 +44,7 @@ class _LatestStep(EventRecorder):
 class LiveModel(HunchModel):
     """A `HunchModel` that keeps what the views show. Keywords are settings."""
 
-    # SolaraViz lets any control through only if the catch-all is named `kwargs`.
     def __init__(self, source: ScenarioSource = DEFAULT_SCENARIO, **kwargs: Any) -> None:
-        # On Reset, Mesa 3.5 passes a `scenario` of its own, which is why ours is `source`.
-        if type(kwargs.get("scenario")).__module__.startswith("mesa."):
-            del kwargs["scenario"]
-        source = kwargs.pop("scenario", source)
         self.latest = _LatestStep()
         observers = [self.latest, *kwargs.pop("observers", ())]
         super().__init__(source, observers=observers, **kwargs)

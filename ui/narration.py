@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from pathlib import Path
 from typing import Any, Self
 
@@ -47,7 +48,7 @@ class Narrator(Observer):
     def _tell(self, line: str) -> None:
         if self._lines_left:
             self._lines_left -= 1
-            text = line if self._lines_left else "      ... the rest is in steps.csv"
+            text = line if self._lines_left else "      ... and so on"
             self._bar.console.print(plain(text), soft_wrap=True)
 
 
@@ -61,7 +62,7 @@ def _step_line(report: Report) -> str:
     return line + ("" if row["probe_accuracy"] is None else f"  probes {row['probe_accuracy']:.0%}")
 
 
-def say_summary(summary: dict[str, Any], folder: Path) -> None:
+def say_summary(summary: dict[str, Any], folder: Path | None) -> None:
     verdict = {True: "Goal reached", False: "Goal not reached", None: "Ran with no goal"}
     limit = " (the step limit)" if summary["hit_step_limit"] else ""
     fewest = summary["optimal_moves"]
@@ -81,9 +82,10 @@ def say_summary(summary: dict[str, Any], folder: Path) -> None:
     for title, tally in (("Questions from plans", summary), ("Probes", summary["probes"])):
         if tally["questions"]:
             _say_tally(title, tally)
-    say(f"Logs:    {folder}")
-    say(f"Replay:  hunch view {folder}")
-    say(f"Reasons: hunch explain {folder} --step 1")
+    if folder:
+        say(f"Logs:    {folder}")
+        say(f"Replay:  hunch view {shlex.quote(str(folder))}")
+        say(f"Reasons: hunch explain {shlex.quote(str(folder))} --step 1")
 
 
 def _say_tally(title: str, tally: dict[str, Any]) -> None:

@@ -5,8 +5,6 @@ from __future__ import annotations
 from time import perf_counter
 from typing import Any
 
-import mesa
-
 from ..model import HunchModel, Observer
 from ..reports import ratio
 from ..schema import Scenario
@@ -26,11 +24,7 @@ TIMES = ("seconds", "answer_seconds")
 def played(scenario: Scenario, *observers: Observer) -> HunchModel:
     """The scenario's model after its last step."""
     model = HunchModel(scenario, observers=observers, collect=False)
-    try:
-        model.run_model()
-    finally:
-        # Mesa 3.3 keeps every model alive for ever, as a key of this table of agents' numbers.
-        getattr(mesa.Agent, "_ids", {}).pop(model, None)
+    model.run_model()
     return model
 
 

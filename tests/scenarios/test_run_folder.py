@@ -1,15 +1,17 @@
 """What `hunch run` writes, and that it repeats."""
 
 import csv
+import gc
 import json
 import os
 import subprocess
 import sys
+import weakref
 
 import pytest
 from sklearn.metrics import matthews_corrcoef
 
-from mesa_hunch.scenarios import Observer, run_scenario
+from mesa_hunch.scenarios import HunchModel, Observer, run_scenario
 
 
 def lines(path):
@@ -130,3 +132,17 @@ def test_a_name_never_becomes_a_spreadsheet_formula(tmp_path):
     for name in ("steps.csv", "times.csv"):
         assert rows(tmp_path / name)[0]["agent"] == "'=1+1"
     assert lines(tmp_path / "decisions.jsonl")[0]["agent"] == "=1+1"
+
+
+def test_without_logs_nothing_is_written(hunch, tmp_path):
+    summary = json.loads(hunch("run", "sussman", "--no-logs", "--json").out)
+    assert (summary["solved"], summary["folder"], list(tmp_path.iterdir())) == (True, None, [])
+
+
+def test_a_finished_model_is_not_kept_alive():
+    model = HunchModel("sussman")
+    model.run_model()
+    watched = weakref.ref(model)
+    del model
+    gc.collect()
+    assert watched() is None

@@ -27,9 +27,11 @@ def run(
     assignments: Assignments = None,
     out: Out = None,
     quiet: Annotated[bool, typer.Option("--quiet", help="Do not tell each step.")] = False,
+    logs: Annotated[bool, typer.Option(help="Write the run's folder, or only sum it up.")] = True,
     as_json: Json = False,
 ) -> None:
     """Run a scenario, and log every answer against the truth."""
+    from ...reasoning.errors import InputError
     from ...reasoning.folders import new_folder
     from ...scenarios.files import load_scenario
     from ...scenarios.overrides import read_value
@@ -42,15 +44,20 @@ def run(
     # A user's own plans may print, and that must not end up among the JSON.
     with redirect_stdout(sys.stderr if as_json else sys.stdout):
         spec = load_scenario(scenario, settings_from(assignments, **flags))
-        folder = new_folder(out, folder_name(spec))
+        if out is not None and not logs:
+            raise InputError("--out has nothing to hold with --no-logs")
+        folder = new_folder(out, folder_name(spec)) if logs else None
         try:
             with Narrator(tells_steps=not quiet) as narrator:
                 finished = run_scenario(spec, out=folder, observers=[narrator])
-            save_pictures(folder)
+            if folder:
+                save_pictures(folder)
         except KeyboardInterrupt:
-            say(f"Stopped. The steps so far are in {folder}.", stderr=True)
+            say(
+                f"Stopped. The steps so far are in {folder}." if folder else "Stopped.", stderr=True
+            )
             raise typer.Exit(130) from None
     if as_json:
-        say_json(finished.summary | {"folder": str(folder)})
+        say_json(finished.summary | {"folder": folder and str(folder)})
     else:
         say_summary(finished.summary, folder)
