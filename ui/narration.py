@@ -67,9 +67,8 @@ def say_summary(summary: dict[str, Any], folder: Path | None) -> None:
     limit = " (the step limit)" if summary["hit_step_limit"] else ""
     fewest = summary["optimal_moves"]
     say()
-    say(
-        f"{verdict[summary['solved']]}: {summary['steps']} steps{limit}, cost {summary['cost']:.2f}."
-    )
+    length = f"{summary['steps']} steps{limit}"
+    say(f"{verdict[summary['solved']]}: {length}, cost {summary['cost']:.2f}.")
     if summary["solved"] is not None:
         say(
             f"Moves: {summary['moves']}"
