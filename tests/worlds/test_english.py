@@ -10,7 +10,7 @@ from support import lacking
 from mesa_hunch.reasoning import InputError, Outcome, any_of, parse, sentences
 from mesa_hunch.reasoning.formula import labelled
 from mesa_hunch.reasoning.reasoners import SatReasoner
-from mesa_hunch.worlds.blocks.english import BlockEnglish
+from mesa_hunch.worlds.blocks import BlockEnglish
 from mesa_hunch.worlds.blocks.english.words import PLAIN
 from mesa_hunch.worlds.blocks.laws import block_laws
 from mesa_hunch.worlds.blocks.vocabulary import block_atoms, block_names
@@ -100,10 +100,71 @@ def test_similarity_is_guarded_against_swaps_negation_and_under(free, sentence, 
         "A is on B or C or D is clear",
         "A doesn't have nothing on it",
         "A is on the table and B is on it",
+        "A is not the only block on B",
+        "A is on B and no other block is on B",
+        "Nothing else is on B",
+        "A is on B even if C is clear",
+        "A is above B but not on B",
+        "A is slightly above B",
+        "A is untruly on B",
+        "The alleged A is on B",
+        "A is not resting on B gently",
+        "A was placed on B and then moved to C",
+        "I saw A on B",
+        "A is not seen on B",
+        "A must be on B",
+        "We need not put A on B",
+        "Put A on B?",
+        "Do not put A and B on C",
+        "Do not put nothing on A",
+        "I do not want A off B",
+        "Put A on B, then take A off B",
+        "Free A from B",
+        "Nothing is on A and so is B",
+        "All blocks are not clear",
+        "If A is on B then it is not clear",
+        "In the goal state A is on B",
+        "Wrong, A is on B",
+        "A is on B, no",
+        "A is nto on B",
+        "Find what is on A",
     ],
 )
 def test_what_could_mean_the_opposite_is_not_understood(free, sentence):
     assert free.read(sentence).formula is None
+
+
+@pytest.mark.parametrize(
+    ("sentence", "formula", "kind"),
+    [
+        ("OK class, in this picture A is on B", "on(A,B)", "statement"),
+        ("We have A on B", "on(A,B)", "statement"),
+        ("I've just taken A off B", "~on(A,B)", "statement"),
+        ("Are you sure A is on B", "on(A,B)", "question"),
+        ("Goal: A is on B", "on(A,B)", "command"),
+        ("Avoid putting A on B", "~on(A,B)", "command"),
+        ("Don't forget to put A on B", "on(A,B)", "command"),
+        ("A isnot ontop of the tabel", "~on(A,Table)", "statement"),
+        ("The block that A is on is B", "on(A,B)", "statement"),
+        ("The block that A supports is B", "on(B,A)", "statement"),
+        ("A is on the table, but B isn't", "on(A,Table) & ~on(B,Table)", "statement"),
+        ("A is not on B, it's on C", "~on(A,B) & on(A,C)", "statement"),
+        ("Clear B and then put A on it", "on(A,B)", "command"),
+    ],
+)
+def test_frames_slips_and_descriptions_keep_the_meaning_and_kind(free, sentence, formula, kind):
+    assert free.read(sentence)[:2] == (parse(formula), kind)
+
+
+def test_all_blocks_are_those_of_the_world():
+    english = BlockEnglish(["A", "B"], free=False)
+    assert english.formula("Every block is clear") is parse("~covered(A) & ~covered(B)")
+
+
+def test_a_frame_never_swallows_a_block(free):
+    english = BlockEnglish(["robot", "A", "B", "C"], free=True)
+    assert english.read("Robot, put A on B").formula is None
+    assert free.read("Robot, put A on B").formula is parse("on(A,B)")
 
 
 def test_without_the_extra_the_default_is_the_grammar(monkeypatch):

@@ -6,40 +6,29 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from math import prod
-from typing import Any, Literal, NamedTuple
 
-from lark import Lark, Token, Transformer, UnexpectedInput, v_args
+from lark import Lark, Token, UnexpectedInput
 from lark.exceptions import VisitError
 from lark.lexer import Lexer
 
-from ....reasoning.formula import Atom, Formula, all_of, conjuncts, negate
-from ..vocabulary import TABLE
-from .meaning import (
-    IS_CLEAR,
-    IS_COVERED,
-    SOME,
-    Phrase,
-    Things,
-    Unreadable,
-    combined,
-    denied,
-    how_many,
-    related,
-    said_of,
-)
+from .building import Build
+from .meaning import Meaning, Unreadable
 from .words import Word
-
-Kind = Literal["statement", "command", "question"]
 
 # A tag that begins with an underscore is matched but not handed on.
 _GRAMMAR = """
-    start: statements -> statement
-        | question -> question
-        | command -> command
+    start: _topic? statements -> statement
+        | _topic? question -> question
+        | _topic? command -> command
+    _topic: _ABOUT thing (_COMMA | _STOP)
 
-    statements: (_TRUE? claim _STOP)* _TRUE? claim
+    statements: (_told _STOP)* _told
+    _told: _TRUE? (claim | clauses _COMMA? (_BECAUSE | _HENCE) clauses)
+        | _TRUE? (_BECAUSE clauses _COMMA | _HENCE) clauses
+        | _DONE (order | _PUT clause)
     ?claim: clauses
-        | _FALSE clause -> denial
+        | (_FALSE clause | _WHICH? clause _ISFALSE) -> denial
+        | clause _IMPLIES clause -> implication
         | _IF clauses (_COMMA | _COMMA? _THEN) clauses -> implication
         | clause _COMMA? _ONLYIF clauses -> implication
         | clause _COMMA? _IF clauses -> converse
@@ -49,15 +38,36 @@ _GRAMMAR = """
     _link: _COMMA | _COMMA? (AND | OR | BUT)
 
     clause: things predicate
-        | _IT _IS things _WHICH? predicate
+        | _IT _IS _cleft
         | _IT _IS _NOT thing _WHICH predicate -> not_that
-        | things predicate _COMMA? _SO things -> likewise
+        | things phrase _COMMA? _SO things -> likewise
+        | things phrase _then things _TOO -> likewise
+        | things phrase _then (NEITHER | NOR) _IS things -> nor_that
+        | things phrase _then things _IS _NOT -> nor_that
+        | thing _COMMA? (AND | BUT)? _NOT thing _COMMA? predicate -> this_not_that
+        | thing _COMMA (_WHICH phrase | aside) _COMMA predicate -> with_aside
+        | ALL phrase -> universal
+        | _ONLY thing predicate -> only
         | things predicate _COMMA? _WITH load -> clause_with
+        | things predicate _COMMA? _WITH gapped -> clause_with
         | things _IS? _NOT _BOTH predicate -> not_both
-        | _THERE _IS things place
-        | _THERE _IS _NOT something place -> none_there
+        | _THERE _IS things _attribute
+        | _THERE _IS _NOT something _attribute -> none_there
         | place _COMMA? (_THERE? _IS _posture? | _THERE? _REST) things -> inverted
-        | _THE _NOUN (_WHICH _IS?)? place _IS things -> inverted
+        | (description | level) _IS things -> inverted
+    _cleft: things (_WHICH? predicate | _WHICH stranded)
+    _then: _COMMA | _STOP | _COMMA? (AND | BUT)
+    aside: place -> phrase
+
+    // "The block on A", "what supports A", "the one that A is on", "where A sits".
+    ?description: _head _attribute
+        | _head _WHICH? stranded
+        | _WHERE thing (_IS _posture? | _REST) -> carrying
+    _head: _THE _NOUN | _WHAT
+    _attribute: (_WHICH? _IS | _WHICH)? (place | bearing)
+    stranded: thing (_IS _posture? | _REST) side -> load
+        | thing _IS? _SUPPORT -> covering
+        | thing _IS? _COVER -> carrying
 
     predicate: (_IS? _BOTH)? phrase
         | (_IS? (EITHER | NEITHER) | _IS? _BOTH)? phrase (_phrase_link phrase)+
@@ -69,16 +79,20 @@ _GRAMMAR = """
         | (_BEEN? _PUT | _BEEN _PLACED) _DOWN? site
         | _BEEN? _PLACED destination
         | _posture? side thing _COMMA? (AND | BUT)? _NOT others -> contrast
-        | _THE _NOUN (_WHICH _IS?)? place
+        | description
+        | bearing
         | _posture? side thing _COMMA? _WHICH phrase -> relative
-        | _SUPPORT things _UP? -> carrying
-        | _COVERED (_BY | _WITH) others -> carrying
-        | (_COVER | _SUPPORTED _BY) others -> covering
         | _HAS load
         | (_OFF | _BEEN? (_TAKEN | _PLACED) (_OFF | _FROM)) others -> off
-        | _REST? (_CLEAR | _TOP) -> clear
+        | _REST? level
+        | (_REST? _CLEAR | _REST? _TOP | _head _TOP) -> clear
+        | (_REST? _ALONE site | place _ALONE) -> alone
         | _COVERED -> covered
-        | _posture? _BOTTOM -> on_table
+    level: _FREE -> clear
+        | _PLACED? _BOTTOM -> on_table
+    bearing: _SUPPORT things (_UP | _TOP | _ON _IT)? -> carrying
+        | _COVERED (_BY | _WITH) others -> carrying
+        | (_COVER | _SUPPORTED _BY) others -> covering
     ?place: _posture? (_UP | _DOWN)? site
     site: side others
     load: others _posture? (side _IT? | top)
@@ -88,24 +102,43 @@ _GRAMMAR = """
     _posture: _REST _REST? | _REST? _PLACED
 
     ?question: (_IS | _HAS) things predicate -> clause
-        | _IS _THERE things place -> clause
-        | _ASK claim
+        | _IS _THERE things _attribute -> clause
+        | _IS _IT _cleft -> clause
+        | _IS ALL phrase -> universal
+        | _IF clauses _COMMA _THEN? question -> implication
+        | _ASK (claim | question)
 
-    ?command: order | _ENSURE _ENSURE? _TO? (_HAS? claim | order)
+    ?command: steps
+        | _TRUE? _ENSURE _ENSURE? _TO? (_HAS? claim | steps)
+        | _TRUE duty
+    steps: order (_next order)* ((_next | _COMMA? BUT) ban)?
+        | ban ((_COMMA | _STOP) order)?
+    ban: _IS? _NOT placing | _FORBID (placing | clause) | _IS? _NOT burying
+    duty: things _SHOULD predicate -> clause
+        | _THERE _SHOULD _IS things _attribute -> clause
     ?order: placings
-        | things _SHOULD predicate -> clause
-        | _IS? _NOT placing -> denial
+        | duty
+        | _PUT ALL _DOWN? (aside | onto) -> universal
+        | placing _COMMA? BUT? _NOT _ON? thing -> rather
+        | (_PUT | _TAKE) thing _HENCE clause -> so_that
         | site _COMMA? _PUT things -> inverted
-        | (_TAKE | _GET) _UP? thing _UP? _origin? _next _PUT _IT _DOWN? target -> clause
+        | (_TAKE | _GET) _UP? thing (_UP | _DOWN)? _origin? _next _PUT _IT _DOWN? target -> clause
         | (_GET | _REST) things _DOWN? _origin? target -> clause
         | (_TAKE | _SUPPORT) things (_UP | _DOWN)? _origin? destination -> clause
+        | (_TAKE | _PUT) thing _origin AND destination -> clause
         | _CLEAR (things | everything) _origin -> removal
-        | (_TAKE | _GET | _PUT) (things | everything) _origin -> removal
-        | _CLEAR (_UP | _OFF)? things (_UP | _OFF)? -> clearing
-        | _COVER thing _WITH thing -> covering_with
-    placings: placing (_next (placing | gapped))*
-    placing: _PUT _DOWN? things _DOWN? _origin? target -> clause
+        | (_TAKE | _GET | _PUT) _DOWN? (things | everything) (_UP | _DOWN)? _origin -> removal
+        | _TAKE _FREE _origin -> clearing
+        | (_CLEAR | _FREE) (_UP | _OFF)? things (_UP | _OFF)? -> clearing
+        | _GET things (_CLEAR | _FREE) -> clearing
+        | _TAKE _OFF? (_head | everything) (_WHICH? _IS)? _posture? _ON thing _OFF? -> clearing
+        | _COVER _UP? thing _UP? _WITH thing -> covering_with
+        | burying
+    burying: _COVER _UP? thing _UP?
+    placings: placing (_next gapped)* -> steps
+    placing: _PUT _DOWN? things (_UP | _DOWN)? _origin? target -> clause
         | _PUT (_DOWN things | things _DOWN) -> putting_down
+    onto: destination -> phrase
     gapped: things site -> clause
     ?target: site | destination
     destination: _TO _ON? others -> covering
@@ -125,7 +158,7 @@ _GRAMMAR = """
     thing: _THE* _NOUN? NAME _NOUN?
         | _THE* _TABLE -> table
     something: _SOMETHING
-    everything: _EVERYTHING -> something
+    everything: ALL -> something
 """
 _TERMINALS = {name.lstrip("_"): name for name in re.findall(r"\b_?[A-Z]{2,}\b", _GRAMMAR)}
 _LIST_MARKS = {
@@ -133,11 +166,6 @@ _LIST_MARKS = {
     **dict.fromkeys(("COMMA", "AND", "OR"), ","),
 }
 _MOST_WAYS_TO_CUT = 100
-
-
-class Meaning(NamedTuple):
-    formula: Formula
-    kind: Kind
 
 
 @lru_cache(maxsize=4096)
@@ -148,7 +176,7 @@ def meaning_of(words: tuple[Word, ...]) -> Meaning | None:
     if _ways_to_cut(words) > _MOST_WAYS_TO_CUT:
         raise Unreadable("it can be read in more than one way")
     try:
-        return _Build().transform(_parser().parse(words))  # pyright: ignore[reportArgumentType]
+        return Build().transform(_parser().parse(words))  # pyright: ignore[reportArgumentType]
     except UnexpectedInput:
         return None
     except VisitError as error:
@@ -174,164 +202,3 @@ class _Tagged(Lexer):
 def _parser() -> Lark:
     declared = f"{_GRAMMAR}\n%declare {' '.join(_TERMINALS.values())}\n"
     return Lark(declared, lexer=_Tagged, ambiguity="explicit")
-
-
-def _items_and_links(parts: Sequence[Any]) -> tuple[list[Any], list[str]]:
-    items = [part for part in parts if not isinstance(part, Token)]
-    return items, [part.type for part in parts if isinstance(part, Token)]
-
-
-@v_args(inline=True)
-class _Build(Transformer[Token, Meaning]):
-    """One method for each rule of the grammar."""
-
-    def _ambig(self, readings: list[object]) -> object:
-        if any(reading != readings[0] for reading in readings):
-            raise Unreadable("it can be read in more than one way")
-        return readings[0]
-
-    def statement(self, formula: Formula) -> Meaning:
-        return Meaning(formula, "statement")
-
-    def question(self, formula: Formula) -> Meaning:
-        return Meaning(formula, "question")
-
-    def command(self, formula: Formula) -> Meaning:
-        return Meaning(formula, "command")
-
-    def statements(self, *claims: Formula) -> Formula:
-        return all_of(claims)
-
-    def denial(self, formula: Formula) -> Formula:
-        return negate(formula)
-
-    def implication(self, premise: Formula, conclusion: Formula) -> Formula:
-        return premise >> conclusion
-
-    def converse(self, conclusion: Formula, premise: Formula) -> Formula:
-        return premise >> conclusion
-
-    def equivalence(self, left: Formula, right: Formula) -> Formula:
-        return left.iff(right)
-
-    def exception(self, rule: Formula, exception: Formula) -> Formula:
-        return rule | exception
-
-    def clauses(self, *parts: Any) -> Formula:
-        clauses, links = _items_and_links(parts)
-        return Things((), how_many(links)).joined(clauses)
-
-    def clause(self, subjects: Things, *rest: Any) -> Formula:
-        return said_of(subjects, rest[-1])
-
-    def clause_with(self, subjects: Things, predicate: Formula, load: Formula) -> Formula:
-        if not isinstance(predicate, Atom):
-            raise Unreadable("it is not clear what 'with' belongs to")
-        return said_of(subjects, predicate & load)
-
-    def not_both(self, subjects: Things, predicate: Formula) -> Formula:
-        return Things((), "any").joined(map(negate, conjuncts(said_of(subjects, predicate))))
-
-    def not_that(self, subject: Things, predicate: Formula) -> Formula:
-        return said_of(subject, denied(predicate))
-
-    def likewise(self, subjects: Things, predicate: Formula, more: Things) -> Formula:
-        return said_of(subjects, predicate) & said_of(more, predicate)
-
-    def none_there(self, _: Things, place: Formula) -> Formula:
-        return said_of(self.nothing(), place)
-
-    def inverted(self, place: Formula, subjects: Things) -> Formula:
-        return said_of(subjects, place)
-
-    def predicate(self, *parts: Any) -> Formula:
-        return combined(*_items_and_links(parts))
-
-    def phrase(self, *parts: Any) -> Phrase:
-        return Phrase(parts[-1], "negation" in parts, "verb" in parts)
-
-    def verb(self) -> str:
-        return "verb"
-
-    def negation(self) -> str:
-        return "negation"
-
-    def relative(self, above: bool, other: Things, more: Phrase) -> Formula:
-        return related(above, other) & said_of(other, combined([more], []))
-
-    def contrast(self, above: bool, other: Things, *rest: Any) -> Formula:
-        return related(above, other) & denied(related(above, rest[-1]))
-
-    def carrying(self, others: Things) -> Formula:
-        return related(False, others)
-
-    def covering(self, others: Things) -> Formula:
-        return related(True, others)
-
-    def off(self, others: Things) -> Formula:
-        return denied(related(True, others))
-
-    def clear(self) -> Formula:
-        return IS_CLEAR
-
-    def covered(self) -> Formula:
-        return IS_COVERED
-
-    def on_table(self) -> Formula:
-        return related(True, self.table())
-
-    def site(self, above: bool, others: Things) -> Formula:
-        return related(above, others)
-
-    def load(self, others: Things, above: bool) -> Formula:
-        return related(not above, others)
-
-    def above(self) -> bool:
-        return True
-
-    def below(self) -> bool:
-        return False
-
-    def placings(self, *parts: Any) -> Formula:
-        goal = all_of(_items_and_links(parts)[0])
-        atoms = [part for part in conjuncts(goal) if isinstance(part, Atom) and part.name == "on"]
-        if len({atom.args[0] for atom in atoms}) < len(atoms):
-            raise Unreadable("it moves a block twice, and a command states one goal")
-        return goal
-
-    def putting_down(self, things: Things) -> Formula:
-        return said_of(things, self.on_table())
-
-    def removal(self, things: Things, origin: Things) -> Formula:
-        if things.how_many == "none":
-            raise Unreadable("it asks for nothing to be done")
-        left = (said_of(Things((name,)), related(True, origin)) for name in things.names)
-        return things.joined(map(negate, left))
-
-    def clearing(self, things: Things) -> Formula:
-        return said_of(things, IS_CLEAR)
-
-    def covering_with(self, lower: Things, upper: Things) -> Formula:
-        return said_of(upper, related(True, lower))
-
-    def listed(self, *parts: Any) -> Things:
-        things, links = _items_and_links(parts)
-        if "NEITHER" not in links:  # "Not on B nor C" takes its negation from the "not".
-            links = ["OR" if link == "NOR" else link for link in links]
-        return Things(tuple(thing.names[0] for thing in things), how_many(links))
-
-    def chosen(self, opening: Token, *parts: Any) -> Things:
-        names = tuple(thing.names[0] for thing in _items_and_links(parts)[0])
-        return Things(names, "any" if opening.type == "ONEOF" else "none")
-
-    def thing(self, name: Token) -> Things:
-        return Things((str(name),))
-
-    def table(self) -> Things:
-        return Things((TABLE,))
-
-    def something(self) -> Things:
-        return Things((SOME,))
-
-    def nothing(self) -> Things:
-        return Things((SOME,), "none")

@@ -4,9 +4,15 @@ from __future__ import annotations
 
 from .words import FILLER, PLAIN, STRESS, lexicon
 
-_SOMEONE = "i/we/you/he/she/they/someone/somebody/robot/arm/agent"
-_PUT = "placed/put/stacked/moved/set/left/laid/dropped"
 _SEEN = "found/seen/spotted/observed"
+
+
+def _done(verbs: str) -> str:
+    """Someone's report of a move, such as "I have just put"."""
+    doers = ("i/we/he/she/they/someone/somebody", "the robot/arm/agent")
+    helpers = ("", "has/have/just/already", "has/have just/already/now")
+    return ",".join(f"{doer} {helper} {verbs}" for doer in doers for helper in helpers)
+
 
 # Phrases that usually mean the plain one, but not always. Each lowers the score.
 VAGUE = lexicon(
@@ -16,11 +22,14 @@ VAGUE = lexicon(
         "IS": "seems/appears/looks to be, seem/appear to be",
         "CLEAR": "empty/bare/exposed/vacant/open/accessible",
         "COVERED": "occupied",
+        "REST": "starts/start/begins/begin, starts/start out",
+        "REST ON": "starts/start off on",
+        "NOTHING": "i/we do/can not see anything",
     }
 )
 _FREE = lexicon(
     {
-        "ON": "one level/step/block/position/place above, on the surface of,"
+        "ON": "the next block above, one level/step/block/position/place above, on the surface of,"
         "touching/touches/touch the top of,"
         "occupies/occupying the top of, occupies the space/spot/position above,"
         "in contact with the top of",
@@ -34,73 +43,56 @@ _FREE = lexicon(
         "COVERED": "buried/blocked/obstructed/hidden/capped, weighed/pinned/held down",
         "COVERED WITH": "buried/hidden under/beneath/underneath",
         "COVER": "top/cap/caps",
+        "IS COVER": "is/are blocking",
         "SUPPORT": "underlies, props/propping up, serves/acts/serving/acting as the/a"
         " base/support/foundation of/for, is/forms/provides the/a base/support/foundation of/for,"
         "supports/takes/holds the weight of, provides/gives/lends support for/to",
-        "SUPPORTED": "propped up",
-        "REST": "resides/reside/lives/teeters/teetering/wobbles/wobbling/rides/riding,"
+        "SUPPORTED": "propped up, supported from below/underneath",
+        "REST": "resides/reside/lives/teeters/teetering/wobbles/wobbling/rides/riding/comes,"
         "sitting/resting/lying/right/over there, continues/continue to sit/rest/lie/stand",
-        "PLACED": f"left/kept/stored/propped/{_SEEN}, end/ended/ends/wound up",
+        "PLACED": f"left/kept/stored/propped/{_SEEN}, end/ended/ends/wound up, stationed/landed",
         "IS": f"happens/happen/proves/continues to be, turns/turned out to be, is known to be,"
-        f"can be {_SEEN},"
-        "was/were/got placed/put/moved/stacked/set/laid/dropped",
+        f"can be {_SEEN}",
+        "HAS BEEN PLACED": "was/were/got placed/put/moved/stacked/set/laid/dropped",
+        "THERE IS": "i/we/you have, i/we/you have got, we/you find/see, we/you will/can find/see",
+        "IS THERE": "do i/we/you have, do/can you see",
+        "THE": "the space/spot above/on, the space/spot on top of",
         "TAKEN": "was/were/got taken/removed/unstacked/lifted, come/fallen",
         "TO": "over/across to",
-        "PUT": "mind putting/placing/stacking/moving/setting, go put/place/stack/move",
+        "TO ON": "over/across onto",
+        "PUT": "add/pop/plop/plonk, go put/place/stack/move",
         "NOT": "nowhere, somewhere/anywhere other than",
         "IS NOT": "can not possibly be",
         "BOTTOM": "is/forms the bottom/base/foundation of a/its/the tower/stack/pile,"
         "the bottom/lowest block",
+        "IS PLACED": "to end up",
         "SHOULD": "belongs/belong/must, has/have to, is/are to",
-        "TRUE": f"{_SOMEONE} {_PUT}, {_SOMEONE} has/have/just {_PUT},"
-        "it is clear/obvious/certain/known that",
-        "ASK": "i wonder whether/if, i want to know whether/if, i would like to know whether/if,"
-        "confirm/verify whether/if",
-        "ENSURE": "i/we would like, i/we want/need you, i/we would like you, let is/us,"
-        "try/remember to, go ahead and, you should/must, you need/have to,"
-        "see to it that, arrange for,"
-        "the/your/my/our goal/task/job/aim is, the/your/my/our goal/task/job/aim is that, leave",
-        FILLER: "at this/that point/moment/time, for now, these days, today/presently/again/here,"
-        "of course, for sure/certain, without doubt, without a doubt,"
-        "whatsoever, from above",
-        STRESS: "flat/upright/straight/just/squarely/very",
-        "FRAME": "will see/find, can see/find/tell/say/confirm/report",
+        "DONE PUT": _done("placed/put/stacked/moved/set/left/laid/dropped"),
+        "DONE TAKE": _done("took/taken/removed/lifted/unstacked"),
+        "TAKE": "knock, go get",
+        "WITH": "using",
+        "ENSURE": "leave",
+        FILLER: "at this/that point/moment/time, for now, these days, presently,"
+        "of course, whatsoever, from above",
+        STRESS: "flat/upright/straight/just/squarely/very/again/quite, for sure/certain,"
+        "without doubt, without a doubt",
     }
 )
-LOOSE = {**VAGUE, **_FREE, **PLAIN, ("no", ","): (FILLER,)}
+LOOSE = {**VAGUE, **_FREE, **PLAIN}
 
-# Words that may open or close a sentence without changing its claim. None denies or supposes.
-HEDGING_FRAME = frozenset(
-    "think believe seems appears looks like apparently evidently".split()  # noqa: SIM905
-)
-FRAME_VERBS = frozenset(
-    """
-    look listen note notice observe remember recall know find tell confirm report sense detect
-    discover learn realize show reveal turn
+# An adverb or adjective is passed over if it shares a sense with one of these. Any other might
+# weaken, deny or date the claim, as "nearly", "untruly" and "former" do.
+HARMLESS_ADVERBS = """
+    firmly securely safely steadily stably solidly snugly tightly neatly tidily nicely evenly flatly
+    gently softly lightly carefully cautiously slowly quickly quietly calmly comfortably happily
+    proudly peacefully precariously delicately perfectly precisely exactly properly simply kindly
+    obviously plainly visibly absolutely totally entirely surely undoubtedly truly centrally
+    physically literally
     """.split()  # noqa: SIM905
-)
-FRAME = HEDGING_FRAME.union(
-    """
-    , : - — i we you it that this there the is am are do have has be as so and but then next well
-    oh ok okay yes hey see saw sure certain aware out me my our your view from here what by way to
-    for information record reference update fyi according sensor sensors camera observation
+HARMLESS_ADJECTIVES = """
+    big small little large tiny huge tall short wide heavy light dark bright shiny wooden plastic
+    metal square round flat solid smooth nice lovely same single toy
     """.split()  # noqa: SIM905
-)
-
-# Adverbs that weaken, deny or date a claim. Any other that ends in -ly is taken to say how.
-HEDGING_ADVERBS = frozenset(
-    """
-    hardly scarcely barely nearly rarely partly partially virtually practically roughly mostly
-    approximately loosely remotely distantly indirectly diagonally only merely falsely wrongly
-    incorrectly erroneously unlikely likely improbably impossibly probably possibly potentially
-    conceivably arguably presumably allegedly supposedly reportedly purportedly ostensibly reputedly
-    seemingly nominally hypothetically theoretically ideally hopefully preferably optionally
-    figuratively metaphorically usually normally typically generally commonly frequently
-    infrequently occasionally formerly previously initially originally recently lately briefly
-    eventually ultimately shortly necessarily unsuccessfully
-    """.split()  # noqa: SIM905
-)
 
 # WordNet counts these as ways to put or to lie, but nothing comes to rest by them.
-NOT_RESTING = ("lean", "hover", "hang", "float", "base", "face", "look", "border", "focus", "point")
-NOT_THE_SAME = ("other", "wrong", "former", "fake", "false", "imaginary", "next", "opposite")
+NOT_RESTING = "lean hover hang float base face look border focus point aim".split()  # noqa: SIM905

@@ -6,7 +6,7 @@ A predicate is a formula over atoms that still lack their subject, such as `rest
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ....reasoning.evaluation import substitute
 from ....reasoning.formula import Atom, Formula, Or, all_of, any_of, labelled, negate
@@ -14,6 +14,14 @@ from ..vocabulary import TABLE, covered, on
 
 SOME = "some block"
 IS_CLEAR, IS_COVERED = Atom("is_clear"), Atom("is_covered")
+
+
+Kind = Literal["statement", "command", "question"]
+
+
+class Meaning(NamedTuple):
+    formula: Formula
+    kind: Kind
 
 
 class Unreadable(Exception):

@@ -10,8 +10,9 @@ from ....reasoning.errors import InputError
 from ....reasoning.formula import Formula
 from ....reasoning.parser import parse
 from ..spelling import BlockSpelling
-from .grammar import Kind, Meaning, meaning_of
-from .meaning import Unreadable
+from .doubts import check_meaning, check_words
+from .grammar import meaning_of
+from .meaning import Kind, Meaning, Unreadable
 from .wording import worded
 from .words import NAME, PLAIN, UNKNOWN, Word, split_words, taggings, without_fillers
 
@@ -61,10 +62,13 @@ class BlockEnglish:
     def read(self, sentence: str) -> Reading:
         """The sentence's one safe reading, or the reason why it has none."""
         asks = sentence.rstrip(" \t\n\"'”").endswith("?")
+        words = split_words(sentence)
         try:
-            (formula, kind), score, method = self._understand(split_words(sentence))
+            meaning, score, method = self._understand(words)
+            check_meaning(words, meaning, asks, plain=method == "grammar")
         except Unreadable as doubt:
             return Reading(None, "question" if asks else "statement", reason=str(doubt))
+        formula, kind = meaning
         return Reading(formula, "question" if asks and kind == "statement" else kind, score, method)
 
     def formula(self, text: str) -> Formula:
@@ -95,17 +99,16 @@ class BlockEnglish:
     def _understand(self, words: Sequence[str]) -> tuple[Meaning, float, Method]:
         if not 1 <= len(words) <= MAX_WORDS:
             raise Unreadable(f"a sentence has 1 to {MAX_WORDS} words")
+        check_words(words)
         plain = taggings(words, self._spelling, PLAIN)
         for tagged in plain:
             if meaning := meaning_of(tuple(without_fillers(tagged))):
                 return meaning, 1.0, "grammar"
         if any(word.tag == NAME for word in plain[0]) and self._may_be_free():
-            from .loose_words import LOOSE
             from .similarity import best_match
 
-            for tagged in taggings(words, self._spelling, LOOSE):
-                if match := best_match(tagged):
-                    return *match, "similarity"
+            if match := best_match(words, self._spelling):
+                return *match, "similarity"
         raise Unreadable(self._why_not(plain[-1]))
 
     def _may_be_free(self) -> bool:
@@ -118,7 +121,7 @@ class BlockEnglish:
     def _why_not(self, words: Sequence[Word]) -> str:
         if words[0].text.lower() in ("what", "which", "where", "who", "how", "why"):
             return "only questions that yes or no can answer are read"
-        unknown = [word.text for word in words if word.tag == UNKNOWN]
+        unknown = [word.text[:30] for word in words if word.tag == UNKNOWN]
         for text in unknown:
             if re.fullmatch(r"(?!I$)[A-Z]{1,2}\d*|[b-z]\d*", text):
                 try:

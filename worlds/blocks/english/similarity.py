@@ -7,31 +7,34 @@ words that the grammar lacks, each replaced by a plain word that WordNet relates
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import cycle, product, takewhile
+from itertools import cycle, product
 
 from ....reasoning.sentences import sentence_similarity
 from ....reasoning.sentences.wordnet import Sense, wordnet
-from .grammar import Meaning, meaning_of
-from .loose_words import (
-    FRAME,
-    FRAME_VERBS,
-    HEDGING_ADVERBS,
-    HEDGING_FRAME,
-    NOT_RESTING,
-    NOT_THE_SAME,
-    VAGUE,
+from ..spelling import BlockSpelling
+from .frames import cores
+from .grammar import meaning_of
+from .loose_words import HARMLESS_ADJECTIVES, HARMLESS_ADVERBS, LOOSE, NOT_RESTING, VAGUE
+from .meaning import Meaning, Unreadable
+from .slips import mended
+from .words import (
+    ALL,
+    ENGLISH_LETTERS,
+    FILLER,
+    NAME,
+    STRESS,
+    UNKNOWN,
+    Word,
+    taggings,
+    without_fillers,
 )
-from .meaning import Unreadable
-from .words import FILLER, NAME, STRESS, UNKNOWN, Word, without_fillers
 
 LOWEST_SCORE = 0.4
 HIGHEST_SCORE = 0.95
 _MOST_UNKNOWN_WORDS = 4
 _SENSES_TRIED = 5
-_LONGEST_FRAME = 8
 _VAGUE_FACTOR = 0.75
 
 # A verb plays a part if it is a kind of one of these senses, numbered as in WordNet 3.0.
@@ -50,35 +53,25 @@ _PLAIN_VERBS = (
     (_SUPPORTING, Word("SUPPORT", "supports"), Word("SUPPORTED", "supported")),
     (_COVERING, Word("COVER", "covers"), Word("COVERED", "covered")),
 )
-_DOUBT = re.compile(r"doubt|question|fals|appear|possib|probab|scarce|\bnot\b|\btimes?\b")
 # spaCy takes a name such as "A" for an article, so it is shown nouns in their place.
 _STAND_INS = ("cube", "box", "brick", "crate")
 
 
-def best_match(words: Sequence[Word]) -> tuple[Meaning, float] | None:
+def best_match(words: Sequence[str], spelling: BlockSpelling) -> tuple[Meaning, float] | None:
     """The one meaning that the sentence could have and its score, or None if it has none."""
-    for core in _cores(words):
-        if match := _match(core):
-            meaning, score = match
-            vague = sum(tuple(word.text.split()) in VAGUE for word in words if word.tag != NAME)
-            hedged = any(word.text.lower() in HEDGING_FRAME for word in words)
-            return meaning, min(score, HIGHEST_SCORE) * _VAGUE_FACTOR ** (vague + hedged)
+
+    def is_block(word: str) -> bool:
+        return word.lower() not in ENGLISH_LETTERS and spelling.find(word) is not None
+
+    spelt = [part for word in words for part in ([word] if is_block(word) else mended(word))]
+    for core in cores(spelt, is_block):
+        frame = [Word(core.tag, "")] if core.tag else []
+        for tagged in taggings(core.words, spelling, LOOSE):
+            if match := _match([*frame, *tagged]):
+                meaning, score = match
+                vague = sum(tuple(text.split()) in VAGUE for tag, text in tagged if tag != NAME)
+                return meaning, min(score, HIGHEST_SCORE) * _VAGUE_FACTOR ** (vague + core.vague)
     return None
-
-
-def _cores(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
-    """The sentence, then what is left as a frame such as "you can see that" is peeled off."""
-
-    def in_frame(word: Word) -> bool:
-        parts = word.text.lower().split()
-        return word.tag in (FILLER, STRESS, "FRAME") or all(
-            part in FRAME or wordnet().base_form(part, "v") in FRAME_VERBS for part in parts
-        )
-
-    opening = len(list(takewhile(in_frame, words[:_LONGEST_FRAME])))
-    closing = len(list(takewhile(in_frame, words[::-1][:_LONGEST_FRAME])))
-    for start, cut in sorted(product(range(opening + 1), range(closing + 1)), key=sum):
-        yield words[start : len(words) - cut]
 
 
 def _match(words: Sequence[Word]) -> tuple[Meaning, float] | None:
@@ -107,12 +100,13 @@ def _plain_words(words: Sequence[Word], place: int) -> Iterator[Word]:
     """The plain words that could stand for the unknown one at this place."""
     text = words[place].text.lower()
     before = [word.tag for word in words[:place] if word.tag != UNKNOWN]
-    if _is_adverb_of_manner(text):
+    if text.endswith("ly") and _is_like(text, "r", HARMLESS_ADVERBS):
         yield Word(STRESS, "")
-    if before[-1:] == ["THE"] and wordnet().senses(text, "a") and text not in NOT_THE_SAME:
+    if before[-1:] == ["THE"] and _is_like(text, "a", HARMLESS_ADJECTIVES):
         yield Word(FILLER, "")
     verb = wordnet().base_form(text, "v")
-    if verb == text and not {"IS", "SHOULD"}.intersection(before[:1] + before[-2:]):
+    ordered = text.endswith("ing") and before[-1:] in (["ENSURE"], ["FORBID"])
+    if ordered or (verb == text and not {"IS", "SHOULD"}.intersection(before[:1] + before[-2:])):
         # With no ending and no "does", a word after a name is a noun, as in "a plant on B".
         if NAME not in before[-1:] and _is_kind_of(verb, _RESTING):
             yield Word("PUT", "put")
@@ -141,18 +135,18 @@ def _senses(anchors: tuple[tuple[str, int], ...]) -> frozenset[Sense]:
     return frozenset(wordnet().senses(lemma, "v")[number - 1] for lemma, number in anchors)
 
 
-def _is_adverb_of_manner(text: str) -> bool:
-    """Whether the word says how, like "gently", and not whether or when, like "hardly"."""
-    senses = wordnet().senses(text, "r")
-    if not senses or not text.endswith("ly") or text in HEDGING_ADVERBS:
-        return False
-    return not _DOUBT.search(wordnet().describe(senses[0]))
+def _is_like(text: str, part: str, examples: Sequence[str]) -> bool:
+    """Whether the word is one of the examples, or its main sense is the main sense of one."""
+    main = wordnet().senses(text, part)[:1]
+    return text in examples or any(
+        sense in wordnet().senses(example, part)[:1] for sense in main for example in examples
+    )
 
 
 def _for_the_prover(words: Sequence[Word]) -> str:
     nouns = cycle(_STAND_INS)
     shown = (
-        f"the {next(nouns)}" if word.tag == NAME else word.text
+        f"the {next(nouns)}" if word.tag in (NAME, ALL) else word.text
         for word in words
         if word.tag not in ("THE", "NOUN")
     )
