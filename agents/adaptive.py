@@ -72,10 +72,11 @@ class Adaptive(Strategy):
         chance = self._chance_true(best)
         waste = _WASTED_MOVES * self.costs.move + _WASTED_FAILURES * self.costs.failed_move
         worth_trying = (1 - chance) * waste < chance * self.costs.look
-        best.why += (
+        verdict = (
             f"; the likeliest, at {chance:.0%}: a wrong try wastes {waste:.2f} and a look costs "
             f"{self.costs.look:g}, so {'try it' if worth_trying else 'look'}"
         )
+        best.why = best.why.removesuffix(verdict) + verdict
         return best if worth_trying else None
 
     def _error_chance(self, answer: Answer) -> float:

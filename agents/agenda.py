@@ -13,6 +13,8 @@ from .mind import Mind
 from .plans import PlanFailure, Plans, Reaction
 from .settings import AgentSettings
 
+MAX_TURNS_PER_STEP = 1_000
+
 
 class Agenda:
     """An agent's desires, and an intention for each that calls for action now."""
@@ -24,12 +26,19 @@ class Agenda:
         self.intentions: list[Intention] = []
         """In the order in which they next get a turn."""
         self.acting: Intention | None = None
+        self.has_had_goals = False
+        self._just_ended: set[str] = set()
         self._plans, self._settings, self._make_mind = plans, settings, make_mind
         self._mind = make_mind()
         self._reviewed_at: dict[Desire, int] = {}
 
+    def add(self, desire: Desire) -> None:
+        self.desires.append(desire)
+        self.has_had_goals |= not isinstance(desire.goal, Reaction)
+
     def deliberate(self, step: int) -> Action | None:
         """Review the desires if that is due, then take one step of the most urgent intention."""
+        self._just_ended.clear()
         if self._settings.commitment != "blind":
             self._drop_overdue(step)
         if (step - 1) % self._settings.reconsider_every == 0 or not self.intentions:
@@ -46,7 +55,9 @@ class Agenda:
         for desire in list(self.desires):
             if desire.requester in waiting_on:
                 continue
-            self._review(desire)
+            # A goal that adopts itself again is polling, and waits for the next step.
+            if not (self._just_ended and str(desire) in self._just_ended):
+                self._review(desire)
             if desire.requester is not None and not desire.maintain and desire in self.desires:
                 waiting_on.append(desire.requester)
 
@@ -71,7 +82,9 @@ class Agenda:
     def _take_turn(self) -> Action | None:
         """An intention that ends or fails without acting does not use up the step."""
         stalled: list[Intention] = []
-        while ready := [one for one in self.intentions if one not in stalled]:
+        for _ in range(MAX_TURNS_PER_STEP):
+            if not (ready := [one for one in self.intentions if one not in stalled]):
+                break
             intention = max(ready, key=lambda one: one.desire.priority)
             self._suspend_below(intention)
             self.intentions.remove(intention)
@@ -133,7 +146,11 @@ class Agenda:
         self.desires.remove(desire)
         self._reviewed_at.pop(desire, None)
         self._mind.asker = str(desire)
-        self._mind.note(status, reason)
+        self._just_ended.add(str(desire))
+        if isinstance(desire.goal, Reaction):
+            self._mind.note("reacted" if status == "achieved" else "reaction failed", reason)
+        else:
+            self._mind.note(status, reason)
 
     def _stop(self, intention: Intention) -> None:
         intention.start_over()

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
+from math import ceil
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -27,6 +29,8 @@ from .settings import AgentSettings
 from .voice import Voice
 
 _MOST_DOUBLINGS = 5
+# By then a belief has a thousandth of its weight, and keeping it would slow every later step.
+_HALF_LIVES_KEPT = 10
 
 # The agents of one world share a solver, which spares each a copy of the laws.
 _checkers: WeakKeyDictionary[World, ConsistencyChecker] = WeakKeyDictionary()
@@ -68,13 +72,14 @@ class BDIAgent(mesa.Agent):
         self.agenda = Agenda(plans, self.settings, lambda: Mind(self))
         if world not in _checkers:
             _checkers[world] = ConsistencyChecker(self.rules.laws)
-        self._reviser = Reviser(self.beliefs, _checkers[world])
+        self.reviser = Reviser(self.beliefs, _checkers[world])
         self._body = Body(world, self.name)
         self._plans = plans
         self._upkeep_logged = self._clashes = self._waits_until = 0
         self._unlogged_percepts: list[Percept] = []
+        self._own_notes: list[Belief] = []
         self._under_way: tuple[Action, int] | None = None
-        self._reviser.take_in(
+        self.reviser.take_in(
             Belief(self.rules.formula(known) if isinstance(known, str) else known)
             for known in knows
         )
@@ -97,8 +102,13 @@ class BDIAgent(mesa.Agent):
         return self.voice.trust.levels()
 
     def adopt(self, goal: Any) -> None:
-        """Add a desire: a formula, a goal object or a `Desire`."""
-        self.agenda.desires.append(goal if isinstance(goal, Desire) else Desire(goal))
+        """Add a desire: a formula or its text, a goal object, or a `Desire`."""
+        desire = goal if isinstance(goal, Desire) else Desire(goal)
+        if isinstance(desire.goal, str):
+            desire = replace(desire, goal=self.rules.formula(desire.goal))
+        if desire.drop_when is not None:
+            desire = replace(desire, drop_when=self.rules.checked(desire.drop_when))
+        self.agenda.add(desire)
 
     def new_answerer(self) -> Answerer:
         """An answerer over this agent's beliefs that shares nothing else with it."""
@@ -120,7 +130,8 @@ class BDIAgent(mesa.Agent):
             self._sense()
             self._react()
             journal.action = self._choose()
-        upkeep = self._reviser.upkeep_work + self.answerer.upkeep_work
+            self._note_changes()
+        upkeep = self.reviser.upkeep_work + self.answerer.upkeep_work
         journal.upkeep_work, self._upkeep_logged = upkeep - self._upkeep_logged, upkeep
         return journal.action
 
@@ -133,8 +144,10 @@ class BDIAgent(mesa.Agent):
         self.beliefs.now = self.clock + 1
         self._unlogged_percepts += result.percepts
         found_out = self._update_beliefs(result.percepts, [])
+        if self.agenda.acting and (found_out or result.clashed):
+            self.agenda.acting.last_failure = None
         if result.changes:
-            self._reviser.progress(result.changes)
+            self.reviser.progress(result.changes)
             self.hunches.outdate(result.changes)
             found_out += [labelled(atom, value) for atom, value in result.changes.items()]
         self.voice.announce([fact for fact in dict.fromkeys(found_out) if fact in self.beliefs])
@@ -156,8 +169,17 @@ class BDIAgent(mesa.Agent):
         percepts = list(self._body.sense())
         journal.percepts, self._unlogged_percepts = self._unlogged_percepts + percepts, []
         self.voice.announce(self._update_beliefs(percepts, self.voice.listen()))
-        self._reviser.forget(settings.memory, settings.max_age)
-        journal.gained, journal.lost = self._reviser.changes()
+        faded = self.beliefs.half_life and ceil(_HALF_LIVES_KEPT * self.beliefs.half_life)
+        self.reviser.forget(settings.memory, settings.max_age or faded)
+        journal.gained, journal.lost = self.reviser.changes()
+
+    def _note_changes(self) -> None:
+        """Log what plans added or dropped themselves. Their triggers fire in the next step."""
+        gained, lost = self.reviser.changes()
+        if gained or lost:
+            kept = [one for one in self.journal.gained if one.formula in self.beliefs]
+            self.journal.gained, self.journal.lost = kept + gained, self.journal.lost + lost
+        self._own_notes = gained
 
     def _update_beliefs(self, percepts: Iterable[Percept], claims: list[Belief]) -> list[Formula]:
         """Revise the beliefs, and return the percepts that were news."""
@@ -165,7 +187,7 @@ class BDIAgent(mesa.Agent):
         sensed = [Belief(formula, source, now, trust) for formula, source, trust in percepts]
         news = [belief.formula for belief in sensed if belief.formula not in beliefs]
         self.voice.credit(sensed + claims)
-        self.voice.blame(self._reviser.take_in(claims + sensed))
+        self.voice.blame(self.reviser.take_in(claims + sensed))
         self._check_guesses([belief.formula for belief in sensed])
         return [formula for formula in news if formula in beliefs]
 
@@ -180,7 +202,7 @@ class BDIAgent(mesa.Agent):
 
     def _react(self) -> None:
         heard = self.voice.respond()
-        for reaction in self._plans.reactions([*self.journal.gained, *heard]):
+        for reaction in self._plans.reactions([*self._own_notes, *self.journal.gained, *heard]):
             self.adopt(Desire(reaction, reaction.priority))
 
     def _choose(self) -> Action | None:

@@ -13,7 +13,7 @@ from ..reasoning.guesses import Evidence
 from ..reasoning.laws import NO_LAWS, Laws
 from ..reasoning.names import resolve
 from ..reasoning.reasoners import REASONERS
-from ..reasoning.verdicts import Reasoner
+from ..reasoning.verdicts import Reasoner, Verdict
 from ..worlds.settings import Costs
 from .adaptive import Adaptive
 from .answers import Answer, Question, Source
@@ -93,12 +93,15 @@ class Answerer:
         answer.verdict = verdict = self.reasoner.ask(answer.formula, budget, self.deadline)
         answer.work += verdict.work
         if verdict.answer is not None:
-            used = verdict.proof.beliefs if verdict.proof and not self._all_certain else ()
-            trusts = [belief.trust for belief in map(self.beliefs.get, used) if belief]
             answer.value, answer.source = verdict.answer, Source.PROOF
-            answer.confidence = min(trusts, default=1.0)
+            answer.confidence = 1.0 if self._all_certain else self._weakest_trust(verdict)
         self.reasoning_seconds += perf_counter() - started
         return answer
+
+    def _weakest_trust(self, verdict: Verdict) -> float:
+        """A reasoner that gives no proof may have used any belief."""
+        used = map(self.beliefs.get, verdict.proof.beliefs) if verdict.proof else self.beliefs
+        return min((belief.trust for belief in used if belief), default=1.0)
 
     def guess(self, answer: Answer) -> Answer:
         """Fill in the guess. Below `min_confidence` it counts as no answer."""

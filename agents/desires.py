@@ -19,8 +19,8 @@ class Achieve:
 class Desire:
     """A goal, and the terms on which it is wanted.
 
-    The goal is a formula, or any object that a plan is registered for. If it has a `condition`,
-    the goal is reached only once that is known; otherwise, when its plan ends.
+    The goal is a formula, its text, or any object that a plan is registered for. If it has a
+    `condition`, the goal is reached only once that is known; otherwise, when its plan ends.
     """
 
     goal: Any
@@ -38,7 +38,7 @@ class Desire:
     def __post_init__(self) -> None:
         if isinstance(self.goal, Formula):
             object.__setattr__(self, "goal", Achieve(self.goal))
-        if self.maintain and self.condition is None:
+        if self.maintain and self.condition is None and not isinstance(self.goal, str):
             raise TypeError(f"{describe(self.goal)} has no condition to maintain")
 
     @property

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-import traceback
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..reasoning.errors import InputError
+from ..reasoning.errors import InputError, blamed
 from ..reasoning.formula import Formula
 from ..worlds.actions import Action, Result
 from .desires import Achieve, Desire, describe
 from .mind import Mind, Query
 from .plans import Plan, PlanFailure, Plans, Reaction, Steps
 
-_HERE = Path(__file__).parent
 MAX_SUBGOAL_DEPTH = 120
 # A plan that only thinks, for ever, must not stop the clock.
 MAX_THOUGHTS_PER_STEP = 10_000
@@ -25,6 +23,7 @@ MAX_THOUGHTS_PER_STEP = 10_000
 class Frame:
     goal: Any
     label: str
+    since: int
     plan: str = ""
 
 
@@ -39,6 +38,8 @@ class Intention:
         self.stack: list[Frame] = []
         self.suspended = False
         self.fruitless_failures = 0
+        self.last_failure: str | None = None
+        """Cleared when one of its actions brings news, since a repeat is then no dead end."""
         self._plans = plans
         self._attempt: Steps | None = None
         self._result: Result | None = None
@@ -57,8 +58,8 @@ class Intention:
         result, self._result = self._result, None
         try:
             return self._attempt.send(result)
-        except PlanFailure:
-            self.start_over()
+        except PlanFailure as failure:
+            self.start_over(str(failure))
             raise
 
     def resume_with(self, result: Result) -> None:
@@ -71,33 +72,40 @@ class Intention:
         if self._result is None or self._result.succeeded:
             self.start_over()
 
-    def start_over(self) -> None:
-        """Drop the running plans. If they taught nothing, the same guesses would fail again."""
+    def start_over(self, cause: str | None = None) -> None:
+        """Drop the running plans, and count how often in a row they have failed in one way."""
         if self._attempt is not None:
             self._attempt.close()
         self._attempt = self._result = None
-        learned = self.mind.beliefs.version != self._version_at_start
-        self.fruitless_failures = 0 if learned else self.fruitless_failures + 1
-        self.mind.wary = not learned
+        unchanged = self.mind.beliefs.version == self._version_at_start
+        repeated = cause is not None and cause == self.last_failure
+        self.fruitless_failures = self.fruitless_failures + 1 if unchanged or repeated else 0
+        self.last_failure = cause
+        # The same guesses would fail again.
+        self.mind.wary = self.fruitless_failures > 0
         self.mind.relied_on.clear()
         self._show(None)
 
     def _reach(self) -> Steps:
         condition = self.desire.condition
-        if condition is not None and self.mind.is_reached(condition):
-            return
-        yield from self._pursue(self.desire.goal)
+        if condition is None or not self.mind.is_reached(condition):
+            yield from self._pursue(self.desire.goal)
+            # A handler may have ended the pursuit without reaching the goal.
+            yield from self._confirm(self.desire.goal)
+
+    def _confirm(self, goal: Any) -> Steps:
+        condition = getattr(goal, "condition", None)
         if condition is not None and not (yield from self._run(self.mind.confirm(condition))):
             raise PlanFailure("the plan ended, but the goal is not known to hold")
 
     def _pursue(self, goal: Any) -> Steps:
         """Try each applicable plan in turn, then the failure handler."""
         label = describe(goal)
-        if any(frame.goal == goal for frame in self.stack):
+        if any(frame.since == self.mind.step and frame.goal == goal for frame in self.stack):
             raise PlanFailure(f"{label} turned out to need itself")
         if len(self.stack) >= MAX_SUBGOAL_DEPTH:
             raise PlanFailure(f"subgoals are nested more than {MAX_SUBGOAL_DEPTH} deep")
-        frame = Frame(goal, label)
+        frame = Frame(goal, label, self.mind.step)
         subject = goal.event if isinstance(goal, Reaction) else goal
         self._show(frame)
         try:
@@ -106,7 +114,9 @@ class Intention:
                 frame.plan = plan.name
                 try:
                     if (yield from self._run(self._applies(plan, subject))):
-                        return (yield from self._run(self._call(plan, subject)))
+                        value = yield from self._run(self._call(plan, subject))
+                        yield from self._confirm(goal)
+                        return value
                 except PlanFailure as failed:
                     self.mind.note("plan failed", f"{plan.name}: {failed}")
                     failure = failed
@@ -130,14 +140,17 @@ class Intention:
 
     def _applies(self, plan: Plan, subject: Any) -> Steps:
         context = plan.when(self.mind, subject) if callable(plan.when) else plan.when
-        if isinstance(context, Formula):
+        if isinstance(context, Formula | str):
             return (yield self.mind.ask(context))
         return plan.when is None or bool(context)
 
     def _call(self, plan: Plan, *arguments: Any) -> Steps:
         """A plan that never yields is an ordinary function, and is welcome too."""
         returned = plan.body(self.mind, *arguments)
-        return (yield from returned) if isinstance(returned, Generator) else returned
+        value = (yield from returned) if isinstance(returned, Generator) else returned
+        if isinstance(value, Action | Query):
+            raise InputError(f"{self._plan_name()} returned a step that it should yield")
+        return value
 
     def _run(self, steps: Steps | Query) -> Steps:
         """Drive a plan's body: answer its questions, pursue its subgoals, pass on its actions."""
@@ -149,9 +162,11 @@ class Intention:
                 step = body.throw(failure) if failure else body.send(reply)
             except StopIteration as stopped:
                 return stopped.value
-            except (PlanFailure, InputError):
+            except PlanFailure:
                 raise
             except Exception as error:
+                if isinstance(error, InputError) and error.file is not None:
+                    raise
                 raise self._fault(error) from error
             try:
                 reply, failure = (yield from self._take(step)), None
@@ -167,8 +182,12 @@ class Intention:
             return (yield None)
         if isinstance(step, Query | Generator):
             return (yield from self._run(step))
+        if isinstance(step, type):
+            raise InputError(f"{self._plan_name()} yielded the class {step.__name__}: call it")
+        if isinstance(step, Formula | str):
+            step = Achieve(self.mind.rules.checked(step))
         if not isinstance(step, Action):
-            return (yield from self._pursue(Achieve(step) if isinstance(step, Formula) else step))
+            return (yield from self._pursue(step))
         result: Result = yield step
         if not result.succeeded:
             raise PlanFailure(f"{step} failed: {result.note}" if result.note else f"{step} failed")
@@ -181,8 +200,7 @@ class Intention:
 
     def _fault(self, error: Exception) -> InputError:
         """A mistake in a plan's code is not a failure to recover from: say where it is."""
-        frames = traceback.extract_tb(error.__traceback__)
-        place = next((one for one in frames if Path(one.filename).parent != _HERE), frames[-1])
-        plan = self.stack[-1].plan if self.stack else "the check"
-        cause = f"{plan}, for {self.mind.asker}, raised {type(error).__name__}: {error}"
-        return InputError(cause, place.filename, place.lineno)
+        return blamed(f"{self._plan_name()} raised", error, Path(__file__).parent)
+
+    def _plan_name(self) -> str:
+        return f"{self.stack[-1].plan if self.stack else 'the check'}, for {self.mind.asker},"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..worlds.actions import Action, Percept, Result
 from ..worlds.rules import Meaning
-from .answers import Answer
+from .answers import Answer, Question
 from .beliefs import Belief
 from .messages import Message
 from .revision import Loss
@@ -38,7 +38,8 @@ class Journal:
     readings: list[tuple[Message, Meaning]] = field(default_factory=list)
     sent: list[tuple[Message, bool]] = field(default_factory=list)
     """Each with whether it will arrive, which the agent itself never reads."""
-    asked: list[Asked] = field(default_factory=list)
+    asked: dict[tuple[Question, int], Asked] = field(default_factory=dict)
+    """By the question and the version of the beliefs that it was put to."""
     notes: list[Note] = field(default_factory=list)
     action: Action | None = None
     result: Result | None = None

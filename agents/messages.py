@@ -26,6 +26,12 @@ class Message(NamedTuple):
     """When the content held."""
 
 
+class _Letter(NamedTuple):
+    message: Message
+    due: int
+    routine: bool
+
+
 class Post:
     """Carries one team's messages. Each arrives `delay` steps late, or is lost by chance."""
 
@@ -35,7 +41,7 @@ class Post:
         self.delay, self.loss, self.neighbours = delay, loss, neighbours
         self._chance = stream(seed, "post")
         self._members: list[str] = []
-        self._on_the_way: defaultdict[str, list[tuple[int, Message]]] = defaultdict(list)
+        self._on_the_way: defaultdict[str, list[_Letter]] = defaultdict(list)
 
     def join(self, name: str) -> None:
         if self.knows(name):
@@ -46,33 +52,30 @@ class Post:
         return name in self._members
 
     def teammates(self, name: str) -> list[str]:
-        """Those who hear what this agent announces: the next `neighbours` around a ring."""
+        """Everyone else, in order around a ring."""
         place = self._members.index(name)
-        return (self._members[place + 1 :] + self._members[:place])[: self.neighbours]
+        return self._members[place + 1 :] + self._members[:place]
 
-    def send(self, message: Message, now: int) -> bool:
+    def send(self, message: Message, now: int, routine: bool = False) -> bool:
         """Post a message for the next step or later, and say whether it will arrive."""
         if not self.knows(message.receiver):
             hint = suggestion(message.receiver, self._members)
             raise InputError(f"no agent is named {message.receiver!r}: {hint}")
         if self.loss and self._chance.random() < self.loss:
             return False
-        self.deliver(message, now + 1 + self.delay)
+        self.deliver(message, now + 1 + self.delay, routine)
         return True
 
-    def deliver(self, message: Message, step: int) -> None:
+    def deliver(self, message: Message, step: int, routine: bool = False) -> None:
         """Hand over a message at this step, without fail."""
-        self._on_the_way[message.receiver].append((step, message))
+        self._on_the_way[message.receiver].append(_Letter(message, step, routine))
 
     def collect(self, name: str, now: int) -> list[Message]:
         waiting = self._on_the_way.pop(name, [])
-        if later := [entry for entry in waiting if entry[0] > now]:
+        if later := [letter for letter in waiting if letter.due > now]:
             self._on_the_way[name] = later
-        return [message for due, message in waiting if due <= now]
+        return [letter.message for letter in waiting if letter.due <= now]
 
     def expects(self, name: str) -> bool:
-        """Whether a message for this agent is on the way that could give it something to do."""
-        return any(
-            message.kind == "request" or isinstance(message.content, str)
-            for _, message in self._on_the_way.get(name, ())
-        )
+        """Whether more than routine news is on its way to this agent."""
+        return not all(letter.routine for letter in self._on_the_way.get(name, ()))

@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
-from ..reasoning.formula import TRUE, Formula, all_of, any_of, conjuncts
-from ..reasoning.parser import as_formula
+from ..reasoning.formula import TRUE, Formula, all_of, any_of, conjuncts, labelled
 from ..worlds.actions import Action
 from .answers import Answer, Question, Source
-from .desires import Desire
+from .beliefs import Belief
 from .journal import Asked, Note
 from .plans import Steps
 
@@ -68,7 +67,7 @@ class Mind:
         With `sure`, a strategy that can prove does not settle for a guess. `stake` is what a wrong
         answer would cost, if that is not a failed move; `adaptive` weighs it.
         """
-        return Query(self._ask(Question(as_formula(question), sure, look, stake=stake)))
+        return Query(self._ask(Question(self.rules.checked(question), sure, look, stake=stake)))
 
     def which(
         self,
@@ -84,15 +83,28 @@ class Mind:
         """
         candidates: Iterable[Any] = self.rules.objects if among is None else among
         terms = Question(TRUE, sure, look, one_of_many=True)
-        return Query(self._which({fits(one): one for one in candidates}, terms))
+        options = {fits(one): one for one in candidates}
+        # A candidate such as on(A,A) is no fact of the world, but if none is, that is a slip.
+        sayable = {one: options[one] for one in options if self.rules.speaks_of(one)}
+        if options and not sayable:
+            self.rules.checked(next(iter(options)))
+        return Query(self._which(sayable, terms))
 
     def confirm(self, condition: Formula) -> Query:
         """Yield this to learn whether a goal's condition holds, looking where need be."""
         return Query(self._confirm(condition))
 
-    def believes(self, condition: Formula) -> bool:
+    def believes(self, condition: Formula | str) -> bool:
         """Whether the formula, or each of its conjuncts, is stored as it stands."""
-        return all(part in self.beliefs for part in conjuncts(condition))
+        return all(part in self.beliefs for part in conjuncts(self._read(condition)))
+
+    def believe(self, formula: Formula | str, trust: float = 1.0) -> None:
+        """Add a belief of the agent's own. A formula may use atoms that the world does not have."""
+        self._agent.reviser.take_in([Belief(self._read(formula), "self", self.step, trust)])
+
+    def forget(self, formula: Formula | str) -> None:
+        """Drop a belief, if it is held."""
+        self._agent.reviser.retract(self._read(formula))
 
     def is_reached(self, condition: Formula) -> bool:
         """Whether a goal's condition is known to hold, without looking."""
@@ -111,22 +123,26 @@ class Mind:
 
     def consult(self, teammate: str, question: Formula | str, patience: int = 10) -> Query:
         """Yield this to ask a teammate and wait: True, False, or None if no answer is believed."""
-        return Query(self._consult(teammate, as_formula(question), patience))
+        return Query(self._consult(teammate, self.rules.checked(question), patience))
 
     def adopt(self, goal: Any) -> None:
         """Add a desire of the agent's own, to be pursued beside this plan."""
-        self._agent.adopt(goal if isinstance(goal, Desire) else Desire(goal))
+        self._agent.adopt(goal)
 
     def note(self, event: str, detail: str = "") -> None:
         """Write a line in the log."""
         self._agent.journal.notes.append(Note(event, self.asker, detail))
 
     def answer(self, question: Question) -> Answer:
-        """Put one question to the strategy, and log it."""
-        answer = self._agent.answerer.answer(question)
-        self._agent.journal.asked.append(Asked(answer, self.asker))
-        self._agent.hunches.keep(answer)
-        return answer
+        """Put a question to the strategy and log it. A repeat within the step costs nothing."""
+        asked, key = self._agent.journal.asked, (question, self.beliefs.version)
+        if key not in asked:
+            asked[key] = Asked(self._agent.answerer.answer(question), self.asker)
+            self._agent.hunches.keep(asked[key].answer)
+        return asked[key].answer
+
+    def _read(self, formula: Formula | str) -> Formula:
+        return self.rules.formula(formula) if isinstance(formula, str) else formula
 
     def _ask(self, question: Question) -> Steps:
         tried: list[Action] = []
@@ -181,7 +197,10 @@ class Mind:
             yield None
             if self._agent.voice.has_replied(teammate, question):
                 break
-        return self.beliefs.value(question)
+        for truth in (True, False):
+            if self.believes(labelled(question, truth)):
+                return truth
+        return None
 
     def _unknown_parts(self, condition: Formula) -> list[Formula] | None:
         """The conjuncts that are not stored, or None if one is stored as false."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from ..reasoning.formula import Formula, as_literal
+from ..reasoning.parser import parse
 from .beliefs import Belief
 from .messages import Kind, Message
 
@@ -17,7 +18,7 @@ Steps = Generator[Any, Any, Any]
 """The body of a plan. It yields a question, a subgoal, an action, or nothing to wait a step."""
 
 Body = TypeVar("Body", bound=Callable[..., Any])
-Context = Formula | Callable[["Mind", Any], Formula | bool] | None
+Context = Formula | str | Callable[["Mind", Any], Formula | str | bool] | None
 
 
 class PlanFailure(Exception):
@@ -61,6 +62,7 @@ class Plans:
         `when` is its context: a formula, or a function of the mind and goal that returns a
         formula or a bool. A formula is answered through the agent's strategy.
         """
+        _check_type(goal_type)
         return _registrar(lambda body: self._plans.append((goal_type, Plan(body, when))))
 
     def on_failure(self, goal_type: type) -> Callable[[Body], Body]:
@@ -68,6 +70,7 @@ class Plans:
 
         If it ends normally, the plan that raised the goal goes on.
         """
+        _check_type(goal_type)
         return _registrar(lambda body: self._handlers.append((goal_type, Plan(body))))
 
     def on_belief(
@@ -80,6 +83,8 @@ class Plans:
 
         The pattern is a formula, the name of a predicate, or a test of a formula.
         """
+        if isinstance(pattern, str) and not pattern.isidentifier():
+            pattern = parse(pattern)
 
         def fits(event: Belief | Message) -> bool:
             if not isinstance(event, Belief):
@@ -124,6 +129,11 @@ class Plans:
         yield self
         for library in self._inherited:
             yield from library._libraries()
+
+
+def _check_type(goal_type: object) -> None:
+    if not isinstance(goal_type, type):
+        raise TypeError(f"a plan is registered for a class of goal, such as Achieve: {goal_type!r}")
 
 
 def _registrar(register: Callable[[Callable[..., Any]], None]) -> Callable[[Body], Body]:

@@ -15,7 +15,7 @@ _PATIENCE_WHEN_CERTAIN = 1_000
 
 
 class Loss(NamedTuple):
-    """A belief that went, and why: conflict, doubt, changed, memory or age."""
+    """A belief that went, and why: conflict, doubt, changed, retracted, memory or age."""
 
     belief: Belief
     reason: str
@@ -75,6 +75,11 @@ class Reviser:
                 self._add(belief._replace(formula=rest))
         for atom, value in changes.items():
             self._add(Belief(labelled(atom, value), "action", self.beliefs.now))
+
+    def retract(self, formula: Formula) -> None:
+        for part in conjuncts(formula):
+            if part in self.beliefs:
+                self._drop(part, "retracted")
 
     def forget(self, memory: int | None, max_age: int | None) -> None:
         """Drop what is too old, then the lightest of what does not fit."""

@@ -35,20 +35,24 @@ class Voice:
         return self._post.expects(self._agent.name)
 
     def send(self, kind: Kind, content: Any, to: str | None = None) -> None:
+        self._post_to(self.teammates() if to is None else [to], kind, content)
+
+    def announce(self, found_out: list[Formula]) -> None:
+        """Pass first-hand news to the neighbours. Hearsay is never repeated, so it cannot echo."""
+        if found_out and self._agent.settings.talks and (others := self.teammates()):
+            neighbours = others[: self._post.neighbours]
+            self._post_to(neighbours, "tell", all_of(found_out), routine=True)
+
+    def _post_to(self, names: list[str], kind: Kind, content: Any, routine: bool = False) -> None:
         agent = self._agent
         if kind == "tell" and agent.settings.lies and isinstance(content, Formula):
             content = all_of(
                 labelled(part, agent.chance.random() >= agent.settings.lies)
                 for part in conjuncts(content)
             )
-        for receiver in self.teammates() if to is None else [to]:
+        for receiver in names:
             message = Message(agent.name, receiver, kind, content, agent.beliefs.now)
-            agent.journal.sent.append((message, self._post.send(message, agent.clock)))
-
-    def announce(self, found_out: list[Formula]) -> None:
-        """Pass on first-hand news. Hearsay is never repeated, so it cannot echo."""
-        if found_out and self._agent.settings.talks and self.teammates():
-            self.send("tell", all_of(found_out))
+            agent.journal.sent.append((message, self._post.send(message, agent.clock, routine)))
 
     def listen(self) -> list[Belief]:
         """Collect this step's messages, and return what they claim."""
@@ -58,8 +62,6 @@ class Voice:
         for received in agent.journal.received:
             self.trust.meet(received.sender)
             message, clarity = self._read(received)
-            if message is None:
-                continue
             self._heard.append(message)
             if message.kind == "tell" and isinstance(message.content, Formula):
                 trust = self.trust[message.sender] * clarity
@@ -72,6 +74,8 @@ class Voice:
     def respond(self) -> list[Message]:
         """Answer the questions heard and take on the requests. Returns all that was heard."""
         for message in self._heard:
+            if isinstance(message.content, str):
+                continue
             if message.kind == "request":
                 wanted = message.content
                 desire = wanted if isinstance(wanted, Desire) else Desire(wanted)
@@ -102,14 +106,17 @@ class Voice:
                 weight = min(map(freshness, (belief, *against)))
                 self.trust.record(belief.source, right=False, weight=weight)
 
-    def _read(self, message: Message) -> tuple[Message | None, float]:
-        """The message with its sentence turned into a formula, and how sure that reading is."""
+    def _read(self, message: Message) -> tuple[Message, float]:
+        """The message with its sentence turned into a formula, and how sure that reading is.
+
+        What is not understood stays text, for a plan that is triggered by messages.
+        """
         if not isinstance(message.content, str):
             return message, 1.0
         meaning = self._agent.rules.understand(message.content)
         self._agent.journal.readings.append((message, meaning))
         if meaning.formula is None:
-            return None, 0.0
+            return message, 0.0
         kind = _KIND_OF_SENTENCE[meaning.kind] if message.kind == "tell" else message.kind
         return message._replace(kind=kind, content=meaning.formula), meaning.score
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
+from pathlib import Path
+from traceback import extract_tb
 
 
 class InputError(ValueError):
@@ -41,3 +43,15 @@ def about(key: str) -> Iterator[None]:
             raise
         column = f" (column {error.column})" if error.column else ""
         raise InputError(f"{key}: {error.cause}{column}") from error.__cause__
+
+
+def blamed(what: str, error: Exception, *ours: Path) -> InputError:
+    """An exception in a user's code, as an error at its first line outside `ours` folders."""
+    frames = [
+        frame
+        for frame in extract_tb(error.__traceback__)
+        if Path(frame.filename).parent not in ours and not frame.filename.startswith("<")
+    ]
+    file, line = (frames[0].filename, frames[0].lineno) if frames else (None, None)
+    detail = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+    return InputError(f"{what} {detail}", file, line)

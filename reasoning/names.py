@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import importlib
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
-from importlib import import_module
+from pathlib import Path
 from typing import Any
 
-from .errors import InputError
+from .errors import InputError, blamed
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:
@@ -28,7 +29,7 @@ def resolve(what: str, choice: Any, built_in: Mapping[str, Any]) -> Any:
         hint = suggestion(choice, built_in) if built_in else "write it as module:name"
         raise InputError(f"unknown {what} {choice!r}: {hint}")
     try:
-        return getattr(import_module(module), attribute)
+        return getattr(importlib.import_module(module), attribute)
     except Exception as error:
-        cause = f"cannot import the {what} {choice!r}: {type(error).__name__}: {error}"
-        raise InputError(cause) from error
+        ours = Path(__file__).parent, Path(importlib.__file__).parent
+        raise blamed(f"cannot import the {what} {choice!r}:", error, *ours) from error

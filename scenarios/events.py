@@ -102,7 +102,9 @@ class EventRecorder(Observer):
             ],
             "gained": list(map(_belief, journal.gained)),
             "false_beliefs": [
-                str(one.formula) for one in agent.beliefs if not is_true(one.formula)
+                str(formula)
+                for formula in agent.beliefs.formulas()
+                if not is_true(formula) and agent.rules.speaks_of(formula)
             ],
             "received": list(map(_message, journal.received)),
             "readings": [_reading(model, *reading) for reading in journal.readings],

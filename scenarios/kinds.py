@@ -28,7 +28,11 @@ def plan_library(name: str) -> Plans:
     paths = {kind: f"{_HOME}.agents.{kind}:plans" for kind in _WORLDS}
     found = resolve("plan library", resolve("plan library", name, paths), {})
     if not isinstance(found, Plans):
-        raise InputError(f"{name!r} is not a Plans library: set agent.plans to module:name")
+        is_world = isinstance(found, type) and issubclass(found, World)
+        cause = (
+            "a world of your own needs plans" if is_world else f"{name!r} is not a Plans library"
+        )
+        raise InputError(f"{cause}: give them as module:name")
     return found
 
 

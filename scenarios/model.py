@@ -68,7 +68,6 @@ class HunchModel(mesa.Model):
         self._collect = collect
         self._observers = list(observers)
         self._steps_held = 0
-        self._open_ended = all(agent.done for agent in self.team)
         self._unreached = [
             desire for role in cast.roles for desire in role.desires if self.world.goal is None
         ]
@@ -113,7 +112,9 @@ class HunchModel(mesa.Model):
     def summary(self) -> dict[str, Any]:
         """The run so far, as summary.json holds it."""
         desires = [desire for agent in self.team for desire in agent.agenda.desires]
-        could_end = self.spec.stop == "idle" or not all(desire.maintain for desire in desires)
+        could_end = self._has_had_goals() and (
+            self.spec.stop == "idle" or not all(desire.maintain for desire in desires)
+        )
         return {
             "format": self.spec.format,
             "scenario": self.spec.name,
@@ -150,10 +151,13 @@ class HunchModel(mesa.Model):
         }
         return run_html(self.summary(), scenes)
 
+    def _has_had_goals(self) -> bool:
+        return any(agent.agenda.has_had_goals for agent in self.team)
+
     def _finished(self) -> bool:
         """With no goals at all, the agents only learn, and that goes on to the step limit."""
         idle_will_do = self.spec.stop == "idle"
-        return not self._open_ended and all(
+        return self._has_had_goals() and all(
             agent.idle if idle_will_do else agent.done for agent in self.team
         )
 
@@ -163,7 +167,9 @@ class HunchModel(mesa.Model):
         for agent in self.team:
             agent.decide()
             journal = agent.journal
-            asked = [Scored(one, is_true(one.formula), goal) for one, goal in journal.asked]
+            asked = [
+                Scored(one, is_true(one.formula), goal) for one, goal in journal.asked.values()
+            ]
             probed = self._prober.put(probes, agent)
             self.reports.append(Report(agent, journal, len(agent.beliefs), asked, probed))
 

@@ -49,16 +49,27 @@ def override(data: dict[str, Any], changes: Mapping[str, Any]) -> tuple[dict[str
     A key of `[agent]` is set for every agent; `agents.2.budget` sets it for the second alone.
     """
     data, changed = deepcopy(data), []
+    tables_before = _agent_tables(data)
     for given, value in changes.items():
         changed.append(key := full_key(given, data))
         *tables, name = key.split(".")
         # NumPy's numbers arrive from sweeps written in Python.
         _table(data, tables, key)[name] = value.item() if hasattr(value, "dtype") else value
+        if key == "agents":
+            tables_before = _agent_tables(data)
         if tables == ["agent"] and isinstance(data.get("agents"), list):
             for own in data["agents"]:
                 if isinstance(own, dict):
                     own.pop(name, None)
+    team = data.get("team")
+    size = team.get("size") if isinstance(team, dict) else None
+    if _agent_tables(data) > max(tables_before, size if isinstance(size, int) else 1):
+        raise InputError(f"there is no agent {_agent_tables(data)}: set team.size to add agents")
     return data, changed
+
+
+def _agent_tables(data: dict[str, Any]) -> int:
+    return len(agents) if isinstance(agents := data.get("agents"), list) else 0
 
 
 def _table(data: dict[str, Any], path: list[str], key: str) -> dict[str, Any]:

@@ -50,7 +50,7 @@ class NamedAgent(AgentSpec):
     def _is_fit_to_show(cls, name: str) -> str:
         if not name.strip() or len(name) > 40 or not name.isprintable():
             raise ValueError("a name is 1 to 40 printable characters")
-        if name in ("sight", "look", "clue", "action", "background", "briefing"):
+        if name in ("sight", "look", "clue", "action", "background", "briefing", "self"):
             raise ValueError(f"{name!r} already names a source of beliefs")
         return name
 

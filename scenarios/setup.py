@@ -13,7 +13,7 @@ from ..agents.settings import AgentSettings
 from ..reasoning.errors import about
 from ..reasoning.formula import Formula
 from .kinds import importing_from, plan_library, world_type
-from .schema import GoalSpec, NamedAgent, Scenario
+from .schema import GoalSpec, NamedAgent, Scenario, Sentence
 from .validation import world_settings
 
 BRIEFER = "briefing"
@@ -38,9 +38,8 @@ class Cast:
         narrated = self.world.narrate()
         self.meanings: dict[str, Formula | None] = dict(narrated)
         """What each sentence was meant to say, where that is known. None is "nothing"."""
-        self._sentences = [(text, 1, None) for text, _ in narrated]
+        self._sentences = [Sentence(text=text) for text, _ in narrated] + scenario.briefing
         for place, sentence in enumerate(scenario.briefing, 1):
-            self._sentences.append((sentence.text, sentence.step, sentence.to))
             if sentence.means is not None:
                 meant = None if sentence.means == "nothing" else sentence.means
                 key = f"briefing.{place}.means"
@@ -59,9 +58,9 @@ class Cast:
                 agents.append(
                     BDIAgent(model, self.world, plans, desires, knows=knows, post=post, **settings)
                 )
-        for text, step, to in self._sentences:
-            for name in [to] if to else [agent.name for agent in agents]:
-                post.deliver(Message(BRIEFER, name, "tell", text, step), step)
+        for told in self._sentences:
+            for name in [told.to] if told.to else [agent.name for agent in agents]:
+                post.deliver(Message(BRIEFER, name, "tell", told.text, told.step), told.step)
         return agents
 
     def _role(self, rank: int, member: NamedAgent, team_size: int) -> _Role:

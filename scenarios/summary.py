@@ -63,7 +63,7 @@ class Totals:
     def __init__(self) -> None:
         self.questions, self.probes = AnswerTally(), AnswerTally()
         self.counts: Counter[str] = Counter()
-        self.costs = dict.fromkeys(_COSTS, 0.0)
+        self.costs: dict[str, float] = dict.fromkeys(_COSTS, 0.0)
         self.agent_costs: defaultdict[str, float] = defaultdict(float)
         self.last_ending: dict[str, str] = {}
 

@@ -29,6 +29,13 @@ class Peek(Action):
     kind = "look"
 
 
+@dataclass(frozen=True)
+class Job:
+    """A goal with no condition."""
+
+    round: int = 0
+
+
 class SwitchRules(Rules):
     def where_to_look(self, question, beliefs, tried):
         return next((Peek(atom) for atom in question.atoms if Peek(atom) not in tried), None)
@@ -76,7 +83,7 @@ class Room(mesa.Model):
             for agent in self.agents:
                 agent.step()
                 self.notes += agent.journal.notes
-                self.asked += [answer for answer, _ in agent.journal.asked]
+                self.asked += [answer for answer, _ in agent.journal.asked.values()]
         return self.world.done
 
     def noted(self, event):

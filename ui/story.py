@@ -18,6 +18,7 @@ _LOSSES = {
     "changed": "an action changed it",
     "memory": "memory was full",
     "age": "too old",
+    "retracted": "a plan dropped it",
     "doubt": "it could not be shown to fit the other beliefs",
 }
 _OUTCOMES = {

@@ -6,7 +6,7 @@ from collections.abc import Container, Sequence
 from typing import Any, Literal, NamedTuple
 
 from ..reasoning.errors import InputError
-from ..reasoning.formula import Formula
+from ..reasoning.formula import Atom, Formula
 from ..reasoning.laws import Laws
 from ..reasoning.parser import as_formula
 from .actions import Action
@@ -21,6 +21,10 @@ class Meaning(NamedTuple):
     kind: Literal["statement", "command", "question"] = "statement"
     score: float = 1.0
     note: str = ""
+
+
+def _vocabulary(laws: Laws) -> frozenset[Atom]:
+    return frozenset(laws.atoms)
 
 
 class Rules:
@@ -52,10 +56,19 @@ class Rules:
 
     def formula(self, text: str) -> Formula:
         """The formula that a scenario's author means. Its atoms must be this world's."""
-        formula = as_formula(text)
-        for atom in formula.atoms:
-            if atom not in self.laws.atoms:
-                raise InputError(f"{atom} is not an atom of this world")
+        return self.checked(as_formula(text))
+
+    def speaks_of(self, formula: Formula) -> bool:
+        """Whether all the formula's atoms are this world's, so that it has a truth value here."""
+        return self.laws.shared(_vocabulary).issuperset(formula.atoms)
+
+    def checked(self, formula: Formula | str) -> Formula:
+        """The formula, or the one that the text means. A misspelt atom is an error."""
+        if isinstance(formula, str):
+            return self.formula(formula)
+        if not self.speaks_of(as_formula(formula)):
+            stray = next(atom for atom in formula.atoms if not self.speaks_of(atom))
+            raise InputError(f"{stray} is not an atom of this world")
         return formula
 
     def understand(self, sentence: str) -> Meaning:

@@ -13,6 +13,7 @@ from ..reasoning.evaluation import State, holds
 from ..reasoning.formula import Formula
 from ..reasoning.randomness import stream
 from .actions import Action, Percept, Result
+from .checks import check_result, check_setup, checked_percepts
 from .rules import Rules
 from .scene import Opinions, Scene
 from .settings import Costs, Settings
@@ -24,6 +25,8 @@ class World(ABC):
     settings_type: ClassVar[type[Settings]] = Settings
     """The keys of a scenario's `[world]` table."""
     max_agents: ClassVar[int | None] = None
+    checks_start: ClassVar[bool] = True
+    """Whether the start is checked against the laws, which means building them at once."""
 
     settings: Any
     rules: Rules
@@ -36,6 +39,7 @@ class World(ABC):
         self.seed = seed
         self._turns = self.stream("turns")
         self.setup()
+        check_setup(self)
 
     @abstractmethod
     def setup(self) -> None:
@@ -85,7 +89,9 @@ class World(ABC):
         for agent in agents:
             action = actions[agent]
             if handled.isdisjoint(action.claims()):
+                before = self.state
                 result = self.perform(agent, action)
+                check_result(self, action, result, before)
             else:
                 result = Result(False, note="another agent got there first", clashed=True)
             if result.changes:
@@ -104,5 +110,5 @@ class Body:
     """One agent's senses and hands: its only contact with the world."""
 
     def __init__(self, world: World, agent: str) -> None:
-        self.sense = lambda: world.sense(agent)
+        self.sense = lambda: checked_percepts(world, world.sense(agent))
         self.perform = lambda action: world.settle({agent: action})[agent]

@@ -4,26 +4,30 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 
-from ...reasoning.formula import Atom, Or, as_literal, conjuncts
+from ...reasoning.formula import Atom, conjuncts
 from ...worlds.blocks import TABLE, BlockGoal, Look, Move, covered, on, plan_moves
-from ...worlds.blocks.goals import as_block_goal, goal_towers
+from ...worlds.blocks.goals import as_block_goal, goal_towers, ways_to_satisfy
+from ..beliefs import Belief
 from ..desires import Achieve
 from ..mind import Mind
 from ..plans import PlanFailure, Plans, Steps
 
 plans = Plans()
 
-_RECENT = 0.5
+# Word of a block is recent for about a quarter of a half-life.
+_RECENT = 0.85
 
 
 @dataclass(frozen=True)
 class Place:
-    """Get a block onto a support, as part of a larger goal."""
+    """Get a block onto a support, unless that turns out to be `needless`."""
 
     block: str
     support: str
     part_of: BlockGoal = field(default_factory=BlockGoal, repr=False)
+    needless: Callable[[], bool] = field(default=lambda: False, repr=False, compare=False)
 
 
 @dataclass(frozen=True)
@@ -60,6 +64,10 @@ def follow_the_planner(mind: Mind, goal: Achieve) -> Steps:
 def build_from_the_bottom(mind: Mind, goal: Achieve) -> Steps:
     wanted = _towers_wanted(goal)
     for tower in goal_towers(wanted):
+        base = tower[0][1]
+        if base != TABLE and len(wanted.blocks) > 2:
+            # The base may stand anywhere, except on a block that will have to be dug out.
+            yield Place(base, TABLE, wanted, partial(_buries_nothing, mind, base, wanted))
         for block, support in tower:
             yield Place(block, support, wanted)
     for block in wanted.clear:
@@ -67,35 +75,28 @@ def build_from_the_bottom(mind: Mind, goal: Achieve) -> Steps:
 
 
 @plans.achieve(Achieve, when=lambda mind, goal: as_block_goal(goal.condition) is None)
-def take_apart(mind: Mind, goal: Achieve) -> Steps:
-    """Any other goal: each part of a conjunction, one side of a disjunction, or off a block."""
-    condition = goal.condition
-    if len(parts := conjuncts(condition)) > 1:
-        for part in parts:
-            yield Achieve(part)
-        return
-    if (yield mind.ask(condition, sure=True, look=False)):
-        return
-    if isinstance(condition, Or):
-        yield Achieve(condition.parts[0])
-        return
-    match as_literal(condition):
-        case atom, False if atom.name == "on" and atom.args[1] != TABLE:
-            yield Place(atom.args[0], TABLE)
-        case _:
-            raise PlanFailure(f"no block plan brings about {condition}")
+def choose_towers(mind: Mind, goal: Achieve) -> Steps:
+    """Any other formula: of the towers that would make it true, build those nearest to done."""
+    ways = [way.formula for way in ways_to_satisfy(goal.condition, mind.rules.objects)]
+    if not ways:
+        raise PlanFailure(f"no towers were found that make {goal.condition} true")
+    yield min(ways, key=lambda way: sum(part not in mind.beliefs for part in conjuncts(way)))
 
 
 @plans.achieve(Place)
 def place(mind: Mind, goal: Place) -> Steps:
     placed, move = on(goal.block, goal.support), Move(goal.block, goal.support)
+
+    def needless() -> bool:
+        return placed in mind.beliefs or goal.needless()
+
     # A guess is not enough to skip the work, since the rest of the tower will stand on it. Nor is
     # a look needed yet: clearing the block, or moving it, shows where it was.
-    if (yield mind.ask(placed, sure=True, look=False)):
+    if goal.needless() or (yield mind.ask(placed, sure=True, look=False)):
         return
     for end in move.claims():
-        yield Clear(end, goal.part_of, lambda: placed in mind.beliefs)
-        if placed in mind.beliefs:
+        yield Clear(end, goal.part_of, needless)
+        if needless():
             return
     yield move
 
@@ -130,10 +131,25 @@ def _take_off(mind: Mind, above: str, goal: Clear) -> Steps:
         yield Move(above, _resting_place(mind, above, goal.part_of), off)
 
 
+def _support_of(mind: Mind, block: str) -> tuple[str, Belief] | None:
+    for support in (TABLE, *mind.rules.objects):
+        if belief := mind.beliefs.get(on(block, support)):
+            return support, belief
+    return None
+
+
 def _just_seen(mind: Mind, block: str) -> bool:
     """Whether there is recent word of what the block rests on."""
-    held = (mind.beliefs.get(on(block, support)) for support in (*mind.rules.objects, TABLE))
-    return any(belief and mind.beliefs.freshness(belief) > _RECENT for belief in held)
+    found = _support_of(mind, block)
+    return found is not None and mind.beliefs.freshness(found[1]) > _RECENT
+
+
+def _buries_nothing(mind: Mind, block: str, wanted: BlockGoal) -> bool:
+    """Whether it is known that no block of the goal lies under this one."""
+    while (found := _support_of(mind, block)) and found[0] not in wanted.blocks:
+        if (block := found[0]) == TABLE:
+            return True
+    return False
 
 
 def _resting_place(mind: Mind, block: str, wanted: BlockGoal) -> str:

@@ -3,21 +3,16 @@
 from dataclasses import dataclass
 
 import pytest
-from switches import Do, Room, SwitchOn, p, q, r
+from switches import Do, Job, Room, SwitchOn, p, q, r
 
 from mesa_hunch.agents import Achieve, Desire, PlanFailure, Plans, Source
-from mesa_hunch.reasoning import InputError
+from mesa_hunch.reasoning import Atom, InputError
 
 
 @dataclass(frozen=True)
 class Chore:
     name: str
     length: int = 1
-
-
-@dataclass(frozen=True)
-class Job:
-    pass
 
 
 basics = Plans()
@@ -180,14 +175,14 @@ def test_a_failing_handler_is_reported_with_both_causes():
 
 def test_a_plan_can_catch_a_failure_and_receive_a_subgoals_value():
     plans = Plans(basics)
-    plans.achieve(str)(lambda mind, goal: goal.upper())
+    plans.achieve(int)(lambda mind, goal: "MEND")
 
     @plans.achieve(Job)
     def careful(mind, goal):
         try:
             yield Chore("bad")
         except PlanFailure:
-            yield Do((yield "mend"))
+            yield Do((yield 1))
 
     room = Room()
     room.add(plans, [Job()])
@@ -204,7 +199,7 @@ def test_a_bug_in_a_plan_names_its_place():
 
     room = Room()
     room.add(plans, [Job()])
-    with pytest.raises(InputError, match=r"forgetful, for Job\(\), raised TypeError") as caught:
+    with pytest.raises(InputError, match=r"forgetful, for Job\(0\), raised TypeError") as caught:
         room.go(1)
     assert str(caught.value.file) == __file__
 
@@ -260,3 +255,98 @@ def test_guessing_that_teaches_nothing_gives_way_to_a_look():
     room = Room([p])
     room.add(plans, [Job()], guesser="closed-world")
     assert room.go(5) == ["bad", "peek(p)", "good"]
+
+
+def job_with(body, **terms):
+    plans = Plans(basics)
+    plans.achieve(Job, **terms)(body)
+    return plans
+
+
+def test_a_question_repeated_within_a_step_is_counted_once():
+    def fret(mind, goal):
+        yield mind.ask(p, look=False)
+        raise PlanFailure("no use")
+
+    room = Room()
+    room.add(job_with(fret), [Job()])
+    room.go(1)
+    assert (len(room.noted("plan failed")), len(room.asked)) == (5, 1)
+
+
+def test_unrelated_news_does_not_keep_a_hopeless_goal_alive():
+    room = Room()
+    agent = room.add(basics, [Chore("bad")], sees=[q], attempts=3)
+    for step in range(10):
+        room.world.state = frozenset([q] * (step % 2))
+        room.go(1)
+    assert (agent.done, len(room.world.done)) == (True, 4)
+
+
+def test_text_stands_for_a_formula_everywhere():
+    plans = job_with(lambda mind, goal: (yield Do("wrong")), when="~q")
+    plans.achieve(Job, when=lambda mind, goal: mind.believes("q"))(lambda mind, goal: (yield "p"))
+    plans.on_belief("~r")(lambda mind, belief: (yield Do("no r")))
+    room = Room([q])
+    room.add(plans, [Job(), Desire("q", maintain=True)], sees=[q, r])
+    assert room.go(4) == ["no r", "walk", "switchon(p)"]
+
+
+def test_a_subgoal_is_reached_only_when_its_condition_is_known():
+    plans = job_with(lambda mind, goal: (yield p))
+    plans.achieve(Achieve)(lambda mind, goal: None)
+    room = Room()
+    room.add(plans, [Job()])
+    assert room.go(4) == ["peek(p)", "walk", "switchon(p)"]
+
+
+def test_a_goal_may_raise_itself_again_after_acting():
+    def again(mind, goal):
+        yield Do("tick")
+        if mind.step < 4:
+            yield Job()
+
+    room = Room()
+    room.add(job_with(again), [Job()])
+    assert room.go(9) == ["tick"] * 3
+    assert not room.noted("plan failed")
+
+
+@pytest.mark.parametrize(("increment", "rounds"), [(0, 3), (1, 3000)])
+def test_a_goal_that_adopts_another_for_ever_does_not_stop_the_clock(increment, rounds):
+    room = Room()
+    room.add(job_with(lambda mind, goal: mind.adopt(Job(goal.round + increment))), [Job()])
+    room.go(3)
+    assert len(room.noted("achieved")) == rounds
+
+
+def test_a_plan_can_add_and_drop_beliefs_of_its_own():
+    def take_notes(mind, goal):
+        mind.believe(Atom("noted") & p)
+        mind.forget("p")
+
+    plans = job_with(take_notes)
+    plans.on_belief("noted")(lambda mind, belief: (yield Do(belief.source)))
+    room = Room()
+    agent = room.add(plans, [Job()])
+    room.go(1)
+    assert [belief.formula for belief in agent.journal.gained] == [Atom("noted")]
+    assert room.go(3) == ["self"]
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        (lambda mind, goal: (yield mind.ask("pp")), "pp is not an atom of this world"),
+        (lambda mind, goal: (yield mind.which(lambda one: Atom("x"))), "x is not an atom"),
+        (lambda mind, goal: (yield Do), "yielded the class Do"),
+        (lambda mind, goal: Do("x"), "returned a step that it should yield"),
+    ],
+)
+def test_a_slip_in_a_plan_is_an_error_and_not_a_wrong_answer(body, cause):
+    room = Room()
+    room.add(job_with(body), [Job()])
+    with pytest.raises(InputError, match=cause):
+        room.go(1)
+    with pytest.raises(TypeError, match="class of goal"):
+        Plans().achieve(body)

@@ -1,7 +1,7 @@
 """Tell, ask and request; delay and loss; trust."""
 
 import pytest
-from switches import Do, Room, SwitchOn, p, q, r, s
+from switches import Do, Job, Room, SwitchOn, p, q, r, s
 
 from mesa_hunch.agents import Achieve, Message, Plans, Post
 from mesa_hunch.reasoning import InputError, parse
@@ -9,7 +9,7 @@ from mesa_hunch.reasoning import InputError, parse
 
 def plan_of(body):
     plans = Plans()
-    plans.achieve(str)(body)
+    plans.achieve(Job)(body)
     return plans
 
 
@@ -40,11 +40,13 @@ def test_messages_are_lost_at_the_set_rate():
     assert len(post.collect("b", 2)) == pytest.approx(1400, abs=80)
 
 
-def test_news_reaches_only_the_neighbours():
-    post = Post(neighbours=2)
-    for name in "abcd":
-        post.join(name)
-    assert post.teammates("c") == ["d", "a"]
+def test_news_reaches_only_the_neighbours_and_a_plans_tell_reaches_all():
+    room, post = Room([p]), Post(neighbours=2)
+    shout = plan_of(lambda mind, goal: mind.tell(q))
+    team = [room.add(Plans(), name=name, post=post) for name in "bcd"]
+    room.add(shout, [Job()], name="a", sees=[p], post=post)
+    room.go(2)
+    assert [agent.beliefs.formulas() for agent in team] == [[p, q], [p, q], [q]]
     with pytest.raises(InputError, match="no agent is named 'e'"):
         post.send(Message("a", "e", "tell", p, 1), 1)
 
@@ -53,14 +55,14 @@ def test_a_teammate_answers_from_proof_and_never_from_a_guess():
     replies = []
 
     def consult(mind, goal):
-        for question in (q, r, s):
+        for question in (q, r, s, p & q):
             replies.append((yield mind.consult("expert", question)))
 
     room, post = Room([p, q]), Post()
-    asker = room.add(plan_of(consult), ["find out"], post=post)
+    asker = room.add(plan_of(consult), [Job()], post=post)
     room.add(Plans(), name="expert", post=post, knows=["p", "p -> q & ~r"])
-    room.go(8)
-    assert replies == [True, False, None]
+    room.go(12)
+    assert replies == [True, False, None, True]
     assert asker.beliefs.get(q).source == "expert"
 
 
@@ -77,7 +79,7 @@ def test_requests_become_desires_in_the_order_asked():
         yield SwitchOn(goal.condition)
 
     room, post = Room(), Post(delay=1)
-    room.add(plan_of(delegate), ["delegate"], post=post)
+    room.add(plan_of(delegate), [Job()], post=post)
     helper = room.add(helping, name="helper", post=post)
     room.go(1)
     assert not helper.done
@@ -90,7 +92,7 @@ def test_a_message_triggers_a_plan():
     listening.on_message("tell")(lambda mind, message: (yield Do(f"thank {message.sender}")))
     listening.on_message("ask")(lambda mind, message: (yield Do("wrong kind")))
     room, post = Room(), Post()
-    room.add(plan_of(lambda mind, goal: mind.tell(parse("p | q"))), ["talk"], post=post)
+    room.add(plan_of(lambda mind, goal: mind.tell(parse("p | q"))), [Job()], post=post)
     room.add(listening, name="b", post=post)
     assert room.go(4) == ["thank a"]
 
@@ -103,3 +105,15 @@ def test_trust_follows_the_record():
     room.go(3)
     assert judge.trust["liar"] < 0.8 < 0.95 < judge.trust["honest"]
     assert {belief.formula for belief in judge.beliefs} == {p, q, ~r}
+
+
+def test_text_that_is_not_understood_still_triggers_a_plan():
+    listening = Plans()
+    listening.on_message()(lambda mind, message: (yield Do(message.content)))
+    room, post = Room(), Post(delay=2)
+    room.add(plan_of(lambda mind, goal: mind.tell("bid 5")), [Job()], post=post)
+    hearer = room.add(listening, name="b", post=post)
+    room.go(2)
+    assert not hearer.done
+    assert room.go(4) == ["bid 5"]
+    assert (len(room.noted("reacted")), len(room.noted("achieved"))) == (1, 1)

@@ -125,7 +125,18 @@ def test_a_slow_look_keeps_the_agent_busy():
 
 
 @pytest.mark.parametrize(
-    "goal", ["on(A,B)", "~covered(C) & on(D,E)", "~on(A,B) & ~on(C,D)", "on(A,B) | on(B,A)", "true"]
+    "goal",
+    [
+        "on(A,B)",
+        "~covered(C) & on(D,E)",
+        "~on(A,B) & ~on(C,D)",
+        "on(A,B) | on(B,A)",
+        "true",
+        "covered(C) & ~on(A,Table)",
+        "on(A,B) & (on(C,B) | on(C,A))",
+        "on(A,B) ^ on(C,D) ^ covered(E)",
+        "covered(A) -> on(B,A)",
+    ],
 )
 @pytest.mark.parametrize("sight", [0.0, 1.0])
 def test_partial_goals_of_every_shape_are_reached(goal, sight):
@@ -139,3 +150,15 @@ def test_an_agents_own_goals_are_judged_by_the_world():
     (run,) = summaries("sussman", 1, goal="none", goals=[{"achieve": "on(A,B)", "deadline": 1}])
     assert run["solved"] is False
     assert "deadline" in run["agents"]["agent1"]["last_goal"]
+
+
+def test_a_tower_is_not_built_on_a_block_that_it_needs():
+    start, goal = [["A", "D"], ["B"], ["C"]], "on(C,D) & on(B,C) & on(A,B)"
+    (run,) = summaries("sussman", 1, start=start, goal=goal, sight=0.0, strategy="reason")
+    assert (run["solved"], run["moves"]) == (True, 4)
+
+
+@pytest.mark.parametrize("settings", [{"narrated": 1}, {"stop": "idle"}])
+def test_a_run_with_no_goal_lasts_to_its_limit(settings):
+    (run,) = summaries("paper-12", 1, steps=9, **settings)
+    assert (run["steps"], run["solved"], run["hit_step_limit"]) == (9, None, False)

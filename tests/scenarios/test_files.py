@@ -58,6 +58,7 @@ def test_a_mistake_is_named_with_its_file_and_line(text, line, cause, hunch, tmp
         (["--set", "lok=1"], "did you mean 'look'?"),
         (["--set", "look"], "expected KEY=VALUE"),
         (["--set", "agents.0.lies=1"], "counting N from 1"),
+        (["--set", "agents.2.lies=1"], "there is no agent 2"),
         (["--budget", "many"], "agent.budget"),
         (["--seed", "-1"], "seed"),
     ],
@@ -72,6 +73,7 @@ def test_settings_reach_one_agent_or_all():
     lies = lambda scenario: [member.lies for member in scenario.members()]  # noqa: E731
     assert lies(load_scenario("liar", {"agents.2.lies": 0.1})) == [0, 0.1, 0, 0.5]
     assert lies(load_scenario("liar", lies=0.2)) == [0.2] * 4
+    assert load_scenario("fog", blocks="x, y").world["blocks"] == "x, y"
     assert load_scenario("fog", budget="none").agent.budget is None
     assert load_scenario(load_scenario("fog", look=9), seed=2).costs.look == 9
     with pytest.raises(InputError, match="unknown key 'blocks'"):

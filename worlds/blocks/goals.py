@@ -2,8 +2,29 @@
 
 from __future__ import annotations
 
-from ...reasoning.formula import TRUE, Formula, as_literal, conjuncts
+from collections.abc import Sequence
+from itertools import islice, product
+from typing import Any
+
+from ...reasoning.evaluation import holds
+from ...reasoning.formula import (
+    TRUE,
+    And,
+    Atom,
+    Constant,
+    Formula,
+    Not,
+    Or,
+    Xor,
+    all_of,
+    as_literal,
+    conjuncts,
+    labelled,
+)
 from .problem import BlockGoal
+from .vocabulary import TABLE, on
+
+_MOST_WAYS = 2_000
 
 
 def as_block_goal(formula: Formula) -> BlockGoal | None:
@@ -29,3 +50,43 @@ def goal_towers(goal: BlockGoal) -> list[list[tuple[str, str]]]:
         while (top := tower[-1][0]) in load:
             tower.append((load[top], top))
     return towers
+
+
+def ways_to_satisfy(formula: Formula, blocks: Sequence[str]) -> list[BlockGoal]:
+    """Possible tower goals that each make the formula true. Of very many, only the first."""
+    goals = (as_block_goal(all_of(facts)) for facts in _ways(formula, True, blocks))
+    return [goal for goal in goals if goal and not goal.obstacle()]
+
+
+def _ways(formula: Formula, value: bool, blocks: Sequence[str]) -> list[tuple[Formula, ...]]:
+    """Disjunctive normal form, in facts that say where a block rests or that it is clear."""
+
+    def every(*wanted: tuple[Formula, bool]) -> list[tuple[Formula, ...]]:
+        choices = product(*(_ways(part, truth, blocks) for part, truth in wanted))
+        return [sum(choice, ()) for choice in islice(choices, _MOST_WAYS)]
+
+    match formula:
+        case Constant():
+            return [()] if formula.value == value else []
+        case Atom(name="on", args=(block, support)) if not value:
+            return [(on(block, one),) for one in (TABLE, *blocks) if one not in (block, support)]
+        case Atom(name="covered", args=(block,)) if value:
+            return [(on(other, block),) for other in blocks if other != block]
+        case Atom():
+            return [(labelled(formula, value),)]
+        case Not():
+            return _ways(formula.parts[0], not value, blocks)
+        case And() | Or() if isinstance(formula, And) == value:
+            return every(*((part, value) for part in formula.parts))
+        case And() | Or():
+            return [way for part in formula.parts for way in _ways(part, value, blocks)]
+    # Implies, Iff and Xor: go through the values of the first part and of the rest.
+    first, *others = formula.parts
+    rest = others[0] if len(others) == 1 else Xor(*others)
+    connective: Any = type(formula)
+    return [
+        way
+        for left, right in product((True, False), repeat=2)
+        if holds(connective(Constant(left), Constant(right)), ()) == value
+        for way in every((first, left), (rest, right))
+    ][:_MOST_WAYS]

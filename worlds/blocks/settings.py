@@ -13,7 +13,7 @@ Towers = list[list[str]]
 
 
 class BlockSettings(Settings):
-    blocks: int | list[str] | None = None
+    blocks: int | list[str] | Annotated[str, Field(pattern=",")] | None = None
     """How many blocks, or their names. "none" takes them from `start`, or else makes 8."""
     start: Literal["random"] | Towers = "random"
     """"random", or towers listed from the bottom up, such as [["A", "C"], ["B"]]."""

@@ -28,6 +28,7 @@ class BlockWorld(World):
     """`BlockWorld(BlockSettings(blocks=5, sight=0.4), seed=1)`."""
 
     settings_type = BlockSettings
+    checks_start = False
     settings: BlockSettings
 
     def setup(self) -> None:
@@ -130,6 +131,8 @@ class BlockWorld(World):
         blocks, start = self.settings.blocks, self.settings.start
         if blocks is None and isinstance(start, list):
             blocks = sorted({block for tower in start for block in tower})
+        if isinstance(blocks, str):
+            blocks = [name.strip() for name in blocks.split(",")]
         if isinstance(blocks, list):
             return tuple(blocks)
         count = _DEFAULT_BLOCKS if blocks is None else blocks

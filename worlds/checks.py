@@ -1,0 +1,47 @@
+"""Catches slips in a user's world, which would otherwise show only as wrong numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from ..reasoning.consistency import ConsistencyChecker
+from ..reasoning.errors import InputError
+from ..reasoning.evaluation import State
+from ..reasoning.formula import labelled
+from .actions import Action, Percept, Result
+from .rules import Rules
+
+if TYPE_CHECKING:
+    from .world import World
+
+
+def check_setup(world: World) -> None:
+    name = f"{type(world).__name__}.setup"
+    if not isinstance(getattr(world, "rules", None), Rules):
+        raise InputError(f"{name} must set self.rules to a Rules")
+    if not isinstance(getattr(world, "state", None), frozenset):
+        raise InputError(f"{name} must set self.state to a frozenset of the true atoms")
+    if world.checks_start:
+        laws = world.rules.laws
+        facts = [labelled(atom, atom in world.state) for atom in laws.atoms]
+        if (conflict := ConsistencyChecker(laws).conflict(facts)) is not None:
+            broken = " & ".join(map(str, conflict)) or "any state"
+            raise InputError(f"{name} made a start that breaks the laws, which rule out {broken}")
+
+
+def checked_percepts(world: World, sensed: Iterable[Percept]) -> list[Percept]:
+    percepts = list(sensed) if isinstance(sensed, Iterable) else None
+    if percepts is None or not set(map(type, percepts)) <= {Percept}:
+        raise InputError(f"{type(world).__name__}.sense must return a list of Percepts")
+    return percepts
+
+
+def check_result(world: World, action: Action, result: Result, before: State) -> None:
+    name = f"{type(world).__name__}.perform"
+    if not isinstance(result, Result):
+        raise InputError(f"{name} must return a Result, and gave {result!r} for {action}")
+    flipped = {atom: atom in world.state for atom in before ^ world.state}
+    if flipped != result.changes:
+        real = ", ".join(sorted(str(labelled(*change)) for change in flipped.items())) or "nothing"
+        raise InputError(f"{name} gave the wrong `changes` for {action}, which made {real} true")
