@@ -169,7 +169,8 @@ class BDIAgent(mesa.Agent):
         percepts = list(self._body.sense())
         journal.percepts, self._unlogged_percepts = self._unlogged_percepts + percepts, []
         self.voice.announce(self._update_beliefs(percepts, self.voice.listen()))
-        faded = self.beliefs.half_life and ceil(_HALF_LIVES_KEPT * self.beliefs.half_life)
+        half_life = self.beliefs.half_life
+        faded = ceil(_HALF_LIVES_KEPT * half_life) if half_life else None
         self.reviser.forget(settings.memory, settings.max_age or faded)
         journal.gained, journal.lost = self.reviser.changes()
 

@@ -19,7 +19,9 @@ class Belief(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def _faded(age: int, half_life: float) -> float:
+def _faded(age: int, half_life: float | None) -> float:
+    if half_life is None:
+        return 1.0
     # The floor keeps a weight above zero, however old the belief.
     return max(0.5 ** (max(age, 0) / half_life), 1e-9)
 
@@ -57,13 +59,20 @@ class Beliefs:
 
     def freshness(self, belief: Belief) -> float:
         """1 for news, halving with every half-life."""
-        if self.half_life is None:
-            return 1.0
         return _faded(self.now - belief.step, self.half_life)
 
     def weight(self, belief: Belief) -> float:
         """How much the belief counts now: its trust, faded by age."""
         return belief.trust * self.freshness(belief)
+
+    def heaviest_first(self) -> list[Belief]:
+        """Among equals, the latest comes first."""
+        held = list(self)
+        fresh = {
+            step: _faded(self.now - step, self.half_life) for step in {one.step for one in held}
+        }
+        held.sort(key=lambda one: (one.trust * fresh[one.step], one.step))
+        return held[::-1]
 
     def put(self, belief: Belief) -> None:
         self.version += belief.formula not in self._held

@@ -50,7 +50,7 @@ class Reviser:
         if self.beliefs.version == before or self._seen_at_a_glance():
             return []
         work = self._checker.work
-        by_worth = self._by_worth()
+        by_worth = self.beliefs.heaviest_first()
         patience = _PATIENCE_WHEN_CERTAIN if self.beliefs.weight(by_worth[-1]) == 1 else 1
         dropped = self._checker.give_up([belief.formula for belief in by_worth], patience)
         self.upkeep_work += self._checker.work - work
@@ -88,7 +88,7 @@ class Reviser:
                 if self.beliefs.now - belief.step > max_age:
                     self._drop(belief.formula, "age")
         if memory is not None and len(self.beliefs) > memory:
-            for belief in self._by_worth()[memory:]:
+            for belief in self.beliefs.heaviest_first()[memory:]:
                 self._drop(belief.formula, "memory")
 
     def _add(self, belief: Belief) -> None:
@@ -110,11 +110,6 @@ class Reviser:
         self._gained.pop(formula, None)
         self._lost.append(loss)
         return loss
-
-    def _by_worth(self) -> list[Belief]:
-        """Heaviest first; among equals, the latest."""
-        weight = self.beliefs.weight
-        return sorted(self.beliefs, key=lambda held: (weight(held), held.step))[::-1]
 
     def _seen_at_a_glance(self) -> bool:
         """What a faultless eye sees at one moment is one state, so it needs no solver."""
