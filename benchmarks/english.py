@@ -1,6 +1,7 @@
 """Scores the reader of block English on the model-labelled sentences that the tests hold.
 
-Run `python benchmarks/english.py [SET ...]`. With `--misses`, each miss is listed.
+Run `python benchmarks/english.py [SET ...]`. With no set named, it scores `unseen`, and then the
+development sets together. With `--misses`, each miss is listed.
 """
 
 import csv
@@ -8,14 +9,17 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+from scipy.stats import binomtest
+
 from mesa_hunch.reasoning import Outcome, parse
 from mesa_hunch.reasoning.reasoners import SatReasoner
 from mesa_hunch.reasoning.sentences import text_available
-from mesa_hunch.worlds.blocks.english import BlockEnglish
+from mesa_hunch.worlds.blocks import BlockEnglish
 from mesa_hunch.worlds.blocks.laws import block_laws
 
 BLOCKS = ("A", "B", "C", "D", "E", "I", "red", "green", "blue")
 FOLDER = Path(__file__).resolve().parents[1] / "tests" / "worlds" / "block_sentences"
+DEVELOPMENT = sorted(path.stem for path in FOLDER.glob("*.tsv") if path.stem != "unseen")
 
 
 def sentences(name):
@@ -36,9 +40,9 @@ def judge(reading, row, reasoner):
     return "right" if same and reading.kind == row["kind"] else "misread"
 
 
-def results(name, free):
+def results(names, free):
     english, reasoner = BlockEnglish(BLOCKS, free), SatReasoner(block_laws(BLOCKS))
-    readings = ((row, english.read(row["sentence"])) for row in sentences(name))
+    readings = ((row, english.read(row["sentence"])) for name in names for row in sentences(name))
     return [(judge(reading, row, reasoner), row, reading) for row, reading in readings]
 
 
@@ -46,14 +50,17 @@ def main():
     names = [argument for argument in sys.argv[1:] if argument != "--misses"]
     if not text_available():
         print("The text extra is not installed, so only the grammar is scored.")
-    for name in names or sorted(path.stem for path in FOLDER.glob("*.tsv")):
+    groups = {name: [name] for name in names} or {"unseen": ["unseen"], "the rest": DEVELOPMENT}
+    for name, sets in groups.items():
         for free in (False, True) if text_available() else (False,):
-            judged = results(name, free)
+            judged = results(sets, free)
             count = Counter(verdict for verdict, _, _ in judged)
             meaningful = sum(row["formula"] != "-" for _, row, _ in judged)
+            low, high = binomtest(count["right"], meaningful).proportion_ci(method="wilson")
             print(
                 f"{name}, {'with similarity' if free else 'grammar alone'}: "
-                f"{count['right']} of {meaningful} right ({count['right'] / meaningful:.1%}), "
+                f"{count['right']} of {meaningful} right ({count['right'] / meaningful:.1%}, "
+                f"95% interval {low:.1%} to {high:.1%}), "
                 f"{count['misread']} misread, {count['opposite']} opposite; "
                 f"{count['wrongly accepted']} of {len(judged) - meaningful} others accepted"
             )
