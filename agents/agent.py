@@ -29,8 +29,8 @@ from .settings import AgentSettings
 from .voice import Voice
 
 _MOST_DOUBLINGS = 5
-# By then a belief has a thousandth of its weight, and keeping it would slow every later step.
-_HALF_LIVES_KEPT = 10
+# By then a belief has under 1% of its weight, and keeping it would slow every later step.
+_HALF_LIVES_KEPT = 7
 
 # The agents of one world share a solver, which spares each a copy of the laws.
 _checkers: WeakKeyDictionary[World, ConsistencyChecker] = WeakKeyDictionary()

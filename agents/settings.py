@@ -46,7 +46,7 @@ class AgentSettings(AnswerSettings):
     memory: Count | None = None
     """The most beliefs kept."""
     max_age: Count | None = None
-    """Steps until a belief not sensed or heard again goes. "none" is ten half-lives, or never."""
+    """Steps until a belief not sensed or heard again goes. "none" is seven half-lives, or never."""
     half_life: Positive = 10.0
     """Steps in which a belief loses half its weight, where the world drifts or others act."""
     talks: bool = True
