@@ -18,7 +18,6 @@ from mesa_hunch.reasoning.formula import Or, as_literal, atoms_of, labelled
 from mesa_hunch.reasoning.knowledge_files import read_knowledge
 from mesa_hunch.reasoning.laws import NO_LAWS
 from mesa_hunch.reasoning.reasoners import REASONERS, ResolutionReasoner, check_proof
-from mesa_hunch.scenarios.model import HunchModel
 from mesa_hunch.worlds.blocks.laws import block_laws
 from mesa_hunch.worlds.blocks.vocabulary import TABLE, block_names, covered, on
 
@@ -183,29 +182,9 @@ def as_agents_use_it():
             )
 
 
-def budget_needed():
-    works = []
-
-    class Counting(ResolutionReasoner):
-        def ask(self, question, budget=None, deadline=None):
-            verdict = super().ask(question)
-            if verdict.answer is not None:
-                works.append(verdict.work)
-            return verdict
-
-    for seed in range(50):
-        HunchModel("fog", seed=seed, reasoner=Counting, collect=False).run_model()
-    print(f"\nShare of the {len(works):,} entailed questions of fog (50 seeds, probes included)")
-    for budget in (10, 20, 50, 100, 200, 500):
-        print(
-            f"decided within {budget:3} steps: {sum(w <= budget for w in works) / len(works):.2%}"
-        )
-
-
 def main():
     against_peers(Path(sys.argv[1]) if sys.argv[1:] else FOLDER)
     as_agents_use_it()
-    budget_needed()
 
 
 if __name__ == "__main__":

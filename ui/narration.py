@@ -55,7 +55,7 @@ class Narrator(Observer):
 def _step_line(report: Report) -> str:
     row = report.row()
     action = (row["action"] or "-") + (" failed" if row["succeeded"] is False else "")
-    line = f"{action:<21} {row['beliefs']:>3} beliefs"
+    line = f"{action:<27} {row['beliefs']:>3} beliefs"
     if report.questions:
         line += f" {row['proved']:>3} proved {row['guessed']:>3} guessed"
         return line + ("" if row["accuracy"] is None else f"  {row['accuracy']:>4.0%} right")

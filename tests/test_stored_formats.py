@@ -1,0 +1,55 @@
+"""Files from earlier releases still open, whole."""
+
+import json
+import shutil
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from mesa_hunch.scenarios import load_scenario, run_scenario
+from mesa_hunch.scenarios.files import scenario_toml
+from mesa_hunch.scenarios.run_reader import RunLog
+
+FORMATS = sorted((Path(__file__).parent / "fixtures").glob("format-*"))
+each_format = pytest.mark.parametrize("folder", FORMATS, ids=lambda folder: folder.name)
+
+
+def keeps(old, new):
+    if isinstance(old, dict):
+        return all(key in new and keeps(value, new[key]) for key, value in old.items())
+    if isinstance(old, list):
+        return len(old) == len(new) and all(map(keeps, old, new))
+    return old == new
+
+
+def test_the_current_format_has_a_fixture():
+    assert FORMATS[-1].name == f"format-{load_scenario().format}"
+
+
+@each_format
+def test_a_scenario_keeps_every_setting_and_runs(folder):
+    saved = tomllib.loads((folder / "run" / "scenario.toml").read_text(encoding="utf-8"))
+    del saved["versions"], saved["format"]
+    for path in (folder / "scenario.toml", folder / "run"):
+        assert keeps(saved, tomllib.loads(scenario_toml(load_scenario(path))))
+    old_summary = json.loads((folder / "run" / "summary.json").read_text(encoding="utf-8"))
+    assert old_summary.keys() <= run_scenario(folder / "scenario.toml").summary.keys()
+
+
+@each_format
+def test_a_run_opens_with_every_question(folder, hunch, tmp_path):
+    run = shutil.copytree(folder / "run", tmp_path / "run")
+    decisions = list(map(json.loads, (run / "decisions.jsonl").read_text().splitlines()))
+    assert {"belief", "proof", "guess"} <= {one["source"] for one in decisions}
+    for step in {one["step"] for one in decisions}:
+        minds = RunLog(run).playhead(step).step.agents
+        read = [(mind.name, one.formula, one.answer) for mind in minds for one in mind.questions]
+        assert read == [
+            (one["agent"], one["formula"], one["answer"])
+            for one in decisions
+            if one["step"] == step
+        ]
+        assert read[0][1] in hunch("explain", run, "--step", step).out
+    assert hunch("view", run, "--no-open").code == 0
+    assert (run / "replay.html").stat().st_size > 10_000
