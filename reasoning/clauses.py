@@ -73,7 +73,9 @@ class ClauseForm:
         for conjunct in conjuncts(formula):
             # Most laws and clues are clauses already.
             if type(conjunct) is Or:
-                literals = [known(part) or self._plain(part) for part in conjunct.parts]
+                literals = list(map(known, conjunct.parts))
+                if None in literals:
+                    literals = [known(part) or self._plain(part) for part in conjunct.parts]
                 if None not in literals:
                     clauses += _tidy(literals)  # pyright: ignore[reportArgumentType]
                     continue

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from ..allowance import UNLIMITED, Allowance
 from ..clauses import ClauseForm
 from ..evaluation import evaluate
-from ..formula import FALSE, TRUE, Atom, Formula, atoms_of, labelled
+from ..formula import FALSE, TRUE, Atom, Formula, labelled
 from ..laws import NO_LAWS, Laws
 from ..proofs import Proof
 from ..verdicts import Consistency, Outcome, Verdict
@@ -98,8 +98,10 @@ class _Session:
             return Consistency(False, work=allowance.spent, proof=proof)
         if not self._started().models:
             return Consistency(None, work=allowance.spent)
-        atoms = self.premises.root.index.laws.vocabulary + atoms_of(self.premises.beliefs)
-        model = {atom: self._column(atom) & 1 == 1 for atom in atoms}
+        form, holds = self.premises.form, self._started().models[0]
+        own_atoms = [formula for formula in form.literals if type(formula) is Atom]
+        atoms = [*self.premises.root.index.laws.vocabulary, *own_atoms]
+        model = {atom: holds[form.literal(atom)] == 1 for atom in atoms}
         return Consistency(True, model, work=allowance.spent)
 
     def _started(self) -> Search:
