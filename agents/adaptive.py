@@ -103,7 +103,8 @@ class Adaptive(Strategy):
         usual_work = self._search_work / self._searches
         if chance * exposure <= usual_work * self.costs.think:
             return f"reasoning decides {chance:.0%} of the time, which would not pay"
-        left = None if answerer.budget is None else answerer.budget - answer.work
+        # The sat reasoner may already have overshot.
+        left = None if answerer.budget is None else max(answerer.budget - answer.work, 0)
         budget = _within(int(exposure / self.costs.think), left) if self.costs.think else left
         before = answer.work
         answerer.prove(answer, budget)

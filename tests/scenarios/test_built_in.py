@@ -162,3 +162,10 @@ def test_a_tower_is_not_built_on_a_block_that_it_needs():
 def test_a_run_with_no_goal_lasts_to_its_limit(settings):
     (run,) = summaries("paper-12", 1, steps=9, **settings)
     assert (run["steps"], run["solved"], run["hit_step_limit"]) == (9, None, False)
+
+
+@pytest.mark.parametrize("strategy", ["reason", "hybrid", "adaptive"])
+@pytest.mark.parametrize("reasoner", ["resolution", "sat"])
+def test_a_tiny_budget_still_solves_fog(strategy, reasoner):
+    runs = summaries("fog", 3, strategy=strategy, reasoner=reasoner, budget=1)
+    assert all(run["solved"] and run["outcomes"]["timeout"] for run in runs)
