@@ -166,7 +166,7 @@ class BDIAgent(mesa.Agent):
         journal, settings = self.journal, self.settings
         if not self.rules.steady or self.voice.teammates():
             self.beliefs.half_life = settings.half_life
-        percepts = list(self._body.sense())
+        percepts = self._body.sense()
         journal.percepts, self._unlogged_percepts = self._unlogged_percepts + percepts, []
         self.voice.announce(self._update_beliefs(percepts, self.voice.listen()))
         half_life = self.beliefs.half_life

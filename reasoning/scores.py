@@ -33,8 +33,12 @@ class Confusion(NamedTuple):
         return sum(self)
 
     @property
+    def right(self) -> int:
+        return self.true_positives + self.true_negatives
+
+    @property
     def accuracy(self) -> float | None:
-        return (self.true_positives + self.true_negatives) / self.total if self.total else None
+        return self.right / self.total if self.total else None
 
     @property
     def mcc(self) -> float | None:

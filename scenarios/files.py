@@ -21,7 +21,7 @@ from ..worlds.blocks.pddl import read_problem
 from ..worlds.blocks.vocabulary import towers_of
 from ..worlds.settings import NONE
 from .overrides import override
-from .schema import Scenario
+from .schema import CODE_KEYS, Scenario
 from .setup import Cast
 from .validation import validate
 
@@ -76,13 +76,18 @@ def scenario_toml(scenario: Scenario) -> str:
     data = scenario.model_dump()
     if not _names_code(data):
         del data["code_folder"]
-    data["versions"] = {"python": platform.python_version()}
-    data["versions"] |= {name: version(name) for name in _RECORDED_PACKAGES}
+    data["versions"] = package_versions()
     try:
         return tomli_w.dumps(_without_nulls(data))
     except TypeError as error:
         cause = f"this scenario cannot be saved ({error}): name your own classes as module:name"
         raise InputError(cause) from None
+
+
+def package_versions() -> dict[str, str]:
+    """The versions that results may depend on."""
+    packages = {name: version(name) for name in _RECORDED_PACKAGES}
+    return {"python": platform.python_version(), **packages}
 
 
 def read_toml(path: str | PathLike[str]) -> dict[str, Any]:
@@ -124,8 +129,7 @@ def _code_folder(written: Any, path: Path) -> Any:
 
 
 def _names_code(data: dict[str, Any]) -> bool:
-    parts = ("strategy", "reasoner", "guesser", "plans")
-    choices = [agent.get(part) for agent in (data["agent"], *data["agents"]) for part in parts]
+    choices = [agent.get(key) for agent in (data["agent"], *data["agents"]) for key in CODE_KEYS]
     return any(":" in str(choice) for choice in (data["world"].get("kind"), *choices))
 
 

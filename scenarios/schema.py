@@ -11,6 +11,8 @@ from ..worlds.settings import Chance, Costs, Settings
 
 FORMAT = 1
 MAX_AGENTS = 1_000
+CODE_KEYS = ("strategy", "reasoner", "guesser", "plans")
+"""The keys of an agent that may name a user's own code."""
 
 
 class GoalSpec(Settings):

@@ -52,9 +52,8 @@ class AnswerTally:
 
 
 def _scores(counts: Confusion) -> dict[str, Any]:
-    right = counts.true_positives + counts.true_negatives
     mcc = None if counts.mcc is None else round(counts.mcc, 6)
-    return {"answered": counts.total, "accuracy": ratio(right, counts.total), "mcc": mcc}
+    return {"answered": counts.total, "accuracy": ratio(counts.right, counts.total), "mcc": mcc}
 
 
 class Totals:

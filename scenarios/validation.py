@@ -13,7 +13,7 @@ from ..reasoning.errors import InputError, about
 from ..reasoning.names import suggestion
 from ..worlds.settings import Costs, Settings
 from .kinds import importing_from, plan_library, world_type
-from .schema import FORMAT, AgentSpec, GoalSpec, NamedAgent, Scenario, Sentence, Team
+from .schema import CODE_KEYS, FORMAT, AgentSpec, GoalSpec, NamedAgent, Scenario, Sentence, Team
 
 _TABLES: dict[str, type[Settings]] = {
     "costs": Costs,
@@ -70,7 +70,7 @@ def _check_members(scenario: Scenario, most: int | None) -> None:
         own = scenario.agents[rank] if rank < len(scenario.agents) else {}
         if names.count(member.name) > 1:
             raise InputError(f"agents.{rank + 1}.name: two agents are named {member.name!r}")
-        for key in ("strategy", "reasoner", "guesser", "plans"):
+        for key in CODE_KEYS:
             with about(f"agents.{rank + 1}.{key}" if key in own else f"agent.{key}"):
                 if key == "plans":
                     plan_library(member.plans or scenario.world_kind)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import inspect
 import re
 import sys
-import tomllib
 from collections.abc import Iterator, Mapping
 from hashlib import blake2b
 from os import PathLike
@@ -16,13 +15,18 @@ from ...reasoning.errors import InputError
 from ...reasoning.names import suggestion
 from ...reasoning.text_files import read_text
 from ...worlds.settings import NONE
-from ..files import DEFAULT_SCENARIO, ScenarioSource, built_in_scenarios, read_toml, scenario_toml
-from ..schema import Scenario
+from ..files import (
+    DEFAULT_SCENARIO,
+    ScenarioSource,
+    built_in_scenarios,
+    package_versions,
+    read_toml,
+)
+from ..schema import CODE_KEYS
 from .design import Experiment
 
 _KEYS = ("scenario", "strategies", "seeds", "first_seed", "question_seeds", "set", "vary")
 _RECORDS = ("versions", "code")
-_PARTS = ("strategy", "reasoner", "guesser", "plans")
 
 
 def load_experiment(source: ScenarioSource = DEFAULT_SCENARIO, **given: Any) -> Experiment:
@@ -78,10 +82,6 @@ def differences(saved: dict[str, Any], wanted: dict[str, Any]) -> list[str]:
         return list(value.items()) if name == "vary" and isinstance(value, dict) else value
 
     return [name for name in wanted if part(saved, name) != part(wanted, name)]
-
-
-def package_versions() -> dict[str, str]:
-    return tomllib.loads(scenario_toml(Scenario()))["versions"]
 
 
 def _key_in(cause: str) -> str:
@@ -142,7 +142,7 @@ def _users_code(experiment: Experiment) -> Iterator[tuple[str, str]]:
     for cell in experiment.cells:
         for scenario in cell.scenarios.values():
             agents = (dict(scenario.agent), *scenario.agents)
-            named = (agent.get(part) for agent in agents for part in _PARTS)
+            named = (agent.get(key) for agent in agents for key in CODE_KEYS)
             choices |= {str(_plain(one)): one for one in (scenario.world_kind, *named)}
     for name, choice in choices.items():
         if ":" in name:

@@ -46,7 +46,7 @@ def trial(scenario: Scenario) -> dict[str, Any]:
         "guess_accuracy": sources["guess"]["accuracy"],
         "probe_coverage": probes["coverage"],
         "probe_accuracy": probes["accuracy"],
-        "probe_right": ratio(probed.true_positives + probed.true_negatives, probes["questions"]),
+        "probe_right": ratio(probed.right, probes["questions"]),
         "seconds": round(seconds, 6),
         "answer_seconds": round(
             sum(one.reasoning_seconds + one.guessing_seconds for one in answerers), 6

@@ -20,10 +20,10 @@ from joblib import Parallel, cpu_count, delayed
 from threadpoolctl import ThreadpoolController
 
 from ...reasoning.errors import InputError
+from ..files import package_versions
 from ..kinds import importing_from
 from ..schema import Scenario
 from .design import Experiment, Job
-from .experiment_files import package_versions
 from .quiz import quiz
 from .store import Result
 from .trial import trial
