@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..reasoning.formula import Formula, negate
+from ..reasoning.formula import Formula, Not
 
 
 class Belief(NamedTuple):
@@ -31,6 +31,8 @@ class Beliefs:
 
     def __init__(self, formulas: Iterable[Formula] = (), half_life: float | None = None) -> None:
         self._held = {formula: Belief(formula) for formula in formulas}
+        # Looking here spares `value` making a negation for every question.
+        self._denied = {formula.parts[0] for formula in self._held if type(formula) is Not}
         self.half_life = half_life
         self.now = 0
         self.version = 0
@@ -55,7 +57,8 @@ class Beliefs:
         """True or false if the formula or its negation is stored as it stands; otherwise None."""
         if formula in self._held:
             return True
-        return False if negate(formula) in self._held else None
+        denied = formula.parts[0] in self._held if type(formula) is Not else formula in self._denied
+        return False if denied else None
 
     def freshness(self, belief: Belief) -> float:
         """1 for news, halving with every half-life."""
@@ -75,9 +78,15 @@ class Beliefs:
         return held[::-1]
 
     def put(self, belief: Belief) -> None:
-        self.version += belief.formula not in self._held
-        self._held[belief.formula] = belief
+        formula = belief.formula
+        if formula not in self._held:
+            self.version += 1
+            if type(formula) is Not:
+                self._denied.add(formula.parts[0])
+        self._held[formula] = belief
 
     def remove(self, formula: Formula) -> None:
         del self._held[formula]
+        if type(formula) is Not:
+            self._denied.remove(formula.parts[0])
         self.version += 1

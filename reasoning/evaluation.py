@@ -56,8 +56,17 @@ def evaluate(formula: Formula, columns: Mapping[Atom, int], everywhere: int) -> 
 
 def holds(formula: Formula, state: Container[Atom]) -> bool:
     """Whether the formula is true in the state where exactly these atoms are."""
-    if type(formula) is Atom:
+    kind, parts = type(formula), formula.parts
+    if kind is Atom:
         return formula in state
+    if kind is Not:
+        return not holds(parts[0], state)
+    if kind is And or kind is Or:
+        decisive = kind is Or
+        for part in parts:
+            if holds(part, state) is decisive:
+                return decisive
+        return not decisive
     return evaluate(formula, {atom: int(atom in state) for atom in formula.atoms}, 1) == 1
 
 

@@ -16,6 +16,8 @@ from .errors import InputError
 
 MAX_NESTING = 200
 MAX_SIZE = 1_000_000
+# Keeping the text of every part of a large formula would take memory by the square of its size.
+_LARGEST_TEXT_KEPT = 200
 KEYWORDS = ("not", "and", "or", "xor", "implies", "iff", "true", "false")
 NAME_PATTERN = r"[^\W\d]\w*"
 ARGUMENT_PATTERN = r"\w+(?:-\w+)*"
@@ -28,12 +30,13 @@ _set = object.__setattr__
 class Formula:
     """A statement that is true or false in a state. Build one with `~ & | ^ >>` or `parse`."""
 
-    __slots__ = ("__weakref__", "_atoms", "depth", "parts", "size")
+    __slots__ = ("__weakref__", "_atoms", "_text", "depth", "parts", "size")
 
     parts: tuple[Formula, ...]
     depth: int
     size: int
     _atoms: tuple[Atom, ...] | None
+    _text: str | None
     symbol: ClassVar[str] = ""
     precedence: ClassVar[int] = 6
     flattens: ClassVar[bool] = False
@@ -62,6 +65,7 @@ class Formula:
         _set(formula, "depth", depth + 1)
         _set(formula, "size", size + 1)
         _set(formula, "_atoms", None)
+        _set(formula, "_text", None)
         for name, value in fields.items():
             _set(formula, name, value)
         with _making:
@@ -107,6 +111,14 @@ class Formula:
         return f"parse({str(self)!r})"
 
     def __str__(self) -> str:
+        text = self._text
+        if text is None:
+            text = self._spelt()
+            if self.size <= _LARGEST_TEXT_KEPT:
+                _set(self, "_text", text)
+        return text
+
+    def _spelt(self) -> str:
         texts = [
             f"({part})" if part.precedence <= self.precedence else str(part) for part in self.parts
         ]
@@ -125,7 +137,7 @@ class Constant(Formula):
     def __reduce__(self) -> tuple[Any, ...]:
         return Constant, (self.value,)
 
-    def __str__(self) -> str:
+    def _spelt(self) -> str:
         return "true" if self.value else "false"
 
 
@@ -159,7 +171,7 @@ class Atom(Formula):
     def __reduce__(self) -> tuple[Any, ...]:
         return Atom, (self.name, *self.args)
 
-    def __str__(self) -> str:
+    def _spelt(self) -> str:
         return f"{self.name}({','.join(self.args)})" if self.args else self.name
 
 
@@ -170,7 +182,7 @@ class Not(Formula):
     def __new__(cls, operand: Formula) -> Self:
         return cls._intern((cls, operand), (operand,))
 
-    def __str__(self) -> str:
+    def _spelt(self) -> str:
         (operand,) = self.parts
         return f"~({operand})" if operand.precedence < self.precedence else f"~{operand}"
 

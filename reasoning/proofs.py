@@ -72,7 +72,7 @@ class Proof:
     def refutation(self) -> Refutation:
         return self._notes.refute(self._goal)
 
-    @property
+    @cached_property
     def beliefs(self) -> tuple[Formula, ...]:
         """The beliefs used. This costs much less than the rest of the proof."""
         return self._notes.beliefs_behind(self._goal)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import cached_property
 from itertools import filterfalse
 from typing import Any
@@ -85,10 +85,20 @@ class WarmSolver:
         """After False, assumptions that have no model between them."""
         return set(self._solver.get_core() or ())
 
-    def model(self, atoms: Iterable[Atom]) -> dict[Atom, bool]:
-        """After True, the values of atoms that the laws or the assumptions mention."""
-        true = set(self._solver.get_model())
-        return {atom: _signed(self._form.literal(atom)) in true for atom in atoms}
+    def model(self) -> Container[Atom]:
+        """After True, the atoms that are true in the model found."""
+        return _Model(self._form, self._solver.get_model())
+
+
+class _Model:
+    """Reads atoms off the solver's list as they are asked for. One that it never met is false."""
+
+    def __init__(self, form: ClauseForm, signed: list[int]) -> None:
+        self._find, self._signed = form.find, signed
+
+    def __contains__(self, atom: Any) -> bool:
+        literal, signed = self._find(atom), self._signed
+        return literal is not None and literal >> 1 < len(signed) and signed[literal >> 1] > 0
 
 
 def _signed(literal: int) -> int:
@@ -154,7 +164,8 @@ class SatReasoner:
         if consistent is None:
             return Consistency(None, work=allowance.spent)
         if consistent:
-            model = self._solver.model(self.laws.atoms + atoms_of(beliefs))
+            true = self._solver.model()
+            model = {atom: atom in true for atom in self.laws.atoms + atoms_of(beliefs)}
             return Consistency(True, model, work=allowance.spent)
         self._inconsistent = True
         core = self._solver.core()

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+from functools import lru_cache, partial
 from typing import Any
 
 from ..agents.agent import BDIAgent
 from ..agents.beliefs import Belief
 from ..agents.desires import describe
 from ..agents.messages import Message
+from ..reasoning.evaluation import State
 from ..reasoning.formula import Formula, Xor
 from ..reasoning.reasoners import REASONERS
 from ..reasoning.verdicts import Outcome
 from ..worlds.rules import Meaning
 from ..worlds.scene import Scene
+from ..worlds.world import World
 from .model import HunchModel, Observer, name_of
 from .reports import Report, Scored
 from .views import BeliefView, goal_scene
@@ -21,6 +24,7 @@ Event = dict[str, Any]
 
 # Inferring every agent's picture at every step would cost a larger team more than its own run.
 _LARGEST_TEAM_INFERRED = 12
+_BELIEFS_JUDGED = 1 << 15
 
 
 class EventRecorder(Observer):
@@ -37,6 +41,7 @@ class EventRecorder(Observer):
         infers = len(model.team) <= _LARGEST_TEAM_INFERRED
         self._views = {one.name: BeliefView(world, one, infers=infers) for one in model.team}
         self._shown: dict[str | None, Scene] = {}
+        self._judged: State | None = None
         goal = goal_scene(world, model.goal)
         self.record(
             {
@@ -55,6 +60,10 @@ class EventRecorder(Observer):
         )
 
     def decided(self, model: HunchModel) -> None:
+        if self._judged is not model.world.state:
+            # A team shares many beliefs, and the world often stands still.
+            self._judged = model.world.state
+            self._is_false = lru_cache(_BELIEFS_JUDGED)(partial(_is_false, model.world))
         self._step: Event = {
             "type": "step",
             "step": model.clock,
@@ -87,7 +96,7 @@ class EventRecorder(Observer):
         return {"scene": scene.to_json()}
 
     def _mind(self, model: HunchModel, report: Report) -> Event:
-        agent, journal, is_true = report.agent, report.journal, model.world.is_true
+        agent, journal = report.agent, report.journal
         scene = self._views[agent.name].scene(scored.answer for scored in report.questions)
         return {
             "name": agent.name,
@@ -101,11 +110,7 @@ class EventRecorder(Observer):
                 for belief, reason, kept in journal.lost
             ],
             "gained": list(map(_belief, journal.gained)),
-            "false_beliefs": [
-                str(formula)
-                for formula in agent.beliefs.formulas()
-                if not is_true(formula) and agent.rules.speaks_of(formula)
-            ],
+            "false_beliefs": list(map(str, filter(self._is_false, agent.beliefs.formulas()))),
             "received": list(map(_message, journal.received)),
             "readings": [_reading(model, *reading) for reading in journal.readings],
             "trust": {name: round(level, 3) for name, level in agent.trust.items()},
@@ -114,6 +119,11 @@ class EventRecorder(Observer):
             "probes": _marks(report.probes),
             "action": None if journal.action is None else str(journal.action),
         }
+
+
+def _is_false(world: World, belief: Formula) -> bool:
+    """An agent's own notes, which are not about the world, are neither true nor false."""
+    return not world.is_true(belief) and world.rules.speaks_of(belief)
 
 
 def _agent(agent: BDIAgent) -> Event:
@@ -142,7 +152,8 @@ def _agenda(agent: BDIAgent) -> Event:
 
 
 def _belief(belief: Belief) -> Event:
-    return belief._asdict() | {"formula": str(belief.formula), "trust": round(belief.trust, 3)}
+    formula, source, step, trust = belief
+    return {"formula": str(formula), "source": source, "step": step, "trust": round(trust, 3)}
 
 
 def _message(message: Message) -> Event:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from ..agents.agent import BDIAgent
+from ..agents.answering import Answerer
 from ..agents.answers import Answer, Source
 from ..reasoning.formula import Atom, Formula, as_literal, conjuncts
 from ..worlds.scene import Opinion, Opinions, Scene
@@ -13,6 +14,9 @@ from ..worlds.world import World
 # Enough to read off what follows from the beliefs at once, and no search.
 _GLANCE_BUDGET = 2
 _EARNEST_BUDGET = 1_000
+
+_Gist = tuple[bool | None, float | None]
+"""A value, and its confidence if it is a guess."""
 
 
 def goal_scene(world: World, goal: Formula | None) -> Scene | None:
@@ -34,31 +38,42 @@ class BeliefView:
         self._double = agent.new_answerer() if infers else None
         self._budget = agent.answerer.budget
         self._version = -1
-        self._held: dict[Atom, tuple[bool | None, float | None]] = {}
+        self._answered: dict[Atom, _Gist] = {}
+        self._inferred: dict[Atom, _Gist] = {}
+        self._last: tuple[object, Scene] | None = None
 
     def scene(self, answers: Iterable[Answer] = ()) -> Scene:
         """Shows the answers that the agent has just given; elsewhere, what it would say."""
-        if self._version != self._beliefs.version:
-            self._version, self._held = self._beliefs.version, {}
+        beliefs = self._beliefs
+        if self._version != beliefs.version:
+            self._version, self._answered, self._inferred = beliefs.version, {}, {}
         for answer in answers:
             if isinstance(answer.formula, Atom) and answer.value is not None:
-                self._held[answer.formula] = _gist(answer)
-        return self._world.rules.picture(Opinions(self._opinion, self._beliefs))
+                self._answered[answer.formula] = _gist(answer)
+        # Without inference only literals show, so most news leaves the picture as it was.
+        known = beliefs.version if self._double else [*filter(as_literal, beliefs.formulas())]
+        grounds = known, dict(self._answered), self._world.state
+        if self._last is None or self._last[0] != grounds:
+            self._last = grounds, self._world.rules.picture(Opinions(self._opinion, beliefs))
+        return self._last[1]
 
     def _opinion(self, atom: Atom) -> Opinion | None:
-        if atom not in self._held:
-            self._held[atom] = self._would_say(atom)
-        value, confidence = self._held[atom]
+        value, confidence = self._answered.get(atom) or self._would_say(atom)
         if value is None:
             return None
         if value != (atom in self._world.state):
             return Opinion(value, "wrong", confidence)
         return Opinion(value, "known" if confidence is None else "guessed", confidence)
 
-    def _would_say(self, atom: Atom) -> tuple[bool | None, float | None]:
-        stored, double = self._beliefs.value(atom), self._double
-        if stored is not None or double is None:
+    def _would_say(self, atom: Atom) -> _Gist:
+        stored = self._beliefs.value(atom)
+        if stored is not None or self._double is None:
             return stored, None
+        if atom not in self._inferred:
+            self._inferred[atom] = self._infer(atom, self._double)
+        return self._inferred[atom]
+
+    def _infer(self, atom: Atom, double: Answerer) -> _Gist:
         answer = Answer(atom)
         if double.strategy.proves:
             double.prove(answer, self._within(_GLANCE_BUDGET))
@@ -74,5 +89,5 @@ class BeliefView:
         return budget if self._budget is None else min(budget, self._budget)
 
 
-def _gist(answer: Answer) -> tuple[bool | None, float | None]:
+def _gist(answer: Answer) -> _Gist:
     return answer.value, answer.confidence if answer.source is Source.GUESS else None
