@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from time import perf_counter
 from typing import Any
 
@@ -70,8 +71,8 @@ class Answerer:
         )
         self.upkeep_work = 0
         self.reasoning_seconds = self.guessing_seconds = 0.0
-        self._loaded = self._fitted = -1
-        self._all_certain = True
+        self._loaded = self._fitted = self._certain_at = -1
+        self._last_proved: tuple[Formula, Verdict] | None = None
 
     def answer(self, question: Question | Formula) -> Answer:
         """The stored belief if there is one, and otherwise the strategy's answer."""
@@ -86,20 +87,40 @@ class Answerer:
     def prove(self, answer: Answer, budget: int | None) -> Answer:
         """Fill in what the reasoner finds. A proof is trusted as far as its weakest belief."""
         started = perf_counter()
-        if self._loaded != self.beliefs.version:
-            self.upkeep_work += self.reasoner.load(self.beliefs.formulas())
-            self._loaded = self.beliefs.version
-            self._all_certain = all(belief.trust == 1 for belief in self.beliefs)
-        answer.verdict = verdict = self.reasoner.ask(answer.formula, budget, self.deadline)
+        verdict = self._recalled(answer.formula, budget) or self._reasoned(answer.formula, budget)
+        answer.verdict = verdict
         answer.work += verdict.work
         if verdict.answer is not None:
             answer.value, answer.source = verdict.answer, Source.PROOF
-            answer.confidence = 1.0 if self._all_certain else self._weakest_trust(verdict)
+            answer.confidence = self._weakest_trust(verdict)
         self.reasoning_seconds += perf_counter() - started
         return answer
 
+    def _recalled(self, question: Formula, budget: int | None) -> Verdict | None:
+        """The latest proof stands while its beliefs do, so watching over a goal takes one step."""
+        if self._last_proved is None or self._loaded == self.beliefs.version or budget == 0:
+            return None
+        proved, verdict = self._last_proved
+        if proved is not question or verdict.proof is None:
+            return None
+        stands = all(map(self.beliefs.__contains__, verdict.proof.beliefs))
+        return replace(verdict, work=1) if stands else None
+
+    def _reasoned(self, question: Formula, budget: int | None) -> Verdict:
+        if self._loaded != self.beliefs.version:
+            self.upkeep_work += self.reasoner.load(self.beliefs.formulas())
+            self._loaded = self.beliefs.version
+            if all(belief.trust == 1 for belief in self.beliefs):
+                self._certain_at = self.beliefs.version
+        verdict = self.reasoner.ask(question, budget, self.deadline)
+        if verdict.answer is not None:
+            self._last_proved = question, verdict
+        return verdict
+
     def _weakest_trust(self, verdict: Verdict) -> float:
         """A reasoner that gives no proof may have used any belief."""
+        if self._certain_at == self.beliefs.version:
+            return 1.0
         used = map(self.beliefs.get, verdict.proof.beliefs) if verdict.proof else self.beliefs
         return min((belief.trust for belief in used if belief), default=1.0)
 
@@ -124,4 +145,4 @@ class Answerer:
 
     def forget_lessons(self) -> None:
         """Make the reasoner start its next question from the beliefs alone."""
-        self._loaded = -1
+        self._loaded, self._last_proved = -1, None

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from ..reasoning.consistency import ConsistencyChecker
+from ..reasoning.consistency import ConsistencyChecker, Witness
 from ..reasoning.evaluation import substitute
 from ..reasoning.formula import FALSE, TRUE, Atom, Formula, conjuncts, labelled
 from .beliefs import Belief, Beliefs
@@ -30,6 +30,8 @@ class Reviser:
         self.beliefs = beliefs
         self.upkeep_work = 0
         self._checker = checker
+        self._witness: Witness | None = None
+        self._unvouched: list[Formula] = []
         self._gained: dict[Formula, Belief] = {}
         self._lost: list[Loss] = []
 
@@ -47,13 +49,14 @@ class Reviser:
         before = self.beliefs.version
         for belief in news:
             self._add(belief)
-        if self.beliefs.version == before or self._seen_at_a_glance():
+        if self.beliefs.version == before or self._vouched_for() or self._seen_at_a_glance():
             return []
         work = self._checker.work
         by_worth = self.beliefs.heaviest_first()
         patience = _PATIENCE_WHEN_CERTAIN if self.beliefs.weight(by_worth[-1]) == 1 else 1
         dropped = self._checker.give_up([belief.formula for belief in by_worth], patience)
         self.upkeep_work += self._checker.work - work
+        self._witness = self._checker.witness
         return [
             self._drop(formula, "doubt" if kept is None else "conflict", kept or ())
             for formula, kept in dropped
@@ -99,6 +102,8 @@ class Reviser:
                 if formula is not TRUE:
                     self.beliefs.put(part)
                     self._gained[formula] = part
+                    if self._witness:
+                        self._unvouched.append(formula)
             elif self.beliefs.weight(part) >= self.beliefs.weight(held):
                 self.beliefs.put(part)
 
@@ -110,6 +115,13 @@ class Reviser:
         self._gained.pop(formula, None)
         self._lost.append(loss)
         return loss
+
+    def _vouched_for(self) -> bool:
+        """Most news fits the state that showed the earlier beliefs to be consistent."""
+        if self._witness and not self._witness.vouches_for(self._unvouched):
+            self._witness = None
+        self._unvouched = []
+        return self._witness is not None
 
     def _seen_at_a_glance(self) -> bool:
         """What a faultless eye sees at one moment is one state, so it needs no solver."""

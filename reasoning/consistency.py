@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import cached_property
 
 from .allowance import Allowance
 from .errors import InputError
-from .formula import Formula
+from .evaluation import holds
+from .formula import Atom, Formula
 from .laws import NO_LAWS, Laws
 from .resolution.propagation import LawIndex
 from .sat import WarmSolver
@@ -18,15 +19,28 @@ from .sat import WarmSolver
 LEAST_WORK, WORK_PER_VARIABLE = 10_000, 6
 
 
+class Witness:
+    """A state that obeys the laws. It vouches for beliefs, and shows itself to no one."""
+
+    def __init__(self, state: Container[Atom]) -> None:
+        self._state = state
+
+    def vouches_for(self, beliefs: Iterable[Formula]) -> bool:
+        """Whether all are true in it, which shows that they are consistent."""
+        return all(holds(belief, self._state) for belief in beliefs)
+
+
 class ConsistencyChecker:
     """Finds conflicts among beliefs, given the laws. Any number of agents may share one.
 
-    `work` counts the solver's propagations so far.
+    `work` counts the solver's propagations so far. After `give_up`, `witness` vouches for all that
+    was kept.
     """
 
     def __init__(self, laws: Laws = NO_LAWS) -> None:
         self.laws = laws
         self.work = 0
+        self.witness: Witness | None = None
 
     @cached_property
     def _solver(self) -> WarmSolver:
@@ -64,6 +78,7 @@ class ConsistencyChecker:
             # Whatever was dropped for the loser's sake gets another chance.
             rivals = {one: others for one, others in rivals.items() if loser not in (others or ())}
             rivals[loser] = core
+        self.witness = Witness(self._solver.model()) if consistent else None
         return [
             (beliefs[place], None if others is None else tuple(beliefs[one] for one in others))
             for place, others in sorted(rivals.items())

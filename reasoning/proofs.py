@@ -67,6 +67,7 @@ class Proof:
         self.claim = claim
         self._notes = notes
         self._goal = goal
+        self._told: dict[int, dict[str, Any]] = {}
 
     @cached_property
     def refutation(self) -> Refutation:
@@ -93,6 +94,11 @@ class Proof:
         A step cites earlier steps by number (from 1), and beliefs and laws as text. A step that
         is not shown hands what it rests on to the steps that use it.
         """
+        if limit not in self._told:
+            self._told[limit] = self._readable(limit)
+        return dict(self._told[limit])
+
+    def _readable(self, limit: int) -> dict[str, Any]:
         readable = self._readable_steps()
         shown = readable[-max(limit, 1) :]
         return {

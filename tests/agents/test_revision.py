@@ -46,6 +46,16 @@ def test_a_rumour_beats_what_was_seen_only_once_that_has_faded(half_life, winner
     assert mind.beliefs.formulas() == [winner]
 
 
+def test_news_that_fits_the_last_model_needs_no_solver_and_a_clash_is_still_found():
+    mind = reviser(Belief(p), Belief(~q))
+    work = mind.upkeep_work
+    assert mind.take_in([Belief(p | r), Belief(q >> r)]) == []
+    assert mind.upkeep_work == work
+    mind.progress({p: False})
+    (loss,) = mind.take_in([Belief(p | q, trust=0.5)])
+    assert loss.belief.formula is (p | q)
+
+
 def test_a_law_is_never_given_up():
     mind = reviser(laws=Laws([p]))
     (loss,) = mind.take_in([Belief(~p, "look", 10)])

@@ -52,6 +52,18 @@ def test_each_strategy_takes_its_own_route(strategy, entailed, open_question):
     assert told(mind.answer(r)) == open_question
 
 
+def test_a_proof_is_kept_for_as_long_as_the_beliefs_that_it_used():
+    mind = answerer(HARD, budget=100, strategy="reason")
+    first = mind.answer(r)
+    mind.beliefs.put(Belief(s))
+    mind.beliefs.put(Belief(HARD[0], trust=0.7))
+    again = mind.answer(r)
+    assert again.verdict.proof is first.verdict.proof
+    assert (first.work > 1, again.work, again.confidence) == (True, 1, 0.7)
+    mind.beliefs.remove(HARD[0])
+    assert told(mind.answer(r)) == (None, "none", "undetermined")
+
+
 def test_a_timeout_leads_to_a_guess_and_a_larger_budget_to_a_proof():
     assert told(answerer(HARD, budget=1).answer(r)) == (True, "guess", "timeout")
     assert told(answerer(HARD, budget=1, strategy="reason").answer(r)) == (None, "none", "timeout")
