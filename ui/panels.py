@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from functools import cache
+from collections.abc import Iterable
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from ..worlds.ink import LOOKS, frame
 from ..worlds.scene import Scene, Shape
@@ -20,6 +21,16 @@ _MOST_POINTS = 400
 
 def _picture(scene: Scene | None, size: tuple[float, float] | None = None) -> Markup:
     return Markup("" if scene is None else scene_svg(scene, size))
+
+
+def _codes(formulas: Iterable[str]) -> Markup:
+    """A loop in the template would do, but a large run has millions of these."""
+    return Markup("".join(map(_code, formulas)))
+
+
+@lru_cache(maxsize=1 << 15)
+def _code(formula: str) -> str:
+    return f"<code>{escape(formula)}</code> "
 
 
 def _swatches() -> dict[str, Markup]:
@@ -46,7 +57,7 @@ def templates() -> Environment:
     )
     environment.globals.update(story=story, picture=_picture, frame=frame)
     environment.globals.update(swatches=_swatches(), points=_points)
-    environment.filters.update(percent="{:.0%}".format, clip=story.clip)
+    environment.filters.update(percent="{:.0%}".format, clip=story.clip, codes=_codes)
     return environment
 
 

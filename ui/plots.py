@@ -83,9 +83,8 @@ def draw_accuracy(run: RunSource, ax: Axes | None = None, *, probes: bool = Fals
     return _draw_chart(chart, accuracy.last_step, ax or _current_axes())
 
 
-def accuracy_figure(run: RunSource) -> Figure:
+def accuracy_figure(accuracy: Accuracy) -> Figure:
     """What accuracy.png shows."""
-    accuracy = Accuracy(open_run(run).steps())
     charts = accuracy.charts
     figure = Figure(figsize=(1 + 5 * len(charts), 4.2), dpi=130, layout="constrained")
     for chart, ax in zip(charts, figure.subplots(1, len(charts), squeeze=False)[0], strict=True):

@@ -5,11 +5,12 @@ from __future__ import annotations
 import gzip
 import json
 from base64 import b64encode
+from collections.abc import Callable
 from hashlib import sha256
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from markupsafe import escape
 
@@ -22,6 +23,8 @@ from .accuracy import Accuracy
 from .panels import panels, templates, web_text
 from .saving import RunSource, open_run, unused, write_whole
 
+T = TypeVar("T")
+
 # Neighbouring steps are alike, so they pack well together; a few still unpack within a frame.
 _CHUNK_STEPS = 16
 _CROWDED_SHAPES = 14
@@ -32,7 +35,7 @@ class Replay:
 
     def __init__(self, run: RunSource, other: RunSource | None = None) -> None:
         logs = [open_run(one) for one in (run, other) if one is not None]
-        self.html = _page(list(map(_Reel, logs)), None if other is None else _parting(*logs))
+        self.html = page_html(list(map(Reel, logs)), None if other is None else _parting(*logs))
 
     def save(self, path: str | PathLike[str]) -> Path:
         """Write the page as a new file."""
@@ -44,7 +47,10 @@ class Replay:
 
 
 class _Track:
-    """The HTML of some of the page's slots at every step, in compressed chunks."""
+    """The HTML of some of the page's slots at every step, in compressed chunks.
+
+    Within a chunk, null stands for the same HTML as in the step before.
+    """
 
     def __init__(self) -> None:
         self.chunks: list[str] = []
@@ -53,13 +59,19 @@ class _Track:
     def add(self, slots: dict[str, str], *, last: bool = False) -> None:
         self._frames.append(slots)
         if last or len(self._frames) == _CHUNK_STEPS:
-            by_slot = {name: [frame[name] for frame in self._frames] for name in slots}
+            by_slot = {
+                name: [
+                    None if frame[name] == before.get(name) else frame[name]
+                    for before, frame in pairwise([{}, *self._frames])
+                ]
+                for name in slots
+            }
             packed = gzip.compress(json.dumps(by_slot).encode(), compresslevel=6, mtime=0)
             self.chunks.append(b64encode(packed).decode())
             self._frames = []
 
 
-class _Reel:
+class Reel:
     """One run, drawn: a frame for each step, and one more for its end."""
 
     def __init__(self, log: RunLog) -> None:
@@ -68,6 +80,7 @@ class _Reel:
         self.accuracy = Accuracy()
         self.moments: list[tuple[str, int, str]] = []
         self._shared, self._minds = _Track(), [_Track() for _ in self.names]
+        self._drawn: dict[tuple[int, str], tuple[object, str]] = {}
         playhead = Playhead(log.start)
         for step in log.steps(playhead):
             self._add_step(step)
@@ -85,9 +98,14 @@ class _Reel:
         for rank, mind in enumerate(step.agents):
             self.moments += [(kind, step.step, mind.name) for kind in story.moments(mind)]
             slots = self._own_slots(rank, mind.scene, draw.headline(step, mind))
-            self._minds[rank].add(
-                slots | {"questions": draw.questions(mind), "mind": draw.mind(mind)}
-            )
+            questions = self._if_new((rank, "questions"), draw.questions, mind.questions)
+            self._minds[rank].add(slots | {"questions": questions, "mind": draw.mind(mind)})
+
+    def _if_new(self, slot: tuple[int, str], draw: Callable[[T], str], content: T) -> str:
+        """An agent that is waiting has the same picture and questions for many steps."""
+        if slot not in self._drawn or self._drawn[slot][0] != content:
+            self._drawn[slot] = content, draw(content)
+        return self._drawn[slot][1]
 
     def _add_end(self, playhead: Playhead) -> None:
         """A run that was cut short ends on the pictures of its last whole step."""
@@ -107,7 +125,8 @@ class _Reel:
     def _own_slots(self, rank: int, believed: Scene | None, headline: str) -> dict[str, str]:
         member = self.start.agents[rank]
         about = {"name": escape(member.name), "setup": escape(story.setup(member))}
-        return {**about, "believed": _svg(believed), "headline": headline}
+        picture = self._if_new((rank, "believed"), _svg, believed)
+        return {**about, "believed": picture, "headline": headline}
 
 
 def _svg(scene: Scene | None) -> str:
@@ -132,7 +151,7 @@ def _parting(one: RunLog, other: RunLog) -> _Parting:
     return _Parting(None, "The runs never part: they take the same actions at every step.")
 
 
-def _page(reels: list[_Reel], parting: _Parting | None) -> str:
+def page_html(reels: list[Reel], parting: _Parting | None = None) -> str:
     names = dict.fromkeys(name for reel in reels for name in reel.names)
     ranks = {name: rank for rank, name in enumerate(names)}
     found = {(kind, step, ranks[name]) for reel in reels for kind, step, name in reel.moments}

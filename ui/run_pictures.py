@@ -9,7 +9,7 @@ from itertools import count
 from pathlib import Path
 
 from ..scenarios.run_reader import RunLog
-from .replay import Replay
+from .replay import Reel, Replay, page_html
 from .saving import write_whole
 
 
@@ -17,9 +17,10 @@ def save_pictures(folder: Path) -> None:
     """Write replay.html and accuracy.png."""
     from .plots import accuracy_figure
 
-    write_whole(folder / "replay.html", Replay(folder).html.encode())
+    reel = Reel(RunLog(folder))
+    write_whole(folder / "replay.html", page_html([reel]).encode())
     image = BytesIO()
-    accuracy_figure(folder).savefig(image, format="png")
+    accuracy_figure(reel.accuracy).savefig(image, format="png")
     write_whole(folder / "accuracy.png", image.getvalue())
 
 

@@ -43,7 +43,8 @@ async function slotsOf(run) {
   const tracks = [run.shared, run.minds[rankIn(run)]];
   const chunks = await Promise.all(tracks.map((track) => unpack(track[Math.floor(index / data.chunk)])));
   const slots = chunks.flatMap(Object.entries);
-  return Object.fromEntries(slots.map(([name, steps]) => [name, steps[index % data.chunk]]));
+  const latest = (steps) => steps.slice(0, (index % data.chunk) + 1).findLast((html) => html !== null);
+  return Object.fromEntries(slots.map(([name, steps]) => [name, latest(steps)]));
 }
 
 async function draw(glide) {
