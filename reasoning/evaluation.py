@@ -56,9 +56,9 @@ def evaluate(formula: Formula, columns: Mapping[Atom, int], everywhere: int) -> 
 
 def holds(formula: Formula, state: Container[Atom]) -> bool:
     """Whether the formula is true in the state where exactly these atoms are."""
-    kind, parts = type(formula), formula.parts
-    if kind is Atom:
+    if type(formula) is Atom:
         return formula in state
+    kind, parts = type(formula), formula.parts
     if kind is Not:
         return not holds(parts[0], state)
     if kind is And or kind is Or:

@@ -119,9 +119,11 @@ class Formula:
         return text
 
     def _spelt(self) -> str:
-        texts = [
-            f"({part})" if part.precedence <= self.precedence else str(part) for part in self.parts
-        ]
+        texts = []
+        for part in self.parts:
+            # A comprehension or str() would add frames, too many for the deepest formulas.
+            text = part.__str__()
+            texts.append(f"({text})" if part.precedence <= self.precedence else text)
         return f" {self.symbol} ".join(texts)
 
 
@@ -184,7 +186,8 @@ class Not(Formula):
 
     def _spelt(self) -> str:
         (operand,) = self.parts
-        return f"~({operand})" if operand.precedence < self.precedence else f"~{operand}"
+        text = operand.__str__()
+        return f"~({text})" if operand.precedence < self.precedence else f"~{text}"
 
 
 class _Chain(Formula):
