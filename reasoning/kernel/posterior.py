@@ -14,6 +14,7 @@ import numpy as np
 from ..evaluation import evaluate, holds
 from ..formula import Atom, Formula
 from ..laws import Laws
+from .growth import grown_columns, share_fitting
 from .lawful import lawful_states, positions
 from .literals import forced
 from .ridge import StateRidge
@@ -31,6 +32,8 @@ MAX_ROUNDS = 6
 THINNED = 1 << 14
 # Coins are so cheap that the atoms outside the laws get this many times the sample.
 COIN_FACTOR = 16
+# Where a smaller share of coin flips fits the beliefs, models of those are grown instead.
+RARE = 1 / 32
 # A question's unheard-of atoms are tried in every combination, up to this many of them.
 MAX_TRIED = 6
 # Beyond that they are flipped like coins, in up to this many turns.
@@ -105,7 +108,11 @@ class Posterior:
         if not free:
             return states
         samples = self._samples * (COIN_FACTOR if states.exhaustive else 1)
-        return WithFreeAtoms(states, list(free), known, samples, self._seed)
+        states = WithFreeAtoms(states, list(free), known, samples, self._seed)
+        lawless = [belief for belief in beliefs if self._lawful.keys().isdisjoint(belief.atoms)]
+        if not states.exhaustive and share_fitting(lawless, states) < RARE:
+            states.update(grown_columns(lawless, known, states, self._seed))
+        return states
 
     def _thin(self, states: States, mask: int, most: int) -> States:
         """Just the states in the mask, or a sample of them, so that a guess stays quick."""

@@ -1,4 +1,5 @@
 from functools import cache
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -260,3 +261,36 @@ def test_a_class_of_ones_own_is_built_from_the_laws_and_the_seed():
 def test_what_cannot_guess_is_refused(kind):
     with pytest.raises(InputError):
         fitted(kind, ["p"])
+
+
+def exactly_one(atoms):
+    return [any_of(atoms), *(~one | ~other for one, other in combinations(atoms, 2))]
+
+
+@pytest.mark.parametrize("size", [17, 40])
+def test_beliefs_that_no_coin_flip_fits_still_give_the_right_chance(size):
+    atoms = [Atom("s", index) for index in range(size)]
+    guesser = fitted("world", exactly_one(atoms))
+    assert chance(guesser, any_of(atoms[:5])) == pytest.approx(5 / size, abs=0.005)
+
+
+def test_a_thinned_list_of_models_is_a_fair_sample():
+    grid = [[Atom("at", row, column) for column in range(8)] for row in range(8)]
+    lines = [*grid, *zip(*grid, strict=True)]
+    guesser = fitted("uniform", [belief for line in lines for belief in exactly_one(line)])
+    # Of the permutations of eight, 14,833 leave nothing in its place.
+    in_place = any_of(grid[index][index] for index in range(8))
+    assert chance(guesser, in_place) == pytest.approx(1 - 14_833 / 40_320, abs=0.04)
+
+
+def test_models_that_share_one_ancestor_give_no_false_certainty():
+    rng, atoms = np.random.default_rng(0), [Atom("x", index) for index in range(100)]
+    world = {atom for atom in atoms if rng.random() < 0.5}
+    clauses = (
+        any_of(labelled(atoms[index], rng.random() < 0.5) for index in rng.choice(100, 3, False))
+        for _ in range(300)
+    )
+    guesser = fitted("uniform", [clause for clause in clauses if truth(clause, world)])
+    guesses = [(guesser.guess(atom), atom in world) for atom in atoms]
+    right = np.mean([guess.answer == true for guess, true in guesses])
+    assert np.mean([guess.confidence for guess, _ in guesses]) < right + 0.1
