@@ -47,7 +47,14 @@ class Agenda:
 
     def _drop_overdue(self, step: int) -> None:
         for desire in list(self.desires):
-            if desire.deadline is not None and step > desire.deadline:
+            if desire.deadline is None or step <= desire.deadline:
+                continue
+            # What an action of the deadline's own step did is known only now.
+            condition, self._mind.asker = desire.condition, str(desire)
+            just_due = step == desire.deadline + 1 and not desire.maintain
+            if just_due and condition is not None and self._mind.is_reached(condition):
+                self._achieve(desire)
+            else:
                 self._end(desire, "given up", f"its deadline, step {desire.deadline}, has passed")
 
     def _reconsider(self) -> None:

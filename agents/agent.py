@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cache, partial
+from itertools import chain
 from math import ceil
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -24,9 +26,10 @@ from .journal import Journal
 from .messages import Post
 from .mind import Mind
 from .plans import Plans
-from .revision import Reviser
+from .revision import Loss, Reviser
 from .settings import AgentSettings
 from .voice import Voice
+from .wording import read_belief
 
 _MOST_DOUBLINGS = 5
 # By then a belief has under 1% of its weight, and keeping it would slow every later step.
@@ -77,7 +80,8 @@ class BDIAgent(mesa.Agent):
         self._plans = plans
         self._upkeep_logged = self._clashes = self._waits_until = 0
         self._unlogged_percepts: list[Percept] = []
-        self._own_notes: list[Belief] = []
+        self._own_changes: tuple[list[Belief], list[Loss]] = [], []
+        self._read = cache(partial(read_belief, rules=self.rules))
         self._under_way: tuple[Action, int] | None = None
         self.reviser.take_in(
             Belief(self.rules.formula(known) if isinstance(known, str) else known)
@@ -180,7 +184,7 @@ class BDIAgent(mesa.Agent):
         if gained or lost:
             kept = [one for one in self.journal.gained if one.formula in self.beliefs]
             self.journal.gained, self.journal.lost = kept + gained, self.journal.lost + lost
-        self._own_notes = gained
+        self._own_changes = gained, lost
 
     def _update_beliefs(self, percepts: Iterable[Percept], claims: list[Belief]) -> list[Formula]:
         """Revise the beliefs, and return the percepts that were news."""
@@ -203,7 +207,15 @@ class BDIAgent(mesa.Agent):
 
     def _react(self) -> None:
         heard = self.voice.respond()
-        for reaction in self._plans.reactions([*self._own_notes, *self.journal.gained, *heard]):
+        own_gains, own_losses = self._own_changes
+        # A belief that was only rewritten, or has been heard again, is no loss.
+        gone = (
+            loss
+            for loss in (*own_losses, *self.journal.lost)
+            if loss.belief.formula not in self.beliefs
+        )
+        events = chain(gone, own_gains, self.journal.gained, heard)
+        for reaction in self._plans.reactions(events, self._read):
             self.adopt(Desire(reaction, reaction.priority))
 
     def _choose(self) -> Action | None:

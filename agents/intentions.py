@@ -43,6 +43,7 @@ class Intention:
         self._plans = plans
         self._attempt: Steps | None = None
         self._result: Result | None = None
+        self._handled: PlanFailure | None = None
         self._thoughts = 0
         self._version_at_start = -1
 
@@ -76,7 +77,7 @@ class Intention:
         """Drop the running plans, and count how often in a row they have failed in one way."""
         if self._attempt is not None:
             self._attempt.close()
-        self._attempt = self._result = None
+        self._attempt = self._result = self._handled = None
         unchanged = self.mind.beliefs.version == self._version_at_start
         repeated = cause is not None and cause == self.last_failure
         self.fruitless_failures = self.fruitless_failures + 1 if unchanged or repeated else 0
@@ -91,12 +92,12 @@ class Intention:
         if condition is None or not self.mind.is_reached(condition):
             yield from self._pursue(self.desire.goal)
             # A handler may have ended the pursuit without reaching the goal.
-            yield from self._confirm(self.desire.goal)
+            yield from self._confirm(self.desire.goal, self._handled)
 
-    def _confirm(self, goal: Any) -> Steps:
+    def _confirm(self, goal: Any, cause: PlanFailure | None = None) -> Steps:
         condition = getattr(goal, "condition", None)
         if condition is not None and not (yield from self._run(self.mind.confirm(condition))):
-            raise PlanFailure("the plan ended, but the goal is not known to hold")
+            raise cause or PlanFailure("the plan ended, but the goal is not known to hold")
 
     def _pursue(self, goal: Any) -> Steps:
         """Try each applicable plan in turn, then the failure handler."""
@@ -130,6 +131,8 @@ class Intention:
         if handler is None:
             raise failure
         frame.plan = handler.name
+        if frame is self.stack[0]:
+            self._handled = failure
         self.mind.note("handling failure", f"{handler.name}: {failure}")
         try:
             return (yield from self._run(self._call(handler, frame.goal, failure)))

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
+from ..reasoning.errors import about
 from ..reasoning.formula import Formula, as_literal
-from ..reasoning.parser import parse
 from .beliefs import Belief
 from .messages import Kind, Message
+from .revision import Loss
 
 if TYPE_CHECKING:
     from .mind import Mind
@@ -19,6 +20,9 @@ Steps = Generator[Any, Any, Any]
 
 Body = TypeVar("Body", bound=Callable[..., Any])
 Context = Formula | str | Callable[["Mind", Any], Formula | str | bool] | None
+Pattern = Formula | str | Callable[[Formula], bool]
+Event = Belief | Loss | Message
+Reader = Callable[[str], Formula]
 
 
 class PlanFailure(Exception):
@@ -36,7 +40,7 @@ class Plan(NamedTuple):
 
 @dataclass(frozen=True)
 class Reaction:
-    """The goal of running one plan in response to a new belief or a message."""
+    """The goal of running one plan in response to a belief gained or lost, or a message."""
 
     plan: Plan
     event: Belief | Message
@@ -54,7 +58,7 @@ class Plans:
         self._inherited = inherited
         self._plans: list[tuple[type, Plan]] = []
         self._handlers: list[tuple[type, Plan]] = []
-        self._triggers: list[tuple[Callable[[Belief | Message], bool], Plan, float]] = []
+        self._triggers: list[tuple[Callable[[Event, Reader], bool], Plan, float]] = []
 
     def achieve(self, goal_type: type, when: Context = None) -> Callable[[Body], Body]:
         """Register `plan(mind, goal)` for goals of this type.
@@ -74,25 +78,25 @@ class Plans:
         return _registrar(lambda body: self._handlers.append((goal_type, Plan(body))))
 
     def on_belief(
-        self,
-        pattern: Formula | str | Callable[[Formula], bool],
-        when: Context = None,
-        priority: float = 1,
+        self, pattern: Pattern, when: Context = None, priority: float = 1
     ) -> Callable[[Body], Body]:
         """Register `plan(mind, belief)` for each new belief that fits the pattern.
 
         The pattern is a formula, the name of a predicate, or a test of a formula.
         """
-        if isinstance(pattern, str) and not pattern.isidentifier():
-            pattern = parse(pattern)
 
-        def fits(event: Belief | Message) -> bool:
-            if not isinstance(event, Belief):
-                return False
-            if isinstance(pattern, str):
-                literal = as_literal(event.formula)
-                return literal is not None and literal[1] and literal[0].name == pattern
-            return pattern(event.formula) if callable(pattern) else event.formula is pattern
+        def fits(event: Event, read: Reader) -> bool:
+            return isinstance(event, Belief) and _fits(event.formula, pattern, read)
+
+        return _registrar(lambda body: self._triggers.append((fits, Plan(body, when), priority)))
+
+    def on_loss(
+        self, pattern: Pattern, when: Context = None, priority: float = 1
+    ) -> Callable[[Body], Body]:
+        """Like `on_belief`, for each belief that is no longer held, whatever the reason."""
+
+        def fits(event: Event, read: Reader) -> bool:
+            return isinstance(event, Loss) and _fits(event.belief.formula, pattern, read)
 
         return _registrar(lambda body: self._triggers.append((fits, Plan(body, when), priority)))
 
@@ -101,7 +105,7 @@ class Plans:
     ) -> Callable[[Body], Body]:
         """Register `plan(mind, message)` for each message of this kind, or of any kind."""
 
-        def fits(event: Belief | Message) -> bool:
+        def fits(event: Event, read: Reader) -> bool:
             return isinstance(event, Message) and kind in (None, event.kind)
 
         return _registrar(lambda body: self._triggers.append((fits, Plan(body, when), priority)))
@@ -116,19 +120,29 @@ class Plans:
         entries = (entry for library in self._libraries() for entry in library._handlers)
         return next((plan for goal_type, plan in entries if isinstance(goal, goal_type)), None)
 
-    def reactions(self, events: list[Belief | Message]) -> list[Reaction]:
+    def reactions(self, events: Iterable[Event], read: Reader) -> list[Reaction]:
         triggers = [trigger for library in self._libraries() for trigger in library._triggers]
         return [
-            Reaction(plan, event, priority)
+            Reaction(plan, event.belief if isinstance(event, Loss) else event, priority)
             for event in (events if triggers else ())
             for fits, plan, priority in triggers
-            if fits(event)
+            if fits(event, read)
         ]
 
     def _libraries(self) -> Iterator[Plans]:
         yield self
         for library in self._inherited:
             yield from library._libraries()
+
+
+def _fits(formula: Formula, pattern: Pattern, read: Reader) -> bool:
+    if not isinstance(pattern, str):
+        return pattern(formula) if callable(pattern) else formula is pattern
+    if pattern.isidentifier():
+        literal = as_literal(formula)
+        return literal is not None and literal[1] and literal[0].name == pattern
+    with about(f"the trigger {pattern!r}"):
+        return formula is read(pattern)
 
 
 def _check_type(goal_type: object) -> None:

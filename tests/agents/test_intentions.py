@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 
+import mesa
 import pytest
-from switches import Do, Job, Room, SwitchOn, p, q, r
+from switches import Do, Job, Room, SwitchOn, p, q, r, s
 
-from mesa_hunch.agents import Achieve, Desire, PlanFailure, Plans, Source
-from mesa_hunch.reasoning import Atom, InputError
+from mesa_hunch.agents import Achieve, BDIAgent, Desire, PlanFailure, Plans, Source
+from mesa_hunch.reasoning import Atom, InputError, parse
+from mesa_hunch.worlds.blocks import BlockSettings, BlockWorld
 
 
 @dataclass(frozen=True)
@@ -229,6 +231,52 @@ def test_a_new_belief_triggers_a_plan_once(pattern):
     room.go(1)
     room.world.state = frozenset([q, r])
     assert room.go(6) == ["a", "saw q", "a", "a"]
+
+
+def test_a_lost_belief_triggers_a_plan_whether_news_or_a_plan_drops_it():
+    plans = job_with(lambda mind, goal: mind.forget(r))
+    plans.on_loss(lambda formula: True)(lambda mind, belief: (yield Do(f"lost {belief.formula}")))
+    room = Room([q])
+    room.add(plans, [Job()], sees=[q, s], knows=[r])
+    assert room.go(3) == ["lost r"]
+    room.world.state = frozenset()
+    assert room.go(3) == ["lost r", "lost q"]
+
+
+def block_agent(plans, goals=()):
+    world = BlockWorld(BlockSettings(start=[["A", "B"], ["C"]], goal="none"))
+    return BDIAgent(mesa.Model(rng=0), world, plans, goals)
+
+
+@pytest.mark.parametrize("pattern", ["clear(B)", "ontable(C)", "on(b,a)", "B is on A"])
+def test_a_trigger_is_read_in_the_worlds_spellings(pattern):
+    plans, heard = Plans(), []
+    plans.on_belief(pattern)(lambda mind, belief: heard.append(belief.formula))
+    agent = block_agent(plans)
+    agent.step()
+    assert heard == [agent.rules.formula(pattern)]
+
+
+@pytest.mark.parametrize("pattern", ["on(X,C)", "coverd(A)"])
+def test_a_trigger_that_could_never_fire_is_an_error(pattern):
+    plans = Plans()
+    plans.on_belief(pattern)(print)
+    with pytest.raises(InputError, match="the trigger"):
+        block_agent(plans).step()
+
+
+def test_a_note_may_mix_its_own_atoms_with_the_worlds():
+    agent = block_agent(job_with(lambda mind, goal: mind.believe("ready | clear(a)")), [Job()])
+    agent.step()
+    assert parse("ready | ~covered(A)") in agent.beliefs
+
+
+@pytest.mark.parametrize(("deadline", "ending"), [(1, "given up"), (2, "achieved")])
+def test_a_goal_reached_in_the_step_of_its_deadline_is_achieved(deadline, ending):
+    room = Room()
+    room.add(basics, [Desire(p, deadline=deadline)])
+    room.go(4)
+    assert room.notes[-1].event == ending
 
 
 def test_a_plan_that_rested_on_a_wrong_guess_starts_over():
