@@ -42,12 +42,10 @@ class Confusion(NamedTuple):
 
     @property
     def mcc(self) -> float | None:
-        """Matthews' correlation. As in scikit-learn, it is 0 if answers or truths are all alike."""
-        if not self.total:
-            return None
+        """Matthews' correlation, which is undefined if the answers or the truths are all alike."""
         tp, fp, fn, tn = map(int, self)
         spread = (tp + fp) * (tp + fn) * (tn + fp) * (tn + fn)
-        return (tp * tn - fp * fn) / sqrt(spread) if spread else 0.0
+        return (tp * tn - fp * fn) / sqrt(spread) if spread else None
 
 
 class ReliabilityBin(NamedTuple):

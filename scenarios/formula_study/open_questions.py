@@ -50,7 +50,7 @@ def accuracies(data: DataSet, splits: int, seed: int) -> Rows:
         for method in GUESSERS:
             answers = _answers(method, data, train, derive_seed(seed, "guesser", number))
             scores[method] = answers == data.truths
-            found[method, "mcc"].append(Confusion.of(answers[test], data.truths[test]).mcc)
+            found[method, "mcc"].append(Confusion.of(answers[test], data.truths[test]).mcc or 0)
         groups = {size: test[sizes[test] == size] for size in range(1, LARGEST_GROUP + 1)}
         for group, members in {"all": test, "undetermined": undetermined, **groups}.items():
             for method, score in scores.items():

@@ -59,7 +59,8 @@ def table_one(data: DataSet, splits: int, seed: int) -> Rows:
                 "printed_accuracy": accuracy,
                 **estimate("accuracy", [each.accuracy for each in found]),
                 "printed_mcc": mcc,
-                **estimate("mcc", [each.mcc for each in found]),
+                # As in scikit-learn, answers that are all alike count as 0.
+                **estimate("mcc", [each.mcc or 0 for each in found]),
             }
             yield "table1", case | scores
             yield "confusion", case | Confusion(*np.sum(found, axis=0).tolist())._asdict()

@@ -13,7 +13,7 @@ def test_accuracy_and_mcc_agree_with_scikit_learn(seed):
     counts = Confusion.of(answers, truths)
     assert counts.false_positives == (answers & ~truths).sum()
     assert counts.accuracy == pytest.approx(accuracy_score(truths, answers))
-    assert counts.mcc == pytest.approx(matthews_corrcoef(truths, answers))
+    assert (counts.mcc or 0) == pytest.approx(matthews_corrcoef(truths, answers))
     pairs = zip(answers, truths, strict=True)
     assert reduce(lambda so_far, pair: so_far.plus(*pair), pairs, Confusion()) == counts
 
@@ -21,7 +21,7 @@ def test_accuracy_and_mcc_agree_with_scikit_learn(seed):
 def test_no_answers_have_no_score():
     nothing = Confusion.of([], [])
     assert (nothing.accuracy, nothing.mcc, calibration_error([], [])) == (None, None, None)
-    assert Confusion.of([True, True], [True, False]).mcc == 0
+    assert Confusion.of([True, True], [True, False]).mcc is None
 
 
 def test_calibration_by_hand():
