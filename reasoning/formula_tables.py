@@ -21,6 +21,11 @@ _FORMULA_NAMES = (
     *("statement", "proposition", "expression", "expr", "fact", "text"),
 )
 _TRUTH_NAMES = ("truth", "truthvalue", "istrue", "holds", "label", "value", "answer", "class")
+# Such a column may well hold 0 and 1, and must not be taken for an oddly named column of truths.
+_OTHER_NAMES = (
+    *("confidence", "probability", "prob", "p", "weight", "trust", "score", "priority", "cost"),
+    *("id", "index", "number", "no", "line", "step", "time", "count", "agent", "source", "group"),
+)
 _COLUMN_NAMES = (_FORMULA_NAMES, _TRUTH_NAMES)
 _PADDING = ' \t,;"'
 _LINES_SEARCHED = 50
@@ -151,7 +156,8 @@ def _under_header(
     if len(others) == 1 and None in (formula, truth):
         if formula is None:
             formula = others[0]
-        elif others[0] > formula:  # A column before the formulas is likely to number them.
+        # A column before the formulas is likely to number them.
+        elif others[0] > formula and _column(header, _OTHER_NAMES) is None:
             truth = others[0]
     if formula is None:
         raise InputError("name the column of formulas 'formula'", line=header_line)

@@ -173,3 +173,10 @@ def test_any_text_is_read_or_refused_with_a_line(read, text):
     except InputError as error:
         lines = [error.line]
     assert all(1 <= line <= text.count("\n") + 1 for line in lines)
+
+
+@pytest.mark.parametrize("column", ["confidence", "Agent"])
+def test_a_column_of_something_else_is_not_taken_for_truth(column, tmp_path):
+    (path := tmp_path / "beliefs.csv").write_text(f"formula,{column}\np,1\nq,0\n")
+    with pytest.raises(InputError, match="needs a column named 'truth'"):
+        read_knowledge(path)
