@@ -70,7 +70,9 @@ class Cave:
             return rng.choice(places, count)[:, None] == np.arange(len(self.cells))
 
         pits = (rng.random((count, len(self.cells))) < self.pit_chance) & possible(pit, breeze)
-        lair = one_of(wumpus, possible(wumpus, stench))
+        smelt = [known.get(stench(cell), False) for cell in self.cells]
+        beside_all = self._adjacent[smelt].all(axis=0)
+        lair = one_of(wumpus, np.logical_and(beside_all, possible(wumpus, stench)).tolist())
         hoard = one_of(gold, [cell != HOME and known.get(gold(cell), True) for cell in self.cells])
         place = one_of(at, [known.get(at(cell), True) for cell in self.cells])
         signs = [cause @ self._adjacent > 0 for cause in (pits, lair)]
