@@ -9,6 +9,7 @@ import mesa
 
 from ..agents.answers import Source
 from ..reasoning.formula import Formula, all_of
+from ..worlds.checks import checked_happenings
 from ..worlds.scene import Scene
 from .files import DEFAULT_SCENARIO, ScenarioSource, load_scenario
 from .kinds import importing_from
@@ -82,7 +83,7 @@ class HunchModel(mesa.Model):
         if not self.running:
             return
         self.clock += 1
-        self.happenings = self.world.advance() if self.clock > 1 else []
+        self.happenings = checked_happenings(self.world) if self.clock > 1 else []
         self._decide()
         for observer in self._observers:
             observer.decided(self)
@@ -209,12 +210,13 @@ def _collector() -> mesa.DataCollector:
         return lambda model: getattr(model.totals, tally).confusion(source).accuracy
 
     return mesa.DataCollector(
+        # `mesa.batch_run` puts both kinds in one row, so the totals need names of their own.
         model_reporters={
             "solved": lambda model: model.solved,
-            "cost": lambda model: model.totals.cost,
-            "accuracy": accuracy(None),
-            "guess_accuracy": accuracy(Source.GUESS),
-            "probe_accuracy": accuracy(None, "probes"),
+            "cost_so_far": lambda model: model.totals.cost,
+            "accuracy_so_far": accuracy(None),
+            "guess_accuracy_so_far": accuracy(Source.GUESS),
+            "probe_accuracy_so_far": accuracy(None, "probes"),
         },
         agent_reporters={name: column(name) for name in STEP_COLUMNS if name != "step"},
     )

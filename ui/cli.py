@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import sys
+from typing import Annotated
 
 import typer
 
@@ -29,6 +30,24 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 reproduce = typer.Typer(help="Rebuild the tables of the two papers.", no_args_is_help=True)
+
+
+def _say_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        say(f"mesa-hunch {version('mesa-hunch')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", help="Print the version.", callback=_say_version)
+    ] = False,
+) -> None:
+    pass
+
 
 app.command()(run)
 app.command()(compare)

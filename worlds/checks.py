@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING
 from ..reasoning.consistency import ConsistencyChecker
 from ..reasoning.errors import InputError
 from ..reasoning.evaluation import State
-from ..reasoning.formula import labelled
+from ..reasoning.formula import Formula, labelled
 from .actions import Action, Percept, Result
 from .rules import Rules
 
 if TYPE_CHECKING:
     from .world import World
+
+_PERCEPTS = "list of Percepts, each with a formula: use parse() for text"
 
 
 def check_setup(world: World) -> None:
@@ -22,6 +24,8 @@ def check_setup(world: World) -> None:
         raise InputError(f"{name} must set self.rules to a Rules")
     if not isinstance(getattr(world, "state", None), frozenset):
         raise InputError(f"{name} must set self.state to a frozenset of the true atoms")
+    if not isinstance(world.goal, Formula | None):
+        raise InputError(f"{name} must set self.goal to a formula or None: use parse() for text")
     if world.checks_start:
         laws = world.rules.laws
         facts = [labelled(atom, atom in world.state) for atom in laws.atoms]
@@ -32,16 +36,30 @@ def check_setup(world: World) -> None:
 
 def checked_percepts(world: World, sensed: Iterable[Percept]) -> list[Percept]:
     percepts = list(sensed) if isinstance(sensed, Iterable) else None
-    if percepts is None or not set(map(type, percepts)) <= {Percept}:
-        raise InputError(f"{type(world).__name__}.sense must return a list of Percepts")
+    if percepts is None or not _are_percepts(percepts):
+        raise InputError(f"{type(world).__name__}.sense must return a {_PERCEPTS}")
     return percepts
+
+
+def checked_happenings(world: World) -> list[str]:
+    """Let the world change by itself, and give what it says of that."""
+    said = world.advance() or []
+    if isinstance(said, str) or not isinstance(said, Iterable):
+        raise InputError(f"{type(world).__name__}.advance must return a list of sentences")
+    return list(said)
 
 
 def check_result(world: World, action: Action, result: Result, before: State) -> None:
     name = f"{type(world).__name__}.perform"
     if not isinstance(result, Result):
         raise InputError(f"{name} must return a Result, and gave {result!r} for {action}")
+    if isinstance(result.percepts, Percept) or not _are_percepts(result.percepts):
+        raise InputError(f"{name} must give `percepts` as a {_PERCEPTS}")
     flipped = {atom: atom in world.state for atom in before ^ world.state}
     if flipped != result.changes:
         real = ", ".join(sorted(str(labelled(*change)) for change in flipped.items())) or "nothing"
         raise InputError(f"{name} gave the wrong `changes` for {action}, which made {real} true")
+
+
+def _are_percepts(percepts: Iterable[Percept]) -> bool:
+    return all(type(one) is Percept and isinstance(one[0], Formula) for one in percepts)

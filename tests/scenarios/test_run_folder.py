@@ -7,6 +7,7 @@ import os
 import subprocess
 import sys
 import weakref
+from importlib.metadata import version
 
 import pytest
 from sklearn.metrics import matthews_corrcoef
@@ -146,3 +147,16 @@ def test_a_finished_model_is_not_kept_alive():
     del model
     gc.collect()
     assert watched() is None
+
+
+def test_the_collectors_totals_and_steps_can_share_a_row():
+    model = HunchModel("sussman")
+    model.run_model()
+    totals = model.datacollector.get_model_vars_dataframe()
+    steps = model.datacollector.get_agent_vars_dataframe()
+    assert set(totals).isdisjoint(steps)
+    assert totals["cost_so_far"].iloc[-1] == pytest.approx(steps["cost"].sum())
+
+
+def test_the_version_is_told(hunch):
+    assert hunch("--version").out == f"mesa-hunch {version('mesa-hunch')}\n"

@@ -6,11 +6,17 @@ from switches import Switches, SwitchOn, p, q
 
 from mesa_hunch.agents import BDIAgent, Plans
 from mesa_hunch.reasoning import InputError, Laws
-from mesa_hunch.worlds import Result, Rules
+from mesa_hunch.worlds import Percept, Result, Rules
+from mesa_hunch.worlds.checks import checked_happenings
 
 
 def lawless(self):
     self.rules, self.state = Rules(Laws([p >> q]), self.costs), frozenset([p])
+
+
+def goal_as_text(self):
+    Switches.setup(self)
+    self.goal = "p"
 
 
 def unreported(self, agent, action):
@@ -25,6 +31,10 @@ def unreported(self, agent, action):
         ("setup", lawless, "breaks the laws, which rule out p & ~q"),
         ("sense", lambda self, agent: None, "list of Percepts"),
         ("sense", lambda self, agent: [p], "list of Percepts"),
+        ("sense", lambda self, agent: [Percept("p")], "use parse"),
+        ("setup", goal_as_text, "self.goal to a formula"),
+        ("advance", lambda self: "it rained", "list of sentences"),
+        ("perform", lambda self, agent, action: Result(percepts=Percept(p)), "list of Percepts"),
         ("perform", lambda self, agent, action: None, "must return a Result"),
         ("perform", unreported, "wrong `changes` for switchon\\(p\\), which made p true"),
     ],
@@ -34,3 +44,4 @@ def test_a_slip_is_named(method, body, cause):
         world = type("Mine", (Switches,), {method: body})()
         BDIAgent(mesa.Model(rng=0), world, Plans()).step()
         world.settle({"a": SwitchOn(p)})
+        checked_happenings(world)
