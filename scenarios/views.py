@@ -24,7 +24,8 @@ def goal_scene(world: World, goal: Formula | None) -> Scene | None:
         return None
     wanted = dict(filter(None, map(as_literal, conjuncts(goal))))
     opinions = {atom: Opinion(value) for atom, value in wanted.items()}
-    return world.rules.picture(Opinions(opinions.get))
+    denied = {~atom for atom, value in wanted.items() if not value}
+    return world.rules.picture(Opinions(opinions.get, denied))
 
 
 class BeliefView:
@@ -77,12 +78,13 @@ class BeliefView:
         answer = Answer(atom)
         if double.strategy.proves:
             double.prove(answer, self._within(_GLANCE_BUDGET))
-        if answer.value is None and double.strategy.guesses:
+        if answer.value is None:
             double.guess(answer)
             # What looks certain may well have a proof, and few atoms are true: try in earnest.
             if double.strategy.proves and answer.value and (answer.confidence or 0) > 0.99:
                 double.prove(answer, self._within(_EARNEST_BUDGET))
-        return _gist(answer)
+        unsaid = answer.source is Source.GUESS and not double.strategy.guesses
+        return (None, None) if unsaid else _gist(answer)
 
     def _within(self, budget: int) -> int:
         """A picture never proves more than the agent could."""

@@ -7,7 +7,7 @@ from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from ..reasoning.formula import Atom
+from ..reasoning.formula import Atom, Formula
 
 Status = Literal["plain", "known", "guessed", "unknown", "wrong"]
 
@@ -34,7 +34,7 @@ class Opinions:
     Call it with an atom for an `Opinion`, or None.
     """
 
-    def __init__(self, of: Callable[[Atom], Opinion | None], stated: Container[Atom] = ()) -> None:
+    def __init__(self, of: Callable[[Atom], Opinion | None], stated: Container[Any] = ()) -> None:
         self._of, self._stated = of, stated
 
     @classmethod
@@ -44,9 +44,9 @@ class Opinions:
     def __call__(self, atom: Atom) -> Opinion | None:
         return self._of(atom)
 
-    def stated(self, atom: Atom) -> bool:
-        """Whether the atom is held true outright. Unlike an opinion, this takes no inference."""
-        return atom in self._stated
+    def stated(self, literal: Formula) -> bool:
+        """Whether it is held true outright. Unlike an opinion, this takes no inference."""
+        return literal in self._stated
 
 
 class Shape(NamedTuple):
@@ -96,12 +96,15 @@ def _brief(length: Any) -> float:
 def facts_scene(atoms: Sequence[Atom], opinions: Opinions) -> Scene:
     """A plain list of what is held true, for a world that has no drawing of its own.
 
-    A fact that is wrongly held false is listed too, with `~`.
+    A fact that is wrongly held false, or that the goal wants false, is listed too, with `~`.
     """
     facts = [
         (str(atom if seen.value else ~atom), seen)
         for atom in atoms
-        if (seen := opinions(atom)) and (seen.value or seen.status == "wrong")
+        if (seen := opinions(atom))
+        if seen.value
+        or seen.status == "wrong"
+        or (seen.status == "plain" and opinions.stated(~atom))
     ]
     rows = max(6, math.ceil(math.sqrt(len(facts) * _FACT_WIDTH * 0.7)))
     width = _FACT_WIDTH * max(1, math.ceil(len(facts) / rows))

@@ -10,10 +10,12 @@ from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from PIL import Image
 from support import legal_supports
+from switches import Switches, p, q, r, s
 
 from mesa_hunch.reasoning import Atom, InputError, Laws
 from mesa_hunch.scenarios import HunchModel, Run, run_scenario
 from mesa_hunch.scenarios.events import EventRecorder
+from mesa_hunch.scenarios.views import goal_scene
 from mesa_hunch.ui import draw_accuracy, draw_beliefs, draw_scene, draw_world, save_gif
 from mesa_hunch.worlds import Costs, Opinion, Opinions, Rules, Scene, Shape
 from mesa_hunch.worlds.blocks.picture import block_scene
@@ -125,10 +127,24 @@ def test_the_cave_shows_what_is_in_each_cell():
 
 
 def test_a_world_with_no_drawing_lists_its_facts():
-    p, q, r, s = map(Atom, "pqrs")
     held = {p: Opinion(True, "guessed", 0.7), q: Opinion(False), r: Opinion(False, "wrong")}
     scene = Rules(Laws(atoms=[p, q, r, s]), Costs()).picture(Opinions(held.get))
     assert [shape[5:8] for shape in scene.shapes] == [("p", "guessed", "70%"), ("~r", "wrong", "")]
+
+
+def test_a_goal_lists_what_it_wants_false():
+    assert [shape.label for shape in goal_scene(Switches(), p & ~q).shapes] == ["p", "~q"]
+
+
+def test_the_same_beliefs_are_drawn_as_known_whether_or_not_the_agent_guesses():
+    def known(strategy, seed):
+        model = HunchModel("fog", seed=seed, strategy=strategy)
+        model.team[0].decide()
+        shapes = model.believed_scene().shapes
+        return {one.label for one in shapes if one.status == "known"} & set(model.world.blocks)
+
+    for seed in range(10):
+        assert known("reason", seed) == known("hybrid", seed)
 
 
 def test_odd_text_and_colours_are_drawn_as_text():
