@@ -151,10 +151,10 @@ def _placing(path: Path, changed: list[str]) -> Iterator[None]:
         given = any(f"{key}.".startswith(f"{other}.") for other in changed)
         if error.file is not None or given or path.parent == _BUILT_IN or " " in key:
             raise
-        raise error.at(path, _line_of(key.split("."), read_text(path))) from error.__cause__
+        raise error.at(path, line_of(key.split("."), read_text(path))) from error.__cause__
 
 
-def _line_of(key: list[str], text: str) -> int | None:
+def line_of(key: list[str], text: str) -> int | None:
     """The line that sets a key such as agents.2.budget, or the nearest that can be found."""
     position = None
     for name, after in zip(key, [*key[1:], ""], strict=True):

@@ -19,6 +19,7 @@ from ..files import (
     DEFAULT_SCENARIO,
     ScenarioSource,
     built_in_scenarios,
+    line_of,
     package_versions,
     read_toml,
 )
@@ -47,7 +48,7 @@ def load_experiment(source: ScenarioSource = DEFAULT_SCENARIO, **given: Any) -> 
         key = _key_in(error.cause)
         if error.file or key in map(_key_in, named):
             raise
-        raise error.at(path, _line_with(key, path)) from error.__cause__
+        raise error.at(path, line_of([key], read_text(path))) from error.__cause__
 
 
 def describe(experiment: Experiment) -> dict[str, Any]:
@@ -88,12 +89,6 @@ def _key_in(cause: str) -> str:
     """The last word of the key with which an error begins."""
     key = "".join(re.findall(r"\w+", cause.partition(":")[0])[-1:])
     return "strategies" if key == "strategy" else key
-
-
-def _line_with(key: str, path: Path) -> int | None:
-    setting = re.compile(rf"""[^#]*\b{key}["']?\s*=""")
-    lines = enumerate(read_text(path).split("\n"), 1)
-    return next((number for number, line in lines if setting.match(line)), None)
 
 
 def _experiment_data(source: str | PathLike[str]) -> dict[str, Any] | None:

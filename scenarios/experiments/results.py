@@ -12,6 +12,7 @@ import pandas as pd
 from ...reasoning.guessers import GUESSERS
 from ...reasoning.tables import write_csv
 from ..model import name_of
+from ..schema import AgentSpec
 from .design import Experiment
 from .question_scores import answer_table, by_beliefs, reliability, score_questions
 from .quiz import BUDGETS
@@ -58,7 +59,16 @@ class Results:
 
     @cached_property
     def verdict(self) -> Verdict:
-        return task_verdict(self.runs)
+        """Of the strategies or, if there is only one, of the agent's swept settings."""
+        runs, keys = self.runs, self.keys
+        of_agents = all(key.split(".")[-1] in AgentSpec.model_fields for key in keys)
+        if keys and of_agents and len(self.experiment.strategies) == 1:
+            names = [
+                ", ".join(map("{}={}".format, keys, row))
+                for row in runs[list(keys)].to_numpy(object)
+            ]
+            runs = runs.drop(columns=list(keys)).assign(strategy=names)
+        return task_verdict(runs)
 
     @cached_property
     def cell_verdicts(self) -> list[Verdict]:

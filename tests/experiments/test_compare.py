@@ -189,6 +189,13 @@ class Page(HTMLParser):
         self.text += data
 
 
+def test_one_strategy_has_its_swept_settings_compared(hunch):
+    arguments = "--strategies", "guess", "--vary", "guesser=world,prior", "--seeds", 3, "--json"
+    told = json.loads(hunch("compare", *QUICK, *arguments).out)
+    cheapest = min(told["summary"], key=lambda row: row["cost"])
+    assert told["leader"] == f"guesser={cheapest['guesser']}"
+
+
 def test_the_report_holds_everything_and_users_text_stays_text(hunch):
     odd = "=<script>$\\x{$\x1b[2J"
     sweep = ("--vary", "look=1,9", "--vary", f"description={json.dumps(odd)},plain")
