@@ -114,11 +114,16 @@ def _explain(
     if first["type"] == "value_error":
         return f"{key}: {first['msg'].removeprefix('Value error, ')}"
     depth = first["loc"].index(field) + 1 if field else 0
+    errors = [error for error in errors if error["loc"][:depth] == first["loc"][:depth]]
+    # A branch that failed only at an item of the list is the one that was meant.
+    for error in errors:
+        if len(error["loc"]) > depth + 1 and isinstance(place := error["loc"][depth + 1], int):
+            key, first, errors = f"{key}: item {place + 1}", error, [error]
+            break
     wanted = dict.fromkeys(
         "a table"
         if error["type"] == "model_type"
         else error["msg"].removeprefix("Input should be ")
         for error in errors
-        if error["loc"][:depth] == first["loc"][:depth]
     )
     return f"{key}: expected {', or '.join(wanted)}; got {first['input']!r:.60}"

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from ..scenarios.model import HunchModel, Observer
 from ..scenarios.reports import Report
+from .story import counted
 from .terminal import plain, progress_bar, say, say_table
 
 # Past this many lines a progress bar says more than the steps do.
@@ -67,7 +68,7 @@ def say_summary(summary: dict[str, Any], folder: Path | None) -> None:
     limit = " (the step limit)" if summary["hit_step_limit"] else ""
     fewest = summary["optimal_moves"]
     say()
-    length = f"{summary['steps']} steps{limit}"
+    length = counted(summary["steps"], "step") + limit
     say(f"{verdict[summary['solved']]}: {length}, cost {summary['cost']:.2f}.")
     if summary["solved"] is not None:
         say(
