@@ -87,14 +87,17 @@ class Answerer:
     def prove(self, answer: Answer, budget: int | None) -> Answer:
         """Fill in what the reasoner finds. A proof is trusted as far as its weakest belief."""
         started = perf_counter()
-        verdict = self._recalled(answer.formula, budget) or self._reasoned(answer.formula, budget)
-        answer.verdict = verdict
+        answer.verdict = verdict = self.verdict(answer.formula, budget)
         answer.work += verdict.work
         if verdict.answer is not None:
             answer.value, answer.source = verdict.answer, Source.PROOF
             answer.confidence = self._weakest_trust(verdict)
         self.reasoning_seconds += perf_counter() - started
         return answer
+
+    def verdict(self, question: Formula, budget: int | None) -> Verdict:
+        """What the reasoner finds from the present beliefs."""
+        return self._recalled(question, budget) or self._reasoned(question, budget)
 
     def _recalled(self, question: Formula, budget: int | None) -> Verdict | None:
         """The latest proof stands while its beliefs do, so watching over a goal takes one step."""

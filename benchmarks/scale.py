@@ -1,13 +1,16 @@
 """Large runs, how time grows with agents and steps, memory over a long run, and start-up.
 
 Every run is fog with hybrid agents that talk and maintain their goals against drift, with probes
-and logs off. Each is a process of its own, and its time includes building the laws.
+off. Each is a process of its own, and its time includes building the laws.
 """
 
+import csv
 import json
 import resource
 import subprocess
 import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from time import perf_counter, process_time
 
 from mesa_hunch.scenarios import HunchModel
@@ -37,6 +40,18 @@ def apart(**settings):
     return json.loads(subprocess.check_output([sys.executable, __file__, json.dumps(settings)]))
 
 
+def logged(**settings):
+    """Seconds that `hunch run` takes to the last step's logs, and to the end of its pictures."""
+    changes = [f"--set={key}={value}" for key, value in (SETTINGS | settings).items()]
+    with TemporaryDirectory() as folder:
+        command = [sys.executable, "-m", "mesa_hunch.ui", "run", *changes, "--out", folder]
+        started = perf_counter()
+        subprocess.run(command, check=True, capture_output=True)
+        whole = perf_counter() - started
+        *_, last = csv.DictReader(Path(folder, "times.csv").read_text().splitlines())
+    return float(last["seconds_so_far"]), whole
+
+
 def start_up(*arguments):
     def once():
         started = perf_counter()
@@ -55,6 +70,8 @@ def main():
             f"{run['megabytes']:.0f} MB; agents reached a goal {run['goals']['restored']} times, "
             f"and the whole goal held in {run['goal_held']:.0%} of the steps"
         )
+        steps, whole = logged(blocks=blocks, size=agents, steps=200)
+        print(f"  with logs: {steps:.0f} s for the steps, {whole:.0f} s for the whole command")
     for more, run in (("agents", runs[20, 100]), ("steps", apart(blocks=20, size=10, steps=2000))):
         ratio = run["after_laws"] / runs[20, 10]["after_laws"]
         print(f"ten times the {more}: {ratio:.1f} times the time, building the laws apart")

@@ -23,7 +23,7 @@ from .views import BeliefView, goal_scene
 Event = dict[str, Any]
 
 # Inferring every agent's picture at every step would cost a larger team more than its own run.
-_LARGEST_TEAM_INFERRED = 12
+_LARGEST_TEAM_INFERRED, _MOST_ATOMS_INFERRED = 12, 12_000
 _BELIEFS_JUDGED = 1 << 15
 
 
@@ -38,7 +38,8 @@ class EventRecorder(Observer):
 
     def started(self, model: HunchModel) -> None:
         world, spec = model.world, model.spec
-        infers = len(model.team) <= _LARGEST_TEAM_INFERRED
+        atoms = len(model.team) * len(world.rules.laws.atoms)
+        infers = len(model.team) <= _LARGEST_TEAM_INFERRED and atoms <= _MOST_ATOMS_INFERRED
         self._views = {one.name: BeliefView(world, one, infers=infers) for one in model.team}
         self._shown: dict[str | None, Scene] = {}
         self._judged: State | None = None

@@ -37,7 +37,6 @@ class BeliefView:
     def __init__(self, world: World, agent: BDIAgent, *, infers: bool = True) -> None:
         self._world, self._beliefs = world, agent.beliefs
         self._double = agent.new_answerer() if infers else None
-        self._budget = agent.answerer.budget
         self._version = -1
         self._answered: dict[Atom, _Gist] = {}
         self._inferred: dict[Atom, _Gist] = {}
@@ -75,20 +74,21 @@ class BeliefView:
         return self._inferred[atom]
 
     def _infer(self, atom: Atom, double: Answerer) -> _Gist:
-        answer = Answer(atom)
-        if double.strategy.proves:
-            double.prove(answer, self._within(_GLANCE_BUDGET))
-        if answer.value is None:
-            double.guess(answer)
-            # What looks certain may well have a proof, and few atoms are true: try in earnest.
-            if double.strategy.proves and answer.value and (answer.confidence or 0) > 0.99:
-                double.prove(answer, self._within(_EARNEST_BUDGET))
-        unsaid = answer.source is Source.GUESS and not double.strategy.guesses
-        return (None, None) if unsaid else _gist(answer)
+        if (proved := self._proved(atom, double, _GLANCE_BUDGET)) is not None:
+            return proved, None
+        answer = double.guess(Answer(atom))
+        # What looks certain may well have a proof, and few atoms are true: try in earnest.
+        looks_certain = answer.value and (answer.confidence or 0) > 0.99
+        if looks_certain and (proved := self._proved(atom, double, _EARNEST_BUDGET)) is not None:
+            return proved, None
+        return _gist(answer) if double.strategy.guesses else (None, None)
 
-    def _within(self, budget: int) -> int:
+    def _proved(self, atom: Atom, double: Answerer, budget: int) -> bool | None:
         """A picture never proves more than the agent could."""
-        return budget if self._budget is None else min(budget, self._budget)
+        if not double.strategy.proves:
+            return None
+        within = budget if double.budget is None else min(budget, double.budget)
+        return double.verdict(atom, within).answer
 
 
 def _gist(answer: Answer) -> _Gist:

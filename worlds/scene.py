@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from ..reasoning.formula import Atom, Formula
@@ -84,8 +85,12 @@ class Scene:
 
 
 def _shape_json(shape: Shape) -> dict[str, Any]:
-    kind, *box = shape[:5]
-    fields = zip(Shape._fields, (kind, *map(_brief, box), *map(str, shape[5:])), strict=True)
+    return dict(_shape_fields(*shape[:5], *map(str, shape[5:])))
+
+
+@lru_cache(maxsize=1 << 14)
+def _shape_fields(kind: str, *rest: Any) -> dict[str, Any]:
+    fields = zip(Shape._fields, (kind, *map(_brief, rest[:4]), *rest[4:]), strict=True)
     return {name: value for name, value in fields if value != Shape._field_defaults.get(name)}
 
 

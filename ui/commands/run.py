@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 import sys
-from contextlib import redirect_stdout
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
 from typing import Annotated
 
 import typer
@@ -42,7 +44,7 @@ def run(
     flags = {"seed": seed, "steps": steps, "strategy": strategy, "guesser": guesser}
     flags |= {"reasoner": reasoner, "budget": budget and read_value(budget)}
     # A user's own plans may print, and that must not end up among the JSON.
-    with redirect_stdout(sys.stderr if as_json else sys.stdout):
+    with redirect_stdout(sys.stderr if as_json else sys.stdout), _collecting_seldom():
         spec = load_scenario(scenario, settings_from(assignments, **flags))
         if out is not None and not logs:
             raise InputError("--out has nothing to hold with --no-logs")
@@ -61,3 +63,14 @@ def run(
         say_json(finished.summary | {"folder": folder and str(folder)})
     else:
         say_summary(finished.summary, folder)
+
+
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """A large run makes few cycles, yet looking for them would take a sixth of its time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(200_000, *usual[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
