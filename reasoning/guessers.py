@@ -24,6 +24,8 @@ def make_guesser(
     from .kernel.state_guesser import ClosedWorldGuesser, PriorGuesser, StateGuesser
 
     samples = checked_samples(samples)
+    if not isinstance(laws, Laws):
+        raise InputError(f"laws must be given as Laws([...]), not as {type(laws).__name__}")
     if seed < 0:
         raise InputError(f"a seed cannot be negative, and {seed} is")
     match kind:

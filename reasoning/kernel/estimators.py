@@ -146,4 +146,6 @@ def _classes(labels: NDArray[Any]) -> NDArray[Any]:
 def _seed(random_state: Any) -> int:
     if isinstance(random_state, np.random.RandomState):
         return random_state.randint(2**31)
+    if isinstance(random_state, np.random.Generator):
+        return int(random_state.integers(2**31))
     return int(random_state or 0)

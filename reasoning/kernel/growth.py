@@ -1,7 +1,7 @@
 """Models of beliefs that coin flips almost never fit, grown an atom at a time.
 
-Each new atom doubles a list of partial models, and each belief strikes some out as soon as it has
-all its atoms. A list that grows too long is thinned at random, so what remains is an even sample.
+Each new atom doubles a list of partial models, and each belief strikes out those that already make
+it false. A list that grows too long is thinned at random, which is fair only on average.
 """
 
 from __future__ import annotations
@@ -13,8 +13,7 @@ from operator import and_
 import numpy as np
 from numpy.typing import NDArray
 
-from ..evaluation import evaluate
-from ..formula import Atom, Formula, atoms_of, conjuncts
+from ..formula import TRUE, And, Atom, Formula, Iff, Implies, Not, Or, atoms_of, conjuncts
 from .states import States, pack_rows, unpack
 
 # The time grows with the square of the atoms that beliefs link together.
@@ -23,6 +22,7 @@ MAX_LINKED = 128
 _LOOSE = 1 / 8
 # A thinned list must be worth this many independent models.
 _LEAST_WORTH = 48
+_WIDEST_GAP = 0.2
 _CELLS, _LONGEST = 1 << 20, 1 << 15
 
 
@@ -81,20 +81,22 @@ def _models(
 ) -> NDArray[np.bool_] | None:
     """A row for each atom and a column for each model, or None if no fair sample was found.
 
-    After much thinning the models may all share one ancestor. A second try then disagrees.
+    Thinning can lose a branch that is rare at first and large in the end, or leave only models
+    with one ancestor. A second try, which meets the atoms in the opposite order, then disagrees.
     """
     tries: list[NDArray[np.bool_]] = []
-    for _ in range(2):
+    backwards = {belief: own[::-1] for belief, own in reversed(list(beliefs.items()))}
+    for order in (beliefs, backwards):
         growth = _Growth(known, min(_CELLS // len(atoms), _LONGEST), rng)
-        if not growth.through(beliefs):
+        if not growth.through(order):
             return None
         tries.append(growth.models(atoms))
         if growth.complete:
-            return tries[0]
+            return tries[-1]
     one, other = (models.mean(axis=1) for models in tries)
-    mean = (one + other) / 2
-    agree = _LEAST_WORTH * np.sum((one - other) ** 2) <= 2 * np.sum(mean * (1 - mean))
-    return np.hstack(tries) if agree else None
+    mean, gaps = (one + other) / 2, np.abs(one - other)
+    agree = _LEAST_WORTH * np.sum(gaps**2) <= 2 * np.sum(mean * (1 - mean))
+    return np.hstack(tries) if agree and gaps.max() <= _WIDEST_GAP else None
 
 
 class _Growth:
@@ -115,10 +117,11 @@ class _Growth:
             atom = next(filter(lacking[nearest].__contains__, beliefs[nearest]))
             self._add(atom)
             for belief, atoms in list(lacking.items()):
-                atoms.discard(atom)
-                if not atoms:
-                    del lacking[belief]
-                    self._strike_out(belief)
+                if atom in atoms:
+                    atoms.remove(atom)
+                    self._mask &= ~self._settled(belief)[1]
+                    if not atoms:
+                        del lacking[belief]
             if self._mask.bit_count() < (1 if self.complete else _LEAST_WORTH):
                 return False
         return True
@@ -143,13 +146,28 @@ class _Growth:
         self._columns = dict(zip(atoms, pack_rows(self._rows(atoms, kept)), strict=True))
         self._count, self._mask = len(kept), (1 << len(kept)) - 1
 
-    def _strike_out(self, belief: Formula) -> None:
-        everywhere, known = (1 << self._count) - 1, self._known
-        columns = {
-            atom: everywhere * known[atom] if atom in known else self._columns[atom]
-            for atom in belief.atoms
-        }
-        self._mask &= evaluate(belief, columns, everywhere)
+    def _settled(self, formula: Formula) -> tuple[int, int]:
+        """The partial models in which the formula is already true, and already false."""
+        kind, mask = type(formula), self._mask
+        if type(formula) is Atom:
+            if formula in self._known:
+                return (mask, 0) if self._known[formula] else (0, mask)
+            bits = self._columns.get(formula)
+            return (0, 0) if bits is None else (bits, bits ^ mask)
+        if not formula.parts:
+            return (mask, 0) if formula is TRUE else (0, mask)
+        true, false = self._settled(formula.parts[0])
+        if kind is Not or kind is Implies or kind is Iff:
+            true, false = false, true
+        for part in formula.parts[1:]:
+            yes, no = self._settled(part)
+            if kind is And:
+                true, false = true & yes, false | no
+            elif kind is Or or kind is Implies:
+                true, false = true | yes, false & no
+            else:
+                true, false = true & no | false & yes, true & yes | false & no
+        return true, false
 
     def _places(self) -> NDArray[np.intp]:
         return np.flatnonzero(unpack([self._mask], self._count))

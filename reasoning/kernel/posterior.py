@@ -47,6 +47,8 @@ class Posterior:
         self._laws, self._seed, self._samples = laws, seed, samples
         self._lawful = laws.shared(positions)
         self._beliefs: dict[Formula, None] | None = None
+        self.rough = False
+        """No state that was drawn fits all the beliefs."""
 
     def fit(self, beliefs: Sequence[Formula]) -> None:
         """Replace the beliefs. If some were only added, the states are kept where they can be."""
@@ -61,9 +63,11 @@ class Posterior:
     def _start_over(self, beliefs: Sequence[Formula]) -> None:
         states = self._draw(beliefs)
         everywhere = mask = states.everywhere
-        telling = [bits for bits in map(states.where, beliefs) if bits != everywhere and bits]
+        where = list(map(states.where, beliefs))
+        telling = [bits for bits in where if bits != everywhere and bits]
         for bits in telling:
             mask &= bits
+        self.rough = not states.exhaustive and not (mask and all(where))
         left: list[int] = []
         if mask.bit_count() < (1 if states.exhaustive else ENOUGH):
             floor = 1 if states.exhaustive else min(states.count, 4 * self._samples) // 2

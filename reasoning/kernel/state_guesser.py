@@ -88,6 +88,11 @@ class StateGuesser:
         answer = margin > 0 if margin else self._layers[-1][1].tie_break(question)
         return Guess(answer, min(1.0, (1 + abs(margin)) / 2))
 
+    @property
+    def rough(self) -> bool:
+        """No sampled state fits all the beliefs, so confidence rests on the kernel alone."""
+        return any(layer.rough for _, layer in self._layers)
+
     def evidence(self, question: Formula, count: int = 5) -> list[Evidence]:
         if self._witnesses is None:
             self._witnesses = Witnesses(self._beliefs, self._backdrop)

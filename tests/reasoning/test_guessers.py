@@ -1,9 +1,10 @@
+from collections import Counter
 from functools import cache
-from itertools import combinations
+from itertools import combinations, compress
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LinearRegression, LogisticRegression
@@ -11,9 +12,10 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 from support import formulas, interpretations, legal_supports, truth
 
-from mesa_hunch.reasoning import Atom, Guess, InputError, Laws, any_of, parse
-from mesa_hunch.reasoning.formula import labelled
+from mesa_hunch.reasoning import Atom, Guess, InputError, Laws, all_of, any_of, parse
+from mesa_hunch.reasoning.formula import atoms_of, labelled
 from mesa_hunch.reasoning.guessers import GUESSERS, make_guesser
+from mesa_hunch.reasoning.kernel import growth
 from mesa_hunch.reasoning.kernel.literals import forced
 from mesa_hunch.reasoning.kernel.ridge import StateRidge
 from mesa_hunch.reasoning.kernel.states import coin_flips
@@ -272,6 +274,36 @@ def test_beliefs_that_no_coin_flip_fits_still_give_the_right_chance(size):
     atoms = [Atom("s", index) for index in range(size)]
     guesser = fitted("world", exactly_one(atoms))
     assert chance(guesser, any_of(atoms[:5])) == pytest.approx(5 / size, abs=0.005)
+
+
+def test_one_long_belief_is_grown_as_its_clauses_would_be():
+    atoms = [Atom("s", index) for index in range(20)]
+    ways = (all_of(labelled(atom, atom is chosen) for atom in atoms) for chosen in atoms)
+    assert chance(fitted("world", [any_of(ways)]), atoms[0]) == pytest.approx(0.05, abs=0.005)
+
+
+@given(st.lists(formulas(max_leaves=8), min_size=1, max_size=4))
+def test_grown_models_are_exactly_the_models(beliefs):
+    atoms = atoms_of(beliefs)
+    known = dict.fromkeys(atoms[:1], True)
+    open_parts = {one: [atom for atom in one.atoms if atom not in known] for one in beliefs}
+    open_parts = {one: own for one, own in open_parts.items() if own}
+    assume(open_parts)
+    unknown = [atom for atom in atoms_of(open_parts) if atom not in known]
+    grown = growth._models(open_parts, unknown, known, np.random.default_rng(0))
+    found = [] if grown is None else [frozenset(compress(unknown, model)) for model in grown.T]
+    models = [
+        frozenset(state)
+        for state in interpretations(unknown)
+        if all(truth(one, {*state, *known}) for one in open_parts)
+    ]
+    assert Counter(found) == Counter(models)
+
+
+def test_a_branch_that_thinning_loses_is_not_ruled_out():
+    beliefs = [*(f"h -> x{n}" for n in range(20)), *(f"~h -> y{n}" for n in range(22))]
+    guesser = fitted("uniform", beliefs)
+    assert guesser.rough or chance(guesser, "h") == pytest.approx(0.8, abs=0.1)
 
 
 def test_a_thinned_list_of_models_is_a_fair_sample():

@@ -61,6 +61,12 @@ def test_strategies(run):
     ]
 
 
+def test_a_guess_that_no_sampled_state_backs_comes_with_a_note(hunch, tmp_path):
+    for links, noted in ((10, False), (200, True)):
+        (tmp_path / "chain.txt").write_text("".join(f"x{n} <-> x{n + 1}\n" for n in range(links)))
+        assert ("may be far off" in hunch("ask", "chain.txt", "x0").err) == noted
+
+
 def test_a_timeout_is_never_a_no(run):
     beliefs = "\n".join(f"{line} | escape" for line in pigeons(4).split("\n"))
     (starved,) = run("ask", beliefs, "escape", "--strategy", "reason", "--budget", 5)

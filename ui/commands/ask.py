@@ -101,6 +101,9 @@ def ask(
             say_json(report)
         else:
             _say_answer(report)
+    if getattr(answerer.guesser, "rough", False):
+        cause = "no sampled state fits all the beliefs"
+        say(f"note: {cause}, so a guess's confidence may be far off", stderr=True)
 
 
 def _questions(knowledge: KnowledgeBase, texts: list[str], file: Path | None) -> list[Formula]:
