@@ -41,7 +41,11 @@ def load_experiment(source: ScenarioSource = DEFAULT_SCENARIO, **given: Any) -> 
         written = _arguments(data, path.parent)
         # A key that the caller sets or varies is no longer the file's to set or vary.
         for table in ("settings", "vary"):
-            kept = {key: value for key, value in written[table].items() if key not in named}
+            kept = {
+                key: value
+                for key, value in written[table].items()
+                if not any(_same_key(key, other) for other in named)
+            }
             given[table] = kept | dict(given.get(table, {}))
         return Experiment(**written | given)
     except InputError as error:
@@ -83,6 +87,12 @@ def differences(saved: dict[str, Any], wanted: dict[str, Any]) -> list[str]:
         return list(value.items()) if name == "vary" and isinstance(value, dict) else value
 
     return [name for name in wanted if part(saved, name) != part(wanted, name)]
+
+
+def _same_key(one: str, other: str) -> bool:
+    """A key may be written with or without its table."""
+    short, long = sorted((key.replace("-", "_").split(".") for key in (one, other)), key=len)
+    return short == long or (len(long) == 2 and short == long[1:])
 
 
 def _key_in(cause: str) -> str:

@@ -189,6 +189,12 @@ class Page(HTMLParser):
         self.text += data
 
 
+def test_a_flag_prevails_over_the_file_however_the_key_is_spelt(tmp_path):
+    (path := tmp_path / "sweep.toml").write_text("[vary]\ncosts.look = [1, 4]\n")
+    assert load_experiment(path, vary={"look": [2, 3]}).vary == {"look": [2, 3]}
+    assert not load_experiment(path, settings={"look": 9}).vary
+
+
 def test_one_strategy_has_its_swept_settings_compared(hunch):
     arguments = "--strategies", "guess", "--vary", "guesser=world,prior", "--seeds", 3, "--json"
     told = json.loads(hunch("compare", *QUICK, *arguments).out)
