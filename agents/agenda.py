@@ -49,13 +49,24 @@ class Agenda:
         for desire in list(self.desires):
             if desire.deadline is None or step <= desire.deadline:
                 continue
-            # What an action of the deadline's own step did is known only now.
-            condition, self._mind.asker = desire.condition, str(desire)
-            just_due = step == desire.deadline + 1 and not desire.maintain
-            if just_due and condition is not None and self._mind.is_reached(condition):
+            if step == desire.deadline + 1 and not desire.maintain and self._made_it(desire):
                 self._achieve(desire)
             else:
                 self._end(desire, "given up", f"its deadline, step {desire.deadline}, has passed")
+
+    def _made_it(self, desire: Desire) -> bool:
+        """What came of an action in the deadline's own step is known only in the next."""
+        if desire.condition is not None:
+            self._mind.asker = str(desire)
+            return self._mind.is_reached(desire.condition)
+        if self.acting is not None and self.acting.desire is desire:
+            try:
+                self.acting.advance()
+            except StopIteration:
+                return True
+            except PlanFailure:
+                pass
+        return False
 
     def _reconsider(self) -> None:
         waiting_on: list[str] = []

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 from itertools import chain
 from math import ceil
 from typing import Any
@@ -29,7 +29,6 @@ from .plans import Plans
 from .revision import Loss, Reviser
 from .settings import AgentSettings
 from .voice import Voice
-from .wording import read_belief
 
 _MOST_DOUBLINGS = 5
 # By then a belief has under 1% of its weight, and keeping it would slow every later step.
@@ -81,7 +80,7 @@ class BDIAgent(mesa.Agent):
         self._upkeep_logged = self._clashes = self._waits_until = 0
         self._unlogged_percepts: list[Percept] = []
         self._own_changes: tuple[list[Belief], list[Loss]] = [], []
-        self._read = cache(partial(read_belief, rules=self.rules))
+        self._read = cache(self.rules.belief)
         self._under_way: tuple[Action, int] | None = None
         self.reviser.take_in(
             Belief(self.rules.formula(known) if isinstance(known, str) else known)
@@ -208,13 +207,13 @@ class BDIAgent(mesa.Agent):
     def _react(self) -> None:
         heard = self.voice.respond()
         own_gains, own_losses = self._own_changes
-        # A belief that was only rewritten, or has been heard again, is no loss.
-        gone = (
-            loss
+        # News that was turned away is no loss, and nor is a belief that has been heard again.
+        gone = {
+            loss.belief.formula: loss
             for loss in (*own_losses, *self.journal.lost)
-            if loss.belief.formula not in self.beliefs
-        )
-        events = chain(gone, own_gains, self.journal.gained, heard)
+            if not loss.was_news and loss.belief.formula not in self.beliefs
+        }
+        events = chain(gone.values(), own_gains, self.journal.gained, heard)
         for reaction in self._plans.reactions(events, self._read):
             self.adopt(Desire(reaction, reaction.priority))
 

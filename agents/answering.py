@@ -114,7 +114,7 @@ class Answerer:
             self.upkeep_work += self.reasoner.load(self.beliefs.formulas())
             self._loaded = self.beliefs.version
             if all(belief.trust == 1 for belief in self.beliefs):
-                self._certain_at = self.beliefs.version
+                self._certain_at = self.beliefs.edits
         verdict = self.reasoner.ask(question, budget, self.deadline)
         if verdict.answer is not None:
             self._last_proved = question, verdict
@@ -122,7 +122,7 @@ class Answerer:
 
     def _weakest_trust(self, verdict: Verdict) -> float:
         """A reasoner that gives no proof may have used any belief."""
-        if self._certain_at == self.beliefs.version:
+        if self._certain_at == self.beliefs.edits:
             return 1.0
         used = map(self.beliefs.get, verdict.proof.beliefs) if verdict.proof else self.beliefs
         return min((belief.trust for belief in used if belief), default=1.0)
@@ -130,9 +130,9 @@ class Answerer:
     def guess(self, answer: Answer) -> Answer:
         """Fill in the guess. Below `min_confidence` it counts as no answer."""
         started = perf_counter()
-        if self._fitted != self.beliefs.version:
+        if self._fitted != self.beliefs.edits:
             self.guesser.fit(self.beliefs.formulas(), list(map(self.beliefs.weight, self.beliefs)))
-            self._fitted = self.beliefs.version
+            self._fitted = self.beliefs.edits
         answer.guess = guess = self.guesser.guess(answer.formula)
         if guess.confidence >= self.min_confidence:
             answer.value, answer.source = bool(guess.answer), Source.GUESS

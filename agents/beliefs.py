@@ -37,6 +37,8 @@ class Beliefs:
         self.now = 0
         self.version = 0
         """Rises whenever a formula is gained or lost."""
+        self.edits = 0
+        """Rises with `version`, and also when a formula's trust changes."""
 
     def __contains__(self, formula: object) -> bool:
         return formula in self._held
@@ -79,7 +81,9 @@ class Beliefs:
 
     def put(self, belief: Belief) -> None:
         formula = belief.formula
-        if formula not in self._held:
+        held = self._held.get(formula)
+        self.edits += held is None or held.trust != belief.trust
+        if held is None:
             self.version += 1
             if type(formula) is Not:
                 self._denied.add(formula.parts[0])
@@ -90,3 +94,4 @@ class Beliefs:
         if type(formula) is Not:
             self._denied.remove(formula.parts[0])
         self.version += 1
+        self.edits += 1

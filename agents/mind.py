@@ -11,7 +11,6 @@ from .answers import Answer, Question, Source
 from .beliefs import Belief
 from .journal import Asked, Note
 from .plans import Steps
-from .wording import read_belief
 
 if TYPE_CHECKING:
     from .agent import BDIAgent
@@ -143,7 +142,7 @@ class Mind:
         return asked[key].answer
 
     def _read(self, formula: Formula | str) -> Formula:
-        return read_belief(formula, self.rules)
+        return self.rules.belief(formula) if isinstance(formula, str) else formula
 
     def _ask(self, question: Question) -> Steps:
         tried: list[Action] = []

@@ -6,8 +6,8 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from ..reasoning.errors import about
-from ..reasoning.formula import Formula, as_literal
+from ..reasoning.errors import InputError, about
+from ..reasoning.formula import And, Formula, as_literal
 from .beliefs import Belief
 from .messages import Kind, Message
 from .revision import Loss
@@ -136,13 +136,27 @@ class Plans:
 
 
 def _fits(formula: Formula, pattern: Pattern, read: Reader) -> bool:
-    if not isinstance(pattern, str):
-        return pattern(formula) if callable(pattern) else formula is pattern
-    if pattern.isidentifier():
-        literal = as_literal(formula)
-        return literal is not None and literal[1] and literal[0].name == pattern
-    with about(f"the trigger {pattern!r}"):
-        return formula is read(pattern)
+    if callable(pattern):
+        return pattern(formula)
+    if isinstance(pattern, str) and pattern.isidentifier():
+        # A name stands for itself with any arguments, in any spelling that the world reads.
+        args = literal[0].args if (literal := as_literal(formula)) else ()
+        texts = (f"{pattern}({','.join(args[:count])})" for count in range(1, len(args) + 1))
+        return any(_reads_as(text, formula, read) for text in (pattern, *texts))
+    with about(f"the trigger {str(pattern)!r}"):
+        wanted = read(pattern) if isinstance(pattern, str) else pattern
+        if isinstance(wanted, And):
+            raise InputError(
+                "each conjunct is a belief of its own: give one, and the rest as when="
+            )
+    return formula is wanted
+
+
+def _reads_as(text: str, formula: Formula, read: Reader) -> bool:
+    try:
+        return read(text) is formula
+    except InputError:
+        return False
 
 
 def _check_type(goal_type: object) -> None:

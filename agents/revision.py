@@ -21,6 +21,8 @@ class Loss(NamedTuple):
     reason: str
     against: tuple[Belief, ...] = ()
     """For a conflict, the beliefs that were kept instead."""
+    was_news: bool = False
+    """It went as soon as it came, so it was never listed as gained."""
 
 
 class Reviser:
@@ -110,9 +112,9 @@ class Reviser:
     def _drop(self, formula: Formula, reason: str, against: Iterable[Formula] = ()) -> Loss:
         belief = self.beliefs.get(formula)
         assert belief is not None
-        loss = Loss(belief, reason, tuple(filter(None, map(self.beliefs.get, against))))
+        kept = tuple(filter(None, map(self.beliefs.get, against)))
+        loss = Loss(belief, reason, kept, self._gained.pop(formula, None) is not None)
         self.beliefs.remove(formula)
-        self._gained.pop(formula, None)
         self._lost.append(loss)
         return loss
 

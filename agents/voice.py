@@ -100,7 +100,7 @@ class Voice:
     def blame(self, losses: Iterable[Loss]) -> None:
         """Count it against a source when its word gives way to the agent's own senses."""
         freshness = self._agent.beliefs.freshness
-        for belief, reason, against in losses:
+        for belief, reason, against, _ in losses:
             first_hand = not any(one.source in self.trust for one in against)
             if belief.source in self.trust and reason == "conflict" and first_hand:
                 weight = min(map(freshness, (belief, *against)))

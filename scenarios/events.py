@@ -108,7 +108,7 @@ class EventRecorder(Observer):
             ],
             "lost": [
                 _belief(belief) | {"reason": reason, "against": [str(one.formula) for one in kept]}
-                for belief, reason, kept in journal.lost
+                for belief, reason, kept, _ in journal.lost
             ],
             "gained": list(map(_belief, journal.gained)),
             "false_beliefs": list(map(str, filter(self._is_false, agent.beliefs.formulas()))),

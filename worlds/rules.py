@@ -58,6 +58,13 @@ class Rules:
         """The formula that a scenario's author means. Its atoms must be this world's."""
         return self.checked(as_formula(text))
 
+    def belief(self, text: str) -> Formula:
+        """Like `formula`, but an agent's own notes may use atoms that the world does not have."""
+        try:
+            return self.formula(text)
+        except InputError:
+            return as_formula(text)
+
     def speaks_of(self, formula: Formula) -> bool:
         """Whether all the formula's atoms are this world's, so that it has a truth value here."""
         return self.laws.shared(_vocabulary).issuperset(formula.atoms)

@@ -7,7 +7,7 @@ import pytest
 from switches import Do, Job, Room, SwitchOn, p, q, r, s
 
 from mesa_hunch.agents import Achieve, BDIAgent, Desire, PlanFailure, Plans, Source
-from mesa_hunch.reasoning import Atom, InputError, parse
+from mesa_hunch.reasoning import Atom, InputError, all_of, parse
 from mesa_hunch.worlds.blocks import BlockSettings, BlockWorld
 
 
@@ -257,7 +257,7 @@ def test_a_trigger_is_read_in_the_worlds_spellings(pattern):
     assert heard == [agent.rules.formula(pattern)]
 
 
-@pytest.mark.parametrize("pattern", ["on(X,C)", "coverd(A)"])
+@pytest.mark.parametrize("pattern", ["on(X,C)", "coverd(A)", "clear(Z)", "on(B,A) & clear(B)"])
 def test_a_trigger_that_could_never_fire_is_an_error(pattern):
     plans = Plans()
     plans.on_belief(pattern)(print)
@@ -265,16 +265,43 @@ def test_a_trigger_that_could_never_fire_is_an_error(pattern):
         block_agent(plans).step()
 
 
-def test_a_note_may_mix_its_own_atoms_with_the_worlds():
-    agent = block_agent(job_with(lambda mind, goal: mind.believe("ready | clear(a)")), [Job()])
+@pytest.mark.parametrize(
+    ("name", "fits"),
+    [
+        ("clear", "~covered(B) & ~covered(C)"),
+        ("ontable", "on(A,Table) & on(C,Table)"),
+        ("ON", "on(A,Table) & on(B,A) & on(C,Table)"),
+        ("BonA", "on(B,A)"),
+    ],
+)
+def test_a_trigger_may_be_a_name_in_any_spelling(name, fits):
+    plans, heard = Plans(), []
+    plans.on_belief(name)(lambda mind, belief: heard.append(belief.formula))
+    block_agent(plans).step()
+    assert all_of(heard) is parse(fits)
+
+
+def test_news_that_is_turned_away_is_no_loss():
+    plans, lost = job_with(lambda mind, goal: mind.believe("on(A,C)", trust=0.3)), []
+    plans.on_loss("on")(lambda mind, belief: lost.append(belief))
+    agent = block_agent(plans, [Job()])
     agent.step()
-    assert parse("ready | ~covered(A)") in agent.beliefs
+    assert len(agent.journal.lost) == 1
+    agent.step()
+    assert lost == []
+
+
+def test_a_note_may_mix_its_own_atoms_with_the_worlds():
+    agent = block_agent(job_with(lambda mind, goal: mind.believe("recovered | clear(a)")), [Job()])
+    agent.step()
+    assert parse("recovered | ~covered(A)") in agent.beliefs
 
 
 @pytest.mark.parametrize(("deadline", "ending"), [(1, "given up"), (2, "achieved")])
-def test_a_goal_reached_in_the_step_of_its_deadline_is_achieved(deadline, ending):
+@pytest.mark.parametrize("goal", [p, Chore("a", 2)])
+def test_a_goal_reached_in_the_step_of_its_deadline_is_achieved(goal, deadline, ending):
     room = Room()
-    room.add(basics, [Desire(p, deadline=deadline)])
+    room.add(basics, [Desire(goal, deadline=deadline)])
     room.go(4)
     assert room.notes[-1].event == ending
 

@@ -64,6 +64,14 @@ def test_a_proof_is_kept_for_as_long_as_the_beliefs_that_it_used():
     assert told(mind.answer(r)) == (None, "none", "undetermined")
 
 
+def test_a_change_of_trust_alone_reaches_proofs_and_guesses():
+    mind = answerer()
+    assert (mind.answer(q).confidence, mind.answer(r).source) == (1, "guess")
+    mind.beliefs.put(Belief(p, trust=0.3))
+    assert (mind.answer(q).confidence, mind.answer(r).source) == (0.3, "guess")
+    assert mind.guesser.fits[-1][p] == 0.3
+
+
 def test_a_timeout_leads_to_a_guess_and_a_larger_budget_to_a_proof():
     assert told(answerer(HARD, budget=1).answer(r)) == (True, "guess", "timeout")
     assert told(answerer(HARD, budget=1, strategy="reason").answer(r)) == (None, "none", "timeout")

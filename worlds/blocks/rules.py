@@ -33,6 +33,10 @@ class BlockRules(Rules):
         return BlockEnglish(self.objects, free=False)
 
     @cached_property
+    def _note_taker(self) -> BlockEnglish:
+        return BlockEnglish(self.objects, free=False, other_atoms=True)
+
+    @cached_property
     def _listener(self) -> BlockEnglish:
         return BlockEnglish(self.objects, self._free_english)
 
@@ -63,6 +67,9 @@ class BlockRules(Rules):
 
     def formula(self, text: str) -> Formula:
         return self.english.formula(text)
+
+    def belief(self, text: str) -> Formula:
+        return self._note_taker.formula(text)
 
     def understand(self, sentence: str) -> Meaning:
         reading = self._listener.read(sentence)
