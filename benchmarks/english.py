@@ -1,7 +1,7 @@
 """Scores the reader of block English on the model-labelled sentences that the tests hold.
 
-Run `python benchmarks/english.py [SET ...]`. With no set named, it scores `unseen`, and then the
-development sets together. With `--misses`, each miss is listed.
+Run `python benchmarks/english.py [SET ...]`. With no set named, it scores `unseen` if it is
+there, the development sets together, and `traps`. With `--misses`, each miss is listed.
 """
 
 import csv
@@ -19,7 +19,10 @@ from mesa_hunch.worlds.blocks.laws import block_laws
 
 BLOCKS = ("A", "B", "C", "D", "E", "I", "red", "green", "blue")
 FOLDER = Path(__file__).resolve().parents[1] / "tests" / "worlds" / "block_sentences"
-DEVELOPMENT = sorted(path.stem for path in FOLDER.glob("*.tsv") if path.stem != "unseen")
+SETS = sorted(path.stem for path in FOLDER.glob("*.tsv"))
+DEVELOPMENT = [name for name in SETS if name not in ("unseen", "traps")]
+GROUPS = {"unseen": ["unseen"]} if "unseen" in SETS else {}
+GROUPS |= {"development": DEVELOPMENT, "traps": ["traps"]}
 
 
 def sentences(name):
@@ -50,7 +53,7 @@ def main():
     names = [argument for argument in sys.argv[1:] if argument != "--misses"]
     if not text_available():
         print("The text extra is not installed, so only the grammar is scored.")
-    groups = {name: [name] for name in names} or {"unseen": ["unseen"], "the rest": DEVELOPMENT}
+    groups = {name: [name] for name in names} or GROUPS
     for name, sets in groups.items():
         for free in (False, True) if text_available() else (False,):
             judged = results(sets, free)

@@ -22,7 +22,7 @@ _DOUBTFUL = {
     r"\b(not|nothing|never)\b.*\b(seen|spotted|observed)\b": "what is not seen may still be there",
     r"\babove the (table|floor|ground|desk)": "every block is above the table",
     r"\bonly\b(?! (if|when)).*\b(table|floor|ground|desk)": "'only' speaks of blocks not named",
-    r"^have (?!.*\b(been|got)\b)": "it may be a question or a command",
+    r"^have (?!.*\b(been|got|you|we)\b)": "it may be a question or a command",
 }
 _REQUEST = re.compile(
     r"\b((can|could|would|will) (you|some(one|body))|please|how about|why|ok|okay)\b"
@@ -31,14 +31,12 @@ _REQUEST = re.compile(
 _POINTING = frozenset(("it", "with", "then", "other", "which", "first"))
 
 
-def check_words(words: Sequence[str]) -> None:
+def doubt_about(words: Sequence[str]) -> str | None:
     text = " ".join(words).lower()
-    for pattern, reason in _DOUBTFUL.items():
-        if re.search(pattern, text):
-            raise Unreadable(reason)
+    return next((why for pattern, why in _DOUBTFUL.items() if re.search(pattern, text)), None)
 
 
-def check_meaning(words: Sequence[str], meaning: Meaning, asks: bool, plain: bool) -> None:
+def checked(words: Sequence[str], meaning: Meaning, asks: bool, plain: bool) -> Meaning:
     """`asks` if the sentence ends in a question mark, and `plain` if the grammar alone read it."""
     lowered = [word.lower() for word in words]
     if meaning.kind == "command" and asks and not _REQUEST.search(" ".join(lowered)):
@@ -46,11 +44,12 @@ def check_meaning(words: Sequence[str], meaning: Meaning, asks: bool, plain: boo
     if meaning.kind == "statement" and lowered[-1] == "please" and not asks:
         raise Unreadable("it may be a statement or a command")
     literal = plain and meaning.kind != "command" and _POINTING.isdisjoint(lowered)
-    if not literal and _is_impossible(meaning.formula):
+    if not literal and is_impossible(meaning.formula):
         raise Unreadable("its parts cannot all be true at once")
+    return meaning._replace(kind="question") if asks and meaning.kind == "statement" else meaning
 
 
-def _is_impossible(formula: Formula) -> bool:
+def is_impossible(formula: Formula) -> bool:
     parts = conjuncts(formula)
     resting = [part.args for part in parts if isinstance(part, Atom) and part.name == "on"]
     return (

@@ -17,6 +17,7 @@ IS_CLEAR, IS_COVERED = Atom("is_clear"), Atom("is_covered")
 
 
 Kind = Literal["statement", "command", "question"]
+KINDS = frozenset[Kind](("statement", "command", "question"))
 
 
 class Meaning(NamedTuple):

@@ -10,9 +10,9 @@ from ....reasoning.errors import InputError
 from ....reasoning.formula import Formula
 from ....reasoning.parser import parse
 from ..spelling import BlockSpelling
-from .doubts import check_meaning, check_words
+from .doubts import checked, doubt_about
 from .grammar import meaning_of
-from .meaning import Kind, Meaning, Unreadable
+from .meaning import KINDS, Kind, Meaning, Unreadable
 from .wording import worded
 from .words import NAME, PLAIN, UNKNOWN, Word, split_words, taggings, without_fillers
 
@@ -23,7 +23,6 @@ MAX_WORDS = 200
 
 Method = Literal["grammar", "similarity"]
 
-_KINDS = ("statement", "command", "question")
 _FORMULA_SYMBOL = re.compile(r"[][()&|~^<>=¬∧∨→↔⊕⊃]|![\w\s]")
 
 
@@ -62,20 +61,17 @@ class BlockEnglish:
     def read(self, sentence: str) -> Reading:
         """The sentence's one safe reading, or the reason why it has none."""
         asks = sentence.rstrip(" \t\n\"'”").endswith("?")
-        words = split_words(sentence)
         try:
-            meaning, score, method = self._understand(words)
-            check_meaning(words, meaning, asks, plain=method == "grammar")
+            (formula, kind), score, method = self._understand(split_words(sentence), asks)
         except Unreadable as doubt:
             return Reading(None, "question" if asks else "statement", reason=str(doubt))
-        formula, kind = meaning
-        return Reading(formula, "question" if asks and kind == "statement" else kind, score, method)
+        return Reading(formula, kind, score, method)
 
     def formula(self, text: str) -> Formula:
         """The formula that the text spells, or says in English. Raises `InputError` if neither."""
         return self.scored_formula(text)[0]
 
-    def scored_formula(self, text: str, kinds: Collection[str] = _KINDS) -> tuple[Formula, float]:
+    def scored_formula(self, text: str, kinds: Collection[str] = KINDS) -> tuple[Formula, float]:
         """As `formula`, with the reading's score. English must be of one of these kinds."""
         try:
             spelt = parse(text)
@@ -96,20 +92,29 @@ class BlockEnglish:
         """A plain sentence, chosen at random, for a literal or a disjunction of literals."""
         return worded(self._spelling.formula(formula), rng)
 
-    def _understand(self, words: Sequence[str]) -> tuple[Meaning, float, Method]:
+    def _understand(self, words: Sequence[str], asks: bool) -> tuple[Meaning, float, Method]:
         if not 1 <= len(words) <= MAX_WORDS:
             raise Unreadable(f"a sentence has 1 to {MAX_WORDS} words")
-        check_words(words)
         plain = taggings(words, self._spelling, PLAIN)
-        for tagged in plain:
-            if meaning := meaning_of(tuple(without_fillers(tagged))):
-                return meaning, 1.0, "grammar"
-        if any(word.tag == NAME for word in plain[0]) and self._may_be_free():
-            from .similarity import best_match
+        try:
+            return self._by_grammar(words, plain, asks), 1.0, "grammar"
+        except Unreadable:
+            if any(word.tag == NAME for word in plain[0]) and self._may_be_free():
+                from .similarity import best_match
 
-            if match := best_match(words, self._spelling):
-                return *match, "similarity"
-        raise Unreadable(self._why_not(plain[-1]))
+                if match := best_match(words, asks, self._spelling):
+                    return *match, "similarity"
+            raise
+
+    def _by_grammar(
+        self, words: Sequence[str], ways: Sequence[Sequence[Word]], asks: bool
+    ) -> Meaning:
+        if doubt := doubt_about(words):
+            raise Unreadable(doubt)
+        for tagged in ways:
+            if meaning := meaning_of(tuple(without_fillers(tagged))):
+                return checked(words, meaning, asks, plain=True)
+        raise Unreadable(self._why_not(ways[-1]))
 
     def _may_be_free(self) -> bool:
         if self._free is None:
