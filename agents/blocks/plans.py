@@ -123,7 +123,10 @@ def _take_off(mind: Mind, above: str, goal: Clear) -> Steps:
     was_believed = resting in mind.beliefs
 
     def needless() -> bool:
-        return goal.needless() or (was_believed and resting not in mind.beliefs)
+        if resting in mind.beliefs:
+            return goal.needless()
+        # It was believed to be in the way, or guessed to be and is now known to rest elsewhere.
+        return was_believed or _support_of(mind, above) is not None or goal.needless()
 
     yield Clear(above, goal.part_of, needless)
     if not needless():

@@ -7,7 +7,8 @@ import pytest
 from switches import Do, Job, Room, SwitchOn, p, q, r, s
 
 from mesa_hunch.agents import Achieve, BDIAgent, Desire, PlanFailure, Plans, Source
-from mesa_hunch.reasoning import Atom, InputError, all_of, parse
+from mesa_hunch.reasoning import Atom, Guess, InputError, all_of, parse
+from mesa_hunch.scenarios import run_scenario
 from mesa_hunch.worlds.blocks import BlockSettings, BlockWorld
 
 
@@ -425,3 +426,27 @@ def test_a_slip_in_a_plan_is_an_error_and_not_a_wrong_answer(body, cause):
         room.go(1)
     with pytest.raises(TypeError, match="class of goal"):
         Plans().achieve(body)
+
+
+class BlamesC:
+    """Guesses that C is on A, and that all else is false."""
+
+    def __init__(self, laws, seed):
+        pass
+
+    def fit(self, beliefs, weights=None):
+        pass
+
+    def guess(self, question):
+        return Guess(question is parse("on(C,A)"), 0.9)
+
+    def evidence(self, question, count=5):
+        return []
+
+
+def test_a_block_guessed_to_be_in_the_way_is_left_alone_once_seen_elsewhere():
+    world = {"start": [["A", "E"], ["B", "C", "D"]], "goal": "~covered(A)", "sight": 0.0}
+    knows = ["on(A,Table)", "covered(A)", "on(D,C)", "~covered(D)"]
+    agents = [{"knows": knows, "guesser": BlamesC}, {"pursues": "nothing"}]
+    summary = run_scenario({"world": world, "agents": agents}).summary
+    assert (summary["solved"], summary["moves"]) == (True, 1)
