@@ -49,14 +49,13 @@ def share_read(english, path):
 @pytest.mark.parametrize("path", SETS, ids=lambda path: path.stem)
 def test_the_grammar_alone_misreads_no_labelled_sentence(path):
     share = share_read(GRAMMAR, path)
-    assert share > 0.5 or path.stem in ("seventh", "traps", "unseen")
+    assert share > 0.5 or path.stem in ("seventh", "traps")
 
 
 @pytest.mark.parametrize("path", SETS, ids=lambda path: path.stem)
 def test_with_similarity_most_are_read_and_none_wrongly(free, path):
-    assert share_read(free, path) >= {"unseen": 0.85, "traps": 0.6, "seventh": 0.9}.get(
-        path.stem, 0.95
-    )
+    least = {"unseen": 0.9, "traps": 0.6, "seventh": 0.9}.get(path.stem, 0.95)
+    assert share_read(free, path) >= least
 
 
 @pytest.mark.parametrize(
