@@ -16,6 +16,8 @@ from time import perf_counter, process_time
 from mesa_hunch.scenarios import HunchModel
 
 SETTINGS = {"probes": 0, "maintain": True, "drift": 0.05}
+# How much a crowd gets in its own way differs widely from one world to the next.
+SEEDS = range(3)
 
 
 def peak_megabytes():
@@ -49,7 +51,12 @@ def logged(**settings):
         subprocess.run(command, check=True, capture_output=True)
         whole = perf_counter() - started
         *_, last = csv.DictReader(Path(folder, "times.csv").read_text().splitlines())
-    return float(last["seconds_so_far"]), whole
+    return {"steps": float(last["seconds_so_far"]), "whole": whole}
+
+
+def spread(runs, key, form):
+    values = [run[key] for run in runs]
+    return f"{min(values):{form}} to {max(values):{form}}"
 
 
 def start_up(*arguments):
@@ -62,19 +69,27 @@ def start_up(*arguments):
 
 
 def main():
-    runs = {}
-    for blocks, agents in ((50, 10), (20, 100), (20, 10)):
-        run = runs[blocks, agents] = apart(blocks=blocks, size=agents, steps=200)
+    times = {}
+    for blocks, agents, steps in ((50, 10, 200), (20, 100, 200), (20, 10, 200), (20, 10, 2000)):
+        size = {"blocks": blocks, "size": agents, "steps": steps}
+        runs = [apart(**size, seed=seed) for seed in SEEDS]
+        times[blocks, agents, steps] = [run["after_laws"] for run in runs]
         print(
-            f"{blocks} blocks, {agents} agents, 200 steps: {run['seconds']:.1f} s, "
-            f"{run['megabytes']:.0f} MB; agents reached a goal {run['goals']['restored']} times, "
-            f"and the whole goal held in {run['goal_held']:.0%} of the steps"
+            f"{blocks} blocks, {agents} agents, {steps} steps: {spread(runs, 'seconds', '.0f')} s, "
+            f"{spread(runs, 'megabytes', '.0f')} MB; the whole goal held in "
+            f"{spread(runs, 'goal_held', '.0%')} of the steps"
         )
-        steps, whole = logged(blocks=blocks, size=agents, steps=200)
-        print(f"  with logs: {steps:.0f} s for the steps, {whole:.0f} s for the whole command")
-    for more, run in (("agents", runs[20, 100]), ("steps", apart(blocks=20, size=10, steps=2000))):
-        ratio = run["after_laws"] / runs[20, 10]["after_laws"]
-        print(f"ten times the {more}: {ratio:.1f} times the time, building the laws apart")
+        if steps == 200:
+            runs = [logged(**size, seed=seed) for seed in SEEDS]
+            print(
+                f"  with logs: {spread(runs, 'steps', '.0f')} s for the steps, "
+                f"{spread(runs, 'whole', '.0f')} s for the whole command"
+            )
+    small = times[20, 10, 200]
+    for more, large in (("agents", times[20, 100, 200]), ("steps", times[20, 10, 2000])):
+        each = ", ".join(f"{one / other:.1f}" for one, other in zip(large, small, strict=True))
+        ratio = sum(large) / sum(small)
+        print(f"ten times the {more}: {ratio:.1f} times the time ({each}), building the laws apart")
     long = apart(memory=60, size=2, steps=10_000)
     print(
         f"memory = 60: {long['early']:.0f} MB at step 1,000, {long['megabytes']:.0f} MB at 10,000"
