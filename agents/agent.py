@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 from itertools import chain
@@ -206,6 +206,12 @@ class BDIAgent(mesa.Agent):
 
     def _react(self) -> None:
         heard = self.voice.respond()
+        events = chain(self._belief_events(), heard)
+        for reaction in self._plans.reactions(events, self._read):
+            self.adopt(Desire(reaction, reaction.priority))
+
+    def _belief_events(self) -> Iterator[Belief | Loss]:
+        """Losses, then gains. They are worked out only if the plans have a trigger."""
         own_gains, own_losses = self._own_changes
         # News that was turned away is no loss, and nor is a belief that has been heard again.
         gone = {
@@ -213,9 +219,7 @@ class BDIAgent(mesa.Agent):
             for loss in (*own_losses, *self.journal.lost)
             if not loss.was_news and loss.belief.formula not in self.beliefs
         }
-        events = chain(gone.values(), own_gains, self.journal.gained, heard)
-        for reaction in self._plans.reactions(events, self._read):
-            self.adopt(Desire(reaction, reaction.priority))
+        yield from (*gone.values(), *own_gains, *self.journal.gained)
 
     def _choose(self) -> Action | None:
         """The action that ends in this step. A slow one keeps the agent busy until then."""

@@ -23,6 +23,7 @@ Context = Formula | str | Callable[["Mind", Any], Formula | str | bool] | None
 Pattern = Formula | str | Callable[[Formula], bool]
 Event = Belief | Loss | Message
 Reader = Callable[[str], Formula]
+Filter = Callable[[Event, Reader], bool]
 
 
 class PlanFailure(Exception):
@@ -58,7 +59,7 @@ class Plans:
         self._inherited = inherited
         self._plans: list[tuple[type, Plan]] = []
         self._handlers: list[tuple[type, Plan]] = []
-        self._triggers: list[tuple[Callable[[Event, Reader], bool], Plan, float]] = []
+        self._triggers: list[tuple[Filter, Plan, float]] = []
 
     def achieve(self, goal_type: type, when: Context = None) -> Callable[[Body], Body]:
         """Register `plan(mind, goal)` for goals of this type.
@@ -88,7 +89,7 @@ class Plans:
         def fits(event: Event, read: Reader) -> bool:
             return isinstance(event, Belief) and _fits(event.formula, pattern, read)
 
-        return _registrar(lambda body: self._triggers.append((fits, Plan(body, when), priority)))
+        return self._trigger(fits, when, priority)
 
     def on_loss(
         self, pattern: Pattern, when: Context = None, priority: float = 1
@@ -98,7 +99,7 @@ class Plans:
         def fits(event: Event, read: Reader) -> bool:
             return isinstance(event, Loss) and _fits(event.belief.formula, pattern, read)
 
-        return _registrar(lambda body: self._triggers.append((fits, Plan(body, when), priority)))
+        return self._trigger(fits, when, priority)
 
     def on_message(
         self, kind: Kind | None = None, when: Context = None, priority: float = 1
@@ -108,7 +109,7 @@ class Plans:
         def fits(event: Event, read: Reader) -> bool:
             return isinstance(event, Message) and kind in (None, event.kind)
 
-        return _registrar(lambda body: self._triggers.append((fits, Plan(body, when), priority)))
+        return self._trigger(fits, when, priority)
 
     def for_goal(self, goal: Any) -> list[Plan]:
         if isinstance(goal, Reaction):
@@ -128,6 +129,9 @@ class Plans:
             for fits, plan, priority in triggers
             if fits(event, read)
         ]
+
+    def _trigger(self, fits: Filter, when: Context, priority: float) -> Callable[[Body], Body]:
+        return _registrar(lambda body: self._triggers.append((fits, Plan(body, when), priority)))
 
     def _libraries(self) -> Iterator[Plans]:
         yield self

@@ -28,13 +28,20 @@ def split_assignment(text: str) -> tuple[str, str]:
     return key.strip(), value.strip()
 
 
+def stands_for(key: str, path: str) -> bool:
+    """Whether the key is this path, with or without its table."""
+    spelt, path = key.replace("-", "_"), path.replace("-", "_")
+    table, _, name = path.partition(".")
+    return spelt == path or (spelt == name and table != "agents")
+
+
 def full_key(key: str, data: dict[str, Any]) -> str:
     """The key with its table, such as `costs.look` for `look`."""
     if key.startswith("agents."):
         return key
     paths = setting_paths(data)
     spelt = key.replace("-", "_")
-    matches = [spelt] if spelt in paths else [one for one in paths if one.endswith(f".{spelt}")]
+    matches = [spelt] if spelt in paths else [path for path in paths if stands_for(key, path)]
     if len(matches) > 1:
         raise InputError(f"the key {key!r} could be {' or '.join(matches)}: say which")
     if not matches:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -114,16 +114,19 @@ def _explain(
     if first["type"] == "value_error":
         return f"{key}: {first['msg'].removeprefix('Value error, ')}"
     depth = first["loc"].index(field) + 1 if field else 0
-    errors = [error for error in errors if error["loc"][:depth] == first["loc"][:depth]]
+    branches = [error for error in errors if error["loc"][:depth] == first["loc"][:depth]]
     # A branch that failed only at an item of the list is the one that was meant.
-    for error in errors:
+    for error in branches:
         if len(error["loc"]) > depth + 1 and isinstance(place := error["loc"][depth + 1], int):
-            key, first, errors = f"{key}: item {place + 1}", error, [error]
-            break
+            return f"{key}: item {place + 1}: {_expected([error])}"
+    return f"{key}: {_expected(branches)}"
+
+
+def _expected(errors: Sequence[Mapping[str, Any]]) -> str:
     wanted = dict.fromkeys(
         "a table"
         if error["type"] == "model_type"
         else error["msg"].removeprefix("Input should be ")
         for error in errors
     )
-    return f"{key}: expected {', or '.join(wanted)}; got {first['input']!r:.60}"
+    return f"expected {', or '.join(wanted)}; got {errors[0]['input']!r:.60}"

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from ..scenarios.model import HunchModel, Observer
 from ..scenarios.reports import Report
-from .story import counted
+from .story import VERDICTS, counted
 from .terminal import plain, progress_bar, say, say_table
 
 # Past this many lines a progress bar says more than the steps do.
@@ -64,12 +64,11 @@ def _step_line(report: Report) -> str:
 
 
 def say_summary(summary: dict[str, Any], folder: Path | None) -> None:
-    verdict = {True: "Goal reached", False: "Goal not reached", None: "Ran with no goal"}
     limit = " (the step limit)" if summary["hit_step_limit"] else ""
     fewest = summary["optimal_moves"]
     say()
     length = counted(summary["steps"], "step") + limit
-    say(f"{verdict[summary['solved']]}: {length}, cost {summary['cost']:.2f}.")
+    say(f"{VERDICTS[summary['solved']]}: {length}, cost {summary['cost']:.2f}.")
     if summary["solved"] is not None:
         say(
             f"Moves: {summary['moves']}"

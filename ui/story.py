@@ -11,6 +11,8 @@ Tone = Literal["", "good", "bad", "faint"]
 
 MOMENTS = {"wrong": "wrong guess", "timeout": "timeout", "failed": "failed move"}
 """What a reader may want to jump to."""
+VERDICTS = {True: "Goal reached", False: "Goal not reached", None: "Ran with no goal"}
+"""By whether the run was solved."""
 
 _LONGEST_FORMULA = 1_000
 _BRIEF = 44
@@ -75,10 +77,9 @@ def ending(end: End | None) -> str:
     if end is None:
         return "The log stops before the run's end"
     summary = end.summary
-    verdict = {True: "Goal reached", False: "Goal not reached", None: "Ran with no goal"}
     limit = " (the limit)" if summary["hit_step_limit"] else ""
     steps = counted(summary["steps"], "step")
-    return f"{verdict[summary['solved']]}: {steps}{limit}, cost {summary['cost']:.2f}"
+    return f"{VERDICTS[summary['solved']]}: {steps}{limit}, cost {summary['cost']:.2f}"
 
 
 def effort(end: End) -> str:

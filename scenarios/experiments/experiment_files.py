@@ -23,6 +23,7 @@ from ..files import (
     package_versions,
     read_toml,
 )
+from ..overrides import stands_for
 from ..schema import CODE_KEYS
 from .design import Experiment
 
@@ -44,7 +45,7 @@ def load_experiment(source: ScenarioSource = DEFAULT_SCENARIO, **given: Any) -> 
             kept = {
                 key: value
                 for key, value in written[table].items()
-                if not any(_same_key(key, other) for other in named)
+                if not any(stands_for(key, other) or stands_for(other, key) for other in named)
             }
             given[table] = kept | dict(given.get(table, {}))
         return Experiment(**written | given)
@@ -87,12 +88,6 @@ def differences(saved: dict[str, Any], wanted: dict[str, Any]) -> list[str]:
         return list(value.items()) if name == "vary" and isinstance(value, dict) else value
 
     return [name for name in wanted if part(saved, name) != part(wanted, name)]
-
-
-def _same_key(one: str, other: str) -> bool:
-    """A key may be written with or without its table."""
-    short, long = sorted((key.replace("-", "_").split(".") for key in (one, other)), key=len)
-    return short == long or (len(long) == 2 and short == long[1:])
 
 
 def _key_in(cause: str) -> str:

@@ -14,6 +14,7 @@ from ...scenarios.experiments.bootstrap import FEWEST_SEEDS, RESAMPLES
 from ...scenarios.experiments.quiz import MOMENTS
 from ...scenarios.experiments.results import Results
 from ...scenarios.experiments.store import DESCRIPTION, REPORT
+from ..saving import write_whole
 from .drawing import STYLE, Plot
 from .question_plots import question_plots
 from .tables import cell_name, question_tables, sweep_table, task_table
@@ -44,9 +45,7 @@ def write_report(results: Results, folder: Path) -> None:
         moments=MOMENTS,
     )
     # The page marks the folder as finished, so it must appear whole or not at all.
-    draft = folder / f".{REPORT}"
-    draft.write_text(page, encoding="utf-8", newline="")
-    draft.replace(folder / REPORT)
+    write_whole(folder / REPORT, page.encode())
 
 
 def _saved(plots: Iterable[Plot], folder: Path) -> list[tuple[str, str]]:
