@@ -1,43 +1,11 @@
 """Desires, plans, failure and commitment."""
 
-from dataclasses import dataclass
-
-import mesa
 import pytest
-from switches import Do, Job, Room, SwitchOn, p, q, r, s
+from chores import Chore, basics, job_plans, job_with
+from switches import Do, Job, Room, p, q, r
 
-from mesa_hunch.agents import Achieve, BDIAgent, Desire, PlanFailure, Plans, Source
-from mesa_hunch.reasoning import Atom, Guess, InputError, all_of, parse
-from mesa_hunch.scenarios import run_scenario
-from mesa_hunch.worlds.blocks import BlockSettings, BlockWorld
-
-
-@dataclass(frozen=True)
-class Chore:
-    name: str
-    length: int = 1
-
-
-basics = Plans()
-
-
-@basics.achieve(Chore)
-def do_chore(mind, goal):
-    for _ in range(goal.length):
-        yield Do(goal.name)
-
-
-@basics.achieve(Achieve)
-def switch_on(mind, goal):
-    yield Do("walk")
-    yield SwitchOn(goal.condition)
-
-
-def job_plans(*action_names):
-    plans = Plans(basics)
-    for name in action_names:
-        plans.achieve(Job)(lambda mind, goal, name=name: (yield Chore(name)))
-    return plans
+from mesa_hunch.agents import Achieve, Desire, PlanFailure, Plans, Source
+from mesa_hunch.reasoning import Atom, InputError
 
 
 def test_an_achievement_goal_ends_once_reached():
@@ -223,81 +191,6 @@ def test_endless_thinking_and_circular_subgoals_do_not_hang():
     assert room.noted("thinking")
 
 
-@pytest.mark.parametrize("pattern", [q, "q", lambda formula: formula is q])
-def test_a_new_belief_triggers_a_plan_once(pattern):
-    plans = Plans(basics)
-    plans.on_belief(pattern)(lambda mind, belief: (yield Do(f"saw {belief.formula}")))
-    room = Room()
-    room.add(plans, [Chore("a", 3)], sees=[q, r])
-    room.go(1)
-    room.world.state = frozenset([q, r])
-    assert room.go(6) == ["a", "saw q", "a", "a"]
-
-
-def test_a_lost_belief_triggers_a_plan_whether_news_or_a_plan_drops_it():
-    plans = job_with(lambda mind, goal: mind.forget(r))
-    plans.on_loss(lambda formula: True)(lambda mind, belief: (yield Do(f"lost {belief.formula}")))
-    room = Room([q])
-    room.add(plans, [Job()], sees=[q, s], knows=[r])
-    assert room.go(3) == ["lost r"]
-    room.world.state = frozenset()
-    assert room.go(3) == ["lost r", "lost q"]
-
-
-def block_agent(plans, goals=()):
-    world = BlockWorld(BlockSettings(start=[["A", "B"], ["C"]], goal="none"))
-    return BDIAgent(mesa.Model(rng=0), world, plans, goals)
-
-
-@pytest.mark.parametrize("pattern", ["clear(B)", "ontable(C)", "on(b,a)", "B is on A"])
-def test_a_trigger_is_read_in_the_worlds_spellings(pattern):
-    plans, heard = Plans(), []
-    plans.on_belief(pattern)(lambda mind, belief: heard.append(belief.formula))
-    agent = block_agent(plans)
-    agent.step()
-    assert heard == [agent.rules.formula(pattern)]
-
-
-@pytest.mark.parametrize("pattern", ["on(X,C)", "coverd(A)", "clear(Z)", "on(B,A) & clear(B)"])
-def test_a_trigger_that_could_never_fire_is_an_error(pattern):
-    plans = Plans()
-    plans.on_belief(pattern)(print)
-    with pytest.raises(InputError, match="the trigger"):
-        block_agent(plans).step()
-
-
-@pytest.mark.parametrize(
-    ("name", "fits"),
-    [
-        ("clear", "~covered(B) & ~covered(C)"),
-        ("ontable", "on(A,Table) & on(C,Table)"),
-        ("ON", "on(A,Table) & on(B,A) & on(C,Table)"),
-        ("BonA", "on(B,A)"),
-    ],
-)
-def test_a_trigger_may_be_a_name_in_any_spelling(name, fits):
-    plans, heard = Plans(), []
-    plans.on_belief(name)(lambda mind, belief: heard.append(belief.formula))
-    block_agent(plans).step()
-    assert all_of(heard) is parse(fits)
-
-
-def test_news_that_is_turned_away_is_no_loss():
-    plans, lost = job_with(lambda mind, goal: mind.believe("on(A,C)", trust=0.3)), []
-    plans.on_loss("on")(lambda mind, belief: lost.append(belief))
-    agent = block_agent(plans, [Job()])
-    agent.step()
-    assert len(agent.journal.lost) == 1
-    agent.step()
-    assert lost == []
-
-
-def test_a_note_may_mix_its_own_atoms_with_the_worlds():
-    agent = block_agent(job_with(lambda mind, goal: mind.believe("recovered | clear(a)")), [Job()])
-    agent.step()
-    assert parse("recovered | ~covered(A)") in agent.beliefs
-
-
 @pytest.mark.parametrize(("deadline", "ending"), [(1, "given up"), (2, "achieved")])
 @pytest.mark.parametrize("goal", [p, Chore("a", 2)])
 def test_a_goal_reached_in_the_step_of_its_deadline_is_achieved(goal, deadline, ending):
@@ -305,38 +198,6 @@ def test_a_goal_reached_in_the_step_of_its_deadline_is_achieved(goal, deadline, 
     room.add(basics, [Desire(goal, deadline=deadline)])
     room.go(4)
     assert room.notes[-1].event == ending
-
-
-def test_a_plan_that_rested_on_a_wrong_guess_starts_over():
-    plans = Plans()
-
-    @plans.achieve(Job)
-    def act_on_it(mind, goal):
-        lit = yield mind.ask(p)
-        for _ in range(3):
-            yield Do(f"as if {lit}")
-
-    room = Room([p])
-    agent = room.add(plans, [Job()], guesser="closed-world")
-    room.go(1)
-    assert agent.beliefs.value(p) is None
-    room.world.visible["a"] = [p]
-    assert room.go(5) == ["as if False", *["as if True"] * 3]
-    assert room.noted("wrong guess")[0].detail == "p was guessed false"
-
-
-def test_guessing_that_teaches_nothing_gives_way_to_a_look():
-    plans = Plans()
-    plans.achieve(Job)(lambda mind, goal: (yield Do("good" if (yield mind.ask(p)) else "bad")))
-    room = Room([p])
-    room.add(plans, [Job()], guesser="closed-world")
-    assert room.go(5) == ["bad", "peek(p)", "good"]
-
-
-def job_with(body, **terms):
-    plans = Plans(basics)
-    plans.achieve(Job, **terms)(body)
-    return plans
 
 
 def test_a_question_repeated_within_a_step_is_counted_once():
@@ -396,20 +257,6 @@ def test_a_goal_that_adopts_another_for_ever_does_not_stop_the_clock(increment, 
     assert len(room.noted("achieved")) == rounds
 
 
-def test_a_plan_can_add_and_drop_beliefs_of_its_own():
-    def take_notes(mind, goal):
-        mind.believe(Atom("noted") & p)
-        mind.forget("p")
-
-    plans = job_with(take_notes)
-    plans.on_belief("noted")(lambda mind, belief: (yield Do(belief.source)))
-    room = Room()
-    agent = room.add(plans, [Job()])
-    room.go(1)
-    assert [belief.formula for belief in agent.journal.gained] == [Atom("noted")]
-    assert room.go(3) == ["self"]
-
-
 @pytest.mark.parametrize(
     ("body", "cause"),
     [
@@ -426,27 +273,3 @@ def test_a_slip_in_a_plan_is_an_error_and_not_a_wrong_answer(body, cause):
         room.go(1)
     with pytest.raises(TypeError, match="class of goal"):
         Plans().achieve(body)
-
-
-class BlamesC:
-    """Guesses that C is on A, and that all else is false."""
-
-    def __init__(self, laws, seed):
-        pass
-
-    def fit(self, beliefs, weights=None):
-        pass
-
-    def guess(self, question):
-        return Guess(question is parse("on(C,A)"), 0.9)
-
-    def evidence(self, question, count=5):
-        return []
-
-
-def test_a_block_guessed_to_be_in_the_way_is_left_alone_once_seen_elsewhere():
-    world = {"start": [["A", "E"], ["B", "C", "D"]], "goal": "~covered(A)", "sight": 0.0}
-    knows = ["on(A,Table)", "covered(A)", "on(D,C)", "~covered(D)"]
-    agents = [{"knows": knows, "guesser": BlamesC}, {"pursues": "nothing"}]
-    summary = run_scenario({"world": world, "agents": agents}).summary
-    assert (summary["solved"], summary["moves"]) == (True, 1)
