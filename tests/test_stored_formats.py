@@ -1,5 +1,6 @@
 """Files from earlier releases still open, whole."""
 
+import csv
 import json
 import shutil
 import tomllib
@@ -23,6 +24,10 @@ def keeps(old, new):
     return old == new
 
 
+def rows(path):
+    return list(csv.DictReader(path.read_text(encoding="utf-8").splitlines()))
+
+
 def test_the_current_format_has_a_fixture():
     assert FORMATS[-1].name == f"format-{load_scenario().format}"
 
@@ -38,8 +43,9 @@ def test_a_scenario_keeps_every_setting_and_runs(folder):
 
 
 @each_format
-def test_a_run_opens_with_every_question(folder, hunch, tmp_path):
-    run = shutil.copytree(folder / "run", tmp_path / "run")
+@pytest.mark.parametrize("name", ["run", "team-run"])
+def test_a_run_opens_with_every_question(folder, name, hunch, tmp_path):
+    run = shutil.copytree(folder / name, tmp_path / "run")
     decisions = list(map(json.loads, (run / "decisions.jsonl").read_text().splitlines()))
     assert {"belief", "proof", "guess"} <= {one["source"] for one in decisions}
     for step in {one["step"] for one in decisions}:
@@ -53,3 +59,26 @@ def test_a_run_opens_with_every_question(folder, hunch, tmp_path):
         assert read[0][1] in hunch("explain", run, "--step", step).out
     assert hunch("view", run, "--no-open").code == 0
     assert (run / "replay.html").stat().st_size > 10_000
+
+
+@each_format
+def test_a_new_run_has_every_column_and_field_of_a_stored_one(folder, tmp_path):
+    new = run_scenario(folder / "scenario.toml", out=tmp_path / "new").folder
+    for name in ("steps.csv", "times.csv"):
+        assert rows(folder / "run" / name)[0].keys() <= rows(new / name)[0].keys()
+    for name in ("decisions.jsonl", "probes.jsonl"):
+        old, now = ((one / name).read_text().splitlines()[0] for one in (folder / "run", new))
+        assert json.loads(old).keys() <= json.loads(now).keys()
+
+
+@each_format
+def test_a_comparison_is_redrawn_with_the_same_figures(folder, hunch, tmp_path):
+    stored = folder / "comparison"
+    copy = shutil.copytree(stored, tmp_path / "comparison")
+    assert hunch("compare", copy / "experiment.toml", "--out", copy, "--jobs", 1).code == 0
+    assert (copy / "report.html").stat().st_size > 10_000
+    assert (copy / "results.jsonl").read_bytes() == (stored / "results.jsonl").read_bytes()
+    for table in stored.glob("*.csv"):
+        redrawn = rows(copy / table.name)
+        for row in rows(table):
+            assert any(keeps(row, other) for other in redrawn), (table.name, row)
