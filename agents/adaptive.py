@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..reasoning.guesses import Guess
-from ..reasoning.verdicts import Outcome
+from ..reasoning.guessers.guesses import Guess
+from ..reasoning.provers.verdicts import Outcome
 from ..worlds.settings import Costs
 from .answers import Answer, Question, Source
 from .strategies import Strategy

@@ -12,8 +12,8 @@ from weakref import WeakKeyDictionary
 
 import mesa
 
-from ..reasoning.consistency import ConsistencyChecker
-from ..reasoning.formula import Formula, labelled
+from ..reasoning.logic.formula import Formula, labelled
+from ..reasoning.provers.consistency import ConsistencyChecker
 from ..reasoning.randomness import derive_seed, stream
 from ..worlds.actions import Action, Percept, Result
 from ..worlds.world import Body, World

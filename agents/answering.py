@@ -8,13 +8,13 @@ from time import perf_counter
 from typing import Any
 
 from ..reasoning.errors import InputError
-from ..reasoning.formula import Formula, labelled
-from ..reasoning.guessers import GUESSERS, make_guesser
-from ..reasoning.guesses import Evidence
-from ..reasoning.laws import NO_LAWS, Laws
+from ..reasoning.guessers.factory import GUESSERS, make_guesser
+from ..reasoning.guessers.guesses import Evidence
+from ..reasoning.logic.formula import Formula, labelled
+from ..reasoning.logic.laws import NO_LAWS, Laws
 from ..reasoning.names import resolve
+from ..reasoning.provers.verdicts import Reasoner, Verdict
 from ..reasoning.reasoners import REASONERS
-from ..reasoning.verdicts import Reasoner, Verdict
 from ..worlds.settings import Costs
 from .adaptive import Adaptive
 from .answers import Answer, Question, Source

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, fields, is_dataclass
 from typing import Any
 
-from ..reasoning.formula import Formula
+from ..reasoning.logic.formula import Formula
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 
-from ..reasoning.evaluation import substitute
-from ..reasoning.formula import FALSE, TRUE, Atom, Constant, Formula, negate
-from ..reasoning.guesses import Guess
+from ..reasoning.guessers.guesses import Guess
+from ..reasoning.logic.evaluation import substitute
+from ..reasoning.logic.formula import FALSE, TRUE, Atom, Constant, Formula, negate
 from .answers import Answer
 
 _MOST_KEPT = 256

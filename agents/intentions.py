@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..reasoning.errors import InputError, blamed
-from ..reasoning.formula import Formula
+from ..reasoning.logic.formula import Formula
 from ..worlds.actions import Action, Result
 from .desires import Achieve, Desire, describe
 from .mind import Mind, Query

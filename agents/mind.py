@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
-from ..reasoning.formula import TRUE, Formula, all_of, any_of, conjuncts, labelled
+from ..reasoning.logic.formula import TRUE, Formula, all_of, any_of, conjuncts, labelled
 from ..worlds.actions import Action
 from .answers import Answer, Question, Source
 from .beliefs import Belief

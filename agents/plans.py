@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from ..reasoning.errors import InputError, about
-from ..reasoning.formula import And, Formula, as_literal
+from ..reasoning.logic.formula import And, Formula, as_literal
 from .beliefs import Belief
 from .messages import Kind, Message
 from .revision import Loss

@@ -5,8 +5,8 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, ClassVar
 
-from ..reasoning.guesses import Guess
-from ..reasoning.verdicts import Outcome
+from ..reasoning.guessers.guesses import Guess
+from ..reasoning.provers.verdicts import Outcome
 from ..worlds.settings import Costs
 from .answers import Answer, Question
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from ..reasoning.formula import Formula, all_of, conjuncts, labelled, negate
+from ..reasoning.logic.formula import Formula, all_of, conjuncts, labelled, negate
 from .answers import Question, Source
 from .beliefs import Belief
 from .desires import Desire

@@ -8,11 +8,11 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from mesa_hunch.reasoning import similarity_matrix
-from mesa_hunch.reasoning.formula import And, Atom, Not, atoms_of
-from mesa_hunch.reasoning.guessers import make_guesser
-from mesa_hunch.reasoning.kernel.classifier_guesser import paper_classifier
+from mesa_hunch.reasoning.guessers.classifier_guesser import paper_classifier
+from mesa_hunch.reasoning.guessers.factory import make_guesser
 from mesa_hunch.reasoning.kernel.exact import narrow_spectrum
-from mesa_hunch.reasoning.random_formulas import random_formulas
+from mesa_hunch.reasoning.logic.formula import And, Atom, Not, atoms_of
+from mesa_hunch.reasoning.logic.random_formulas import random_formulas
 from mesa_hunch.reasoning.reasoners import ResolutionReasoner
 from mesa_hunch.scenarios.formula_study.fresh_worlds import draw_trial
 from mesa_hunch.worlds.blocks.laws import block_laws

@@ -5,17 +5,17 @@ from typing import TYPE_CHECKING
 import lazy_loader
 
 from .errors import InputError
-from .evaluation import holds
-from .formula import FALSE, TRUE, Atom, Formula, all_of, any_of
-from .guesses import Evidence, Guess, Guesser
-from .laws import Law, Laws
-from .parser import parse
-from .priors import Prior
-from .verdicts import Outcome, Reasoner, Verdict
+from .guessers.guesses import Evidence, Guess, Guesser
+from .logic.evaluation import holds
+from .logic.formula import FALSE, TRUE, Atom, Formula, all_of, any_of
+from .logic.laws import Law, Laws
+from .logic.parser import parse
+from .logic.priors import Prior
+from .provers.verdicts import Outcome, Reasoner, Verdict
 
 if TYPE_CHECKING:
-    from .guessers import make_guesser
-    from .kernel.estimators import SimilarityClassifier, SimilarityKernel
+    from .guessers.estimators import SimilarityClassifier, SimilarityKernel
+    from .guessers.factory import make_guesser
     from .kernel.measures import (
         distance,
         samples_needed,
@@ -61,8 +61,8 @@ __all__ = [
 __getattr__, _, _ = lazy_loader.attach(
     __name__,
     submod_attrs={
-        "guessers": ["make_guesser"],
-        "kernel.estimators": ["SimilarityClassifier", "SimilarityKernel"],
+        "guessers.factory": ["make_guesser"],
+        "guessers.estimators": ["SimilarityClassifier", "SimilarityKernel"],
         "kernel.measures": [
             "distance",
             "samples_needed",

@@ -1,8 +1,8 @@
 """The built-in reasoners, by the names that scenarios and the command line use."""
 
-from .resolution.checker import check_proof
-from .resolution.reasoner import ResolutionReasoner
-from .sat import SatReasoner
+from .provers.resolution.checker import check_proof
+from .provers.resolution.reasoner import ResolutionReasoner
+from .provers.sat import SatReasoner
 
 __all__ = ["REASONERS", "ResolutionReasoner", "SatReasoner", "check_proof"]
 

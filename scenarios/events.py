@@ -9,10 +9,10 @@ from ..agents.agent import BDIAgent
 from ..agents.beliefs import Belief
 from ..agents.desires import describe
 from ..agents.messages import Message
-from ..reasoning.evaluation import State
-from ..reasoning.formula import Formula, Xor
+from ..reasoning.logic.evaluation import State
+from ..reasoning.logic.formula import Formula, Xor
+from ..reasoning.provers.verdicts import Outcome
 from ..reasoning.reasoners import REASONERS
-from ..reasoning.verdicts import Outcome
 from ..worlds.rules import Meaning
 from ..worlds.scene import Scene
 from ..worlds.world import World

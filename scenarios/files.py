@@ -15,8 +15,8 @@ from typing import Any
 import tomli_w
 
 from ..reasoning.errors import InputError
+from ..reasoning.files.text_files import read_text
 from ..reasoning.names import suggestion
-from ..reasoning.text_files import read_text
 from ..worlds.blocks.pddl import read_problem
 from ..worlds.blocks.vocabulary import towers_of
 from ..worlds.settings import NONE

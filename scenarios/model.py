@@ -8,7 +8,7 @@ from typing import Any
 import mesa
 
 from ..agents.answers import Source
-from ..reasoning.formula import Formula, all_of
+from ..reasoning.logic.formula import Formula, all_of
 from ..worlds.checks import checked_happenings
 from ..worlds.scene import Scene
 from .files import DEFAULT_SCENARIO, ScenarioSource, load_scenario

@@ -6,8 +6,8 @@ from copy import deepcopy
 
 from ..agents.agent import BDIAgent
 from ..agents.answering import Answerer
-from ..reasoning.formula import Formula
-from ..reasoning.random_formulas import random_formula
+from ..reasoning.logic.formula import Formula
+from ..reasoning.logic.random_formulas import random_formula
 from ..reasoning.randomness import stream
 from ..worlds.world import World
 from .reports import Scored

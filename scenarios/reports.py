@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from ..agents.agent import BDIAgent
 from ..agents.answers import Answer, Source
 from ..agents.journal import Journal
-from ..reasoning.verdicts import Outcome
+from ..reasoning.provers.verdicts import Outcome
 
 STEP_COLUMNS = (
     *("step", "agent", "beliefs", "questions", "believed", "proved", "guessed", "unanswered"),

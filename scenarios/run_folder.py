@@ -10,7 +10,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any, TextIO
 
-from ..reasoning.tables import csv_cell
+from ..reasoning.files.tables import csv_cell
 from .events import Event, EventRecorder
 from .model import HunchModel
 from .reports import STEP_COLUMNS

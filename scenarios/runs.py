@@ -10,7 +10,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from ..reasoning.folders import new_folder
+from ..reasoning.files.folders import new_folder
 from .files import DEFAULT_SCENARIO, ScenarioSource, load_scenario, scenario_toml
 from .model import HunchModel, Observer
 from .notebook import run_html

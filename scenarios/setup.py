@@ -11,7 +11,7 @@ from ..agents.desires import Desire
 from ..agents.messages import Message, Post
 from ..agents.settings import AgentSettings
 from ..reasoning.errors import about
-from ..reasoning.formula import Formula
+from ..reasoning.logic.formula import Formula
 from .kinds import importing_from, plan_library, world_type
 from .schema import GoalSpec, NamedAgent, Scenario, Sentence
 from .validation import world_settings

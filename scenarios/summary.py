@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from ..agents.answers import Source
+from ..reasoning.provers.verdicts import Outcome
 from ..reasoning.scores import Confusion
-from ..reasoning.verdicts import Outcome
 from .reports import Report, Scored, ratio
 
 _ACTIONS = ("moves", "failed_moves", "looks")

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from ..agents.agent import BDIAgent
 from ..agents.answering import Answerer
 from ..agents.answers import Answer, Source
-from ..reasoning.formula import Atom, Formula, as_literal, conjuncts
+from ..reasoning.logic.formula import Atom, Formula, as_literal, conjuncts
 from ..worlds.scene import Opinion, Opinions, Scene
 from ..worlds.world import World
 

@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 from hypothesis import strategies as st
 
-from mesa_hunch.reasoning.formula import FALSE, TRUE, And, Atom, Iff, Implies, Not, Or, Xor
+from mesa_hunch.reasoning.logic.formula import FALSE, TRUE, And, Atom, Iff, Implies, Not, Or, Xor
 
 
 def lacking(reason):

@@ -43,7 +43,7 @@ def test_the_python_runs_and_imports_only_public_names(page, tmp_path, monkeypat
         if isinstance(node, ast.ImportFrom) and node.module.startswith("mesa_hunch"):
             assert {alias.name for alias in node.names} <= set(import_module(node.module).__all__)
     if "sts2012" in code:
-        # Training takes minutes on the real data, and tests/sentences covers it.
+        # Training takes minutes on the real data, and tests/reasoning/sentences covers it.
         code = re.sub(r"(?m)^model\b.*$", "", code)
     (tmp_path / "sussman.pddl").write_text(SUSSMAN)
     monkeypatch.chdir(tmp_path)

@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from ..reasoning.proofs import proof_lines
+from ..reasoning.provers.proofs import proof_lines
 from ..scenarios.records import Mind, Question, Step
 from ..scenarios.run_reader import RunLog
 from . import story

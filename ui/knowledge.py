@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from ..reasoning.conflicts import narrow_conflict
 from ..reasoning.errors import InputError
-from ..reasoning.formula import FALSE, Formula
-from ..reasoning.knowledge_files import Entry, read_knowledge
-from ..reasoning.laws import NO_LAWS
-from ..reasoning.parser import parse
-from ..reasoning.proofs import Proof
+from ..reasoning.files.knowledge_files import Entry, read_knowledge
+from ..reasoning.logic.formula import FALSE, Formula
+from ..reasoning.logic.laws import NO_LAWS
+from ..reasoning.logic.parser import parse
+from ..reasoning.provers.conflicts import narrow_conflict
+from ..reasoning.provers.proofs import Proof
 from ..reasoning.reasoners import check_proof
 from .terminal import say
 

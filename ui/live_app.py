@@ -12,7 +12,7 @@ from mesa.visualization import SolaraViz
 
 from ..agents.answering import STRATEGIES
 from ..reasoning.errors import InputError
-from ..reasoning.guessers import GUESSERS
+from ..reasoning.guessers.factory import GUESSERS
 from ..scenarios.files import built_in_scenarios
 from ..scenarios.overrides import read_value
 from .live import AccuracyView, LiveModel, MindView, WorldView

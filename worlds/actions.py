@@ -6,7 +6,7 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass
 from typing import ClassVar, Literal, NamedTuple
 
-from ..reasoning.formula import Atom, Formula
+from ..reasoning.logic.formula import Atom, Formula
 
 
 class Percept(NamedTuple):

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from ..reasoning.consistency import ConsistencyChecker
 from ..reasoning.errors import InputError
-from ..reasoning.evaluation import State
-from ..reasoning.formula import Formula, labelled
+from ..reasoning.logic.evaluation import State
+from ..reasoning.logic.formula import Formula, labelled
+from ..reasoning.provers.consistency import ConsistencyChecker
 from .actions import Action, Percept, Result
 from .rules import Rules
 

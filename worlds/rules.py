@@ -6,9 +6,9 @@ from collections.abc import Container, Sequence
 from typing import Any, Literal, NamedTuple
 
 from ..reasoning.errors import InputError
-from ..reasoning.formula import Atom, Formula
-from ..reasoning.laws import Laws
-from ..reasoning.parser import as_formula
+from ..reasoning.logic.formula import Atom, Formula
+from ..reasoning.logic.laws import Laws
+from ..reasoning.logic.parser import as_formula
 from .actions import Action
 from .scene import Opinions, Scene, facts_scene
 from .settings import Costs

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
-from ..reasoning.formula import Atom, Formula
+from ..reasoning.logic.formula import Atom, Formula
 
 Status = Literal["plain", "known", "guessed", "unknown", "wrong"]
 

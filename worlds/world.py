@@ -9,8 +9,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from ..reasoning.evaluation import State, holds
-from ..reasoning.formula import Formula
+from ..reasoning.logic.evaluation import State, holds
+from ..reasoning.logic.formula import Formula
 from ..reasoning.randomness import stream
 from .actions import Action, Percept, Result
 from .checks import check_result, check_setup, checked_percepts

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
-from ...reasoning.formula import Atom, conjuncts
+from ...reasoning.logic.formula import Atom, conjuncts
 from ...worlds.blocks import TABLE, BlockGoal, Look, Move, covered, on, plan_moves
 from ...worlds.blocks.goals import as_block_goal, goal_towers, ways_to_satisfy
 from ..beliefs import Belief

@@ -14,8 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import InputError
-from ..evaluation import evaluate
-from ..formula import Atom, Formula
+from ..logic.evaluation import evaluate
+from ..logic.formula import Atom, Formula
 from .states import alternating, coin_flips, signs
 
 MAX_EXACT_ATOMS = 22

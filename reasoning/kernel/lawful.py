@@ -7,9 +7,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from ..errors import InputError
-from ..formula import Atom
-from ..laws import Laws
-from ..priors import ConditionalPrior
+from ..logic.formula import Atom
+from ..logic.laws import Laws
+from ..logic.priors import ConditionalPrior
 from .states import MatrixStates, States, coin_flips, repeat
 
 # A pool is drawn once for all runs, so it cannot take any one run's seed.

@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import InputError
-from ..formula import Formula, atoms_of
-from ..laws import NO_LAWS, Laws
-from ..parser import as_formula
+from ..logic.formula import Formula, atoms_of
+from ..logic.laws import NO_LAWS, Laws
+from ..logic.parser import as_formula
 from .exact import exact_matrix
 from .lawful import OpenSample
 from .states import unpack

@@ -8,9 +8,9 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from ..clauses import LawClauses
 from ..errors import InputError
-from ..laws import Laws
+from ..logic.clauses import LawClauses
+from ..logic.laws import Laws
 from .states import MAX_LISTED, States, WithFreeAtoms, unpack
 
 MAX_MODELS = 4096

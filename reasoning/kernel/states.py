@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..evaluation import evaluate
-from ..formula import Atom, Formula
+from ..logic.evaluation import evaluate
+from ..logic.formula import Atom, Formula
 
 # Up to this many states are listed in full rather than sampled.
 MAX_LISTED = 1 << 16

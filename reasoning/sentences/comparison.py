@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from ..verdicts import Outcome
+from ..provers.verdicts import Outcome
 from .forms import Mode, logic_forms
 from .parsing import Sentence, parse_in_batches
 from .prover import DEFAULT_BUDGET, PartialProof, prove

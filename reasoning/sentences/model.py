@@ -12,7 +12,7 @@ import numpy as np
 from pydantic import Field
 
 from ..errors import InputError
-from ..text_files import read_text
+from ..files.text_files import read_text
 from .features import Description, Group, describe, feature_matrix
 from .learners import Fitted, Inputs, KernelRegression, SetGuesser, TreeSum
 from .pair_files import TOP_SCORE, Pair, ScoredPair

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError
-from ..text_files import read_text
+from ..files.text_files import read_text
 from .parsing import tidy
 
 Pair = tuple[str, str]

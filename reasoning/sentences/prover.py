@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..verdicts import Outcome
+from ..provers.verdicts import Outcome
 from .forms import LogicForm, Predicate
 
 DEFAULT_BUDGET = 20_000

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from ...reasoning.errors import InputError
+from ...reasoning.files.text_files import read_text
 from ...reasoning.names import suggestion
-from ...reasoning.text_files import read_text
 from ...worlds.settings import NONE
 from ..files import (
     DEFAULT_SCENARIO,

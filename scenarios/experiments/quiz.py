@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 from ...agents.answering import choose
 from ...agents.answers import Source
-from ...reasoning.formula import Formula
-from ...reasoning.guessers import GUESSERS, make_guesser
-from ...reasoning.laws import Laws
+from ...reasoning.guessers.factory import GUESSERS, make_guesser
+from ...reasoning.logic.formula import Formula
+from ...reasoning.logic.laws import Laws
 from ...reasoning.randomness import derive_seed, stream
 from ...reasoning.reasoners import REASONERS
 from ..kinds import importing_from

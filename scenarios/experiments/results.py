@@ -9,8 +9,8 @@ from typing import Any
 
 import pandas as pd
 
-from ...reasoning.guessers import GUESSERS
-from ...reasoning.tables import write_csv
+from ...reasoning.files.tables import write_csv
+from ...reasoning.guessers.factory import GUESSERS
 from ..model import name_of
 from ..schema import AgentSpec
 from .design import Experiment

@@ -14,7 +14,7 @@ import tomli_w
 from filelock import FileLock, Timeout
 
 from ...reasoning.errors import InputError
-from ...reasoning.folders import new_folder
+from ...reasoning.files.folders import new_folder
 from ..files import read_toml
 from .design import Experiment, Job
 from .experiment_files import describe, differences

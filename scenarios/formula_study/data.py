@@ -12,15 +12,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...reasoning.errors import InputError
-from ...reasoning.evaluation import holds
-from ...reasoning.formula import Formula
+from ...reasoning.files.text_files import read_text
 from ...reasoning.kernel.lawful import lawful_states
 from ...reasoning.kernel.measures import similarity_matrix
 from ...reasoning.kernel.states import unpack
-from ...reasoning.laws import Laws
-from ...reasoning.random_formulas import random_formulas
+from ...reasoning.logic.evaluation import holds
+from ...reasoning.logic.formula import Formula
+from ...reasoning.logic.laws import Laws
+from ...reasoning.logic.random_formulas import random_formulas
 from ...reasoning.randomness import derive_seed, stream
-from ...reasoning.text_files import read_text
 from ...worlds.blocks.laws import block_laws
 from ...worlds.blocks.spelling import BlockSpelling
 from ...worlds.blocks.vocabulary import REFERENCE_WORLDS, state_of, supports_of

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...reasoning.evaluation import holds
-from ...reasoning.formula import Formula, labelled
-from ...reasoning.guessers import GUESSERS
-from ...reasoning.kernel.estimators import SimilarityClassifier
-from ...reasoning.laws import Laws
-from ...reasoning.random_formulas import random_formulas
+from ...reasoning.guessers.estimators import SimilarityClassifier
+from ...reasoning.guessers.factory import GUESSERS
+from ...reasoning.logic.evaluation import holds
+from ...reasoning.logic.formula import Formula, labelled
+from ...reasoning.logic.laws import Laws
+from ...reasoning.logic.random_formulas import random_formulas
 from ...reasoning.randomness import derive_seed, stream
 from ...reasoning.reasoners import SatReasoner
 from ...reasoning.scores import calibration_error, reliability_bins

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...reasoning.formula import TRUE, Formula
-from ...reasoning.guessers import GUESSERS
-from ...reasoning.kernel.estimators import SimilarityClassifier
+from ...reasoning.guessers.estimators import SimilarityClassifier
+from ...reasoning.guessers.factory import GUESSERS
 from ...reasoning.kernel.measures import similarity_matrix
+from ...reasoning.logic.formula import TRUE, Formula
 from ...reasoning.randomness import derive_seed
 from ...reasoning.scores import Confusion
 from .data import DataSet, Indices, ceiling_scores, exact_chances, truth_table

@@ -9,9 +9,9 @@ from switches import p, q, r
 from mesa_hunch.agents import Belief, Beliefs
 from mesa_hunch.agents.revision import Reviser
 from mesa_hunch.reasoning import Laws
-from mesa_hunch.reasoning.consistency import ConsistencyChecker
-from mesa_hunch.reasoning.formula import And, Not, Or, labelled
-from mesa_hunch.reasoning.random_formulas import random_formula
+from mesa_hunch.reasoning.logic.formula import And, Not, Or, labelled
+from mesa_hunch.reasoning.logic.random_formulas import random_formula
+from mesa_hunch.reasoning.provers.consistency import ConsistencyChecker
 from mesa_hunch.scenarios import Observer, run_scenario
 from mesa_hunch.worlds.blocks import TABLE, BlockSettings, BlockWorld, Move, block_laws, covered, on
 from mesa_hunch.worlds.blocks.vocabulary import block_names, state_of

@@ -7,8 +7,8 @@ from pysat.solvers import Minisat22
 from support import legal_supports, truth
 
 from mesa_hunch.reasoning import parse
-from mesa_hunch.reasoning.formula import as_literal, conjuncts
-from mesa_hunch.reasoning.sat import SatReasoner
+from mesa_hunch.reasoning.logic.formula import as_literal, conjuncts
+from mesa_hunch.reasoning.provers.sat import SatReasoner
 from mesa_hunch.scenarios import HunchModel
 from mesa_hunch.worlds import Costs
 from mesa_hunch.worlds.blocks import BlockSettings, BlockWorld, Look, Move, block_laws

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from support import lacking
 
 from mesa_hunch.reasoning import InputError, Outcome, any_of, parse, sentences
-from mesa_hunch.reasoning.formula import labelled
+from mesa_hunch.reasoning.logic.formula import labelled
 from mesa_hunch.reasoning.reasoners import SatReasoner
 from mesa_hunch.worlds.blocks import BlockEnglish
 from mesa_hunch.worlds.blocks.english.words import PLAIN

@@ -5,7 +5,7 @@ import pytest
 from support import truth
 
 from mesa_hunch.reasoning import Outcome
-from mesa_hunch.reasoning.guessers import make_guesser
+from mesa_hunch.reasoning.guessers.factory import make_guesser
 from mesa_hunch.reasoning.reasoners import ResolutionReasoner
 from mesa_hunch.scenarios import run_scenario
 from mesa_hunch.worlds.wumpus import breeze, pit, safe, stench, wumpus

@@ -13,7 +13,7 @@ from .check import DEFAULT_BUDGET, Blocks, KnowledgeFile, ReasonerName, ShowProo
 
 if TYPE_CHECKING:
     from ...agents.answers import Answer
-    from ...reasoning.formula import Formula
+    from ...reasoning.logic.formula import Formula
     from ..knowledge import KnowledgeBase
 
 CHECK_BUDGET = 2_000_000
@@ -50,8 +50,8 @@ def ask(
     from ...agents.beliefs import Belief, Beliefs
     from ...agents.settings import AnswerSettings
     from ...reasoning.errors import InputError
-    from ...reasoning.sat import SatReasoner
-    from ...reasoning.verdicts import Outcome, Verdict
+    from ...reasoning.provers.sat import SatReasoner
+    from ...reasoning.provers.verdicts import Outcome, Verdict
     from ..knowledge import KnowledgeBase
 
     if not formulas and questions_file is None:
@@ -108,8 +108,8 @@ def ask(
 
 def _questions(knowledge: KnowledgeBase, texts: list[str], file: Path | None) -> list[Formula]:
     from ...reasoning.errors import InputError
-    from ...reasoning.formula import atoms_of
-    from ...reasoning.knowledge_files import read_questions
+    from ...reasoning.files.knowledge_files import read_questions
+    from ...reasoning.logic.formula import atoms_of
 
     questions = []
     for number, text in enumerate(texts, 1):
@@ -129,7 +129,7 @@ def _questions(knowledge: KnowledgeBase, texts: list[str], file: Path | None) ->
 
 
 def _say_answer(report: dict[str, Any]) -> None:
-    from ...reasoning.proofs import proof_lines
+    from ...reasoning.provers.proofs import proof_lines
     from ..knowledge import shortened
 
     work = f"{report['work']:,} step{'' if report['work'] == 1 else 's'}"

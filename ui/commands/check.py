@@ -37,7 +37,7 @@ def check(
     """Find a model of the beliefs, or the lines that conflict."""
     from ...reasoning.errors import InputError
     from ...reasoning.names import resolve
-    from ...reasoning.proofs import proof_lines
+    from ...reasoning.provers.proofs import proof_lines
     from ...reasoning.reasoners import REASONERS
     from ..knowledge import KnowledgeBase
 

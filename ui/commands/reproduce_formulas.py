@@ -31,7 +31,7 @@ def reproduce_formulas(
 ) -> None:
     """Rebuild the formula paper's tables, and set every guesser beside them."""
     from ...reasoning.errors import InputError
-    from ...reasoning.folders import new_folder
+    from ...reasoning.files.folders import new_folder
     from ...scenarios.formula_study import study
     from ..formula_report import shown, write_report
 

@@ -31,11 +31,11 @@ def reproduce_sentences(
     as_json: Json = False,
 ) -> None:
     """Rebuild the sentence paper's Table 5, and set the extended model beside it."""
-    from ...reasoning.folders import new_folder
+    from ...reasoning.files.folders import new_folder
+    from ...reasoning.files.tables import write_csv
     from ...reasoning.sentences import read_scored_sets, study
     from ...reasoning.sentences.model import check_training, describe_sets
     from ...reasoning.sentences.resources import require_text
-    from ...reasoning.tables import write_csv
 
     parts = [read_scored_sets(data / name) for name in ("train", "test-gold")]
     check_training(parts[0])

@@ -34,7 +34,7 @@ def run(
 ) -> None:
     """Run a scenario, and log every answer against the truth."""
     from ...reasoning.errors import InputError
-    from ...reasoning.folders import new_folder
+    from ...reasoning.files.folders import new_folder
     from ...scenarios.files import load_scenario
     from ...scenarios.overrides import read_value
     from ...scenarios.runs import folder_name, run_scenario

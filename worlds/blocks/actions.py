@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ...reasoning.formula import Formula
+from ...reasoning.logic.formula import Formula
 from ..actions import Action
 from .vocabulary import TABLE, covered, on
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from ...reasoning.formula import Formula, any_of, labelled
+from ...reasoning.logic.formula import Formula, any_of, labelled
 from .vocabulary import TABLE, Supports, covered, on
 
 T = TypeVar("T")

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from itertools import islice, product
 from typing import Any
 
-from ...reasoning.evaluation import holds
-from ...reasoning.formula import (
+from ...reasoning.logic.evaluation import holds
+from ...reasoning.logic.formula import (
     TRUE,
     And,
     Atom,

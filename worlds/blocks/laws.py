@@ -7,8 +7,8 @@ from functools import lru_cache, partial
 from itertools import combinations, permutations
 
 from ...reasoning.errors import InputError
-from ...reasoning.formula import Atom, Formula, Or, all_of, any_of
-from ...reasoning.laws import Law, Laws
+from ...reasoning.logic.formula import Atom, Formula, Or, all_of, any_of
+from ...reasoning.logic.laws import Law, Laws
 from .prior import BlockPrior
 from .vocabulary import TABLE, block_atoms, check_names, covered, on
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from os import PathLike
 
 from ...reasoning.errors import InputError
-from ...reasoning.formula import MAX_NESTING
-from ...reasoning.text_files import read_text
+from ...reasoning.files.text_files import read_text
+from ...reasoning.logic.formula import MAX_NESTING
 from .planner import MAX_PLANNED_BLOCKS
 from .problem import BlockGoal, BlockProblem
 from .spelling import BlockSpelling

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from ...reasoning.formula import Atom
+from ...reasoning.logic.formula import Atom
 from ..scene import Opinion, Opinions, Scene, Shape
 from .vocabulary import TABLE, covered, on
 

@@ -11,8 +11,8 @@ from operator import or_
 import numpy as np
 from numpy.typing import NDArray
 
-from ...reasoning.formula import Atom
 from ...reasoning.kernel.states import States, pack_rows, unpack
+from ...reasoning.logic.formula import Atom
 from .stackings import GROUND, Stackings, StackingSampler, all_stackings
 from .vocabulary import TABLE, block_atoms, supports_of
 

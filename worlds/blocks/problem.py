@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ...reasoning.errors import InputError
-from ...reasoning.formula import Formula, all_of
+from ...reasoning.logic.formula import Formula, all_of
 from .vocabulary import TABLE, Supports, check_names, covered, on
 
 _MOST_LINKS_SHOWN = 6

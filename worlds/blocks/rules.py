@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Container, Sequence
 from functools import cached_property
 
-from ...reasoning.formula import Formula
+from ...reasoning.logic.formula import Formula
 from ..actions import Action
 from ..rules import Meaning, Rules
 from ..scene import Opinions, Scene

@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
-from ...reasoning.evaluation import holds
-from ...reasoning.formula import Formula, labelled
-from ...reasoning.random_formulas import random_formula
+from ...reasoning.logic.evaluation import holds
+from ...reasoning.logic.formula import Formula, labelled
+from ...reasoning.logic.random_formulas import random_formula
 from ..actions import Percept
 from .clues import pick, riddle_clues, vague_clue
 from .settings import BlockSettings

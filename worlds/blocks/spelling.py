@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 
 from ...reasoning.errors import InputError
-from ...reasoning.formula import FALSE, Atom, Formula, Not, negate
-from ...reasoning.parser import as_formula
+from ...reasoning.logic.formula import FALSE, Atom, Formula, Not, negate
+from ...reasoning.logic.parser import as_formula
 from .vocabulary import TABLE, TABLE_SPELLINGS, check_names, covered, on
 
 _PREDICATES = {

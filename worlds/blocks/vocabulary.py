@@ -8,8 +8,8 @@ from functools import lru_cache
 from string import ascii_uppercase
 
 from ...reasoning.errors import InputError
-from ...reasoning.evaluation import State
-from ...reasoning.formula import ARGUMENT_PATTERN, Atom
+from ...reasoning.logic.evaluation import State
+from ...reasoning.logic.formula import ARGUMENT_PATTERN, Atom
 
 TABLE = "Table"
 TABLE_SPELLINGS = ("table", "tbl")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from ...reasoning.errors import InputError, about
-from ...reasoning.formula import Atom, Formula, any_of, negate
+from ...reasoning.logic.formula import Atom, Formula, any_of, negate
 from ..actions import Action, Percept, Result
 from ..world import World
 from .actions import Look, Move

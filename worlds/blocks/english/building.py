@@ -7,7 +7,7 @@ from typing import Any
 
 from lark import Token, Transformer, v_args
 
-from ....reasoning.formula import Atom, Formula, all_of, conjuncts, negate
+from ....reasoning.logic.formula import Atom, Formula, all_of, conjuncts, negate
 from ..vocabulary import TABLE, covered
 from .meaning import (
     IS_CLEAR,

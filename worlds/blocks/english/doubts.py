@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from itertools import permutations
 
-from ....reasoning.formula import Atom, Formula, conjuncts, negate
+from ....reasoning.logic.formula import Atom, Formula, conjuncts, negate
 from ..vocabulary import TABLE, covered, on
 from .meaning import Meaning, Unreadable
 

@@ -8,8 +8,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from ....reasoning.evaluation import substitute
-from ....reasoning.formula import Atom, Formula, Or, all_of, any_of, labelled, negate
+from ....reasoning.logic.evaluation import substitute
+from ....reasoning.logic.formula import Atom, Formula, Or, all_of, any_of, labelled, negate
 from ..vocabulary import TABLE, covered, on
 
 SOME = "some block"

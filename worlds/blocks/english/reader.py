@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ....reasoning.errors import InputError
-from ....reasoning.formula import Formula
-from ....reasoning.parser import parse
+from ....reasoning.logic.formula import Formula
+from ....reasoning.logic.parser import parse
 from ..spelling import BlockSpelling
 from .doubts import checked, doubt_about
 from .grammar import meaning_of

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ....reasoning.errors import InputError
-from ....reasoning.formula import Atom, Formula, Or, as_literal
+from ....reasoning.logic.formula import Atom, Formula, Or, as_literal
 from ..vocabulary import TABLE
 from .words import PLAIN
 

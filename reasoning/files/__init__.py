@@ -1,0 +1,1 @@
+"""Reading users' files of beliefs, and writing tables and folders."""

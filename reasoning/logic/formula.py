@@ -1,0 +1,292 @@
+"""Immutable propositional formulas over plain atoms and ground predicates.
+
+Equal formulas are one object, so comparing and hashing them costs the same at any size. The hash
+is an address: never let a result depend on the order of a set of formulas.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from threading import Lock
+from typing import Any, ClassVar, NoReturn, Self
+from weakref import WeakValueDictionary
+
+from ..errors import InputError
+
+MAX_NESTING = 200
+MAX_SIZE = 1_000_000
+# Keeping the text of every part of a large formula would take memory by the square of its size.
+_LARGEST_TEXT_KEPT = 200
+KEYWORDS = ("not", "and", "or", "xor", "implies", "iff", "true", "false")
+NAME_PATTERN = r"[^\W\d]\w*"
+ARGUMENT_PATTERN = r"\w+(?:-\w+)*"
+
+_made: WeakValueDictionary[tuple[object, ...], Any] = WeakValueDictionary()
+_making = Lock()
+_set = object.__setattr__
+
+
+class Formula:
+    """A statement that is true or false in a state. Build one with `~ & | ^ >>` or `parse`."""
+
+    __slots__ = ("__weakref__", "_atoms", "_text", "depth", "parts", "size")
+
+    parts: tuple[Formula, ...]
+    depth: int
+    size: int
+    _atoms: tuple[Atom, ...] | None
+    _text: str | None
+    symbol: ClassVar[str] = ""
+    precedence: ClassVar[int] = 6
+    flattens: ClassVar[bool] = False
+
+    @classmethod
+    def _intern(
+        cls, key: tuple[object, ...], operands: tuple[Formula, ...], **fields: object
+    ) -> Self:
+        formula = _made.get(key)
+        if formula is not None:
+            return formula
+        depth = size = 0
+        for operand in operands:
+            if not isinstance(operand, Formula):
+                raise TypeError(f"expected a formula, got {operand!r}; use parse() for text")
+            merged = cls.flattens and type(operand) is cls
+            size += operand.size - merged
+            if operand.depth - merged > depth:
+                depth = operand.depth - merged
+        if depth >= MAX_NESTING:
+            raise InputError(f"the formula is nested more than {MAX_NESTING} levels deep")
+        if size >= MAX_SIZE:
+            raise InputError(f"the formula has more than {MAX_SIZE:,} atoms and connectives")
+        formula = object.__new__(cls)
+        _set(formula, "parts", operands)
+        _set(formula, "depth", depth + 1)
+        _set(formula, "size", size + 1)
+        _set(formula, "_atoms", None)
+        _set(formula, "_text", None)
+        for name, value in fields.items():
+            _set(formula, name, value)
+        with _making:
+            return _made.setdefault(key, formula)
+
+    @property
+    def atoms(self) -> tuple[Atom, ...]:
+        """The distinct atoms, in order of first appearance."""
+        atoms = self._atoms
+        if atoms is None:
+            atoms = atoms_of(self.parts)
+            _set(self, "_atoms", atoms)
+        return atoms
+
+    def iff(self, other: Formula) -> Formula:
+        return Iff(self, other)
+
+    def __invert__(self) -> Formula:
+        return Not(self)
+
+    def __and__(self, other: Formula) -> Formula:
+        return And(self, other)
+
+    def __or__(self, other: Formula) -> Formula:
+        return Or(self, other)
+
+    def __xor__(self, other: Formula) -> Formula:
+        return Xor(self, other)
+
+    def __rshift__(self, other: Formula) -> Formula:
+        return Implies(self, other)
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("a formula has no truth value by itself: use ~ & |, not `not and or`")
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("formulas are immutable")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), self.parts
+
+    def __repr__(self) -> str:
+        return f"parse({str(self)!r})"
+
+    def __str__(self) -> str:
+        text = self._text
+        if text is None:
+            text = self._spelt()
+            if self.size <= _LARGEST_TEXT_KEPT:
+                _set(self, "_text", text)
+        return text
+
+    def _spelt(self) -> str:
+        texts = []
+        for part in self.parts:
+            # A comprehension or str() would add frames, too many for the deepest formulas.
+            text = part.__str__()
+            texts.append(f"({text})" if part.precedence <= self.precedence else text)
+        return f" {self.symbol} ".join(texts)
+
+
+class Constant(Formula):
+    """`TRUE` or `FALSE`."""
+
+    __slots__ = ("value",)
+    value: bool
+
+    def __new__(cls, value: bool) -> Self:
+        return cls._intern((cls, bool(value)), (), value=bool(value))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Constant, (self.value,)
+
+    def _spelt(self) -> str:
+        return "true" if self.value else "false"
+
+
+TRUE = Constant(True)
+FALSE = Constant(False)
+
+
+class Atom(Formula):
+    """A proposition such as `Atom("p")` or `Atom("on", "A", "Table")`."""
+
+    __slots__ = ("args", "name")
+    name: str
+    args: tuple[str, ...]
+
+    def __new__(cls, name: str, *args: str | int) -> Self:
+        known = _made.get((cls, name, args))
+        if known is not None:
+            return known
+        texts = tuple(map(str, args))
+        if not re.fullmatch(NAME_PATTERN, name) or name.lower() in KEYWORDS:
+            raise InputError(f"{name!r} cannot name an atom: use a letter, then letters or digits")
+        for text in texts:
+            if not re.fullmatch(ARGUMENT_PATTERN, text):
+                raise InputError(f"{text!r} cannot be an argument: use letters, digits, _ and -")
+        return cls._intern((cls, name, texts), (), name=name, args=texts)
+
+    @property
+    def atoms(self) -> tuple[Atom, ...]:
+        return (self,)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Atom, (self.name, *self.args)
+
+    def _spelt(self) -> str:
+        return f"{self.name}({','.join(self.args)})" if self.args else self.name
+
+
+class Not(Formula):
+    __slots__ = ()
+    precedence = 5
+
+    def __new__(cls, operand: Formula) -> Self:
+        return cls._intern((cls, operand), (operand,))
+
+    def _spelt(self) -> str:
+        (operand,) = self.parts
+        text = operand.__str__()
+        return f"~({text})" if operand.precedence < self.precedence else f"~{text}"
+
+
+class _Chain(Formula):
+    """An associative connective. Nested uses are flattened, so a long chain is never deep."""
+
+    __slots__ = ()
+    flattens = True
+
+    def __new__(cls, first: Formula, second: Formula, *more: Formula) -> Self:
+        operands = (first, second, *more)
+        flat: list[Formula] = []
+        for part in operands:
+            if type(part) is cls:
+                flat += part.parts
+            else:
+                flat.append(part)
+        parts = tuple(flat)
+        return cls._intern((cls, parts), operands, parts=parts)
+
+
+class And(_Chain):
+    __slots__ = ()
+    symbol, precedence = "&", 4
+
+
+class Xor(_Chain):
+    """True when an odd number of its parts are."""
+
+    __slots__ = ()
+    symbol, precedence = "^", 3
+
+
+class Or(_Chain):
+    __slots__ = ()
+    symbol, precedence = "|", 2
+
+
+class Implies(Formula):
+    __slots__ = ()
+    symbol, precedence = "->", 1
+
+    def __new__(cls, premise: Formula, conclusion: Formula) -> Self:
+        return cls._intern((cls, premise, conclusion), (premise, conclusion))
+
+
+class Iff(Formula):
+    __slots__ = ()
+    symbol, precedence = "<->", 0
+
+    def __new__(cls, left: Formula, right: Formula) -> Self:
+        return cls._intern((cls, left, right), (left, right))
+
+
+def all_of(formulas: Iterable[Formula]) -> Formula:
+    """The conjunction of any number of formulas; of none, `TRUE`."""
+    parts = tuple(formulas)
+    return And(*parts) if len(parts) > 1 else parts[0] if parts else TRUE
+
+
+def any_of(formulas: Iterable[Formula]) -> Formula:
+    """The disjunction of any number of formulas; of none, `FALSE`."""
+    parts = tuple(formulas)
+    return Or(*parts) if len(parts) > 1 else parts[0] if parts else FALSE
+
+
+def negate(formula: Formula) -> Formula:
+    """The opposite of a formula, without stacking a second `~`."""
+    if type(formula) is Not:
+        return formula.parts[0]
+    return Constant(not formula.value) if isinstance(formula, Constant) else Not(formula)
+
+
+def labelled(formula: Formula, truth: bool) -> Formula:
+    """The formula that is true when `formula` has this truth value."""
+    return formula if truth else negate(formula)
+
+
+def as_literal(formula: Formula) -> tuple[Atom, bool] | None:
+    """The atom and its sign, if the formula is an atom or a negated one."""
+    if type(formula) is Atom:
+        return formula, True
+    if type(formula) is Not and type(operand := formula.parts[0]) is Atom:
+        return operand, False
+    return None
+
+
+def conjuncts(formula: Formula) -> tuple[Formula, ...]:
+    """The parts of a conjunction; any other formula is its own single part."""
+    return formula.parts if type(formula) is And else (formula,)
+
+
+def atoms_of(formulas: Iterable[Formula]) -> tuple[Atom, ...]:
+    """The distinct atoms of several formulas, in order of first appearance."""
+    found: dict[Atom, None] = {}
+    pending = list(formulas)[::-1]
+    while pending:
+        formula = pending.pop()
+        if type(formula) is Atom:
+            found[formula] = None
+        else:
+            pending += formula.parts[::-1]
+    return tuple(found)

@@ -1,0 +1,29 @@
+"""Narrows a conflict down, within a limit, so that a person can see what is wrong."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ..logic.formula import Formula
+from ..logic.laws import Laws
+from .sat import SatReasoner
+
+NARROWING_BUDGET = 200_000
+
+
+def narrow_conflict(
+    conflict: Sequence[Formula], laws: Laws, budget: int = NARROWING_BUDGET
+) -> list[Formula]:
+    """Some of these conflicting beliefs that still conflict: all needed, if the budget lasts."""
+    reasoner = SatReasoner(laws)
+    kept = dict.fromkeys(conflict)
+    for belief in reversed(conflict):
+        if budget <= 0:
+            break
+        if belief in kept:
+            budget -= len(kept) + reasoner.load([other for other in kept if other is not belief])
+            found = reasoner.check(max(budget, 0))
+            budget -= found.work
+            if found.consistent is False:
+                kept = dict.fromkeys(found.conflict)
+    return list(kept)

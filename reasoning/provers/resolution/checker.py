@@ -1,0 +1,140 @@
+"""Checks a proof without trusting the search, or the clause form that the search was given."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+
+from ...logic.clauses import operands
+from ...logic.formula import (
+    FALSE,
+    TRUE,
+    And,
+    Atom,
+    Constant,
+    Formula,
+    Iff,
+    Implies,
+    Not,
+    Or,
+    Xor,
+    conjuncts,
+    negate,
+)
+from ...logic.laws import Law, Laws
+from ..proofs import Proof, Rule, Step
+
+Facts = set[tuple[Formula, bool]]
+
+
+def check_proof(
+    proof: Proof, laws: Laws, beliefs: Iterable[Formula], question: Formula = FALSE
+) -> bool:
+    """Whether the proof shows `proof.claim` from these laws and beliefs.
+
+    The claim must be the question, its negation, or `FALSE` (the beliefs are inconsistent).
+    """
+    steps, meanings = proof.refutation
+    if proof.claim not in (question, negate(question), FALSE) or not steps or steps[-1].clause:
+        return False
+    inputs = _Inputs(laws, beliefs, proof.claim, meanings)
+    return all(
+        _resolves(steps, number) if step.rule is Rule.RESOLUTION else inputs.allow(step)
+        for number, step in enumerate(steps)
+    )
+
+
+def _resolves(steps: Sequence[Step], number: int) -> bool:
+    premises = steps[number].premises
+    if not premises or min(premises) < 0 or max(premises) >= number:
+        return False
+    resolvent = set(steps[premises[0]].clause)
+    for premise in premises[1:]:
+        clause = steps[premise].clause
+        clashes = [literal for literal in clause if literal ^ 1 in resolvent]
+        if len(clashes) != 1:
+            return False
+        resolvent.update(clause)
+        resolvent.difference_update((clashes[0], clashes[0] ^ 1))
+    return resolvent == set(steps[number].clause)
+
+
+class _Inputs:
+    """A clause follows from a formula if, were the clause false, the formula would be too."""
+
+    def __init__(
+        self,
+        laws: Laws,
+        beliefs: Iterable[Formula],
+        claim: Formula,
+        meanings: Mapping[int, Formula],
+    ) -> None:
+        self._given = {Rule.BELIEF: set(beliefs), Rule.LAW: set(laws)}
+        self._claim = claim
+        self._meanings = meanings
+        self._conjuncts_by_atom = cache(_conjuncts_by_atom)
+        self._signed_parts = cache(_signed_parts)
+
+    def allow(self, step: Step) -> bool:
+        if any(literal >> 1 not in self._meanings for literal in step.clause):
+            return False
+        facts = {(self._meanings[literal >> 1], literal & 1 == 1) for literal in step.clause}
+        if step.rule is Rule.NEGATED_CLAIM:
+            return self._forces(facts, self._claim, True)
+        if step.rule is Rule.DEFINITION:
+            return any(self._parts_force(facts, formula, not truth) for formula, truth in facts)
+        if step.source is None or step.source not in self._given[step.rule]:
+            return False
+        source = step.source.formula if isinstance(step.source, Law) else step.source
+        index = self._conjuncts_by_atom(source)
+        nearby = (index.get(atom, ()) for formula, _ in facts for atom in formula.atoms[:1])
+        suspects = min(nearby, key=len, default=conjuncts(source))
+        return (source, False) in facts or any(self._forces(facts, f, False) for f in suspects)
+
+    def _forces(self, facts: Facts, formula: Formula, truth: bool) -> bool:
+        formula, truth = _signed(formula, truth)
+        return (formula, truth) in facts or self._parts_force(facts, formula, truth)
+
+    def _parts_force(self, facts: Facts, formula: Formula, truth: bool) -> bool:
+        if isinstance(formula, Constant):
+            return formula.value == truth
+        kind = type(formula)
+        if kind is Xor or kind is Iff:
+            left, right = operands(formula)
+            differ = truth == (kind is Xor)
+            return any(
+                _signed(left, side) in facts and _signed(right, side != differ) in facts
+                for side in (True, False)
+            )
+        if kind not in (And, Or, Implies):
+            return False
+        parts = self._signed_parts(formula, truth)
+        one_is_enough = truth != (kind is And)
+        if one_is_enough and any(fact in parts for fact in facts):
+            return True
+        for part, wanted in parts:
+            if self._forces(facts, part, wanted) == one_is_enough:
+                return one_is_enough
+        return not one_is_enough
+
+
+def _signed(formula: Formula, truth: bool) -> tuple[Formula, bool]:
+    while type(formula) is Not:
+        formula, truth = formula.parts[0], not truth
+    return (TRUE, not truth) if formula is FALSE else (formula, truth)
+
+
+def _signed_parts(formula: Formula, truth: bool) -> Facts:
+    """The value of each part that counts towards giving the formula this value."""
+    if type(formula) is Implies:
+        return {_signed(formula.parts[0], not truth), _signed(formula.parts[1], truth)}
+    return {_signed(part, truth) for part in formula.parts}
+
+
+def _conjuncts_by_atom(source: Formula) -> dict[Atom, list[Formula]]:
+    index = defaultdict(list)
+    for conjunct in conjuncts(source):
+        for atom in conjunct.atoms:
+            index[atom].append(conjunct)
+    return index

@@ -1,0 +1,180 @@
+"""python-sat behind the reasoner's interface. It gives verdicts but no proofs."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterable, Sequence
+from functools import cached_property
+from itertools import filterfalse
+from typing import Any
+
+from ..logic.clauses import Clause, ClauseForm, LawClauses
+from ..logic.formula import Atom, Formula, atoms_of
+from ..logic.laws import NO_LAWS, Laws
+from .allowance import UNLIMITED, Allowance
+from .verdicts import Consistency, Outcome, Verdict
+
+FIRST_TURN = 1_000
+# Python sees the clock and Ctrl-C only between calls, which start at this many propagations.
+FIRST_CALL = 10_000
+SPARE_VARIABLES = 1_000
+
+
+class WarmSolver:
+    """One MiniSat that holds the laws. Other formulas are only defined in it, and then assumed."""
+
+    def __init__(self, laws: Laws) -> None:
+        self._laws = laws.shared(LawClauses)
+        self._start()
+
+    def _start(self) -> None:
+        from pysat.solvers import Minisat22
+
+        self._solver: Any = Minisat22()
+        self._form = ClauseForm(self._laws.form)
+        self._literals: dict[Formula, int] = {}
+        self._add(self._laws.clauses)
+        self._room: int | None = None
+        self._counted = 0
+
+    @property
+    def variables(self) -> int:
+        return self._form.variables
+
+    def _add(self, clauses: Iterable[Clause]) -> None:
+        for clause in clauses:
+            self._solver.add_clause([_signed(literal) for literal in clause])
+
+    def literals(self, formulas: Sequence[Formula]) -> list[int]:
+        """A literal for each formula. Those from earlier calls are no longer valid."""
+        if self._room is not None and self._form.variables > self._room:
+            # A solver cannot drop a definition, so a new one replaces it when many are stale.
+            self._solver.delete()
+            self._start()
+        known = self._literals
+        for formula in filterfalse(known.__contains__, formulas):
+            known[formula] = _signed(self._form.literal(formula))
+        self._add(self._form.definitions())
+        if self._room is None:
+            self._room = 2 * self._form.variables + SPARE_VARIABLES
+        return [known[formula] for formula in formulas]
+
+    def propagate(self, assumptions: list[int]) -> tuple[bool, int]:
+        """Whether unit propagation from the assumptions meets no conflict, and the work."""
+        return self._solver.propagate(assumptions)[0], self._work()
+
+    def solve(
+        self, assumptions: list[int], allowance: Allowance, turn: int = UNLIMITED, free: int = 0
+    ) -> bool | None:
+        """Whether a model fits the assumptions. The first `free` steps of a call cost nothing."""
+        stop = allowance.spent + min(turn, allowance.left)
+        longest = max(FIRST_CALL, 4 * self._form.variables)
+        while allowance.spent < stop and not allowance.late():
+            self._solver.prop_budget(min(stop - allowance.spent, longest) + free)
+            possible = self._solver.solve_limited(assumptions, expect_interrupt=True)
+            allowance.spend(max(self._work() - free, 1))
+            if possible is not None:
+                return possible
+            longest += longest // 20
+        return None
+
+    def _work(self) -> int:
+        before, self._counted = self._counted, self._solver.accum_stats()["propagations"]
+        return self._counted - before
+
+    def core(self) -> set[int]:
+        """After False, assumptions that have no model between them."""
+        return set(self._solver.get_core() or ())
+
+    def model(self) -> Container[Atom]:
+        """After True, the atoms that are true in the model found."""
+        return _Model(self._form, self._solver.get_model())
+
+
+class _Model:
+    """Reads atoms off the solver's list as they are asked for. One that it never met is false."""
+
+    def __init__(self, form: ClauseForm, signed: list[int]) -> None:
+        self._find, self._signed = form.find, signed
+
+    def __contains__(self, atom: Any) -> bool:
+        literal, signed = self._find(atom), self._signed
+        return literal is not None and literal >> 1 < len(signed) and signed[literal >> 1] > 0
+
+
+def _signed(literal: int) -> int:
+    return -(literal >> 1) - 1 if literal & 1 else (literal >> 1) + 1
+
+
+class SatReasoner:
+    """Decides questions with MiniSat. Work is its propagations, which may overshoot the budget.
+
+    The solver stays warm across loads, so work (and with it a timeout) depends on all that went
+    before. The same calls in the same order still give the same verdicts.
+    """
+
+    def __init__(self, laws: Laws = NO_LAWS) -> None:
+        self.laws = laws
+        self._beliefs: tuple[Formula, ...] | None = None
+        self._upkeep = 0
+        self._inconsistent = False
+
+    @cached_property
+    def _solver(self) -> WarmSolver:
+        return WarmSolver(self.laws)
+
+    def load(self, beliefs: Sequence[Formula]) -> int:
+        """Replace the beliefs, and return the work of propagating them."""
+        beliefs = tuple(beliefs)
+        if beliefs == self._beliefs:
+            return 0
+        self._beliefs = beliefs
+        fits, self._upkeep = self._solver.propagate(self._solver.literals(beliefs))
+        self._inconsistent = not fits
+        return self._upkeep
+
+    def ask(
+        self, question: Formula, budget: int | None = None, deadline: float | None = None
+    ) -> Verdict:
+        """Decide the question in about `budget` steps and `deadline` seconds; None is no limit."""
+        *assumed, literal = self._solver.literals((*self._loaded(), question))
+        allowance = Allowance(budget, deadline)
+
+        def solve(side: int, allowance: Allowance, turn: int) -> bool | None:
+            # Each call propagates the beliefs again, which `load` has already paid for.
+            possible = self._solver.solve([*assumed, side], allowance, turn, self._upkeep)
+            self._inconsistent = possible is False and side not in self._solver.core()
+            return possible
+
+        sides = [] if self._inconsistent else [abs(literal), -abs(literal)]
+        found = allowance.share(sides, solve, FIRST_TURN)
+        if self._inconsistent:
+            outcome = Outcome.INCONSISTENT
+        elif not all(found.values()):
+            outcome = Outcome.REFUTED if found.get(literal) is False else Outcome.PROVED
+        else:
+            outcome = Outcome.UNDETERMINED if len(found) == 2 else Outcome.TIMEOUT
+        return Verdict(outcome, allowance.spent)
+
+    def check(self, budget: int | None = None, deadline: float | None = None) -> Consistency:
+        """Find a model of the laws and beliefs, or beliefs that have none."""
+        beliefs = self._loaded()
+        assumed = self._solver.literals(beliefs)
+        allowance = Allowance(budget, deadline)
+        consistent = self._solver.solve(assumed, allowance, free=self._upkeep)
+        if consistent is None:
+            return Consistency(None, work=allowance.spent)
+        if consistent:
+            true = self._solver.model()
+            model = {atom: atom in true for atom in self.laws.atoms + atoms_of(beliefs)}
+            return Consistency(True, model, work=allowance.spent)
+        self._inconsistent = True
+        core = self._solver.core()
+        conflict = {
+            lit: belief for lit, belief in zip(assumed, beliefs, strict=True) if lit in core
+        }
+        return Consistency(False, None, tuple(conflict.values()), allowance.spent)
+
+    def _loaded(self) -> tuple[Formula, ...]:
+        if self._beliefs is None:
+            self.load(())
+        return self._beliefs or ()

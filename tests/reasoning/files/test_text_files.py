@@ -1,0 +1,68 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mesa_hunch.reasoning import InputError
+from mesa_hunch.reasoning.files import text_files
+from mesa_hunch.reasoning.files.text_files import read_text
+
+WESTERN = ["¬p\n", "¬p | q\n¬q\n", "café -> thé\n", "größe & niño\n", "A naïve “hat” costs €5.\n"]
+UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+
+
+@pytest.fixture(scope="module")
+def read(tmp_path_factory):
+    path = tmp_path_factory.mktemp("text") / "file.txt"
+
+    def read_bytes(data):
+        path.write_bytes(data)
+        return read_text(path)
+
+    return read_bytes
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        *((text, encoding) for text in ("p\n", "¬p ∧ q → r\n") for encoding in UNICODE),
+        *((text, "cp1252") for text in WESTERN),
+        ("# przekonania: żółć gęślą jaźń\n¬p\n", "cp1250"),
+        ("# убеждения агента о мире\n¬дождь\n", "cp1251"),
+    ],
+)
+def test_encodings(read, text, encoding):
+    assert read(text.encode(encoding)) == text
+
+
+def test_line_ends_and_invisible_marks(read):
+    assert read("a\r\nb\rc\r\r\n\ufeffcafe\u0301\x1a".encode()) == "a\nb\nc\ncafé"
+
+
+@pytest.mark.parametrize(
+    "data", [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1", b"PK\3\4\x14\0\6\0\x08\0\0\0!\0", b"\0" * 9]
+)
+def test_binary_files_are_refused(read, data):
+    with pytest.raises(InputError, match="not a text file"):
+        read(data)
+
+
+def test_folders_and_missing_files_are_named(tmp_path):
+    with pytest.raises(InputError, match="is a folder"):
+        read_text(tmp_path)
+    with pytest.raises(InputError, match=r"absent\.txt: No such file"):
+        read_text(tmp_path / "absent.txt")
+
+
+def test_size_is_limited(read, monkeypatch):
+    monkeypatch.setattr(text_files, "MAX_FILE_BYTES", 10)
+    assert read(b"p" * 10) == "p" * 10
+    with pytest.raises(InputError, match="larger than"):
+        read(b"p" * 11)
+
+
+@given(st.binary(max_size=40))
+def test_any_bytes_are_read_or_refused(read, data):
+    try:
+        assert not {"\r", "\0"} & set(read(data))
+    except InputError as error:
+        assert "not a text file" in error.cause

@@ -1,0 +1,103 @@
+"""The comparison on the questions."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import matthews_corrcoef
+from support import legal_supports, truth
+
+from mesa_hunch.reasoning.guessers.factory import GUESSERS
+from mesa_hunch.scenarios import HunchModel, compare, load_scenario
+from mesa_hunch.scenarios.experiments.question_scores import answer_table, score_questions
+from mesa_hunch.scenarios.experiments.quiz import MOMENTS, Collector, Moment, _guess, quiz
+from mesa_hunch.scenarios.experiments.verdicts import solver_verdict
+from mesa_hunch.worlds.blocks.vocabulary import covered, on
+
+SCENARIO = load_scenario("paper-12", steps=10, probes=12, seed=4)
+
+
+@pytest.fixture(scope="module")
+def answers():
+    return answer_table(SCENARIO.seed, quiz(SCENARIO))
+
+
+def test_the_split_and_the_truth_agree_with_a_list_of_all_states(answers):
+    collector = Collector(SCENARIO.seed)
+    model = HunchModel(SCENARIO, observers=[collector])
+    model.run_model()
+    states = [
+        {on(*pair) for pair in supports.items()}
+        | set(map(covered, set("ABC") & {*supports.values()}))
+        for supports in legal_supports("ABC")
+    ]
+    moments = sorted(collector.moments["probes"], key=lambda moment: moment.step)
+    assert len(moments) == MOMENTS
+    expected = []
+    for moment in moments:
+        fitting = [state for state in states if all(truth(one, state) for one in moment.beliefs)]
+        for question in moment.truths:
+            values = {truth(question, state) for state in fitting}
+            expected.append([len(values) == 1, truth(question, model.world.state)])
+    assert {entailed for entailed, _ in expected} == {True, False}
+    for _, own in answers.groupby(["method", "budget"], sort=False):
+        assert own[["entailed", "truth"]].values.tolist() == expected
+
+
+def test_scores_keep_abstentions_apart_from_errors(answers):
+    scores = score_questions(answers, []).set_index(["method", "budget", "split"]).to_dict("index")
+    assert {*GUESSERS, "resolution", "sat"} <= {method for method, *_ in scores}
+    proved, left = scores["sat", "none", "entailed"], scores["sat", "none", "undetermined"]
+    assert (proved["coverage"], proved["accuracy"]) == (1, 1)
+    assert (left["abstained"], left["wrong"]) == (left["questions"], 0)
+    assert np.isnan(left["accuracy"])
+    assert scores["resolution", 1, "all"]["right"] < scores["resolution", 1000, "all"]["right"]
+    guessed = scores["world", "none", "undetermined"]["right"]
+    assert scores["sat+world", "none", "all"]["right"] == proved["right"] + guessed
+    own, found = answers[answers.method == "closed-world"], scores["closed-world", "none", "all"]
+    assert found["wrong"] == (own.answer != own.truth).sum() > 0
+    assert found["mcc"] == pytest.approx(matthews_corrcoef(own.truth, own.answer > 0), abs=1e-6)
+    assert found["calibration_error"] == pytest.approx(1 - found["accuracy"], abs=1e-5)
+
+
+def test_refitting_is_timed(monkeypatch):
+    class Slow:
+        clock = 0
+
+        def fit(self, beliefs, weights):
+            self.clock += 100
+
+        def guess(self, question):
+            self.clock += 1
+            return True, 0.5
+
+    slow = Slow()
+    monkeypatch.setattr("mesa_hunch.scenarios.experiments.quiz.perf_counter", lambda: slow.clock)
+    (sheet,) = _guess(slow, [Moment(1, [], [], {covered("A"): True, covered("B"): False})])
+    assert (sheet.setup, sheet.seconds) == (100, [1, 1])
+
+
+@pytest.mark.parametrize(
+    ("solver_time", "said"), [(1, "guessing is pointless here"), (9, "can save time here")]
+)
+def test_the_report_says_when_a_complete_solver_is_enough(answers, solver_time, said):
+    timed = answers.assign(microseconds=np.where(answers.method == "sat", solver_time, 5))
+    assert said in solver_verdict(timed[timed.entailed], "world")
+    assert "no solver can settle the rest" in solver_verdict(timed, "world")
+
+
+def test_python_gets_the_scores_for_each_cell_and_asker(tmp_path):
+    settings = {"blocks": 4, "clues": 1, "guesser": "sklearn.naive_bayes:GaussianNB"}
+    scores = compare(
+        strategies=["reason"],
+        seeds=1,
+        settings=settings,
+        vary={"budget": [7]},
+        jobs=1,
+        questions=True,
+        out=tmp_path,
+    )
+    assert set(scores.asker) == {"plans", "probes"}
+    assert set(scores["agent.budget"]) == {7} and 7 in set(scores.budget)
+    assert settings["guesser"] in set(scores.method)
+    assert (scores.right + scores.wrong + scores.abstained == scores.questions).all()
+    assert list(pd.read_csv(tmp_path / "questions.csv").right) == list(scores.right)
