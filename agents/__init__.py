@@ -4,14 +4,16 @@ from typing import TYPE_CHECKING
 
 import lazy_loader
 
-from .answering import Answerer
-from .answers import Answer, Question, Source
-from .beliefs import Belief, Beliefs
-from .desires import Achieve, Desire
-from .messages import Message, Post
-from .mind import Mind
-from .plans import PlanFailure, Plans, Steps
+from .beliefs.base import Belief, Beliefs
+from .communication.messages import Message, Post
+from .desires import Achieve, Desire, Intention
+from .interpreter import Interpreter
+from .plans.library import PlanFailure, Plans
+from .plans.mind import Mind, Steps
+from .state import MentalState
 from .strategies import Strategy
+from .strategies.answerer import Answerer
+from .strategies.answers import Answer, Question, Source
 
 if TYPE_CHECKING:
     from .agent import BDIAgent
@@ -24,6 +26,9 @@ __all__ = [
     "Belief",
     "Beliefs",
     "Desire",
+    "Intention",
+    "Interpreter",
+    "MentalState",
     "Message",
     "Mind",
     "PlanFailure",

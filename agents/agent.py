@@ -1,55 +1,91 @@
-"""The BDI agent and its cycle: sense, update beliefs, choose, commit, take one step of a plan."""
+"""The BDI agent and its reasoning cycle."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from functools import cache
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator
 from math import ceil
-from typing import Any
-from weakref import WeakKeyDictionary
+from typing import Any, Generic, TypeVar
 
 import mesa
+from numpy.random import Generator
 
 from ..reasoning.logic.formula import Formula, labelled
-from ..reasoning.provers.consistency import ConsistencyChecker
 from ..reasoning.randomness import derive_seed, stream
 from ..worlds.actions import Action, Percept, Result
-from ..worlds.world import Body, World
-from .agenda import Agenda
-from .answering import Answerer
-from .beliefs import Belief, Beliefs
-from .desires import Desire
-from .hunches import Hunches
+from ..worlds.rules import Rules
+from ..worlds.world import World
+from .beliefs.base import Belief, Beliefs
+from .beliefs.revision import Reviser
+from .body import Body, WorldBody, shared_checker
+from .communication.communicator import Communicator
+from .communication.messages import Post
+from .interpreter import Event, Interpreter
 from .journal import Journal
-from .messages import Post
-from .mind import Mind
-from .plans import Plans
-from .revision import Loss, Reviser
+from .plans.agenda import Agenda
+from .plans.library import Plans
 from .settings import AgentSettings
-from .voice import Voice
+from .state import MentalState
+from .strategies.answerer import Answerer
+from .strategies.open_guesses import OpenGuesses
 
-_MOST_DOUBLINGS = 5
+T = TypeVar("T")
+
+_MAX_BACKOFF_DOUBLINGS = 5
 # By then a belief has under 1% of its weight, and keeping it would slow every later step.
 _HALF_LIVES_KEPT = 7
 
-# The agents of one world share a solver, which spares each a copy of the laws.
-_checkers: WeakKeyDictionary[World, ConsistencyChecker] = WeakKeyDictionary()
+
+class _InState(Generic[T]):
+    """An attribute of the agent that reads and writes a field of its mental state."""
+
+    def __init__(self, field: str) -> None:
+        self._field = field
+
+    def __get__(self, agent: BDIAgent | None, owner: type) -> T:
+        return self if agent is None else getattr(agent.mental_state, self._field)  # type: ignore
+
+    def __set__(self, agent: BDIAgent, value: T) -> None:
+        setattr(agent.mental_state, self._field, value)
 
 
 class BDIAgent(mesa.Agent):
     """An agent for any `mesa.Model`. It meets its world through percepts and actions alone.
 
-    `goals` are formulas, goal objects or `Desire`s; `knows` is its background knowledge; agents
-    that share a `post` can talk. Other keywords are the keys of a scenario's `[agent]` table.
+    Args:
+        model: The Mesa model that it joins.
+        world: What it senses and acts on.
+        plans: A plan library, or a function that builds an `Interpreter` from its mental state.
+        goals: Formulas, their text, goal objects or `Desire`s.
+        name: By default "agent" and its `unique_id`.
+        knows: Its background knowledge.
+        post: Agents that share one can talk.
+        **settings: The keys of a scenario's `[agent]` table.
+
+    Attributes:
+        mental_state: All that it knows, wants and is doing. `name`, `settings`, `rules`,
+            `beliefs`, `reviser`, `answerer`, `journal`, `clock`, `alive` and `chance` are short
+            for its fields of those names, and `hunches` for its `open_guesses`.
+        agenda: The interpreter of its plans.
+        voice: Sends and handles its messages.
     """
+
+    name = _InState[str]("name")
+    settings = _InState[AgentSettings]("settings")
+    rules = _InState[Rules]("rules")
+    beliefs = _InState[Beliefs]("beliefs")
+    reviser = _InState[Reviser]("reviser")
+    answerer = _InState[Answerer]("answerer")
+    journal = _InState[Journal]("journal")
+    clock = _InState[int]("clock")
+    alive = _InState[bool]("alive")
+    chance = _InState[Generator]("chance")
+    hunches = _InState[OpenGuesses]("open_guesses")
 
     def __init__(
         self,
         model: mesa.Model,
         world: World,
-        plans: Plans,
+        plans: Plans | Callable[[MentalState], Interpreter],
         goals: Iterable[Any] = (),
         *,
         name: str | None = None,
@@ -58,32 +94,25 @@ class BDIAgent(mesa.Agent):
         **settings: Any,
     ) -> None:
         super().__init__(model)
-        self.name = name or f"agent{self.unique_id}"
-        self.settings = AgentSettings(**settings)
-        self.rules = world.rules
-        self.clock = 0
-        self.alive = True
-        self.chance = stream(world.seed, "agent", self.name)
-        self.journal = Journal(0)
-        """What happened in the latest step."""
-        self.beliefs = Beliefs()
-        self._seed = derive_seed(world.seed, "guesser")
-        self.answerer = self.new_answerer()
-        self.hunches = Hunches()
-        self.voice = Voice(self, post or Post())
-        self.agenda = Agenda(plans, self.settings, lambda: Mind(self))
-        if world not in _checkers:
-            _checkers[world] = ConsistencyChecker(self.rules.laws)
-        self.reviser = Reviser(self.beliefs, _checkers[world])
-        self._body = Body(world, self.name)
-        self._plans = plans
-        self._upkeep_logged = self._clashes = self._waits_until = 0
-        self._unlogged_percepts: list[Percept] = []
-        self._own_changes: tuple[list[Belief], list[Loss]] = [], []
-        self._read = cache(self.rules.belief)
-        self._under_way: tuple[Action, int] | None = None
-        self.reviser.take_in(
-            Belief(self.rules.formula(known) if isinstance(known, str) else known)
+        name, beliefs = name or f"agent{self.unique_id}", Beliefs()
+        self.mental_state = state = MentalState(
+            name=name,
+            settings=AgentSettings(**settings),
+            rules=world.rules,
+            beliefs=beliefs,
+            reviser=Reviser(beliefs, shared_checker(world)),
+            post=post or Post(),
+            chance=stream(world.seed, "agent", name),
+            guesser_seed=derive_seed(world.seed, "guesser"),
+        )
+        state.answerer = self.new_answerer()
+        state.post.join(name)
+        self._body: Body = WorldBody(world, name)
+        self._communicator = Communicator(state)
+        self._interpreter = Agenda(state, plans) if isinstance(plans, Plans) else plans(state)
+        self.voice, self.agenda = self._communicator, self._interpreter
+        state.reviser.take_in(
+            Belief(state.rules.formula(known) if isinstance(known, str) else known)
             for known in knows
         )
         for goal in goals:
@@ -91,147 +120,162 @@ class BDIAgent(mesa.Agent):
 
     @property
     def done(self) -> bool:
-        """It has reached or given up every goal, and no request is on its way."""
-        return not self.alive or not (self.agenda.desires or self.voice.expects_work())
+        """Whether it has reached or given up every goal, and no request is on its way."""
+        return not self.alive or not (
+            self.mental_state.desires or self._communicator.expects_work()
+        )
 
     @property
     def idle(self) -> bool:
-        """It is done, or all that it maintains seems to hold."""
-        return self.done or not (self.agenda.intentions or self.voice.expects_work())
+        """Whether it is done, or all that it maintains seems to hold."""
+        return self.done or not (self.mental_state.intentions or self._communicator.expects_work())
 
     @property
     def trust(self) -> dict[str, float]:
         """Its trust in each agent that it has heard from."""
-        return self.voice.trust.levels()
+        return self.mental_state.trust.levels()
 
     def adopt(self, goal: Any) -> None:
-        """Add a desire: a formula or its text, a goal object, or a `Desire`."""
-        desire = goal if isinstance(goal, Desire) else Desire(goal)
-        if isinstance(desire.goal, str):
-            desire = replace(desire, goal=self.rules.formula(desire.goal))
-        if desire.drop_when is not None:
-            desire = replace(desire, drop_when=self.rules.checked(desire.drop_when))
-        self.agenda.add(desire)
+        """Add a desire.
+
+        Args:
+            goal: A formula, its text, a goal object or a `Desire`.
+        """
+        self.mental_state.adopt(goal)
 
     def new_answerer(self) -> Answerer:
-        """An answerer over this agent's beliefs that shares nothing else with it."""
-        rules = self.rules
-        return Answerer(self.beliefs, rules.laws, self.settings, rules.costs, self._seed)
+        """A separate answerer over this agent's beliefs. Asking it changes nothing in the run."""
+        return self.mental_state.new_answerer()
 
     def step(self) -> None:
-        """One whole cycle."""
+        """Run one cycle: decide on an action, perform it, and observe its result."""
         action = self.decide()
         if action is not None:
-            self.observe(self._body.perform(action))
+            self.observe(self._body.act(action))
 
     def decide(self) -> Action | None:
-        """The cycle up to its action. A model whose agents act at once then calls `observe`."""
-        self.clock += 1
-        self.beliefs.now = self.clock
-        self.journal = journal = Journal(self.clock)
-        if self.alive:
-            self._sense()
-            self._react()
-            journal.action = self._choose()
-            self._note_changes()
-        upkeep = self.reviser.upkeep_work + self.answerer.upkeep_work
-        journal.upkeep_work, self._upkeep_logged = upkeep - self._upkeep_logged, upkeep
-        return journal.action
+        """Run the cycle up to its action, for a model that settles all agents' actions together.
+
+        Returns:
+            The action, whose result goes to `observe`, or None if the agent waits.
+        """
+        state = self.mental_state
+        state.clock += 1
+        state.beliefs.now = state.clock
+        state.journal = Journal(state.clock)
+        if state.alive:
+            percepts = self._perceive()
+            claims = self._communicator.listen()
+            self._update_beliefs(percepts, claims)
+            self._communicator.respond()
+            self._interpreter.handle(self._events())
+            state.journal.action = self._next_action()
+            self._log_own_changes()
+        self._log_upkeep()
+        return state.journal.action
 
     def observe(self, result: Result) -> None:
-        """Take in what came of this step's action."""
-        self.journal.result = result
-        if self.agenda.acting:
-            self.agenda.acting.resume_with(result)
-        # What an action leaves behind is the state of the next step.
-        self.beliefs.now = self.clock + 1
-        self._unlogged_percepts += result.percepts
-        found_out = self._update_beliefs(result.percepts, [])
-        if self.agenda.acting and (found_out or result.clashed):
-            self.agenda.acting.last_failure = None
+        """Update the beliefs and the acting intention after this step's action.
+
+        Args:
+            result: What came of the action.
+        """
+        state = self.mental_state
+        state.journal.result = result
+        # An action's effects belong to the next step.
+        state.beliefs.now = state.clock + 1
+        state.action_percepts += result.percepts
+        news = self._revise(result.percepts, [])
+        self._interpreter.resume(result, informative=bool(news) or result.clashed)
+        self._check_guesses(result.percepts)
         if result.changes:
-            self.reviser.progress(result.changes)
-            self.hunches.outdate(result.changes)
-            found_out += [labelled(atom, value) for atom, value in result.changes.items()]
-        self.voice.announce([fact for fact in dict.fromkeys(found_out) if fact in self.beliefs])
+            state.reviser.progress(result.changes)
+            state.open_guesses.outdate(result.changes)
+            news += [labelled(atom, value) for atom, value in result.changes.items()]
+        self._communicator.announce([fact for fact in dict.fromkeys(news) if fact in state.beliefs])
         self._back_off(result.clashed)
         if result.fatal:
-            self.alive = False
-            self.agenda.give_up_all(result.note)
+            state.alive = False
+            self._interpreter.give_up_all(result.note)
 
-    def _back_off(self, clashed: bool) -> None:
-        """Wait a random while after a clash, and longer after each, so that crowds thin out."""
-        self._clashes = min(self._clashes + 1, _MOST_DOUBLINGS) if clashed else 0
-        if clashed:
-            self._waits_until = self.clock + int(self.chance.integers(2**self._clashes))
+    def _perceive(self) -> list[Percept]:
+        state, percepts = self.mental_state, self._body.perceive()
+        state.journal.percepts, state.action_percepts = state.action_percepts + percepts, []
+        return percepts
 
-    def _sense(self) -> None:
-        journal, settings = self.journal, self.settings
-        if not self.rules.steady or self.voice.teammates():
-            self.beliefs.half_life = settings.half_life
-        percepts = self._body.sense()
-        journal.percepts, self._unlogged_percepts = self._unlogged_percepts + percepts, []
-        self.voice.announce(self._update_beliefs(percepts, self.voice.listen()))
-        half_life = self.beliefs.half_life
+    def _update_beliefs(self, percepts: list[Percept], claims: list[Belief]) -> None:
+        """Take in what was sensed and heard, pass on the news, and forget what has faded."""
+        state, settings = self.mental_state, self.settings
+        if not state.rules.steady or self._communicator.teammates():
+            state.beliefs.half_life = settings.half_life
+        news = self._revise(percepts, claims)
+        self._check_guesses(percepts)
+        self._communicator.announce(news)
+        half_life = state.beliefs.half_life
         faded = ceil(_HALF_LIVES_KEPT * half_life) if half_life else None
-        self.reviser.forget(settings.memory, settings.max_age or faded)
-        journal.gained, journal.lost = self.reviser.changes()
+        state.reviser.forget(settings.memory, settings.max_age or faded)
+        state.journal.gained, state.journal.lost = state.reviser.changes()
 
-    def _note_changes(self) -> None:
-        """Log what plans added or dropped themselves. Their triggers fire in the next step."""
-        gained, lost = self.reviser.changes()
-        if gained or lost:
-            kept = [one for one in self.journal.gained if one.formula in self.beliefs]
-            self.journal.gained, self.journal.lost = kept + gained, self.journal.lost + lost
-        self._own_changes = gained, lost
-
-    def _update_beliefs(self, percepts: Iterable[Percept], claims: list[Belief]) -> list[Formula]:
-        """Revise the beliefs, and return the percepts that were news."""
-        now, beliefs = self.beliefs.now, self.beliefs
-        sensed = [Belief(formula, source, now, trust) for formula, source, trust in percepts]
+    def _revise(self, percepts: Iterable[Percept], claims: list[Belief]) -> list[Formula]:
+        """Revise the beliefs and the trust in senders. Return the percepts that were news."""
+        beliefs = self.beliefs
+        sensed = [Belief(one.formula, one.source, beliefs.now, one.trust) for one in percepts]
         news = [belief.formula for belief in sensed if belief.formula not in beliefs]
-        self.voice.credit(sensed + claims)
-        self.voice.blame(self.reviser.take_in(claims + sensed))
-        self._check_guesses([belief.formula for belief in sensed])
+        self._communicator.credit(sensed + claims)
+        self._communicator.blame(self.reviser.take_in(claims + sensed))
         return [formula for formula in news if formula in beliefs]
 
-    def _check_guesses(self, percepts: list[Formula]) -> None:
-        """Learn from each guess that is now settled, and rethink what rested on a wrong one."""
-        for formula, guess, right in self.hunches.settle(percepts):
-            self.answerer.strategy.learn(guess, right)
-            for intention in self.agenda.intentions:
-                relied = intention.mind.relied_on.pop(formula, None)
-                if relied is not None and not right and relied.value == guess.answer:
-                    intention.rethink(f"{formula} was guessed {str(guess.answer).lower()}")
+    def _check_guesses(self, percepts: Iterable[Percept]) -> None:
+        """Tell the strategy and the interpreter of each guess that these percepts settle."""
+        state = self.mental_state
+        for formula, guess, right in state.open_guesses.settle(one.formula for one in percepts):
+            state.answerer.strategy.learn(guess, right)
+            self._interpreter.guess_settled(formula, guess.answer, right)
 
-    def _react(self) -> None:
-        heard = self.voice.respond()
-        events = chain(self._belief_events(), heard)
-        for reaction in self._plans.reactions(events, self._read):
-            self.adopt(Desire(reaction, reaction.priority))
-
-    def _belief_events(self) -> Iterator[Belief | Loss]:
-        """Losses, then gains. They are worked out only if the plans have a trigger."""
-        own_gains, own_losses = self._own_changes
-        # News that was turned away is no loss, and nor is a belief that has been heard again.
-        gone = {
+    def _events(self) -> Iterator[Event]:
+        """Losses, gains and messages. Lazy, since most plan libraries have no triggers."""
+        state = self.mental_state
+        own_gains, own_losses = state.own_changes
+        # Rejected news was never held, and a belief that was heard again is still held.
+        lost = {
             loss.belief.formula: loss
-            for loss in (*own_losses, *self.journal.lost)
-            if not loss.was_news and loss.belief.formula not in self.beliefs
+            for loss in (*own_losses, *state.journal.lost)
+            if not loss.was_news and loss.belief.formula not in state.beliefs
         }
-        yield from (*gone.values(), *own_gains, *self.journal.gained)
+        yield from (*lost.values(), *own_gains, *state.journal.gained, *state.inbox)
 
-    def _choose(self) -> Action | None:
+    def _next_action(self) -> Action | None:
         """The action that ends in this step. A slow one keeps the agent busy until then."""
-        if self.clock <= self._waits_until:
+        state = self.mental_state
+        if state.clock <= state.waits_until:
             return None
-        if self._under_way is None:
-            action = self.agenda.deliberate(self.clock)
+        if state.under_way is None:
+            action = self._interpreter.deliberate(state.clock)
             if action is None:
                 return None
-            self._under_way = action, self.clock + self.rules.duration(action) - 1
-        action, ends_at = self._under_way
-        if self.clock < ends_at:
+            state.under_way = action, state.clock + state.rules.duration(action) - 1
+        action, ends_at = state.under_way
+        if state.clock < ends_at:
             return None
-        self._under_way = None
+        state.under_way = None
         return action
+
+    def _back_off(self, clashed: bool) -> None:
+        """Exponential backoff: after a clash, wait a random while that doubles with each."""
+        state = self.mental_state
+        state.clashes = min(state.clashes + 1, _MAX_BACKOFF_DOUBLINGS) if clashed else 0
+        if clashed:
+            state.waits_until = state.clock + int(state.chance.integers(2**state.clashes))
+
+    def _log_own_changes(self) -> None:
+        """Log the beliefs that plans added or dropped. Their triggers fire in the next step."""
+        state, journal = self.mental_state, self.journal
+        state.own_changes = gained, lost = state.reviser.changes()
+        if gained or lost:
+            kept = [one for one in journal.gained if one.formula in state.beliefs]
+            journal.gained, journal.lost = kept + gained, journal.lost + lost
+
+    def _log_upkeep(self) -> None:
+        state = self.mental_state
+        total = state.reviser.upkeep_work + state.answerer.upkeep_work
+        state.journal.upkeep_work, state.upkeep_logged = total - state.upkeep_logged, total

@@ -56,3 +56,30 @@ def describe(goal: Any) -> str:
     shown = [field.name for field in fields(goal) if field.repr] if is_dataclass(goal) else []
     values = goal if isinstance(goal, tuple) else [getattr(goal, name) for name in shown]
     return f"{type(goal).__name__}({', '.join(map(str, values))})"
+
+
+@dataclass(slots=True)
+class Frame:
+    """One level of an intention: a goal, its label, the step it was raised at, and its plan."""
+
+    goal: Any
+    label: str
+    since: int
+    plan: str = ""
+
+
+class Intention:
+    """A desire that the agent is committed to. An interpreter adds what it needs to run one.
+
+    Attributes:
+        desire: What it is for.
+        label: The desire as the log names it.
+        stack: The goals being pursued, outermost first.
+        suspended: Whether an intention of higher priority has taken over.
+    """
+
+    def __init__(self, desire: Desire) -> None:
+        self.desire = desire
+        self.label = str(desire)
+        self.stack: list[Frame] = []
+        self.suspended = False

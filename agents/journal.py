@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from ..worlds.actions import Action, Percept, Result
 from ..worlds.rules import Meaning
-from .answers import Answer, Question
-from .beliefs import Belief
-from .messages import Message
-from .revision import Loss
+from .beliefs.base import Belief
+from .beliefs.revision import Loss
+from .communication.messages import Message
+from .strategies.answers import Answer, Question
 
 
 class Asked(NamedTuple):

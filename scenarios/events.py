@@ -6,9 +6,9 @@ from functools import lru_cache, partial
 from typing import Any
 
 from ..agents.agent import BDIAgent
-from ..agents.beliefs import Belief
+from ..agents.beliefs.base import Belief
+from ..agents.communication.messages import Message
 from ..agents.desires import describe
-from ..agents.messages import Message
 from ..reasoning.logic.evaluation import State
 from ..reasoning.logic.formula import Formula, Xor
 from ..reasoning.provers.verdicts import Outcome
@@ -134,20 +134,20 @@ def _agent(agent: BDIAgent) -> Event:
 
 
 def _agenda(agent: BDIAgent) -> Event:
-    agenda = agent.agenda
+    state = agent.mental_state
     return {
         "desires": [
             {"goal": str(desire), "priority": desire.priority, "deadline": desire.deadline}
-            for desire in agenda.desires
+            for desire in state.desires
         ],
         "intentions": [
             {
                 "goal": intention.label,
-                "acting": intention is agenda.acting,
+                "acting": intention is state.acting,
                 "suspended": intention.suspended,
                 "stack": [{"goal": frame.label, "plan": frame.plan} for frame in intention.stack],
             }
-            for intention in agenda.intentions
+            for intention in state.intentions
         ],
     }
 
@@ -170,7 +170,7 @@ def _question(agent: BDIAgent, scored: Scored) -> Event:
         event["guess"] = {"answer": bool(guess.answer), "confidence": round(guess.confidence, 4)}
         event["evidence"] = [
             {"belief": str(belief), "similarity": round(similarity, 4), "weight": round(weight, 4)}
-            for belief, similarity, weight in agent.answerer.evidence(answer)
+            for belief, similarity, weight in agent.mental_state.answerer.evidence(answer)
         ]
     return event
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ..agents.plans import Plans
+from ..agents.plans.library import Plans
 from ..reasoning.errors import InputError
 from ..reasoning.names import resolve
 from ..worlds.world import World

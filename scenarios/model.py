@@ -7,7 +7,7 @@ from typing import Any
 
 import mesa
 
-from ..agents.answers import Source
+from ..agents.strategies.answers import Source
 from ..reasoning.logic.formula import Formula, all_of
 from ..worlds.checks import checked_happenings
 from ..worlds.scene import Scene
@@ -112,7 +112,7 @@ class HunchModel(mesa.Model):
 
     def summary(self) -> dict[str, Any]:
         """The run so far, as summary.json holds it."""
-        desires = [desire for agent in self.team for desire in agent.agenda.desires]
+        desires = [desire for agent in self.team for desire in agent.mental_state.desires]
         could_end = self._has_had_goals() and (
             self.spec.stop == "idle" or not all(desire.maintain for desire in desires)
         )
@@ -153,7 +153,7 @@ class HunchModel(mesa.Model):
         return run_html(self.summary(), scenes)
 
     def _has_had_goals(self) -> bool:
-        return any(agent.agenda.has_had_goals for agent in self.team)
+        return any(agent.mental_state.has_had_goals for agent in self.team)
 
     def _finished(self) -> bool:
         """With no goals at all, the agents only learn, and that goes on to the step limit."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from copy import deepcopy
 
 from ..agents.agent import BDIAgent
-from ..agents.answering import Answerer
+from ..agents.strategies.answerer import Answerer
 from ..reasoning.logic.formula import Formula
 from ..reasoning.logic.random_formulas import random_formula
 from ..reasoning.randomness import stream
@@ -31,7 +31,7 @@ class Prober:
         scored: list[Scored] = []
         for probe in probes:
             double = self._doubles[agent.name]
-            double.strategy = deepcopy(agent.answerer.strategy)
+            double.strategy = deepcopy(agent.mental_state.answerer.strategy)
             double.forget_lessons()
             scored.append(Scored(double.answer(probe), self._world.is_true(probe)))
         return scored

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ..agents.agent import BDIAgent
-from ..agents.answers import Answer, Source
 from ..agents.journal import Journal
+from ..agents.strategies.answers import Answer, Source
 from ..reasoning.provers.verdicts import Outcome
 
 STEP_COLUMNS = (

@@ -44,7 +44,7 @@ class RunWriter(EventRecorder):
 
     def acted(self, model: HunchModel) -> None:
         for report in model.reports:
-            name, answerer = report.agent.name, report.agent.answerer
+            name, answerer = report.agent.name, report.agent.mental_state.answerer
             self._write_row("steps.csv", report.row().values())
             asker = {"step": model.clock, "agent": name}
             for file, scored in (("decisions", report.questions), ("probes", report.probes)):

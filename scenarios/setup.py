@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import mesa
 
 from ..agents.agent import BDIAgent
+from ..agents.communication.messages import Message, Post
 from ..agents.desires import Desire
-from ..agents.messages import Message, Post
 from ..agents.settings import AgentSettings
 from ..reasoning.errors import about
 from ..reasoning.logic.formula import Formula

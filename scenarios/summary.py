@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from ..agents.answers import Source
+from ..agents.strategies.answers import Source
 from ..reasoning.provers.verdicts import Outcome
 from ..reasoning.scores import Confusion
 from .reports import Report, Scored, ratio

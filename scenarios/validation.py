@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from ..agents.answering import choose
+from ..agents.strategies.answerer import choose
 from ..reasoning.errors import InputError, about
 from ..reasoning.names import suggestion
 from ..worlds.settings import Costs, Settings

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from ..agents.agent import BDIAgent
-from ..agents.answering import Answerer
-from ..agents.answers import Answer, Source
+from ..agents.strategies.answerer import Answerer
+from ..agents.strategies.answers import Answer, Source
 from ..reasoning.logic.formula import Atom, Formula, as_literal, conjuncts
 from ..worlds.scene import Opinion, Opinions, Scene
 from ..worlds.world import World

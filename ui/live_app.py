@@ -10,7 +10,7 @@ from typing import Any
 import solara
 from mesa.visualization import SolaraViz
 
-from ..agents.answering import STRATEGIES
+from ..agents.strategies.answerer import STRATEGIES
 from ..reasoning.errors import InputError
 from ..reasoning.guessers.factory import GUESSERS
 from ..scenarios.files import built_in_scenarios

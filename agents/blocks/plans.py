@@ -9,10 +9,10 @@ from functools import partial
 from ...reasoning.logic.formula import Atom, conjuncts
 from ...worlds.blocks import TABLE, BlockGoal, Look, Move, covered, on, plan_moves
 from ...worlds.blocks.goals import as_block_goal, goal_towers, ways_to_satisfy
-from ..beliefs import Belief
+from ..beliefs.base import Belief
 from ..desires import Achieve
-from ..mind import Mind
-from ..plans import PlanFailure, Plans, Steps
+from ..plans.library import PlanFailure, Plans
+from ..plans.mind import Mind, Steps
 
 plans = Plans()
 

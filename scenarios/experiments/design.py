@@ -10,7 +10,7 @@ from math import prod
 from numbers import Integral
 from typing import Any, NamedTuple
 
-from ...agents.answering import STRATEGIES
+from ...agents.strategies.answerer import STRATEGIES
 from ...reasoning.errors import InputError
 from ...worlds.settings import NONE
 from ..files import DEFAULT_SCENARIO, ScenarioSource, load_scenario

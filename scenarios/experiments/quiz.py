@@ -8,8 +8,8 @@ from functools import partial
 from time import perf_counter
 from typing import Any, NamedTuple
 
-from ...agents.answering import choose
-from ...agents.answers import Source
+from ...agents.strategies.answerer import choose
+from ...agents.strategies.answers import Source
 from ...reasoning.guessers.factory import GUESSERS, make_guesser
 from ...reasoning.logic.formula import Formula
 from ...reasoning.logic.laws import Laws

@@ -35,7 +35,7 @@ def trial(scenario: Scenario) -> dict[str, Any]:
     seconds, summary = perf_counter() - started, model.summary()
     sources, probes = summary["by_source"], summary["probes"]
     probed = model.totals.probes.confusion()
-    answerers = [agent.answerer for agent in model.team]
+    answerers = [agent.mental_state.answerer for agent in model.team]
     solved = summary["solved"]
     return {
         "solved": None if solved is None else bool(solved and not summary["hit_step_limit"]),

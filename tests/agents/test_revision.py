@@ -7,7 +7,7 @@ from support import legal_supports, truth
 from switches import p, q, r
 
 from mesa_hunch.agents import Belief, Beliefs
-from mesa_hunch.agents.revision import Reviser
+from mesa_hunch.agents.beliefs.revision import Reviser
 from mesa_hunch.reasoning import Laws
 from mesa_hunch.reasoning.logic.formula import And, Not, Or, labelled
 from mesa_hunch.reasoning.logic.random_formulas import random_formula

@@ -12,7 +12,7 @@ from ..terminal import say, say_json
 from .check import DEFAULT_BUDGET, Blocks, KnowledgeFile, ReasonerName, ShowProof
 
 if TYPE_CHECKING:
-    from ...agents.answers import Answer
+    from ...agents.strategies.answers import Answer
     from ...reasoning.logic.formula import Formula
     from ..knowledge import KnowledgeBase
 
@@ -45,10 +45,10 @@ def ask(
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON line a question.")] = False,
 ) -> None:
     """Answer questions from the beliefs in a file: by proof where possible, else by a guess."""
-    from ...agents.answering import Answerer
-    from ...agents.answers import Answer
-    from ...agents.beliefs import Belief, Beliefs
+    from ...agents.beliefs.base import Belief, Beliefs
     from ...agents.settings import AnswerSettings
+    from ...agents.strategies.answerer import Answerer
+    from ...agents.strategies.answers import Answer
     from ...reasoning.errors import InputError
     from ...reasoning.provers.sat import SatReasoner
     from ...reasoning.provers.verdicts import Outcome, Verdict

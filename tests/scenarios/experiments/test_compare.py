@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from mesa_hunch.agents.answering import STRATEGIES
 from mesa_hunch.agents.strategies import Hybrid
+from mesa_hunch.agents.strategies.answerer import STRATEGIES
 from mesa_hunch.reasoning.errors import InputError
 from mesa_hunch.scenarios import compare, load_scenario, run_scenario, summarise
 from mesa_hunch.scenarios.experiments.experiment_files import load_experiment

@@ -2,41 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator
-from dataclasses import dataclass
+from collections.abc import Generator
 from pathlib import Path
 from typing import Any
 
-from ..reasoning.errors import InputError, blamed
-from ..reasoning.logic.formula import Formula
-from ..worlds.actions import Action, Result
-from .desires import Achieve, Desire, describe
-from .mind import Mind, Query
-from .plans import Plan, PlanFailure, Plans, Reaction, Steps
+from ...reasoning.errors import InputError, blamed
+from ...reasoning.logic.formula import Formula
+from ...worlds.actions import Action, Result
+from ..desires import Achieve, Desire, Frame, Intention, describe
+from ..state import MentalState
+from .library import Plan, PlanFailure, Plans, Reaction
+from .mind import Mind, Query, Steps
 
 MAX_SUBGOAL_DEPTH = 120
 # A plan that only thinks, for ever, must not stop the clock.
 MAX_THOUGHTS_PER_STEP = 10_000
 
-
-@dataclass(slots=True)
-class Frame:
-    goal: Any
-    label: str
-    since: int
-    plan: str = ""
+# An error in a plan is reported at its first line outside these folders.
+_AGENTS = Path(__file__).parents[1]
+_OWN_FOLDERS = [_AGENTS / name for name in (".", "beliefs", "communication", "plans", "strategies")]
 
 
-class Intention:
-    """One attempt after another at a desire."""
+class PlanIntention(Intention):
+    """An intention that runs Python plans: one attempt after another at its desire."""
 
-    def __init__(self, desire: Desire, plans: Plans, make_mind: Callable[[], Mind]) -> None:
-        self.desire = desire
-        self.label = str(desire)
-        self.mind = make_mind()
+    def __init__(self, desire: Desire, plans: Plans, state: MentalState) -> None:
+        super().__init__(desire)
+        self.mind = Mind(state)
         self.mind.asker = self.label
-        self.stack: list[Frame] = []
-        self.suspended = False
         self.fruitless_failures = 0
         self.last_failure: str | None = None
         """Cleared when one of its actions brings news, since a repeat is then no dead end."""
@@ -203,7 +196,7 @@ class Intention:
 
     def _fault(self, error: Exception) -> InputError:
         """A mistake in a plan's code is not a failure to recover from: say where it is."""
-        return blamed(f"{self._plan_name()} raised", error, Path(__file__).parent)
+        return blamed(f"{self._plan_name()} raised", error, *_OWN_FOLDERS)
 
     def _plan_name(self) -> str:
         return f"{self.stack[-1].plan if self.stack else 'the check'}, for {self.mind.asker},"

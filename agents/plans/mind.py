@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
+from collections.abc import Callable, Generator, Iterable
+from typing import Any, NoReturn, Protocol, TypeVar
 
-from ..reasoning.logic.formula import TRUE, Formula, all_of, any_of, conjuncts, labelled
-from ..worlds.actions import Action
-from .answers import Answer, Question, Source
-from .beliefs import Belief
-from .journal import Asked, Note
-from .plans import Steps
-
-if TYPE_CHECKING:
-    from .agent import BDIAgent
+from ...reasoning.logic.formula import TRUE, Formula, all_of, any_of, conjuncts, labelled
+from ...worlds.actions import Action
+from ..beliefs.base import Belief
+from ..communication.communicator import Communicator
+from ..state import MentalState
+from ..strategies.answers import Answer, Question, Source
 
 T = TypeVar("T")
+
+Steps = Generator[Any, Any, Any]
+"""The body of a plan. It yields a question, a subgoal, an action, or nothing to wait a step."""
+
+
+class _Agent(Protocol):
+    mental_state: MentalState
 
 
 class Query:
@@ -34,12 +38,13 @@ class Query:
 class Mind:
     """The first argument of every plan. It reaches the agent's beliefs, never the world."""
 
-    def __init__(self, agent: BDIAgent) -> None:
-        self._agent = agent
-        self.name = agent.name
-        self.beliefs = agent.beliefs
-        self.rules = agent.rules
-        self.random = agent.chance
+    def __init__(self, agent: MentalState | _Agent) -> None:
+        self._state = state = agent if isinstance(agent, MentalState) else agent.mental_state
+        self._communicator = Communicator(state)
+        self.name = state.name
+        self.beliefs = state.beliefs
+        self.rules = state.rules
+        self.random = state.chance
         """The agent's own random stream, from the run's seed."""
         self.asker = ""
         self.wary = False
@@ -48,11 +53,11 @@ class Mind:
 
     @property
     def step(self) -> int:
-        return self._agent.clock
+        return self._state.clock
 
     @property
     def teammates(self) -> list[str]:
-        return self._agent.voice.teammates()
+        return self._communicator.teammates()
 
     def ask(
         self,
@@ -100,11 +105,11 @@ class Mind:
 
     def believe(self, formula: Formula | str, trust: float = 1.0) -> None:
         """Add a belief of the agent's own. A formula may use atoms that the world does not have."""
-        self._agent.reviser.take_in([Belief(self._read(formula), "self", self.step, trust)])
+        self._state.reviser.take_in([Belief(self._read(formula), "self", self.step, trust)])
 
     def forget(self, formula: Formula | str) -> None:
         """Drop a belief, if it is held."""
-        self._agent.reviser.retract(self._read(formula))
+        self._state.reviser.retract(self._read(formula))
 
     def is_reached(self, condition: Formula) -> bool:
         """Whether a goal's condition is known to hold, without looking."""
@@ -115,11 +120,11 @@ class Mind:
 
     def tell(self, content: Formula | str, to: str | None = None) -> None:
         """Send a formula, or a sentence, to one agent or to every teammate."""
-        self._agent.voice.send("tell", content, to)
+        self._communicator.send("tell", content, to)
 
     def request(self, goal: Any, to: str) -> None:
         """Ask another agent to adopt a goal: a formula, a sentence, a goal object or a `Desire`."""
-        self._agent.voice.send("request", goal, to)
+        self._communicator.send("request", goal, to)
 
     def consult(self, teammate: str, question: Formula | str, patience: int = 10) -> Query:
         """Yield this to ask a teammate and wait: True, False, or None if no answer is believed."""
@@ -127,19 +132,15 @@ class Mind:
 
     def adopt(self, goal: Any) -> None:
         """Add a desire of the agent's own, to be pursued beside this plan."""
-        self._agent.adopt(goal)
+        self._state.adopt(goal)
 
     def note(self, event: str, detail: str = "") -> None:
         """Write a line in the log."""
-        self._agent.journal.notes.append(Note(event, self.asker, detail))
+        self._state.note(event, self.asker, detail)
 
     def answer(self, question: Question) -> Answer:
         """Put a question to the strategy and log it. A repeat within the step costs nothing."""
-        asked, key = self._agent.journal.asked, (question, self.beliefs.version)
-        if key not in asked:
-            asked[key] = Asked(self._agent.answerer.answer(question), self.asker)
-            self._agent.hunches.keep(asked[key].answer)
-        return asked[key].answer
+        return self._state.answer(question, self.asker)
 
     def _read(self, formula: Formula | str) -> Formula:
         return self.rules.belief(formula) if isinstance(formula, str) else formula
@@ -168,13 +169,22 @@ class Mind:
                     undecided.append(answer)
                 elif answer.value:
                     return options[formula]
-            chosen = self._agent.answerer.strategy.choose(undecided, look is not None)
+            chosen = self._choose(undecided, put)
             if chosen and (look is None or self._will_do(chosen)):
                 return options[self._rely_on(chosen).formula]
             if look is None or not undecided:
                 return None
             tried.append(look)
             yield look
+
+    def _choose(self, candidates: list[Answer], terms: Question) -> Answer | None:
+        strategy = self._state.answerer.strategy
+        chosen = strategy.choose(candidates, terms.can_look)
+        # A strategy need not subclass Strategy, so it may lack this method.
+        explain = getattr(strategy, "explain_choice", None)
+        if explained := explain and explain(candidates, terms.can_look):
+            self._state.amend(terms._replace(formula=explained.formula), explained)
+        return chosen
 
     def _where_to_look(self, question: Question, tried: list[Action]) -> Action | None:
         if not question.can_look or self.beliefs.value(question.formula) is not None:
@@ -192,10 +202,10 @@ class Mind:
         return (yield from self._ask(Question(all_of(unknown), sure=True, can_look=True))) is True
 
     def _consult(self, teammate: str, question: Formula, patience: int) -> Steps:
-        self._agent.voice.send("ask", question, teammate)
+        self._communicator.send("ask", question, teammate)
         for _ in range(patience):
             yield None
-            if self._agent.voice.has_replied(teammate, question):
+            if self._communicator.has_replied(teammate, question):
                 break
         for truth in (True, False):
             if self.believes(labelled(question, truth)):

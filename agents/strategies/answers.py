@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from ..reasoning.guessers.guesses import Guess
-from ..reasoning.logic.formula import Formula
-from ..reasoning.provers.verdicts import Outcome, Verdict
+from ...reasoning.guessers.guesses import Guess
+from ...reasoning.logic.formula import Formula
+from ...reasoning.provers.verdicts import Outcome, Verdict
 
 
 class Source(StrEnum):

@@ -4,65 +4,61 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from ..reasoning.logic.formula import Formula, all_of, conjuncts, labelled, negate
-from .answers import Question, Source
-from .beliefs import Belief
-from .desires import Desire
-from .messages import Kind, Message, Post
-from .mind import Mind
-from .revision import Loss
-from .trust import Trust
-
-if TYPE_CHECKING:
-    from .agent import BDIAgent
+from ...reasoning.logic.formula import Formula, all_of, conjuncts, labelled, negate
+from ..beliefs.base import Belief
+from ..beliefs.revision import Loss
+from ..desires import Desire
+from ..state import MentalState
+from ..strategies.answers import Question, Source
+from .messages import Kind, Message
 
 _KIND_OF_SENTENCE: dict[str, Kind] = {"statement": "tell", "command": "request", "question": "ask"}
 
 
-class Voice:
-    def __init__(self, agent: BDIAgent, post: Post) -> None:
-        self._agent, self._post = agent, post
-        self.trust = Trust()
-        self._heard: list[Message] = []
-        post.join(agent.name)
+class Communicator:
+    """Sends an agent's messages, handles those it receives, and keeps its trust up to date."""
+
+    def __init__(self, state: MentalState) -> None:
+        self._state = state
+        self.trust = state.trust
 
     def teammates(self) -> list[str]:
-        return self._post.teammates(self._agent.name)
+        return self._state.post.teammates(self._state.name)
 
     def expects_work(self) -> bool:
-        return self._post.expects(self._agent.name)
+        return self._state.post.expects(self._state.name)
 
     def send(self, kind: Kind, content: Any, to: str | None = None) -> None:
         self._post_to(self.teammates() if to is None else [to], kind, content)
 
     def announce(self, found_out: list[Formula]) -> None:
         """Pass first-hand news to the neighbours. Hearsay is never repeated, so it cannot echo."""
-        if found_out and self._agent.settings.talks and (others := self.teammates()):
-            neighbours = others[: self._post.neighbours]
+        if found_out and self._state.settings.talks and (others := self.teammates()):
+            neighbours = others[: self._state.post.neighbours]
             self._post_to(neighbours, "tell", all_of(found_out), routine=True)
 
     def _post_to(self, names: list[str], kind: Kind, content: Any, routine: bool = False) -> None:
-        agent = self._agent
-        if kind == "tell" and agent.settings.lies and isinstance(content, Formula):
+        state = self._state
+        if kind == "tell" and state.settings.lies and isinstance(content, Formula):
             content = all_of(
-                labelled(part, agent.chance.random() >= agent.settings.lies)
+                labelled(part, state.chance.random() >= state.settings.lies)
                 for part in conjuncts(content)
             )
         for receiver in names:
-            message = Message(agent.name, receiver, kind, content, agent.beliefs.now)
-            agent.journal.sent.append((message, self._post.send(message, agent.clock, routine)))
+            message = Message(state.name, receiver, kind, content, state.beliefs.now)
+            state.journal.sent.append((message, state.post.send(message, state.clock, routine)))
 
     def listen(self) -> list[Belief]:
         """Collect this step's messages, and return what they claim."""
-        agent = self._agent
-        agent.journal.received = self._post.collect(agent.name, agent.clock)
-        self._heard, claims = [], []
-        for received in agent.journal.received:
+        state = self._state
+        state.journal.received = state.post.collect(state.name, state.clock)
+        state.inbox, claims = [], []
+        for received in state.journal.received:
             self.trust.meet(received.sender)
             message, clarity = self._read(received)
-            self._heard.append(message)
+            state.inbox.append(message)
             if message.kind == "tell" and isinstance(message.content, Formula):
                 trust = self.trust[message.sender] * clarity
                 claims += [
@@ -73,24 +69,24 @@ class Voice:
 
     def respond(self) -> list[Message]:
         """Answer the questions heard and take on the requests. Returns all that was heard."""
-        for message in self._heard:
+        for message in self._state.inbox:
             if isinstance(message.content, str):
                 continue
             if message.kind == "request":
                 wanted = message.content
                 desire = wanted if isinstance(wanted, Desire) else Desire(wanted)
-                self._agent.adopt(replace(desire, requester=message.sender))
+                self._state.adopt(replace(desire, requester=message.sender))
             elif message.kind == "ask":
                 self._reply(message)
-        return self._heard
+        return self._state.inbox
 
     def has_replied(self, teammate: str, question: Formula) -> bool:
         replies = (question, negate(question))
-        return any(one.sender == teammate and one.content in replies for one in self._heard)
+        return any(one.sender == teammate and one.content in replies for one in self._state.inbox)
 
     def credit(self, news: Iterable[Belief]) -> None:
         """Count it for a source when its word and the agent's own senses agree."""
-        beliefs = self._agent.beliefs
+        beliefs = self._state.beliefs
         for belief in news if self.trust.levels() else ():
             held = beliefs.get(belief.formula)
             if held and (belief.source in self.trust) != (held.source in self.trust):
@@ -99,7 +95,7 @@ class Voice:
 
     def blame(self, losses: Iterable[Loss]) -> None:
         """Count it against a source when its word gives way to the agent's own senses."""
-        freshness = self._agent.beliefs.freshness
+        freshness = self._state.beliefs.freshness
         for belief, reason, against, _ in losses:
             first_hand = not any(one.source in self.trust for one in against)
             if belief.source in self.trust and reason == "conflict" and first_hand:
@@ -113,8 +109,8 @@ class Voice:
         """
         if not isinstance(message.content, str):
             return message, 1.0
-        meaning = self._agent.rules.understand(message.content)
-        self._agent.journal.readings.append((message, meaning))
+        meaning = self._state.rules.understand(message.content)
+        self._state.journal.readings.append((message, meaning))
         if meaning.formula is None:
             return message, 0.0
         kind = _KIND_OF_SENTENCE[meaning.kind] if message.kind == "tell" else message.kind
@@ -122,10 +118,10 @@ class Voice:
 
     def _reply(self, message: Message) -> None:
         """A guess is never told, since the asker would store it as a belief."""
-        mind = Mind(self._agent)
-        mind.asker = f"Reply({message.sender})"
-        answer = mind.answer(Question(message.content, sure=True))
-        if not self._post.knows(message.sender):
+        answer = self._state.answer(
+            Question(message.content, sure=True), f"Reply({message.sender})"
+        )
+        if not self._state.post.knows(message.sender):
             return
         if answer.value is None or answer.source is Source.GUESS:
             self.send("unsure", message.content, message.sender)

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from ..reasoning.logic.evaluation import substitute
-from ..reasoning.logic.formula import FALSE, TRUE, Atom, Formula, conjuncts, labelled
-from ..reasoning.provers.consistency import ConsistencyChecker, Witness
-from .beliefs import Belief, Beliefs
+from ...reasoning.logic.evaluation import substitute
+from ...reasoning.logic.formula import FALSE, TRUE, Atom, Formula, conjuncts, labelled
+from ...reasoning.provers.consistency import ConsistencyChecker, Witness
+from .base import Belief, Beliefs
 
 # Beliefs that are all certain should not conflict, so a model of them is worth a long search.
 _PATIENCE_WHEN_CERTAIN = 1_000

@@ -2,48 +2,81 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Literal
+from collections.abc import Iterable
+from functools import cache
+from typing import Literal, cast
 
-from ..worlds.actions import Action
-from .answers import Question
-from .desires import Desire
-from .intentions import Intention
+from ...reasoning.logic.formula import Formula
+from ...worlds.actions import Action, Result
+from ..desires import Desire
+from ..interpreter import Event, Interpreter
+from ..state import MentalState
+from ..strategies.answers import Question
+from .execution import PlanIntention
+from .library import PlanFailure, Plans, Reaction
 from .mind import Mind
-from .plans import PlanFailure, Plans, Reaction
-from .settings import AgentSettings
 
 MAX_TURNS_PER_STEP = 1_000
 
 
-class Agenda:
-    """An agent's desires, and an intention for each that calls for action now."""
+class Agenda(Interpreter):
+    """The interpreter of Python plans. Each desire that calls for action gets an intention."""
 
-    def __init__(
-        self, plans: Plans, settings: AgentSettings, make_mind: Callable[[], Mind]
-    ) -> None:
-        self.desires: list[Desire] = []
-        self.intentions: list[Intention] = []
-        """In the order in which they next get a turn."""
-        self.acting: Intention | None = None
-        self.has_had_goals = False
+    def __init__(self, state: MentalState, plans: Plans) -> None:
+        self._state, self._plans = state, plans
+        self.desires = state.desires
+        self.intentions = cast(list[PlanIntention], state.intentions)
+        self._mind = Mind(state)
+        self._read = cache(state.rules.belief)
         self._just_ended: set[str] = set()
-        self._plans, self._settings, self._make_mind = plans, settings, make_mind
-        self._mind = make_mind()
         self._reviewed_at: dict[Desire, int] = {}
 
+    @property
+    def acting(self) -> PlanIntention | None:
+        """The intention that chose the latest action."""
+        return cast(PlanIntention | None, self._state.acting)
+
+    @property
+    def has_had_goals(self) -> bool:
+        """Whether the agent has ever adopted a goal."""
+        return self._state.has_had_goals
+
     def add(self, desire: Desire) -> None:
-        self.desires.append(desire)
-        self.has_had_goals |= not isinstance(desire.goal, Reaction)
+        """Adopt a desire."""
+        self._state.adopt(desire)
+
+    def handle(self, events: Iterable[Event]) -> None:
+        """Add a desire to run each plan that these events trigger."""
+        reactions = self._plans.reactions(events, self._read)
+        self.desires += [Desire(reaction, reaction.priority) for reaction in reactions]
 
     def deliberate(self, step: int) -> Action | None:
         """Review the desires if that is due, then take one step of the most urgent intention."""
         self._just_ended.clear()
-        if self._settings.commitment != "blind":
+        if self._state.settings.commitment != "blind":
             self._drop_overdue(step)
-        if (step - 1) % self._settings.reconsider_every == 0 or not self.intentions:
+        if (step - 1) % self._state.settings.reconsider_every == 0 or not self.intentions:
             self._reconsider()
         return self._take_turn()
+
+    def resume(self, result: Result, informative: bool) -> None:
+        """Pass an action's result to the intention that chose it."""
+        if acting := self.acting:
+            acting.resume_with(result)
+            if informative:
+                acting.last_failure = None
+
+    def guess_settled(self, formula: Formula, guessed: bool, right: bool) -> None:
+        """Restart each intention that acted on the guess, if it was wrong."""
+        for intention in self.intentions:
+            relied = intention.mind.relied_on.pop(formula, None)
+            if relied is not None and not right and relied.value == guessed:
+                intention.rethink(f"{formula} was guessed {str(guessed).lower()}")
+
+    def give_up_all(self, reason: str) -> None:
+        """End every desire, and log the reason."""
+        for desire in list(self.desires):
+            self._end(desire, "given up", reason)
 
     def _drop_overdue(self, step: int) -> None:
         for desire in list(self.desires):
@@ -86,7 +119,7 @@ class Agenda:
             return
         self._reviewed_at[desire] = mind.beliefs.version
         mind.asker = intention.label if intention else str(desire)
-        open_minded = self._settings.commitment == "open-minded"
+        open_minded = self._state.settings.commitment == "open-minded"
         drop_when, condition = desire.drop_when, desire.condition
         if open_minded and drop_when is not None and mind.answer(Question(drop_when)).value:
             self._end(desire, "dropped", f"{drop_when} holds")
@@ -94,12 +127,12 @@ class Agenda:
             if condition is not None and mind.believes(condition):
                 self._achieve(desire)
         elif not (desire.maintain and condition is not None and mind.is_reached(condition)):
-            self.intentions.append(Intention(desire, self._plans, self._make_mind))
+            self.intentions.append(PlanIntention(desire, self._plans, self._state))
             mind.note("committed")
 
     def _take_turn(self) -> Action | None:
         """An intention that ends or fails without acting does not use up the step."""
-        stalled: list[Intention] = []
+        stalled: list[PlanIntention] = []
         for _ in range(MAX_TURNS_PER_STEP):
             if not (ready := [one for one in self.intentions if one not in stalled]):
                 break
@@ -117,13 +150,13 @@ class Agenda:
                     stalled.append(intention)
             else:
                 if action is not None:
-                    self.acting = intention
+                    self._state.acting = intention
                     return action
                 stalled.append(intention)
-        self.acting = None
+        self._state.acting = None
         return None
 
-    def _suspend_below(self, chosen: Intention) -> None:
+    def _suspend_below(self, chosen: PlanIntention) -> None:
         for intention in self.intentions:
             outranked = intention.desire.priority < chosen.desire.priority
             if outranked != intention.suspended and (outranked or intention is chosen):
@@ -131,10 +164,10 @@ class Agenda:
                 detail = f"for {chosen.label}" if outranked else ""
                 intention.mind.note("suspended" if outranked else "resumed", detail)
 
-    def _try_again(self, intention: Intention, failure: PlanFailure) -> bool:
+    def _try_again(self, intention: PlanIntention, failure: PlanFailure) -> bool:
         """Whether another attempt is worth making in this same step."""
         desire = intention.desire
-        hopeless = intention.fruitless_failures >= self._settings.attempts
+        hopeless = intention.fruitless_failures >= self._state.settings.attempts
         if isinstance(desire.goal, Reaction):
             self._end(desire, "dropped", str(failure))
         elif not hopeless:
@@ -144,7 +177,7 @@ class Agenda:
             # It stays desired, and is taken up again when the beliefs change.
             intention.mind.note("set aside", str(failure))
             self._stop(intention)
-        elif self._settings.commitment != "blind":
+        elif self._state.settings.commitment != "blind":
             self._end(desire, "given up", str(failure))
         return False
 
@@ -170,14 +203,10 @@ class Agenda:
         else:
             self._mind.note(status, reason)
 
-    def _stop(self, intention: Intention) -> None:
+    def _stop(self, intention: PlanIntention) -> None:
         intention.start_over()
         self.intentions.remove(intention)
         self._reviewed_at[intention.desire] = self._mind.beliefs.version
 
-    def give_up_all(self, reason: str) -> None:
-        for desire in list(self.desires):
-            self._end(desire, "given up", reason)
-
-    def _intention_for(self, desire: Desire) -> Intention | None:
+    def _intention_for(self, desire: Desire) -> PlanIntention | None:
         return next((one for one in self.intentions if one.desire is desire), None)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..reasoning.logic.formula import Formula, Not
+from ...reasoning.logic.formula import Formula, Not
 
 
 class Belief(NamedTuple):

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import Any, Literal, NamedTuple
 
-from ..reasoning.errors import InputError
-from ..reasoning.names import suggestion
-from ..reasoning.randomness import stream
+from ...reasoning.errors import InputError
+from ...reasoning.names import suggestion
+from ...reasoning.randomness import stream
 
 Kind = Literal["tell", "ask", "request", "unsure"]
 

@@ -2,26 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from ..reasoning.errors import InputError, about
-from ..reasoning.logic.formula import And, Formula, as_literal
-from .beliefs import Belief
-from .messages import Kind, Message
-from .revision import Loss
-
-if TYPE_CHECKING:
-    from .mind import Mind
-
-Steps = Generator[Any, Any, Any]
-"""The body of a plan. It yields a question, a subgoal, an action, or nothing to wait a step."""
+from ...reasoning.errors import InputError, about
+from ...reasoning.logic.formula import And, Formula, as_literal
+from ..beliefs.base import Belief
+from ..beliefs.revision import Loss
+from ..communication.messages import Kind, Message
+from ..interpreter import Event
+from .mind import Mind
 
 Body = TypeVar("Body", bound=Callable[..., Any])
-Context = Formula | str | Callable[["Mind", Any], Formula | str | bool] | None
+Context = Formula | str | Callable[[Mind, Any], Formula | str | bool] | None
 Pattern = Formula | str | Callable[[Formula], bool]
-Event = Belief | Loss | Message
 Reader = Callable[[str], Formula]
 Filter = Callable[[Event, Reader], bool]
 

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 
-from ..reasoning.guessers.guesses import Guess
-from ..reasoning.logic.evaluation import substitute
-from ..reasoning.logic.formula import FALSE, TRUE, Atom, Constant, Formula, negate
+from ...reasoning.guessers.guesses import Guess
+from ...reasoning.logic.evaluation import substitute
+from ...reasoning.logic.formula import FALSE, TRUE, Atom, Constant, Formula, negate
 from .answers import Answer
 
 _MOST_KEPT = 256
 
 
-class Hunches:
+class OpenGuesses:
     """Lets an agent find its own mistakes from what it perceives, and from nothing else."""
 
     def __init__(self) -> None:

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, ClassVar
+from dataclasses import replace
+from typing import ClassVar
 
-from ..reasoning.guessers.guesses import Guess
-from ..reasoning.provers.verdicts import Outcome
-from ..worlds.settings import Costs
+from ...reasoning.guessers.guesses import Guess
+from ...reasoning.provers.verdicts import Outcome
+from ...worlds.settings import Costs
 from .answers import Answer, Question
-
-if TYPE_CHECKING:
-    from .answering import Answerer
+from .inference import Inference
 
 
 class Strategy(ABC):
@@ -24,13 +23,17 @@ class Strategy(ABC):
         self.costs = costs
 
     @abstractmethod
-    def answer(self, question: Question, answerer: Answerer) -> Answer:
-        """Answer with `answerer.prove` and `answerer.guess`."""
+    def answer(self, question: Question, answerer: Inference) -> Answer:
+        """Answer with `answerer.with_proof` and `answerer.with_guess`."""
 
     def choose(self, answers: list[Answer], can_look: bool) -> Answer | None:
         """The candidate to act on when none is known to fit: the surest that is guessed to."""
         likely = [answer for answer in answers if answer.value]
         return max(likely, key=lambda answer: answer.confidence or 0, default=None)
+
+    def explain_choice(self, answers: list[Answer], can_look: bool) -> Answer | None:
+        """For the log: a copy of one of the answers, whose `why` tells how `choose` decided."""
+        return None
 
     def learn(self, guess: Guess, right: bool) -> None:  # noqa: B027
         """Hear that a percept has borne out or contradicted an earlier guess."""
@@ -41,8 +44,8 @@ class Reason(Strategy):
 
     guesses = False
 
-    def answer(self, question: Question, answerer: Answerer) -> Answer:
-        return answerer.prove(Answer(question.formula), answerer.budget)
+    def answer(self, question: Question, answerer: Inference) -> Answer:
+        return answerer.with_proof(Answer(question.formula), answerer.budget)
 
 
 class GuessOnly(Strategy):
@@ -50,18 +53,17 @@ class GuessOnly(Strategy):
 
     proves = False
 
-    def answer(self, question: Question, answerer: Answerer) -> Answer:
-        return answerer.guess(Answer(question.formula))
+    def answer(self, question: Question, answerer: Inference) -> Answer:
+        return answerer.with_guess(Answer(question.formula))
 
 
 class Hybrid(Strategy):
     """Proves, and guesses when the reasoner times out or cannot tell."""
 
-    def answer(self, question: Question, answerer: Answerer) -> Answer:
-        answer = answerer.prove(Answer(question.formula), answerer.budget)
+    def answer(self, question: Question, answerer: Inference) -> Answer:
+        answer = answerer.with_proof(Answer(question.formula), answerer.budget)
         if answer.outcome not in (Outcome.TIMEOUT, Outcome.UNDETERMINED):
             return answer
         if not question.sure:
-            return answerer.guess(answer)
-        answer.why = "a guess will not do here"
-        return answer
+            return answerer.with_guess(answer)
+        return replace(answer, why="a guess will not do here")

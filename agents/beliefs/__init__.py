@@ -1,0 +1,1 @@
+"""The belief base, and the revision that keeps it consistent."""

@@ -1,0 +1,40 @@
+"""An agent's only contact with its world."""
+
+from __future__ import annotations
+
+from typing import Protocol
+
+from ..reasoning.provers.consistency import ConsistencyChecker
+from ..worlds.actions import Action, Percept, Result
+from ..worlds.checks import checked_percepts
+from ..worlds.world import World
+
+
+class Body(Protocol):
+    """An agent's sensors and actuators."""
+
+    def perceive(self) -> list[Percept]:
+        """What the agent senses in this step without acting."""
+        ...
+
+    def act(self, action: Action) -> Result:
+        """Carry out an action at once."""
+        ...
+
+
+class WorldBody(Body):
+    """The body of the named agent in a `World`."""
+
+    def __init__(self, world: World, name: str) -> None:
+        self._world, self._name = world, name
+
+    def perceive(self) -> list[Percept]:
+        return checked_percepts(self._world, self._world.sense(self._name))
+
+    def act(self, action: Action) -> Result:
+        return self._world.settle({self._name: action})[self._name]
+
+
+def shared_checker(world: World) -> ConsistencyChecker:
+    """One solver for all of a world's agents, kept on the world, to spare each a copy of laws."""
+    return vars(world).setdefault("_shared_checker", ConsistencyChecker(world.rules.laws))

@@ -1,0 +1,1 @@
+"""Messages between agents, how an agent handles them, and its trust in their senders."""

@@ -1,0 +1,1 @@
+"""Plans written as Python generators, and the interpreter that runs them."""

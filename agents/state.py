@@ -1,0 +1,116 @@
+"""All that one agent knows, wants and is doing, as one value: Jason's Circumstance."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from numpy.random import Generator
+
+from ..worlds.actions import Action, Percept
+from ..worlds.rules import Rules
+from .beliefs.base import Belief, Beliefs
+from .beliefs.revision import Loss, Reviser
+from .communication.messages import Message, Post
+from .communication.trust import Trust
+from .desires import Desire, Intention
+from .journal import Asked, Journal, Note
+from .settings import AgentSettings
+from .strategies.answerer import Answerer
+from .strategies.answers import Answer, Question
+from .strategies.open_guesses import OpenGuesses
+
+
+@dataclass(eq=False, repr=False)
+class MentalState:
+    """An agent's state. Its parts change it, and logs and observers read it.
+
+    It refers to neither the agent nor the world, so nothing that is given it can read the truth.
+    """
+
+    name: str
+    """The agent's name, unique among those that share its post."""
+    settings: AgentSettings
+    """The keys of its `[agent]` table."""
+    rules: Rules
+    """What it knows of its world in advance."""
+    beliefs: Beliefs
+    """What it holds true."""
+    reviser: Reviser
+    """Makes every change to the beliefs, and keeps them consistent."""
+    post: Post
+    """Carries its messages."""
+    chance: Generator
+    """Its own random stream."""
+    guesser_seed: int
+    """Seeds each guesser that is built for it."""
+    clock: int = 0
+    """How many steps it has begun."""
+    alive: bool = True
+    """False after a fatal action."""
+    desires: list[Desire] = field(default_factory=list)
+    """What it wants, in order of adoption."""
+    intentions: list[Intention] = field(default_factory=list)
+    """What it is committed to, in the order of their next turns."""
+    acting: Intention | None = None
+    """The intention that chose the latest action."""
+    has_had_goals: bool = False
+    """Whether it has ever adopted a goal. A triggered plan does not count."""
+    journal: Journal = field(default_factory=lambda: Journal(0))
+    """What it sensed, asked and did in the latest step."""
+    trust: Trust = field(default_factory=Trust)
+    """Its trust in each sender."""
+    inbox: list[Message] = field(default_factory=list)
+    """This step's messages, with each sentence that was understood replaced by its formula."""
+    open_guesses: OpenGuesses = field(default_factory=OpenGuesses)
+    """Its guesses that no percept has yet settled."""
+    action_percepts: list[Percept] = field(default_factory=list)
+    """What the latest action revealed, for the next step's journal."""
+    own_changes: tuple[list[Belief], list[Loss]] = field(default_factory=lambda: ([], []))
+    """The beliefs that plans added and dropped in the last step, whose triggers fire in this."""
+    under_way: tuple[Action, int] | None = None
+    """An action that takes several steps, and the step in which it ends."""
+    clashes: int = 0
+    """How many of its actions in a row have clashed with a teammate's."""
+    waits_until: int = 0
+    """The last step of its wait after a clash."""
+    upkeep_logged: int = 0
+    """The work on revising and loading beliefs that journals have reported so far."""
+
+    @cached_property
+    def answerer(self) -> Answerer:
+        """Its strategy, reasoner and guesser."""
+        return self.new_answerer()
+
+    def new_answerer(self) -> Answerer:
+        """A separate answerer over these beliefs. Asking it changes nothing in the run."""
+        laws, costs = self.rules.laws, self.rules.costs
+        return Answerer(self.beliefs, laws, self.settings, costs, self.guesser_seed)
+
+    def adopt(self, goal: Any) -> None:
+        """Add a desire, given as a formula, its text, a goal object or a `Desire`."""
+        desire = goal if isinstance(goal, Desire) else Desire(goal)
+        if isinstance(desire.goal, str):
+            desire = replace(desire, goal=self.rules.formula(desire.goal))
+        if desire.drop_when is not None:
+            desire = replace(desire, drop_when=self.rules.checked(desire.drop_when))
+        self.desires.append(desire)
+        self.has_had_goals = True
+
+    def answer(self, question: Question, asker: str) -> Answer:
+        """Answer a question for the goal named `asker`, and log it. A repeat in a step is free."""
+        asked, key = self.journal.asked, (question, self.beliefs.version)
+        if key not in asked:
+            asked[key] = Asked(self.answerer.answer(question), asker)
+            self.open_guesses.keep(asked[key].answer)
+        return asked[key].answer
+
+    def amend(self, question: Question, answer: Answer) -> None:
+        """Replace the logged answer to a question that was just asked."""
+        asked, key = self.journal.asked, (question, self.beliefs.version)
+        asked[key] = asked[key]._replace(answer=answer)
+
+    def note(self, event: str, goal: str, detail: str = "") -> None:
+        """Log something that happened to a goal."""
+        self.journal.notes.append(Note(event, goal, detail))

@@ -1,0 +1,87 @@
+"""Takes one question from stored belief, to proof, to guess."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from ...reasoning.errors import InputError
+from ...reasoning.guessers.factory import GUESSERS, make_guesser
+from ...reasoning.logic.formula import Formula, labelled
+from ...reasoning.logic.laws import NO_LAWS, Laws
+from ...reasoning.names import resolve
+from ...reasoning.reasoners import REASONERS
+from ...worlds.settings import Costs
+from ..beliefs.base import Beliefs
+from ..settings import AnswerSettings
+from .adaptive import Adaptive
+from .answers import Answer, Question, Source
+from .inference import Inference
+from .strategy import GuessOnly, Hybrid, Reason, Strategy
+
+STRATEGIES: dict[str, type[Strategy]] = {
+    "reason": Reason,
+    "guess": GuessOnly,
+    "hybrid": Hybrid,
+    "adaptive": Adaptive,
+}
+
+_PARTS: dict[str, tuple[Mapping[str, Any], tuple[str, ...]]] = {
+    "strategy": (STRATEGIES, ("answer",)),
+    "reasoner": (REASONERS, ("ask",)),
+    "guesser": ({name: name for name in GUESSERS}, ("evidence", "predict")),
+}
+
+
+def choose(part: str, choice: Any) -> Any:
+    """The strategy, reasoner or guesser that a setting names."""
+    built_in, methods = _PARTS[part]
+    found = resolve(part, choice, built_in)
+    if found not in built_in.values() and not any(hasattr(found, name) for name in methods):
+        raise InputError(f"{choice!r} is not a {part}: it has no method {' or '.join(methods)}")
+    return found
+
+
+class Answerer(Inference):
+    """Answers questions from a belief base, with the proofs and guesses that its strategy asks for.
+
+    Args:
+        beliefs: The belief base. Later changes to it are followed.
+        laws: What holds in every state.
+        settings: The strategy, reasoner, guesser and their limits.
+        costs: The prices that the strategy may weigh.
+        seed: Seeds the guesser.
+
+    Attributes:
+        strategy: Decides when to prove and when to guess.
+
+    Example:
+        >>> from mesa_hunch.reasoning import parse
+        >>> answer = Answerer(Beliefs([parse("p"), parse("p -> q")])).answer(parse("q"))
+        >>> answer.value, answer.source.value
+        (True, 'proof')
+    """
+
+    def __init__(
+        self,
+        beliefs: Beliefs,
+        laws: Laws = NO_LAWS,
+        settings: AnswerSettings | None = None,
+        costs: Costs | None = None,
+        seed: int = 0,
+    ) -> None:
+        settings = settings or AnswerSettings()
+        self.strategy: Strategy = choose("strategy", settings.strategy)(costs or Costs())
+        reasoner = choose("reasoner", settings.reasoner)(laws)
+        guesser = make_guesser(choose("guesser", settings.guesser), laws, seed, settings.samples)
+        super().__init__(beliefs, reasoner, guesser, settings)
+
+    def answer(self, question: Question | Formula) -> Answer:
+        """The stored belief if there is one, and otherwise the strategy's answer."""
+        if isinstance(question, Formula):
+            question = Question(question)
+        value = self.beliefs.value(question.formula)
+        if value is None:
+            return self.strategy.answer(question, self)
+        belief = self.beliefs.get(labelled(question.formula, value))
+        return Answer(question.formula, value, Source.BELIEF, belief.trust if belief else None)

@@ -1,0 +1,136 @@
+"""The proofs and guesses that a strategy can ask for."""
+
+from __future__ import annotations
+
+from dataclasses import fields, replace
+from time import perf_counter
+
+from ...reasoning.guessers.guesses import Evidence, Guesser
+from ...reasoning.logic.formula import Formula
+from ...reasoning.provers.verdicts import Reasoner, Verdict
+from ..beliefs.base import Beliefs
+from ..settings import AnswerSettings
+from .answers import Answer, Source
+
+
+class Inference:
+    """A reasoner and a guesser over one belief base. Each reloads it only when next needed.
+
+    Attributes:
+        beliefs: The belief base.
+        reasoner: Proves.
+        guesser: Guesses.
+        budget: The resolution steps allowed for one question, or None for no limit.
+        deadline: The seconds allowed for one question, or None for no limit.
+        min_confidence: A guess below this counts as no answer.
+        upkeep_work: The work spent so far on loading beliefs into the reasoner.
+        reasoning_seconds: The time spent so far on proofs.
+        guessing_seconds: The time spent so far on guesses.
+    """
+
+    def __init__(
+        self, beliefs: Beliefs, reasoner: Reasoner, guesser: Guesser, settings: AnswerSettings
+    ) -> None:
+        self.beliefs, self.reasoner, self.guesser = beliefs, reasoner, guesser
+        self.budget, self.deadline = settings.budget, settings.deadline
+        self.min_confidence = settings.min_confidence
+        self.upkeep_work = 0
+        self.reasoning_seconds = self.guessing_seconds = 0.0
+        self._loaded = self._fitted = self._certain_at = -1
+        self._last_proved: tuple[Formula, Verdict] | None = None
+
+    def with_proof(self, answer: Answer, budget: int | None) -> Answer:
+        """Try to prove or refute an answer's formula.
+
+        Args:
+            answer: The answer so far, which is left as it is. Start from `Answer(formula)`.
+            budget: The resolution steps allowed, or None for no limit.
+
+        Returns:
+            A copy with the verdict. A proof's confidence is the lowest trust among its beliefs.
+        """
+        started = perf_counter()
+        verdict = self.verdict(answer.formula, budget)
+        answer = replace(answer, verdict=verdict, work=answer.work + verdict.work)
+        if verdict.answer is not None:
+            answer.value, answer.source = verdict.answer, Source.PROOF
+            answer.confidence = self._weakest_trust(verdict)
+        self.reasoning_seconds += perf_counter() - started
+        return answer
+
+    def with_guess(self, answer: Answer) -> Answer:
+        """Guess an answer's formula.
+
+        Args:
+            answer: The answer so far, which is left as it is. Start from `Answer(formula)`.
+
+        Returns:
+            A copy with the guess, which gives the value unless it is below `min_confidence`.
+        """
+        started = perf_counter()
+        if self._fitted != self.beliefs.edits:
+            self.guesser.fit(self.beliefs.formulas(), list(map(self.beliefs.weight, self.beliefs)))
+            self._fitted = self.beliefs.edits
+        guess = self.guesser.guess(answer.formula)
+        answer = replace(answer, guess=guess)
+        if guess.confidence >= self.min_confidence:
+            answer.value, answer.source = bool(guess.answer), Source.GUESS
+            answer.confidence = guess.confidence
+        else:
+            answer.why = f"a guess at {guess.confidence:.0%} is below min_confidence"
+        self.guessing_seconds += perf_counter() - started
+        return answer
+
+    def prove(self, answer: Answer, budget: int | None) -> Answer:
+        """Like `with_proof`, but fill in `answer` itself and return it."""
+        return _overwrite(answer, self.with_proof(answer, budget))
+
+    def guess(self, answer: Answer) -> Answer:
+        """Like `with_guess`, but fill in `answer` itself and return it."""
+        return _overwrite(answer, self.with_guess(answer))
+
+    def evidence(self, answer: Answer) -> list[Evidence]:
+        """The beliefs behind the answer's guess. Call it before the beliefs change."""
+        return self.guesser.evidence(answer.formula) if answer.guess else []
+
+    def forget_lessons(self) -> None:
+        """Make the reasoner start its next question from the beliefs alone."""
+        self._loaded, self._last_proved = -1, None
+
+    def verdict(self, question: Formula, budget: int | None) -> Verdict:
+        """What the reasoner finds from the present beliefs."""
+        return self._recalled(question, budget) or self._reasoned(question, budget)
+
+    def _recalled(self, question: Formula, budget: int | None) -> Verdict | None:
+        """The latest proof stands while its beliefs do, so watching over a goal takes one step."""
+        if self._last_proved is None or self._loaded == self.beliefs.version or budget == 0:
+            return None
+        proved, verdict = self._last_proved
+        if proved is not question or verdict.proof is None:
+            return None
+        stands = all(map(self.beliefs.__contains__, verdict.proof.beliefs))
+        return replace(verdict, work=1) if stands else None
+
+    def _reasoned(self, question: Formula, budget: int | None) -> Verdict:
+        if self._loaded != self.beliefs.version:
+            self.upkeep_work += self.reasoner.load(self.beliefs.formulas())
+            self._loaded = self.beliefs.version
+            if all(belief.trust == 1 for belief in self.beliefs):
+                self._certain_at = self.beliefs.edits
+        verdict = self.reasoner.ask(question, budget, self.deadline)
+        if verdict.answer is not None:
+            self._last_proved = question, verdict
+        return verdict
+
+    def _weakest_trust(self, verdict: Verdict) -> float:
+        """A reasoner that gives no proof may have used any belief."""
+        if self._certain_at == self.beliefs.edits:
+            return 1.0
+        used = map(self.beliefs.get, verdict.proof.beliefs) if verdict.proof else self.beliefs
+        return min((belief.trust for belief in used if belief), default=1.0)
+
+
+def _overwrite(answer: Answer, new: Answer) -> Answer:
+    for field in fields(Answer):
+        setattr(answer, field.name, getattr(new, field.name))
+    return answer
