@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import csv
+import io
 from collections.abc import Iterable, Sequence
 from os import PathLike
+
+from .writing import write_whole
 
 
 def csv_cell(value: object) -> object:
@@ -22,7 +25,8 @@ def write_csv(
     path: str | PathLike[str], header: Iterable[str], rows: Iterable[Sequence[object]]
 ) -> None:
     """Write a table as UTF-8, with the same bytes on every system."""
-    with open(path, "w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(map(csv_cell, header))
-        writer.writerows(map(csv_cell, row) for row in rows)
+    text = io.StringIO(newline="")
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(map(csv_cell, header))
+    writer.writerows(map(csv_cell, row) for row in rows)
+    write_whole(path, text.getvalue())

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import closing
 from os import PathLike
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -16,7 +16,7 @@ from ..files import DEFAULT_SCENARIO, ScenarioSource
 from .design import MOST_RUNS, Experiment, Job, whole_number
 from .experiment_files import load_experiment
 from .results import Results
-from .store import Store, open_store
+from .store import Store, is_description_of, open_store, source_and_folder
 from .workers import locally, on_cluster
 
 
@@ -47,21 +47,28 @@ def compare(
     [[1, 0, 3], [1, 1, 3], [5, 0, 3], [5, 1, 3]]
     """
     check_workforce(jobs, scheduler)
+    scenario, out = source_and_folder(scenario, out)
+    reopening = out is not None and is_description_of(out, scenario)
     experiment = load_experiment(
         scenario,
         strategies=strategies,
         seeds=seeds,
         first_seed=first_seed,
-        question_seeds=MOST_RUNS if questions else 0,
+        question_seeds=None if reopening else MOST_RUNS if questions else 0,
         vary=vary,
         settings=settings,
     )
-    with _store_for(experiment, out) as store:
-        carry_out(experiment, store, missing_jobs(experiment, store), jobs, scheduler)
+    with (
+        TemporaryDirectory() as scratch,
+        open_store(experiment, scratch if out is None else out, scenario) as store,
+    ):
+        if missing := missing_jobs(experiment, store):
+            _check_reloaded(experiment, saving=out is not None)
+        carry_out(experiment, store, missing, jobs, scheduler)
         results = Results(experiment, store)
         if out is not None:
             results.write_tables(store.folder)
-    for line in results.failures():
+    for line in (*store.warnings(), *results.failures()):
         warn(line, RuntimeWarning, stacklevel=2)
     return results.questions if questions else results.runs
 
@@ -99,10 +106,10 @@ def carry_out(
             after_each()
 
 
-@contextmanager
-def _store_for(experiment: Experiment, out: str | PathLike[str] | None) -> Iterator[Store]:
-    with (
-        TemporaryDirectory() as scratch,
-        open_store(experiment, scratch if out is None else out) as store,
-    ):
-        yield store
+def _check_reloaded(experiment: Experiment, saving: bool) -> None:
+    """This process runs the code that it imported, while workers and digests use the files."""
+    if names := ", ".join(experiment.code.unreloaded):
+        cause = f"{names} changed after being imported: use importlib.reload, or restart Python"
+        if saving:
+            raise InputError(cause)
+        warn(cause, RuntimeWarning, stacklevel=3)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 from math import prod
 from numbers import Integral
@@ -20,6 +21,7 @@ from ..schema import Scenario
 from ..setup import Cast
 from .bootstrap import FEWEST_SEEDS
 from .trial import MEASURES, TIMES
+from .user_code import UserCode
 
 DEFAULT_SEEDS = 100
 DEFAULT_QUIZZES = 60
@@ -83,6 +85,11 @@ class Experiment:
     def size(self) -> int:
         """How many runs and quizzes there are."""
         return len(self.cells) * (len(self.seeds) * len(self.strategies) + len(self.question_seeds))
+
+    @cached_property
+    def code(self) -> UserCode:
+        """The user's own code that the runs depend on."""
+        return UserCode(one for cell in self.cells for one in cell.scenarios.values())
 
     def runs(self) -> Iterator[Job]:
         for cell, seed, name in product(range(len(self.cells)), self.seeds, self.strategies):

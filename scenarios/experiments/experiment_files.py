@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import inspect
 import re
-import sys
 from collections.abc import Iterator, Mapping
-from hashlib import blake2b
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -20,12 +18,13 @@ from ..files import (
     ScenarioSource,
     built_in_scenarios,
     line_of,
+    load_scenario,
     package_versions,
     read_toml,
 )
 from ..overrides import stands_for
-from ..schema import CODE_KEYS
 from .design import Experiment
+from .user_code import import_path
 
 _KEYS = ("scenario", "strategies", "seeds", "first_seed", "question_seeds", "set", "vary")
 _RECORDS = ("versions", "code")
@@ -59,7 +58,7 @@ def load_experiment(source: ScenarioSource = DEFAULT_SCENARIO, **given: Any) -> 
 def describe(experiment: Experiment) -> dict[str, Any]:
     """All that decides the results, as the data of an experiment file."""
     scenario = experiment.scenario.model_dump(exclude={"versions"})
-    code = dict(_users_code(experiment))
+    code = experiment.code.digests
     if not code:
         del scenario["code_folder"]
     return _plain(
@@ -77,8 +76,14 @@ def describe(experiment: Experiment) -> dict[str, Any]:
     )
 
 
-def differences(saved: dict[str, Any], wanted: dict[str, Any]) -> list[str]:
-    """The parts in which two descriptions differ. Where the code is kept does not matter."""
+def differing_settings(saved: dict[str, Any], wanted: dict[str, Any]) -> list[str]:
+    """The settings in which two descriptions differ. Where the code is kept does not matter."""
+    if isinstance(scenario := saved.get("scenario"), dict):
+        # Loading gives their defaults to the keys that a later release added.
+        here = {"code_folder": wanted["scenario"].get("code_folder", NONE)}
+        with suppress(InputError):
+            loaded = load_scenario(scenario | here).model_dump(exclude={"versions"})
+            saved = saved | {"scenario": _plain(loaded)}
 
     def part(data: dict[str, Any], name: str) -> Any:
         value = data.get(name)
@@ -87,7 +92,15 @@ def differences(saved: dict[str, Any], wanted: dict[str, Any]) -> list[str]:
         # The order of the swept keys numbers the cells.
         return list(value.items()) if name == "vary" and isinstance(value, dict) else value
 
-    return [name for name in wanted if part(saved, name) != part(wanted, name)]
+    return [name for name in _KEYS if part(saved, name) != part(wanted, name)]
+
+
+def changed_records(saved: dict[str, Any], wanted: dict[str, Any], table: str) -> dict[str, Any]:
+    """The entries of the saved "versions" or "code" table that no longer hold."""
+    then = saved.get(table)
+    if not isinstance(then, dict):
+        return dict.fromkeys(wanted[table], "unknown")
+    return {name: value for name, value in then.items() if wanted[table].get(name) != value}
 
 
 def _key_in(cause: str) -> str:
@@ -136,33 +149,12 @@ def _dotted(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]
             yield f"{prefix}{key}", value
 
 
-def _users_code(experiment: Experiment) -> Iterator[tuple[str, str]]:
-    """A digest of each piece of the user's code, so that results from before an edit stay apart."""
-    choices: dict[str, Any] = {}
-    for cell in experiment.cells:
-        for scenario in cell.scenarios.values():
-            agents = (dict(scenario.agent), *scenario.agents)
-            named = (agent.get(key) for agent in agents for key in CODE_KEYS)
-            choices |= {str(_plain(one)): one for one in (scenario.world_kind, *named)}
-    for name, choice in choices.items():
-        if ":" in name:
-            module = name.partition(":")[0]
-            home: Any = sys.modules.get(module) if isinstance(choice, str) else choice
-            try:
-                source = inspect.getsource(home)
-            except (OSError, TypeError):
-                source = name
-            yield name, blake2b(source.encode(), digest_size=8).hexdigest()
-
-
 def _plain(value: Any) -> Any:
     """The value in TOML's types. A class becomes its import path."""
     if isinstance(value, Mapping):
         return {key: _plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return list(map(_plain, value))
-    if isinstance(value, type):
-        return f"{value.__module__}:{value.__qualname__}"
     if value is None:
         return NONE
-    return value if isinstance(value, str | int | float) else repr(value)
+    return value if isinstance(value, str | int | float) else import_path(value)

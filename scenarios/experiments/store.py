@@ -15,9 +15,10 @@ from filelock import FileLock, Timeout
 
 from ...reasoning.errors import InputError
 from ...reasoning.files.folders import new_folder
-from ..files import read_toml
+from ...reasoning.files.writing import naming, write_whole
+from ..files import built_in_scenarios, read_toml
 from .design import Experiment, Job
-from .experiment_files import describe, differences
+from .experiment_files import changed_records, describe, differing_settings
 
 DESCRIPTION = "experiment.toml"
 RESULTS = "results.jsonl"
@@ -28,10 +29,16 @@ Result = dict[str, Any]
 
 
 class Store:
-    """A line for each finished job. Only each line's place is held in memory."""
+    """A line for each finished job. Only each line's place is held in memory.
 
-    def __init__(self, folder: Path, file: IO[bytes]) -> None:
-        self.folder, self._file = folder, file
+    Attributes:
+        folder: The comparison's folder.
+        outdated: The versions and code that made the saved results, where today's differ. No
+            result may then be added.
+    """
+
+    def __init__(self, folder: Path, file: IO[bytes], outdated: str = "") -> None:
+        self.folder, self._file, self.outdated = folder, file, outdated
         self._places: dict[Job, int] = {}
         self._failed: set[Job] = set()
         file.seek(place := 0)
@@ -42,19 +49,29 @@ class Store:
                 saved = json.loads(line)
                 self._note(Job(**saved["job"]), saved["result"], place)
             place += len(line)
-        if not line.endswith(b"\n"):
-            file.write(b"\n")
+        self._line_is_cut = not line.endswith(b"\n")
 
     def missing(self, jobs: Iterable[Job]) -> list[Job]:
-        """The jobs without a result. One that failed gets another try."""
-        return [job for job in jobs if job not in self._places or job in self._failed]
+        """The jobs without a result. One that failed is tried again, unless that is `outdated`."""
+        retried = () if self.outdated else self._failed
+        return [job for job in jobs if job not in self._places or job in retried]
 
     def save(self, job: Job, result: Result) -> None:
+        """Append one job's result to the file."""
         line = json.dumps({"job": job._asdict(), "result": result}, separators=(",", ":"))
-        place = self._file.seek(0, 2)
-        self._file.write(f"{line}\n".encode())
-        self._file.flush()
+        with naming(self.folder / RESULTS):
+            self._file.seek(0, 2)
+            self._file.write(b"\n" * self._line_is_cut)
+            place = self._file.tell()
+            self._file.write(f"{line}\n".encode())
+            self._file.flush()
+        self._line_is_cut = False
         self._note(job, result, place)
+
+    def warnings(self) -> list[str]:
+        """A line to say that the results are `outdated`, if they are."""
+        said = f"nothing was run: the results in {self.folder} were made with {self.outdated}"
+        return [said] if self.outdated else []
 
     def result(self, job: Job) -> Result:
         self._file.seek(self._places[job])
@@ -66,35 +83,86 @@ class Store:
 
 
 @contextmanager
-def open_store(experiment: Experiment, out: str | PathLike[str] | None) -> Iterator[Store]:
-    """The experiment's store in `out`; without one, an unfinished one in runs/, or a new one."""
+def open_store(
+    experiment: Experiment, out: str | PathLike[str] | None, source: object = None
+) -> Iterator[Store]:
+    """Open the experiment's folder, and keep other comparisons out of it meanwhile.
+
+    Args:
+        experiment: What the folder must hold, if it holds anything.
+        out: The folder. Without one, an unfinished one in runs/ is resumed, or a new one is made.
+        source: What the experiment was loaded from. If that is the folder's own experiment.toml,
+            finished results open even after an edit of the user's code.
+    """
     wanted = describe(experiment)
     name = "compare-" + re.sub(r"[^\w-]+", "_", experiment.scenario.name[:40])
-    folder = _unfinished(name, wanted) if out is None else _begun(Path(out), wanted)
-    if folder is None:
-        text = tomli_w.dumps(wanted)
+    folder = _unfinished(name, wanted) if out is None else Path(out)
+    if folder is not None and (folder / DESCRIPTION).is_file():
+        outdated = _outdated(folder, wanted, is_description_of(folder, source))
+    else:
+        text, outdated = tomli_w.dumps(wanted), ""
         folder = new_folder(out, name)
-        (folder / DESCRIPTION).write_text(text, encoding="utf-8", newline="")
-    with _alone_in(folder), open(folder / RESULTS, "a+b") as file:
-        yield Store(folder, file)
+        write_whole(folder / DESCRIPTION, text)
+    with _alone_in(folder), _appending(folder / RESULTS) as file:
+        store = Store(folder, file, outdated)
+        if outdated and (store.missing(experiment.runs()) or store.missing(experiment.quizzes())):
+            cause = f"holds an unfinished comparison that was begun with {outdated}"
+            raise InputError(f"{cause}: finish it with the same, or choose another folder", folder)
+        yield store
 
 
-def _begun(folder: Path, wanted: dict[str, Any]) -> Path | None:
-    if not (folder / DESCRIPTION).is_file():
-        return None
-    if differing := differences(read_toml(folder / DESCRIPTION), wanted):
+def _outdated(folder: Path, wanted: dict[str, Any], allow_edits: bool = False) -> str:
+    """The versions and code of the folder that differ from today's. Other settings are an error."""
+    saved = read_toml(folder / DESCRIPTION)
+    edited = ", ".join(changed_records(saved, wanted, "code"))
+    differing = differing_settings(saved, wanted)
+    if edited and not differing and not allow_edits:
+        differing = [f"code ({edited})"]
+    if differing:
         cause = f"holds another experiment, which differs in {', '.join(differing)}"
-        raise InputError(f"{cause}: choose another folder", folder)
-    return folder
+        remedy = f"choose another folder, or open that one with `hunch compare {folder}`"
+        raise InputError(f"{cause}: {remedy}", folder)
+    versions = changed_records(saved, wanted, "versions")
+    listed = ", ".join(f"{name} {version}" for name, version in versions.items())
+    parts = [f"other versions ({listed})"] * bool(listed) + [f"other code ({edited})"] * bool(
+        edited
+    )
+    return " and ".join(parts)
+
+
+def is_description_of(folder: str | PathLike[str], source: object) -> bool:
+    """Whether the source is this folder's own experiment.toml."""
+    is_path = isinstance(source, str | PathLike)
+    return is_path and Path(source).resolve() == Path(folder, DESCRIPTION).resolve()
+
+
+def source_and_folder(source: Any, out: str | PathLike[str] | None) -> tuple[Any, Any]:
+    """Read a comparison's folder as its experiment.toml and, unless `out` is given, as `out`."""
+    if not isinstance(source, str | PathLike) or source in built_in_scenarios():
+        return source, out
+    if not Path(source, RESULTS).is_file():
+        return source, out
+    return Path(source, DESCRIPTION), source if out is None else out
 
 
 def _unfinished(name: str, wanted: dict[str, Any]) -> Path | None:
     for folder in sorted(Path("runs").glob(f"{name}*")):
         with suppress(InputError):
-            if not (folder / REPORT).exists() and _begun(folder, wanted):
+            if not (folder / REPORT).exists() and not _outdated(folder, wanted):
                 with _alone_in(folder):
                     return folder
     return None
+
+
+@contextmanager
+def _appending(path: Path) -> Iterator[IO[bytes]]:
+    file = open(path, "a+b")  # noqa: SIM115
+    try:
+        yield file
+    finally:
+        # On a full disk, closing tries the failed write again.
+        with naming(path):
+            file.close()
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from contextlib import redirect_stdout
 from functools import cache
 from itertools import islice
 from typing import Any
+from uuid import uuid4
 
 from joblib import Parallel, cpu_count, delayed
 from threadpoolctl import ThreadpoolController
@@ -27,12 +28,14 @@ from .design import Experiment, Job
 from .quiz import quiz
 from .store import Result
 from .trial import trial
+from .user_code import UserCode, module_digests
 
 Finished = Generator[tuple[Job, Result], None, None]
 
 CONNECT_SECONDS = 10
 WORKER_SECONDS = 60
 _JOBS_AHEAD = 8
+_PROCESS = uuid4()
 # Runs share caches and the import path, so a worker's threads take turns.
 _one_at_a_time = threading.Lock()
 _thread_pools = cache(ThreadpoolController)
@@ -76,16 +79,23 @@ def locally(experiment: Experiment, jobs: list[Job], processes: int | None) -> F
             if len(left) == len(jobs):
                 cause = "worker processes keep dying, perhaps for want of memory"
                 raise ChildProcessError(f"{cause}: the same command resumes from here") from error
+            if experiment.code.read_modules() != experiment.code.modules:
+                cause = "a worker died, and a new one would run code that you have since edited"
+                raise InputError(f"{cause}: undo the edit and resume, or start anew") from error
         jobs = list(left)
 
 
 def _in_pool(experiment: Experiment, jobs: list[Job], processes: int) -> Finished:
+    # joblib reuses workers whose arguments are the same, and those keep the modules that they
+    # first imported. A new token gives the user's code new workers.
+    token = uuid4() if experiment.code.digests else None
     parallel: Any = Parallel(
         min(processes, max(len(jobs), 2)),
+        backend="loky",  # The caller's own choice may be unable to return results as they come.
         return_as="generator_unordered",
         batch_size=1,  # pyright: ignore[reportArgumentType]
         initializer=_serve,
-        initargs=(os.getpid(),),
+        initargs=(os.getpid(), token),
     )
     with warnings.catch_warnings():
         # After Ctrl-C, joblib would warn of the jobs that were under way.
@@ -93,7 +103,7 @@ def _in_pool(experiment: Experiment, jobs: list[Job], processes: int) -> Finishe
         yield from parallel(delayed(work)(*one) for one in _arguments(experiment, jobs))
 
 
-def _serve(parent: int) -> None:
+def _serve(parent: int, _token: object) -> None:
     """Leave Ctrl-C to the parent, and do not outlive it if it is killed."""
 
     def watch() -> None:
@@ -111,6 +121,7 @@ def on_cluster(experiment: Experiment, jobs: list[Job], address: str) -> Finishe
     with _connected(address) as client:
         try:
             _check_workers(client, address)
+            _renew_code(client, experiment.code)
             yield from _submitted(client, _arguments(experiment, jobs))
         except InputError:
             raise
@@ -153,6 +164,31 @@ def _connected(address: str) -> Any:
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"no Dask scheduler answers at {address!r}: {error}") from None
+
+
+def _renew_code(client: Any, code: UserCode) -> None:
+    """Make the workers import the user's modules afresh, and refuse copies unlike ours."""
+    if not code.modules:
+        return
+    arguments = list(code.modules), code.folder, os.getcwd(), _PROCESS
+    for worker, theirs in client.run(_forget_modules, *arguments, on_error="return").items():
+        if isinstance(theirs, OSError):
+            continue  # It has just left.
+        if isinstance(theirs, Exception):
+            raise theirs
+        if names := [name for name, ours in code.modules.items() if theirs.get(name, ours) != ours]:
+            raise InputError(f"the worker at {worker} has another version of {', '.join(names)}")
+
+
+def _forget_modules(
+    names: list[str], code_folder: str | None, working_folder: str, caller: object
+) -> dict[str, str]:
+    with _one_at_a_time, importing_from(working_folder):
+        # A worker may be a thread of the calling process, whose modules are the caller's affair.
+        if caller != _PROCESS:
+            for name in names:
+                sys.modules.pop(name, None)
+        return module_digests(names, code_folder)
 
 
 def _check_workers(client: Any, address: str) -> None:

@@ -16,7 +16,10 @@ from .options import Assignments, Json, settings_from
 def compare(
     scenario: Annotated[
         str,
-        typer.Argument(metavar="[SCENARIO]", help="A scenario's name or file, or an experiment."),
+        typer.Argument(
+            metavar="[SCENARIO]",
+            help="A scenario's name or file, an experiment file, or a comparison's folder.",
+        ),
     ] = "fog",
     strategies: Annotated[
         str | None,
@@ -56,10 +59,11 @@ def compare(
     from ...scenarios.experiments.comparison import carry_out, check_workforce, missing_jobs
     from ...scenarios.experiments.experiment_files import load_experiment
     from ...scenarios.experiments.results import Results
-    from ...scenarios.experiments.store import REPORT, open_store
+    from ...scenarios.experiments.store import REPORT, open_store, source_and_folder
     from ..comparison.console import say_results, say_results_as_json
 
     check_workforce(jobs, scheduler)
+    scenario, out = source_and_folder(scenario, out)
     # A user's own modules may print, and that must not end up among the JSON.
     with redirect_stdout(sys.stderr):
         experiment = load_experiment(
@@ -71,10 +75,10 @@ def compare(
             vary=_sweeps(vary or []),
             settings=settings_from(assignments),
         )
-    with open_store(experiment, out) as store:
+    with open_store(experiment, out, scenario) as store:
         folder, missing = store.folder, missing_jobs(experiment, store)
         saved = experiment.size - len(missing)
-        if saved:
+        if saved and not store.outdated:
             say(f"Resuming {folder}: {saved} of {experiment.size} are done.", stderr=True)
         try:
             if missing:
@@ -92,7 +96,7 @@ def compare(
             say(f"Stopped. The finished runs are in {folder}; this command resumes.", stderr=True)
             raise typer.Exit(130) from None
     (say_results_as_json if as_json else say_results)(results, folder)
-    for line in results.failures():
+    for line in (*store.warnings(), *results.failures()):
         say(f"warning: {line}", stderr=True)
     if len(results.run_errors) == len(results.runs):
         raise typer.Exit(1)

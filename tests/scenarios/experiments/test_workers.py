@@ -172,6 +172,27 @@ def test_a_dask_cluster_gives_the_same_with_a_worker_killed_midway(lab, one_job,
     assert lab.finish(comparison) == one_job
 
 
+@pytest.mark.filterwarnings("ignore:.*failed")
+def test_a_dask_worker_does_not_keep_the_users_old_code(tmp_path, monkeypatch):
+    if not find_spec("distributed"):
+        lacking("Dask is not installed")
+    from distributed import LocalCluster
+
+    monkeypatch.chdir(tmp_path)
+    source = (
+        "class Mine:\n    def answer(self): pass\n    def __init__(self, _): raise OSError({!r})"
+    )
+    with LocalCluster(
+        n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+    ) as cluster:
+        for text in ("old", "the new"):
+            Path("renewed.py").write_text(source.format(text))
+            sys.modules.pop("renewed", None)
+            address = cluster.scheduler_address
+            runs = compare("sussman", strategies=["renewed:Mine"], seeds=2, scheduler=address)
+            assert all(text in error for error in runs.error)
+
+
 def test_a_class_defined_on_the_spot_reaches_the_workers():
     class Local(Reason):
         pass
