@@ -29,12 +29,14 @@ class WorldBody(Body):
         self._world, self._name = world, name
 
     def perceive(self) -> list[Percept]:
+        """The world's percepts for this agent, checked."""
         return checked_percepts(self._world, self._world.sense(self._name))
 
     def act(self, action: Action) -> Result:
+        """Perform the action as the only one of its turn."""
         return self._world.settle({self._name: action})[self._name]
 
 
 def shared_checker(world: World) -> ConsistencyChecker:
-    """One solver for all of a world's agents, kept on the world, to spare each a copy of laws."""
+    """The consistency checker that a world's agents share, so that the laws are loaded once."""
     return vars(world).setdefault("_shared_checker", ConsistencyChecker(world.rules.laws))

@@ -1,4 +1,4 @@
-"""What an agent wants."""
+"""What an agent wants, and what it is committed to."""
 
 from __future__ import annotations
 
@@ -10,7 +10,11 @@ from ..reasoning.logic.formula import Formula
 
 @dataclass(frozen=True)
 class Achieve:
-    """The goal of making a formula true. The built-in plans are written for it."""
+    """The goal of making a formula true. The built-in plans are written for it.
+
+    Attributes:
+        condition: The formula.
+    """
 
     condition: Formula
 
@@ -24,6 +28,7 @@ class Desire:
     """
 
     goal: Any
+    """What is wanted. A formula is stored as `Achieve(formula)`."""
     priority: float = 0
     """A higher priority suspends the lower ones; equal ones take turns."""
     deadline: int | None = None
@@ -43,6 +48,7 @@ class Desire:
 
     @property
     def condition(self) -> Formula | None:
+        """The formula that the goal is to make true, if it has one."""
         return getattr(self.goal, "condition", None)
 
     def __str__(self) -> str:
@@ -50,7 +56,7 @@ class Desire:
 
 
 def describe(goal: Any) -> str:
-    """A goal in the log's words, such as `Clear(A)`. Never an address, which would not repeat."""
+    """A goal as the log names it, such as `Clear(A)`. It has no address, which varies by run."""
     if type(goal).__str__ is not object.__str__:
         return str(goal)
     shown = [field.name for field in fields(goal) if field.repr] if is_dataclass(goal) else []

@@ -21,7 +21,7 @@ class Asked(NamedTuple):
 
 
 class Note(NamedTuple):
-    """A turn in the life of an intention, such as `adopted`, `plan failed` or `achieved`."""
+    """Something that happened to a goal, such as `committed`, `plan failed` or `achieved`."""
 
     event: str
     goal: str
@@ -30,6 +30,23 @@ class Note(NamedTuple):
 
 @dataclass(slots=True)
 class Journal:
+    """One agent's record of one step, from which the logs are written.
+
+    Attributes:
+        step: The agent's clock.
+        percepts: What it sensed, and what its last action revealed.
+        gained: The beliefs that were added.
+        lost: The beliefs that were dropped, each with the reason.
+        received: The messages that arrived.
+        readings: How it read each message that was a sentence.
+        sent: Its messages, each with whether it will arrive. The agent never reads that.
+        asked: Its answers, by question and version of the beliefs.
+        notes: What happened to its goals.
+        action: The action that ended in this step.
+        result: What came of the action, once that is observed.
+        upkeep_work: The work spent on revising beliefs and loading them into the reasoner.
+    """
+
     step: int
     percepts: list[Percept] = field(default_factory=list)
     gained: list[Belief] = field(default_factory=list)
@@ -37,9 +54,7 @@ class Journal:
     received: list[Message] = field(default_factory=list)
     readings: list[tuple[Message, Meaning]] = field(default_factory=list)
     sent: list[tuple[Message, bool]] = field(default_factory=list)
-    """Each with whether it will arrive, which the agent itself never reads."""
     asked: dict[tuple[Question, int], Asked] = field(default_factory=dict)
-    """By the question and the version of the beliefs that it was put to."""
     notes: list[Note] = field(default_factory=list)
     action: Action | None = None
     result: Result | None = None

@@ -10,30 +10,30 @@ from ...reasoning.logic.formula import FALSE, TRUE, Atom, Formula, conjuncts, la
 from ...reasoning.provers.consistency import ConsistencyChecker, Witness
 from .base import Belief, Beliefs
 
-# Beliefs that are all certain should not conflict, so a model of them is worth a long search.
-_PATIENCE_WHEN_CERTAIN = 1_000
+# Certain beliefs are almost surely consistent, so the solver gets this many times its usual limit.
+_EFFORT_WHEN_CERTAIN = 1_000
 
 
 class Loss(NamedTuple):
-    """A belief that went, and why: conflict, doubt, changed, retracted, memory or age."""
+    """A belief that was dropped, and why: conflict, doubt, changed, retracted, memory or age."""
 
     belief: Belief
     reason: str
     against: tuple[Belief, ...] = ()
     """For a conflict, the beliefs that were kept instead."""
     was_news: bool = False
-    """It went as soon as it came, so it was never listed as gained."""
+    """It was dropped in the step that it arrived in, so it is not listed as gained."""
 
 
 class Reviser:
-    """Changes a store of beliefs, and lists what was gained and lost until `changes` is called."""
+    """Revises a belief base, and records what is gained and lost until `changes` is called."""
 
     def __init__(self, beliefs: Beliefs, checker: ConsistencyChecker) -> None:
         self.beliefs = beliefs
         self.upkeep_work = 0
         self._checker = checker
         self._witness: Witness | None = None
-        self._unvouched: list[Formula] = []
+        self._unchecked: list[Formula] = []
         self._gained: dict[Formula, Belief] = {}
         self._lost: list[Loss] = []
 
@@ -44,19 +44,20 @@ class Reviser:
         return gained, lost
 
     def take_in(self, news: Iterable[Belief]) -> list[Loss]:
-        """Add the news, then give up as little as will restore consistency, the lightest first.
+        """Add the news, then drop as little as will restore consistency, the lightest first.
 
-        The news itself may be what is given up.
+        Returns:
+            What was dropped, which may include the news itself.
         """
         before = self.beliefs.version
         for belief in news:
             self._add(belief)
-        if self.beliefs.version == before or self._vouched_for() or self._seen_at_a_glance():
+        if self.beliefs.version == before or self._fits_last_model() or self._is_one_observation():
             return []
         work = self._checker.work
-        by_worth = self.beliefs.heaviest_first()
-        patience = _PATIENCE_WHEN_CERTAIN if self.beliefs.weight(by_worth[-1]) == 1 else 1
-        dropped = self._checker.give_up([belief.formula for belief in by_worth], patience)
+        by_weight = self.beliefs.heaviest_first()
+        effort = _EFFORT_WHEN_CERTAIN if self.beliefs.weight(by_weight[-1]) == 1 else 1
+        dropped = self._checker.give_up([belief.formula for belief in by_weight], effort)
         self.upkeep_work += self._checker.work - work
         self._witness = self._checker.witness
         return [
@@ -65,9 +66,10 @@ class Reviser:
         ]
 
     def progress(self, changes: Mapping[Atom, bool]) -> None:
-        """Follow an action that flipped these atoms, without throwing any clue away.
+        """Progress the beliefs through an action that gave these atoms new values.
 
-        Each belief was about the old values, so with those written in it is still true.
+        A belief that mentions one was about its old value, so that value is substituted and the
+        rest of the belief is kept.
         """
         old_values = {atom: FALSE if new else TRUE for atom, new in changes.items()}
         touched = old_values.keys()
@@ -82,12 +84,13 @@ class Reviser:
             self._add(Belief(labelled(atom, value), "action", self.beliefs.now))
 
     def retract(self, formula: Formula) -> None:
+        """Drop each conjunct of the formula that is held."""
         for part in conjuncts(formula):
             if part in self.beliefs:
                 self._drop(part, "retracted")
 
     def forget(self, memory: int | None, max_age: int | None) -> None:
-        """Drop what is too old, then the lightest of what does not fit."""
+        """Drop the beliefs older than `max_age` steps, then all but the `memory` heaviest."""
         if max_age is not None:
             for belief in list(self.beliefs):
                 if self.beliefs.now - belief.step > max_age:
@@ -105,7 +108,7 @@ class Reviser:
                     self.beliefs.put(part)
                     self._gained[formula] = part
                     if self._witness:
-                        self._unvouched.append(formula)
+                        self._unchecked.append(formula)
             elif self.beliefs.weight(part) >= self.beliefs.weight(held):
                 self.beliefs.put(part)
 
@@ -118,15 +121,15 @@ class Reviser:
         self._lost.append(loss)
         return loss
 
-    def _vouched_for(self) -> bool:
-        """Most news fits the state that showed the earlier beliefs to be consistent."""
-        if self._witness and not self._witness.vouches_for(self._unvouched):
+    def _fits_last_model(self) -> bool:
+        """Whether the news holds in the last model found. Most does, and then needs no solver."""
+        if self._witness and not self._witness.vouches_for(self._unchecked):
             self._witness = None
-        self._unvouched = []
+        self._unchecked = []
         return self._witness is not None
 
-    def _seen_at_a_glance(self) -> bool:
-        """What a faultless eye sees at one moment is one state, so it needs no solver."""
+    def _is_one_observation(self) -> bool:
+        """Whether every belief was seen for certain in this step, so that they cannot conflict."""
         now = self.beliefs.now
         return all(
             held.source == "sight" and held.step == now and held.trust == 1 for held in self.beliefs

@@ -16,13 +16,20 @@ from ..plans.mind import Mind, Steps
 
 plans = Plans()
 
-# Word of a block is recent for about a quarter of a half-life.
+# A belief counts as recent while it keeps this share of its weight.
 _RECENT = 0.85
 
 
 @dataclass(frozen=True)
 class Place:
-    """Get a block onto a support, unless that turns out to be `needless`."""
+    """The goal of getting a block onto a support.
+
+    Attributes:
+        block: The block to move.
+        support: Another block, or the table.
+        part_of: The towers being built, so that a block in the way can go to its final place.
+        needless: Called as the work goes on. If it returns true, the plan stops.
+    """
 
     block: str
     support: str
@@ -32,7 +39,13 @@ class Place:
 
 @dataclass(frozen=True)
 class Clear:
-    """Get everything off a block, unless that turns out to be `needless`."""
+    """The goal of getting everything off a block.
+
+    Attributes:
+        block: The block to clear.
+        part_of: As for `Place`.
+        needless: As for `Place`.
+    """
 
     block: str
     part_of: BlockGoal = field(default_factory=BlockGoal, repr=False)
@@ -50,6 +63,7 @@ def _knows_every_support(mind: Mind, goal: Achieve) -> bool:
 
 @plans.achieve(Achieve, when=_knows_every_support)
 def follow_the_planner(mind: Mind, goal: Achieve) -> Steps:
+    """With every support known, make the planner's moves."""
     supports = _known_supports(mind)
     for block, destination in plan_moves(supports, _towers_wanted(goal)):
         move = Move(block, destination, supports[block] if mind.teammates else None)
@@ -62,6 +76,7 @@ def follow_the_planner(mind: Mind, goal: Achieve) -> Steps:
 
 @plans.achieve(Achieve, when=_is_about_towers)
 def build_from_the_bottom(mind: Mind, goal: Achieve) -> Steps:
+    """Place each tower's blocks from its base upwards."""
     wanted = _towers_wanted(goal)
     for tower in goal_towers(wanted):
         base = tower[0][1]
@@ -85,6 +100,7 @@ def choose_towers(mind: Mind, goal: Achieve) -> Steps:
 
 @plans.achieve(Place)
 def place(mind: Mind, goal: Place) -> Steps:
+    """Clear the block and its support, then move it."""
     placed, move = on(goal.block, goal.support), Move(goal.block, goal.support)
 
     def needless() -> bool:
@@ -103,6 +119,7 @@ def place(mind: Mind, goal: Place) -> Steps:
 
 @plans.achieve(Clear)
 def clear(mind: Mind, goal: Clear) -> Steps:
+    """Find what is on the block and take it off, until nothing is."""
     block = goal.block
     while not goal.needless() and (yield mind.ask(covered(block))):
         others = [other for other in mind.rules.objects if other != block]
@@ -142,7 +159,7 @@ def _support_of(mind: Mind, block: str) -> tuple[str, Belief] | None:
 
 
 def _just_seen(mind: Mind, block: str) -> bool:
-    """Whether there is recent word of what the block rests on."""
+    """Whether the belief about what the block rests on is recent."""
     found = _support_of(mind, block)
     return found is not None and mind.beliefs.freshness(found[1]) > _RECENT
 

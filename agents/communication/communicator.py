@@ -1,4 +1,4 @@
-"""An agent's side of a conversation: what it says, and what it makes of what it hears."""
+"""How an agent sends messages, and what it does with those that it receives."""
 
 from __future__ import annotations
 
@@ -25,21 +25,24 @@ class Communicator:
         self.trust = state.trust
 
     def teammates(self) -> list[str]:
+        """The names of the other agents that share its post."""
         return self._state.post.teammates(self._state.name)
 
     def expects_work(self) -> bool:
+        """Whether a message other than routine news is on its way."""
         return self._state.post.expects(self._state.name)
 
     def send(self, kind: Kind, content: Any, to: str | None = None) -> None:
-        self._post_to(self.teammates() if to is None else [to], kind, content)
+        """Send a message to one agent or, by default, to every teammate."""
+        self._send_to(self.teammates() if to is None else [to], kind, content)
 
-    def announce(self, found_out: list[Formula]) -> None:
-        """Pass first-hand news to the neighbours. Hearsay is never repeated, so it cannot echo."""
-        if found_out and self._state.settings.talks and (others := self.teammates()):
+    def announce(self, news: list[Formula]) -> None:
+        """Tell the neighbours first-hand news. Hearsay is not passed on, so it cannot loop."""
+        if news and self._state.settings.talks and (others := self.teammates()):
             neighbours = others[: self._state.post.neighbours]
-            self._post_to(neighbours, "tell", all_of(found_out), routine=True)
+            self._send_to(neighbours, "tell", all_of(news), routine=True)
 
-    def _post_to(self, names: list[str], kind: Kind, content: Any, routine: bool = False) -> None:
+    def _send_to(self, names: list[str], kind: Kind, content: Any, routine: bool = False) -> None:
         state = self._state
         if kind == "tell" and state.settings.lies and isinstance(content, Formula):
             content = all_of(
@@ -51,16 +54,16 @@ class Communicator:
             state.journal.sent.append((message, state.post.send(message, state.clock, routine)))
 
     def listen(self) -> list[Belief]:
-        """Collect this step's messages, and return what they claim."""
+        """Collect this step's messages into the inbox, and return what they claim."""
         state = self._state
         state.journal.received = state.post.collect(state.name, state.clock)
         state.inbox, claims = [], []
         for received in state.journal.received:
             self.trust.meet(received.sender)
-            message, clarity = self._read(received)
+            message, score = self._read(received)
             state.inbox.append(message)
             if message.kind == "tell" and isinstance(message.content, Formula):
-                trust = self.trust[message.sender] * clarity
+                trust = self.trust[message.sender] * score
                 claims += [
                     Belief(part, message.sender, message.step, trust)
                     for part in conjuncts(message.content)
@@ -68,7 +71,7 @@ class Communicator:
         return claims
 
     def respond(self) -> list[Message]:
-        """Answer the questions heard and take on the requests. Returns all that was heard."""
+        """Answer the inbox's questions and adopt its requests. Return the inbox."""
         for message in self._state.inbox:
             if isinstance(message.content, str):
                 continue
@@ -81,20 +84,21 @@ class Communicator:
         return self._state.inbox
 
     def has_replied(self, teammate: str, question: Formula) -> bool:
+        """Whether the inbox has this teammate's reply to the question."""
         replies = (question, negate(question))
         return any(one.sender == teammate and one.content in replies for one in self._state.inbox)
 
     def credit(self, news: Iterable[Belief]) -> None:
-        """Count it for a source when its word and the agent's own senses agree."""
+        """Raise the trust in each sender whose claim agrees with a first-hand belief."""
         beliefs = self._state.beliefs
         for belief in news if self.trust.levels() else ():
             held = beliefs.get(belief.formula)
             if held and (belief.source in self.trust) != (held.source in self.trust):
-                teller = belief.source if belief.source in self.trust else held.source
-                self.trust.record(teller, weight=beliefs.freshness(held))
+                sender = belief.source if belief.source in self.trust else held.source
+                self.trust.record(sender, weight=beliefs.freshness(held))
 
     def blame(self, losses: Iterable[Loss]) -> None:
-        """Count it against a source when its word gives way to the agent's own senses."""
+        """Lower the trust in each sender whose claim lost a conflict with first-hand beliefs."""
         freshness = self._state.beliefs.freshness
         for belief, reason, against, _ in losses:
             first_hand = not any(one.source in self.trust for one in against)

@@ -13,9 +13,15 @@ Kind = Literal["tell", "ask", "request", "unsure"]
 
 
 class Message(NamedTuple):
-    """`tell` a formula, `ask` whether one holds, `request` a goal, or reply that one is `unsure`.
+    """A message from one agent to another.
 
-    Text as content is read by the receiver, and what it says decides the kind.
+    Attributes:
+        sender: The name of the agent that sent it.
+        receiver: The name of the agent that it is for.
+        kind: `tell` a formula, `ask` whether one holds, `request` a goal, or reply `unsure`.
+        content: A formula, a goal, or a sentence. A sentence that is told may turn out, once the
+            receiver has read it, to be a question or a request.
+        step: When the content held.
     """
 
     sender: str
@@ -26,14 +32,21 @@ class Message(NamedTuple):
     """When the content held."""
 
 
-class _Letter(NamedTuple):
+class _Envelope(NamedTuple):
     message: Message
     due: int
     routine: bool
 
 
 class Post:
-    """Carries one team's messages. Each arrives `delay` steps late, or is lost by chance."""
+    """Carries one team's messages.
+
+    Args:
+        delay: The steps that a message takes beyond the usual one.
+        loss: The chance that a message never arrives.
+        neighbours: How many teammates an agent tells its news to. None is all.
+        seed: Seeds the losses.
+    """
 
     def __init__(
         self, delay: int = 0, loss: float = 0.0, neighbours: int | None = None, seed: int = 0
@@ -41,23 +54,34 @@ class Post:
         self.delay, self.loss, self.neighbours = delay, loss, neighbours
         self._chance = stream(seed, "post")
         self._members: list[str] = []
-        self._on_the_way: defaultdict[str, list[_Letter]] = defaultdict(list)
+        self._in_transit: defaultdict[str, list[_Envelope]] = defaultdict(list)
 
     def join(self, name: str) -> None:
+        """Add an agent to the team, or raise `InputError` if the name is taken."""
         if self.knows(name):
             raise InputError(f"two agents are named {name!r}")
         self._members.append(name)
 
     def knows(self, name: str) -> bool:
+        """Whether an agent of this name has joined."""
         return name in self._members
 
     def teammates(self, name: str) -> list[str]:
-        """Everyone else, in order around a ring."""
+        """The other agents' names, in order of joining, starting after this one and wrapping."""
         place = self._members.index(name)
         return self._members[place + 1 :] + self._members[:place]
 
     def send(self, message: Message, now: int, routine: bool = False) -> bool:
-        """Post a message for the next step or later, and say whether it will arrive."""
+        """Send a message, subject to delay and loss.
+
+        Args:
+            message: What to send. Its receiver must have joined.
+            now: The present step.
+            routine: It is unasked news, which does not keep a finished agent running.
+
+        Returns:
+            Whether it will arrive.
+        """
         if not self.knows(message.receiver):
             hint = suggestion(message.receiver, self._members)
             raise InputError(f"no agent is named {message.receiver!r}: {hint}")
@@ -67,15 +91,16 @@ class Post:
         return True
 
     def deliver(self, message: Message, step: int, routine: bool = False) -> None:
-        """Hand over a message at this step, without fail."""
-        self._on_the_way[message.receiver].append(_Letter(message, step, routine))
+        """Have a message arrive at this step, with no delay or loss."""
+        self._in_transit[message.receiver].append(_Envelope(message, step, routine))
 
     def collect(self, name: str, now: int) -> list[Message]:
-        waiting = self._on_the_way.pop(name, [])
-        if later := [letter for letter in waiting if letter.due > now]:
-            self._on_the_way[name] = later
-        return [letter.message for letter in waiting if letter.due <= now]
+        """Remove and return the named agent's messages that are due by step `now`."""
+        waiting = self._in_transit.pop(name, [])
+        if later := [envelope for envelope in waiting if envelope.due > now]:
+            self._in_transit[name] = later
+        return [envelope.message for envelope in waiting if envelope.due <= now]
 
     def expects(self, name: str) -> bool:
         """Whether more than routine news is on its way to this agent."""
-        return not all(letter.routine for letter in self._on_the_way.get(name, ()))
+        return not all(envelope.routine for envelope in self._in_transit.get(name, ()))

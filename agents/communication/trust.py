@@ -7,7 +7,7 @@ _ASSUMED_RIGHT, _ASSUMED_TOTAL = 9.5, 10.0
 
 
 class Trust:
-    """How often each source's word agreed with what this agent sensed for itself."""
+    """For each sender, the share of its claims that the agent's own percepts confirmed."""
 
     def __init__(self) -> None:
         self._records: dict[str, tuple[float, float]] = {}
@@ -25,7 +25,9 @@ class Trust:
         self._records[source] = (right_so_far + weight * right, total + weight)
 
     def meet(self, source: str) -> None:
+        """Start a record for a sender, if it has none."""
         self.record(source, weight=0.0)
 
     def levels(self) -> dict[str, float]:
+        """The trust in each sender that has a record, from 0 to 1."""
         return {source: self[source] for source in self._records}

@@ -82,13 +82,13 @@ class Agenda(Interpreter):
         for desire in list(self.desires):
             if desire.deadline is None or step <= desire.deadline:
                 continue
-            if step == desire.deadline + 1 and not desire.maintain and self._made_it(desire):
+            if step == desire.deadline + 1 and not desire.maintain and self._met_deadline(desire):
                 self._achieve(desire)
             else:
                 self._end(desire, "given up", f"its deadline, step {desire.deadline}, has passed")
 
-    def _made_it(self, desire: Desire) -> bool:
-        """What came of an action in the deadline's own step is known only in the next."""
+    def _met_deadline(self, desire: Desire) -> bool:
+        """Whether the goal was reached in its deadline's step, which shows only a step later."""
         if desire.condition is not None:
             self._mind.asker = str(desire)
             return self._mind.is_reached(desire.condition)
@@ -102,18 +102,19 @@ class Agenda(Interpreter):
         return False
 
     def _reconsider(self) -> None:
-        waiting_on: list[str] = []
+        # One requester's goals are taken in order, so only its first is reviewed.
+        served: list[str] = []
         for desire in list(self.desires):
-            if desire.requester in waiting_on:
+            if desire.requester in served:
                 continue
-            # A goal that adopts itself again is polling, and waits for the next step.
+            # A goal that ended and adopted itself again waits a step, or it would loop for ever.
             if not (self._just_ended and str(desire) in self._just_ended):
                 self._review(desire)
             if desire.requester is not None and not desire.maintain and desire in self.desires:
-                waiting_on.append(desire.requester)
+                served.append(desire.requester)
 
     def _review(self, desire: Desire) -> None:
-        """Drop, close or commit to one desire. The same beliefs are not asked twice."""
+        """Drop, close or commit to one desire, unless no belief has changed since its review."""
         mind, intention = self._mind, self._intention_for(desire)
         if self._reviewed_at.get(desire) == mind.beliefs.version:
             return
@@ -131,7 +132,7 @@ class Agenda(Interpreter):
             mind.note("committed")
 
     def _take_turn(self) -> Action | None:
-        """An intention that ends or fails without acting does not use up the step."""
+        """Run intentions, highest priority first, until one acts or all are waiting."""
         stalled: list[PlanIntention] = []
         for _ in range(MAX_TURNS_PER_STEP):
             if not (ready := [one for one in self.intentions if one not in stalled]):

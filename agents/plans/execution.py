@@ -1,4 +1,4 @@
-"""An intention: a stack of goals and running plans, advanced one action at a time."""
+"""Runs one intention: a stack of goals and plans, advanced one action at a time."""
 
 from __future__ import annotations
 
@@ -15,8 +15,8 @@ from .library import Plan, PlanFailure, Plans, Reaction
 from .mind import Mind, Query, Steps
 
 MAX_SUBGOAL_DEPTH = 120
-# A plan that only thinks, for ever, must not stop the clock.
-MAX_THOUGHTS_PER_STEP = 10_000
+# A plan that loops without acting waits a step after this many yields, so that the run goes on.
+MAX_YIELDS_PER_STEP = 10_000
 
 # An error in a plan is reported at its first line outside these folders.
 _AGENTS = Path(__file__).parents[1]
@@ -32,12 +32,12 @@ class PlanIntention(Intention):
         self.mind.asker = self.label
         self.fruitless_failures = 0
         self.last_failure: str | None = None
-        """Cleared when one of its actions brings news, since a repeat is then no dead end."""
+        """Why the last attempt failed. Cleared when an action brings news, which is progress."""
         self._plans = plans
         self._attempt: Steps | None = None
         self._result: Result | None = None
         self._handled: PlanFailure | None = None
-        self._thoughts = 0
+        self._yields = 0
         self._version_at_start = -1
 
     def advance(self) -> Action | None:
@@ -47,8 +47,8 @@ class PlanIntention(Intention):
         """
         if self._attempt is None:
             self._version_at_start = self.mind.beliefs.version
-            self._attempt = self._reach()
-        self._thoughts = 0
+            self._attempt = self._attempt_goal()
+        self._yields = 0
         result, self._result = self._result, None
         try:
             return self._attempt.send(result)
@@ -57,17 +57,18 @@ class PlanIntention(Intention):
             raise
 
     def resume_with(self, result: Result) -> None:
+        """Keep an action's result, to send to the plan when it next runs."""
         if self._attempt is not None:
             self._result = result
 
     def rethink(self, wrong_guess: str) -> None:
-        """Start over, unless the plan is about to hear of its failed action and see to that."""
+        """Start over after a wrong guess. If the last action failed, the plan handles that."""
         self.mind.note("wrong guess", wrong_guess)
         if self._result is None or self._result.succeeded:
             self.start_over()
 
     def start_over(self, cause: str | None = None) -> None:
-        """Drop the running plans, and count how often in a row they have failed in one way."""
+        """Drop the running plans, and count the attempts in a row that have learned nothing."""
         if self._attempt is not None:
             self._attempt.close()
         self._attempt = self._result = self._handled = None
@@ -78,9 +79,9 @@ class PlanIntention(Intention):
         # The same guesses would fail again.
         self.mind.wary = self.fruitless_failures > 0
         self.mind.relied_on.clear()
-        self._show(None)
+        self._update_asker()
 
-    def _reach(self) -> Steps:
+    def _attempt_goal(self) -> Steps:
         condition = self.desire.condition
         if condition is None or not self.mind.is_reached(condition):
             yield from self._pursue(self.desire.goal)
@@ -101,7 +102,8 @@ class PlanIntention(Intention):
             raise PlanFailure(f"subgoals are nested more than {MAX_SUBGOAL_DEPTH} deep")
         frame = Frame(goal, label, self.mind.step)
         subject = goal.event if isinstance(goal, Reaction) else goal
-        self._show(frame)
+        self.stack.append(frame)
+        self._update_asker()
         try:
             failure = PlanFailure(f"no plan applies to {label}")
             for plan in self._plans.for_goal(goal):
@@ -117,7 +119,7 @@ class PlanIntention(Intention):
             return (yield from self._handle(frame, failure))
         finally:
             self.stack.pop()
-            self._show(None)
+            self._update_asker()
 
     def _handle(self, frame: Frame, failure: PlanFailure) -> Steps:
         handler = self._plans.handler_for(frame.goal)
@@ -141,7 +143,7 @@ class PlanIntention(Intention):
         return plan.when is None or bool(context)
 
     def _call(self, plan: Plan, *arguments: Any) -> Steps:
-        """A plan that never yields is an ordinary function, and is welcome too."""
+        """Run a plan's body, which may be a generator or an ordinary function."""
         returned = plan.body(self.mind, *arguments)
         value = (yield from returned) if isinstance(returned, Generator) else returned
         if isinstance(value, Action | Query):
@@ -163,16 +165,17 @@ class PlanIntention(Intention):
             except Exception as error:
                 if isinstance(error, InputError) and error.file is not None:
                     raise
-                raise self._fault(error) from error
+                # A bug in a plan is not a failure to recover from, so stop and say where it is.
+                raise blamed(f"{self._plan_name()} raised", error, *_OWN_FOLDERS) from error
             try:
-                reply, failure = (yield from self._take(step)), None
+                reply, failure = (yield from self._execute(step)), None
             except PlanFailure as failed:
                 failure = failed
 
-    def _take(self, step: Any) -> Steps:
-        self._thoughts += 1
-        if self._thoughts > MAX_THOUGHTS_PER_STEP and step is not None:
-            self.mind.note("thinking", f"no action after {MAX_THOUGHTS_PER_STEP:,} thoughts")
+    def _execute(self, step: Any) -> Steps:
+        self._yields += 1
+        if self._yields > MAX_YIELDS_PER_STEP and step is not None:
+            self.mind.note("thinking", f"no action after {MAX_YIELDS_PER_STEP:,} thoughts")
             yield None
         if step is None:
             return (yield None)
@@ -189,14 +192,8 @@ class PlanIntention(Intention):
             raise PlanFailure(f"{step} failed: {result.note}" if result.note else f"{step} failed")
         return result
 
-    def _show(self, pushed: Frame | None) -> None:
-        if pushed:
-            self.stack.append(pushed)
+    def _update_asker(self) -> None:
         self.mind.asker = self.stack[-1].label if self.stack else self.label
-
-    def _fault(self, error: Exception) -> InputError:
-        """A mistake in a plan's code is not a failure to recover from: say where it is."""
-        return blamed(f"{self._plan_name()} raised", error, *_OWN_FOLDERS)
 
     def _plan_name(self) -> str:
         return f"{self.stack[-1].plan if self.stack else 'the check'}, for {self.mind.asker},"

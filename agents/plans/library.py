@@ -26,11 +26,14 @@ class PlanFailure(Exception):
 
 
 class Plan(NamedTuple):
+    """A plan's function, and the context in which it applies."""
+
     body: Callable[..., Any]
     when: Context = None
 
     @property
     def name(self) -> str:
+        """The function's name, for the log."""
         return getattr(self.body, "__name__", type(self.body).__name__)
 
 
@@ -48,7 +51,19 @@ class Reaction:
 
 
 class Plans:
-    """Plans in the order in which they are tried. Those of `inherited` libraries come last."""
+    """A plan library. Its decorators register plans, which are tried in that order.
+
+    Args:
+        *inherited: Libraries whose plans are tried after this one's.
+
+    Example:
+        >>> from mesa_hunch.agents import Achieve
+        >>> plans = Plans()
+        >>> @plans.achieve(Achieve, when="ready")
+        ... def wait_for_it(mind, goal):
+        ...     while not (yield mind.ask(goal.condition)):
+        ...         yield
+    """
 
     def __init__(self, *inherited: Plans) -> None:
         self._inherited = inherited
@@ -57,18 +72,21 @@ class Plans:
         self._triggers: list[tuple[Filter, Plan, float]] = []
 
     def achieve(self, goal_type: type, when: Context = None) -> Callable[[Body], Body]:
-        """Register `plan(mind, goal)` for goals of this type.
+        """A decorator that registers `plan(mind, goal)`.
 
-        `when` is its context: a formula, or a function of the mind and goal that returns a
-        formula or a bool. A formula is answered through the agent's strategy.
+        Args:
+            goal_type: The class of the goals that the plan is for.
+            when: Its context: a formula, or a function of the mind and goal that returns a formula
+                or a bool. A formula is answered through the agent's strategy.
         """
         _check_type(goal_type)
         return _registrar(lambda body: self._plans.append((goal_type, Plan(body, when))))
 
     def on_failure(self, goal_type: type) -> Callable[[Body], Body]:
-        """Register `handler(mind, goal, failure)`, run once every plan for a goal has failed.
+        """A decorator that registers `handler(mind, goal, failure)` for a class of goal.
 
-        If it ends normally, the plan that raised the goal goes on.
+        It runs once every plan for a goal has failed. If it ends normally, the plan that raised
+        the goal goes on.
         """
         _check_type(goal_type)
         return _registrar(lambda body: self._handlers.append((goal_type, Plan(body))))
@@ -76,9 +94,12 @@ class Plans:
     def on_belief(
         self, pattern: Pattern, when: Context = None, priority: float = 1
     ) -> Callable[[Body], Body]:
-        """Register `plan(mind, belief)` for each new belief that fits the pattern.
+        """A decorator that registers `plan(mind, belief)` for each new belief that fits.
 
-        The pattern is a formula, the name of a predicate, or a test of a formula.
+        Args:
+            pattern: A formula, the name of a predicate, or a test of a formula.
+            when: The plan's context, as for `achieve`.
+            priority: The plan suspends intentions of lower priority. A desire's default is 0.
         """
 
         def fits(event: Event, read: Reader) -> bool:
@@ -99,7 +120,7 @@ class Plans:
     def on_message(
         self, kind: Kind | None = None, when: Context = None, priority: float = 1
     ) -> Callable[[Body], Body]:
-        """Register `plan(mind, message)` for each message of this kind, or of any kind."""
+        """Like `on_belief`, for `plan(mind, message)` and each message of this kind, or of any."""
 
         def fits(event: Event, read: Reader) -> bool:
             return isinstance(event, Message) and kind in (None, event.kind)
@@ -107,16 +128,19 @@ class Plans:
         return self._trigger(fits, when, priority)
 
     def for_goal(self, goal: Any) -> list[Plan]:
+        """The plans that are relevant to a goal, in the order in which to try them."""
         if isinstance(goal, Reaction):
             return [goal.plan]
         entries = (entry for library in self._libraries() for entry in library._plans)
         return [plan for goal_type, plan in entries if isinstance(goal, goal_type)]
 
     def handler_for(self, goal: Any) -> Plan | None:
+        """The first failure handler for a goal, or None."""
         entries = (entry for library in self._libraries() for entry in library._handlers)
         return next((plan for goal_type, plan in entries if isinstance(goal, goal_type)), None)
 
     def reactions(self, events: Iterable[Event], read: Reader) -> list[Reaction]:
+        """A goal for each plan that each event triggers. `read` parses a pattern given as text."""
         triggers = [trigger for library in self._libraries() for trigger in library._triggers]
         return [
             Reaction(plan, event.belief if isinstance(event, Loss) else event, priority)
@@ -138,7 +162,8 @@ def _fits(formula: Formula, pattern: Pattern, read: Reader) -> bool:
     if callable(pattern):
         return pattern(formula)
     if isinstance(pattern, str) and pattern.isidentifier():
-        # A name stands for itself with any arguments, in any spelling that the world reads.
+        # The world may spell a predicate in its own way, such as clear(A) for ~covered(A). So
+        # try the name with each prefix of the formula's arguments, as the world would read it.
         args = literal[0].args if (literal := as_literal(formula)) else ()
         texts = (f"{pattern}({','.join(args[:count])})" for count in range(1, len(args) + 1))
         return any(_reads_as(text, formula, read) for text in (pattern, *texts))

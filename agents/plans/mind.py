@@ -36,7 +36,20 @@ class Query:
 
 
 class Mind:
-    """The first argument of every plan. It reaches the agent's beliefs, never the world."""
+    """The first argument of every plan. It reaches the agent's beliefs, never the world.
+
+    Args:
+        agent: The agent, or its mental state.
+
+    Attributes:
+        name: The agent's name.
+        beliefs: Its belief base.
+        rules: What it knows of its world in advance.
+        random: Its own random stream, from the run's seed.
+        asker: The goal under which questions and notes are logged.
+        wary: The last attempt learned nothing, so this one looks rather than guesses.
+        relied_on: The guesses that this attempt has acted on.
+    """
 
     def __init__(self, agent: MentalState | _Agent) -> None:
         self._state = state = agent if isinstance(agent, MentalState) else agent.mental_state
@@ -45,18 +58,18 @@ class Mind:
         self.beliefs = state.beliefs
         self.rules = state.rules
         self.random = state.chance
-        """The agent's own random stream, from the run's seed."""
         self.asker = ""
         self.wary = False
-        """Guessing got nowhere last time, so look wherever that is possible."""
         self.relied_on: dict[Formula, Answer] = {}
 
     @property
     def step(self) -> int:
+        """The agent's present step, from 1."""
         return self._state.clock
 
     @property
     def teammates(self) -> list[str]:
+        """The names of the agents that it can talk to."""
         return self._communicator.teammates()
 
     def ask(
@@ -67,10 +80,16 @@ class Mind:
         look: bool = True,
         stake: float | None = None,
     ) -> Query:
-        """Yield this for True, False, or None if the strategy and looking both cannot tell.
+        """Ask whether a formula holds.
 
-        With `sure`, a strategy that can prove does not settle for a guess. `stake` is what a wrong
-        answer would cost, if that is not a failed move; `adaptive` weighs it.
+        Args:
+            question: A formula about the world's atoms, or its text.
+            sure: A strategy that can prove does not settle for a guess.
+            look: If the strategy gives no answer, take actions to find out.
+            stake: What a wrong answer costs, if not a failed move. `adaptive` weighs it.
+
+        Returns:
+            A query. Yield it for True, False, or None if nothing can tell.
         """
         return Query(self._ask(Question(self.rules.checked(question), sure, look, stake=stake)))
 
@@ -82,18 +101,25 @@ class Mind:
         sure: bool = False,
         look: bool = True,
     ) -> Query:
-        """Yield this for a candidate that fits, or None: the first one known to, or the likeliest.
+        """Find a candidate that fits: the first that is known to, or else the likeliest.
 
-        The candidates are the world's objects unless `among` gives others.
+        Args:
+            fits: Gives the formula that says that a candidate fits.
+            among: The candidates. By default, the world's objects.
+            sure: As for `ask`.
+            look: As for `ask`.
+
+        Returns:
+            A query. Yield it for the candidate, or None.
         """
         candidates: Iterable[Any] = self.rules.objects if among is None else among
-        terms = Question(TRUE, sure, look, one_of_many=True)
+        template = Question(TRUE, sure, look, one_of_many=True)
         options = {fits(one): one for one in candidates}
-        # A candidate such as on(A,A) is no fact of the world, but if none is, that is a slip.
-        sayable = {one: options[one] for one in options if self.rules.speaks_of(one)}
-        if options and not sayable:
+        # Skip formulas outside the vocabulary, such as on(A,A). If all are, report the mistake.
+        valid = {one: options[one] for one in options if self.rules.speaks_of(one)}
+        if options and not valid:
             self.rules.checked(next(iter(options)))
-        return Query(self._which(sayable, terms))
+        return Query(self._which(valid, template))
 
     def confirm(self, condition: Formula) -> Query:
         """Yield this to learn whether a goal's condition holds, looking where need be."""
@@ -127,7 +153,11 @@ class Mind:
         self._communicator.send("request", goal, to)
 
     def consult(self, teammate: str, question: Formula | str, patience: int = 10) -> Query:
-        """Yield this to ask a teammate and wait: True, False, or None if no answer is believed."""
+        """Ask a teammate whether a formula holds, and wait up to `patience` steps for the reply.
+
+        Returns:
+            A query. Yield it for True, False, or None if no answer is believed.
+        """
         return Query(self._consult(teammate, self.rules.checked(question), patience))
 
     def adopt(self, goal: Any) -> None:
@@ -135,7 +165,7 @@ class Mind:
         self._state.adopt(goal)
 
     def note(self, event: str, detail: str = "") -> None:
-        """Write a line in the log."""
+        """Log an event, with its detail, under the present goal."""
         self._state.note(event, self.asker, detail)
 
     def answer(self, question: Question) -> Answer:
@@ -149,41 +179,41 @@ class Mind:
         tried: list[Action] = []
         while True:
             look = self._where_to_look(question, tried)
-            answer = self.answer(self._as_put(question, look))
-            if look is None or self._will_do(answer):
+            answer = self.answer(self._for_strategy(question, look))
+            if look is None or self._is_acceptable(answer):
                 return self._rely_on(answer).value
             tried.append(look)
             yield look
 
-    def _which(self, options: dict[Formula, Any], terms: Question) -> Steps:
+    def _which(self, options: dict[Formula, Any], template: Question) -> Steps:
         tried: list[Action] = []
         while True:
             stored = [formula for formula in options if formula in self.beliefs]
-            open_ones = stored[:1] or [one for one in options if self.beliefs.value(one) is None]
-            look = self._where_to_look(terms._replace(formula=any_of(open_ones)), tried)
-            put = self._as_put(terms, look)
+            candidates = stored[:1] or [one for one in options if self.beliefs.value(one) is None]
+            look = self._where_to_look(template._replace(formula=any_of(candidates)), tried)
+            question = self._for_strategy(template, look)
             undecided: list[Answer] = []
-            for formula in open_ones:
-                answer = self.answer(put._replace(formula=formula))
+            for formula in candidates:
+                answer = self.answer(question._replace(formula=formula))
                 if answer.source in (Source.GUESS, Source.NONE):
                     undecided.append(answer)
                 elif answer.value:
                     return options[formula]
-            chosen = self._choose(undecided, put)
-            if chosen and (look is None or self._will_do(chosen)):
+            chosen = self._choose(undecided, question)
+            if chosen and (look is None or self._is_acceptable(chosen)):
                 return options[self._rely_on(chosen).formula]
             if look is None or not undecided:
                 return None
             tried.append(look)
             yield look
 
-    def _choose(self, candidates: list[Answer], terms: Question) -> Answer | None:
+    def _choose(self, candidates: list[Answer], template: Question) -> Answer | None:
         strategy = self._state.answerer.strategy
-        chosen = strategy.choose(candidates, terms.can_look)
+        chosen = strategy.choose(candidates, template.can_look)
         # A strategy need not subclass Strategy, so it may lack this method.
         explain = getattr(strategy, "explain_choice", None)
-        if explained := explain and explain(candidates, terms.can_look):
-            self._state.amend(terms._replace(formula=explained.formula), explained)
+        if explained := explain and explain(candidates, template.can_look):
+            self._state.amend(template._replace(formula=explained.formula), explained)
         return chosen
 
     def _where_to_look(self, question: Question, tried: list[Action]) -> Action | None:
@@ -191,7 +221,7 @@ class Mind:
             return None
         return self.rules.where_to_look(question.formula, self.beliefs, tried)
 
-    def _as_put(self, question: Question, look: Action | None) -> Question:
+    def _for_strategy(self, question: Question, look: Action | None) -> Question:
         can_look = look is not None
         return question._replace(can_look=can_look, sure=question.sure or (self.wary and can_look))
 
@@ -217,7 +247,7 @@ class Mind:
         unknown = [part for part in conjuncts(condition) if part not in self.beliefs]
         return None if any(self.beliefs.value(part) is False for part in unknown) else unknown
 
-    def _will_do(self, answer: Answer) -> bool:
+    def _is_acceptable(self, answer: Answer) -> bool:
         return answer.value is not None and not (self.wary and answer.source is Source.GUESS)
 
     def _rely_on(self, answer: Answer) -> Answer:

@@ -33,10 +33,12 @@ class Adaptive(Strategy):
         self._searches, self._searches_decided, self._search_work = 2, 0.2, 40
 
     def learn(self, guess: Guess, right: bool) -> None:
+        """Compare the mistakes seen with those that the guesser's confidence predicted."""
         self._mistakes_seen += not right
         self._mistakes_expected += 1 - guess.confidence
 
     def answer(self, question: Question, answerer: Inference) -> Answer:
+        """Guess, then reason or leave it to a look where that costs less than the risk."""
         answer = Answer(question.formula)
         if question.sure:
             return self._make_sure(answer, question, answerer)

@@ -34,7 +34,7 @@ _PARTS: dict[str, tuple[Mapping[str, Any], tuple[str, ...]]] = {
 
 
 def choose(part: str, choice: Any) -> Any:
-    """The strategy, reasoner or guesser that a setting names."""
+    """The strategy, reasoner or guesser (the `part`) that a setting names, or an `InputError`."""
     built_in, methods = _PARTS[part]
     found = resolve(part, choice, built_in)
     if found not in built_in.values() and not any(hasattr(found, name) for name in methods):
@@ -77,7 +77,7 @@ class Answerer(Inference):
         super().__init__(beliefs, reasoner, guesser, settings)
 
     def answer(self, question: Question | Formula) -> Answer:
-        """The stored belief if there is one, and otherwise the strategy's answer."""
+        """Answer a question, or a bare formula, from a stored belief or else by the strategy."""
         if isinstance(question, Formula):
             question = Question(question)
         value = self.beliefs.value(question.formula)

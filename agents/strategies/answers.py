@@ -12,7 +12,7 @@ from ...reasoning.provers.verdicts import Outcome, Verdict
 
 
 class Source(StrEnum):
-    """Where an answer came from."""
+    """Where an answer came from: a stored `BELIEF`, a `PROOF`, a `GUESS`, or `NONE` of them."""
 
     BELIEF = "belief"
     PROOF = "proof"
@@ -24,10 +24,11 @@ class Question(NamedTuple):
     """A formula, and what the asker can do about it."""
 
     formula: Formula
+    """What is asked."""
     sure: bool = False
-    """A guess will not do, for a strategy that can prove."""
+    """The asker wants no guess. A strategy that cannot prove guesses anyway."""
     can_look: bool = False
-    """Given no answer, the agent will look."""
+    """If there is no answer, the agent will take an action to find out."""
     one_of_many: bool = False
     """It is about one candidate, and `Strategy.choose` will decide among them all."""
     stake: float | None = None
@@ -36,13 +37,18 @@ class Question(NamedTuple):
 
 @dataclass(slots=True)
 class Answer:
-    """An answer, with the attempts that led to it. A value of None is no answer."""
+    """An answer, with the attempts that led to it."""
 
     formula: Formula
+    """What was asked."""
     value: bool | None = None
+    """True, False, or None for no answer."""
     source: Source = Source.NONE
+    """Where the value came from."""
     confidence: float | None = None
+    """The guess's chance of being right, or the trust in the beliefs used."""
     work: int = 0
+    """The reasoner's steps, over all attempts."""
     verdict: Verdict | None = None
     """What the reasoner last found, if it was asked."""
     guess: Guess | None = None
@@ -52,9 +58,11 @@ class Answer:
 
     @property
     def outcome(self) -> Outcome | None:
+        """How the reasoner's last attempt ended, or None if it was not asked."""
         return self.verdict.outcome if self.verdict else None
 
     def to_json(self) -> dict[str, Any]:
+        """The answer's fields as decisions.jsonl has them."""
         return {
             "formula": str(self.formula),
             "answer": self.value,

@@ -36,7 +36,7 @@ class Inference:
         self.min_confidence = settings.min_confidence
         self.upkeep_work = 0
         self.reasoning_seconds = self.guessing_seconds = 0.0
-        self._loaded = self._fitted = self._certain_at = -1
+        self._loaded_version = self._fitted_edits = self._certain_edits = -1
         self._last_proved: tuple[Formula, Verdict] | None = None
 
     def with_proof(self, answer: Answer, budget: int | None) -> Answer:
@@ -68,9 +68,9 @@ class Inference:
             A copy with the guess, which gives the value unless it is below `min_confidence`.
         """
         started = perf_counter()
-        if self._fitted != self.beliefs.edits:
+        if self._fitted_edits != self.beliefs.edits:
             self.guesser.fit(self.beliefs.formulas(), list(map(self.beliefs.weight, self.beliefs)))
-            self._fitted = self.beliefs.edits
+            self._fitted_edits = self.beliefs.edits
         guess = self.guesser.guess(answer.formula)
         answer = replace(answer, guess=guess)
         if guess.confidence >= self.min_confidence:
@@ -95,15 +95,15 @@ class Inference:
 
     def forget_lessons(self) -> None:
         """Make the reasoner start its next question from the beliefs alone."""
-        self._loaded, self._last_proved = -1, None
+        self._loaded_version, self._last_proved = -1, None
 
     def verdict(self, question: Formula, budget: int | None) -> Verdict:
-        """What the reasoner finds from the present beliefs."""
-        return self._recalled(question, budget) or self._reasoned(question, budget)
+        """What the reasoner finds from the present beliefs within `budget` steps."""
+        return self._cached_verdict(question, budget) or self._new_verdict(question, budget)
 
-    def _recalled(self, question: Formula, budget: int | None) -> Verdict | None:
-        """The latest proof stands while its beliefs do, so watching over a goal takes one step."""
-        if self._last_proved is None or self._loaded == self.beliefs.version or budget == 0:
+    def _cached_verdict(self, question: Formula, budget: int | None) -> Verdict | None:
+        """Reuse the latest proof while its beliefs are held, so a maintained goal costs 1 step."""
+        if self._last_proved is None or self._loaded_version == self.beliefs.version or budget == 0:
             return None
         proved, verdict = self._last_proved
         if proved is not question or verdict.proof is None:
@@ -111,20 +111,20 @@ class Inference:
         stands = all(map(self.beliefs.__contains__, verdict.proof.beliefs))
         return replace(verdict, work=1) if stands else None
 
-    def _reasoned(self, question: Formula, budget: int | None) -> Verdict:
-        if self._loaded != self.beliefs.version:
+    def _new_verdict(self, question: Formula, budget: int | None) -> Verdict:
+        if self._loaded_version != self.beliefs.version:
             self.upkeep_work += self.reasoner.load(self.beliefs.formulas())
-            self._loaded = self.beliefs.version
+            self._loaded_version = self.beliefs.version
             if all(belief.trust == 1 for belief in self.beliefs):
-                self._certain_at = self.beliefs.edits
+                self._certain_edits = self.beliefs.edits
         verdict = self.reasoner.ask(question, budget, self.deadline)
         if verdict.answer is not None:
             self._last_proved = question, verdict
         return verdict
 
     def _weakest_trust(self, verdict: Verdict) -> float:
-        """A reasoner that gives no proof may have used any belief."""
-        if self._certain_at == self.beliefs.edits:
+        """The lowest trust among the proof's beliefs or, with no proof to tell, among all."""
+        if self._certain_edits == self.beliefs.edits:
             return 1.0
         used = map(self.beliefs.get, verdict.proof.beliefs) if verdict.proof else self.beliefs
         return min((belief.trust for belief in used if belief), default=1.0)

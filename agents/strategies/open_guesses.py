@@ -1,4 +1,4 @@
-"""Guesses that no percept has yet borne out or contradicted. They are never beliefs."""
+"""Guesses that no percept has yet confirmed or contradicted. They are never beliefs."""
 
 from __future__ import annotations
 
@@ -9,20 +9,21 @@ from ...reasoning.logic.evaluation import substitute
 from ...reasoning.logic.formula import FALSE, TRUE, Atom, Constant, Formula, negate
 from .answers import Answer
 
-_MOST_KEPT = 256
+_MAX_KEPT = 256
 
 
 class OpenGuesses:
-    """Lets an agent find its own mistakes from what it perceives, and from nothing else."""
+    """Remembers recent guesses, so that an agent can learn from its percepts which were wrong."""
 
     def __init__(self) -> None:
         self._open: dict[Formula, Guess] = {}
 
     def keep(self, answer: Answer) -> None:
+        """Remember the answer's guess in place of any earlier one, unless a proof settled it."""
         self._open.pop(answer.formula, None)
         if answer.guess and not (answer.verdict and answer.verdict.answer is not None):
             self._open[answer.formula] = answer.guess
-            if len(self._open) > _MOST_KEPT:
+            if len(self._open) > _MAX_KEPT:
                 del self._open[next(iter(self._open))]
 
     def settle(self, percepts: Iterable[Formula]) -> list[tuple[Formula, Guess, bool]]:
@@ -49,7 +50,7 @@ class OpenGuesses:
         }
 
     def _least_sure_against(self, percept: Formula) -> Formula | None:
-        """If several guesses together deny the percept, the one most likely to be at fault."""
+        """If the guesses about its atoms together contradict the percept, the least confident."""
         guessed = {atom: self._open[atom] for atom in percept.atoms if atom in self._open}
         values: dict[Atom, Constant] = {
             atom: TRUE if guess.answer else FALSE for atom, guess in guessed.items()

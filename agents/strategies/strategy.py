@@ -14,7 +14,15 @@ from .inference import Inference
 
 
 class Strategy(ABC):
-    """Answers the questions that no stored belief settles. No answer means "look"."""
+    """Answers the questions that no stored belief settles. Subclass it and write `answer`.
+
+    Args:
+        costs: The scenario's prices for thinking, guessing, looking and moving.
+
+    Attributes:
+        proves: Whether it ever proves. Pictures of the beliefs show proofs only if it does.
+        guesses: The same for guesses.
+    """
 
     proves: ClassVar[bool] = True
     guesses: ClassVar[bool] = True
@@ -24,10 +32,26 @@ class Strategy(ABC):
 
     @abstractmethod
     def answer(self, question: Question, answerer: Inference) -> Answer:
-        """Answer with `answerer.with_proof` and `answerer.with_guess`."""
+        """Answer one question.
+
+        Args:
+            question: The formula, and what the asker can do about it.
+            answerer: Gives proofs by `with_proof`, guesses by `with_guess`, and the `budget`.
+
+        Returns:
+            The answer. If its value is None, the agent looks where it can.
+        """
 
     def choose(self, answers: list[Answer], can_look: bool) -> Answer | None:
-        """The candidate to act on when none is known to fit: the surest that is guessed to."""
+        """Pick a candidate for `Mind.which` when none is known to fit.
+
+        Args:
+            answers: For each candidate that is not ruled out, whether it fits.
+            can_look: Whether the agent will look if none is picked.
+
+        Returns:
+            One of the answers, or None. By default, the most confident guess of true.
+        """
         likely = [answer for answer in answers if answer.value]
         return max(likely, key=lambda answer: answer.confidence or 0, default=None)
 
@@ -36,24 +60,26 @@ class Strategy(ABC):
         return None
 
     def learn(self, guess: Guess, right: bool) -> None:  # noqa: B027
-        """Hear that a percept has borne out or contradicted an earlier guess."""
+        """Hear whether a percept showed an earlier guess to be right. By default, do nothing."""
 
 
 class Reason(Strategy):
-    """Never guesses."""
+    """Only proves."""
 
     guesses = False
 
     def answer(self, question: Question, answerer: Inference) -> Answer:
+        """The proof's answer, or none."""
         return answerer.with_proof(Answer(question.formula), answerer.budget)
 
 
 class GuessOnly(Strategy):
-    """Never proves, so it has to take a guess even where a plan wants to be sure."""
+    """Only guesses, even where a plan asks to be sure."""
 
     proves = False
 
     def answer(self, question: Question, answerer: Inference) -> Answer:
+        """The guess."""
         return answerer.with_guess(Answer(question.formula))
 
 
@@ -61,6 +87,7 @@ class Hybrid(Strategy):
     """Proves, and guesses when the reasoner times out or cannot tell."""
 
     def answer(self, question: Question, answerer: Inference) -> Answer:
+        """The proof's answer or else, unless the asker must be sure, the guess."""
         answer = answerer.with_proof(Answer(question.formula), answerer.budget)
         if answer.outcome not in (Outcome.TIMEOUT, Outcome.UNDETERMINED):
             return answer

@@ -14,11 +14,14 @@ plans = Plans()
 
 @dataclass(frozen=True)
 class Reach:
+    """The goal of standing in a cell."""
+
     cell: Cell
 
 
 @plans.achieve(Achieve)
 def fetch_the_gold(mind: Mind, goal: Achieve) -> Steps:
+    """Enter unexplored cells that seem safe until the gold is found, then go home."""
     while HAS_GOLD not in mind.beliefs:
         if (yield mind.ask(gold(_here(mind)))):
             yield Grab()
@@ -33,11 +36,13 @@ def fetch_the_gold(mind: Mind, goal: Achieve) -> Steps:
 
 @plans.on_failure(Achieve)
 def retreat(mind: Mind, goal: Achieve, failure: PlanFailure) -> Steps:
+    """Go home without the gold."""
     yield Reach(HOME)
 
 
 @plans.achieve(Reach)
 def walk(mind: Mind, goal: Reach) -> Steps:
+    """Follow the shortest route through explored cells."""
     route = _routes(mind).get(goal.cell)
     if route is None:
         raise PlanFailure(f"no known way leads to {goal.cell}")
