@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import ClassVar, Protocol
 
 from ..reasoning.errors import InputError
 from ..reasoning.logic.evaluation import State
@@ -12,13 +12,21 @@ from ..reasoning.provers.consistency import ConsistencyChecker
 from .actions import Action, Percept, Result
 from .rules import Rules
 
-if TYPE_CHECKING:
-    from .world import World
-
 _PERCEPTS = "list of Percepts, each with a formula: use parse() for text"
 
 
-def check_setup(world: World) -> None:
+class _World(Protocol):
+    """What the checks read of a `World`, which imports this file."""
+
+    checks_start: ClassVar[bool]
+    rules: Rules
+    state: State
+    goal: Formula | None
+
+    def advance(self) -> list[str]: ...
+
+
+def check_setup(world: _World) -> None:
     name = f"{type(world).__name__}.setup"
     if not isinstance(getattr(world, "rules", None), Rules):
         raise InputError(f"{name} must set self.rules to a Rules")
@@ -34,14 +42,14 @@ def check_setup(world: World) -> None:
             raise InputError(f"{name} made a start that breaks the laws, which rule out {broken}")
 
 
-def checked_percepts(world: World, sensed: Iterable[Percept]) -> list[Percept]:
+def checked_percepts(world: _World, sensed: Iterable[Percept]) -> list[Percept]:
     percepts = list(sensed) if isinstance(sensed, Iterable) else None
     if percepts is None or not _are_percepts(percepts):
         raise InputError(f"{type(world).__name__}.sense must return a {_PERCEPTS}")
     return percepts
 
 
-def checked_happenings(world: World) -> list[str]:
+def checked_happenings(world: _World) -> list[str]:
     """Let the world change by itself, and give what it says of that."""
     said = world.advance() or []
     if isinstance(said, str) or not isinstance(said, Iterable):
@@ -49,7 +57,7 @@ def checked_happenings(world: World) -> list[str]:
     return list(said)
 
 
-def check_result(world: World, action: Action, result: Result, before: State) -> None:
+def check_result(world: _World, action: Action, result: Result, before: State) -> None:
     name = f"{type(world).__name__}.perform"
     if not isinstance(result, Result):
         raise InputError(f"{name} must return a Result, and gave {result!r} for {action}")
