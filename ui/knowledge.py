@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from ..reasoning.errors import InputError
-from ..reasoning.files.knowledge_files import Entry, read_knowledge
+from ..reasoning.files.knowledge_files import Entry, read_knowledge_file
+from ..reasoning.files.text_files import normalise
 from ..reasoning.logic.formula import FALSE, Formula
 from ..reasoning.logic.laws import NO_LAWS
 from ..reasoning.logic.parser import parse
@@ -19,6 +20,7 @@ from .terminal import say
 
 _MOST_CONFLICTS_SHOWN = 20
 _LONGEST_SHOWN = 200
+_SENTENCE = re.compile(r"[\w'’-]+(,? +[\w'’-]+)+[.?!]?")
 
 
 class KnowledgeBase:
@@ -27,6 +29,8 @@ class KnowledgeBase:
     def __init__(self, path: Path, blocks: str | None) -> None:
         self.path = path
         self.laws = NO_LAWS
+        self.variables = 0
+        """How many variables a DIMACS header declares."""
         self._english = None
         self._loosely_read: dict[Formula, float] = {}
         self._plainly_read: set[Formula] = set()
@@ -34,8 +38,8 @@ class KnowledgeBase:
             entries = self._read_start(blocks)
         else:
             if blocks is not None:
-                self._use_blocks(_block_names(blocks))
-            entries = read_knowledge(path, self._read_belief)
+                self._use_blocks(_block_names(normalise(blocks)))
+            entries, self.variables = read_knowledge_file(path, self._read_belief)
         self.lines: dict[Formula, int] = {}
         for entry in entries:
             self.lines.setdefault(entry.formula, entry.line)
@@ -48,7 +52,8 @@ class KnowledgeBase:
         return 1.0 if belief in self._plainly_read else self._loosely_read.get(belief, 1.0)
 
     def read_question(self, text: str) -> Formula:
-        return self._read(text, "statement", "question")[0]
+        """The formula that a question's text stands for."""
+        return self._read(normalise(text), "statement", "question")[0]
 
     def conflict(self, beliefs: Sequence[Formula]) -> list[dict[str, Any]]:
         """Few of these conflicting beliefs that still conflict, with their lines."""
@@ -56,6 +61,7 @@ class KnowledgeBase:
         return [{"line": self.lines[belief], "formula": str(belief)} for belief in ordered]
 
     def say_conflict(self, conflict: list[dict[str, Any]], stderr: bool = False) -> None:
+        """Print the lines that `conflict` returned."""
         laws = "" if self.laws is NO_LAWS else ", given the block laws"
         lines = [f"Inconsistent: these beliefs in {self.path} cannot all be true{laws}."]
         for belief in conflict[:_MOST_CONFLICTS_SHOWN]:
@@ -99,14 +105,25 @@ class KnowledgeBase:
 
     def _read(self, text: str, *kinds: str) -> tuple[Formula, float]:
         if self._english is None:
-            return parse(text), 1.0
+            return _parse_without_english(text), 1.0
         formula, score = self._english.scored_formula(text, kinds)
         if score < 1:
             say(f"note: read {text!r} as {formula}, with a score of {score:.2f}", stderr=True)
         return formula, score
 
 
+def _parse_without_english(text: str) -> Formula:
+    try:
+        return parse(text)
+    except InputError as error:
+        if not _SENTENCE.fullmatch(text.strip()):
+            raise
+        hint = " (to read English about blocks, name them with --blocks)"
+        raise InputError(error.cause + hint, column=error.column) from None
+
+
 def shortened(text: str) -> str:
+    """The text, cut short if it is too long to show."""
     return text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]} ..."
 
 

@@ -8,6 +8,8 @@ from collections.abc import Iterator, Sequence
 from ..errors import InputError
 from ..logic.formula import Atom, Formula, any_of, labelled
 
+MAX_VARIABLES = 1_000_000
+
 _HEADER = re.compile(r"\s*p\s+cnf\s+(\d{1,18})\s+(\d{1,18})\s*(?:#.*)?", re.IGNORECASE | re.ASCII)
 _LITERAL = re.compile(r"[-+]?[0-9]{1,18}")
 
@@ -17,30 +19,39 @@ def is_dimacs(lines: Sequence[str]) -> bool:
     return any(re.match(r"(?i)\s*p\s+w?cnf\b", line) for line in lines)
 
 
-def read_clauses(lines: Sequence[str]) -> Iterator[tuple[int, Formula]]:
-    """Each clause, with the line on which it begins. A clause ends at 0, not with its line."""
+def variable(number: int) -> Atom:
+    """The atom that stands for a DIMACS variable."""
+    return Atom(f"x{number}")
+
+
+def read_dimacs(lines: Sequence[str]) -> tuple[int, list[tuple[int, Formula]]]:
+    """The number of variables declared, and each clause with the line on which it begins."""
     content = _content(lines)
     header_line, header = next(content, (1, ""))
     if not (counts := _HEADER.fullmatch(header)):
         cause = f"expected the DIMACS header 'p cnf VARIABLES CLAUSES', found {header[:40]!r}"
         raise InputError(cause, line=header_line)
     variables, promised = map(int, counts.groups())
-    found, first_line = 0, header_line
+    if variables > MAX_VARIABLES:
+        cause = f"the header declares {variables:,} variables, and the limit is {MAX_VARIABLES:,}"
+        raise InputError(cause, line=header_line)
+    clauses: list[tuple[int, Formula]] = []
+    first_line = header_line
     clause: list[Formula] = []
     for line, literal in _literals(content, variables):
         if not clause:
             first_line = line
         if literal:
-            clause.append(labelled(Atom(f"x{abs(literal)}"), literal > 0))
-        elif clause or found != promised:  # Some files end with a 0 to spare.
-            yield first_line, any_of(clause)
-            found, clause = found + 1, []
+            clause.append(labelled(variable(abs(literal)), literal > 0))
+        elif clause or len(clauses) != promised:  # Some files end with one 0 too many.
+            clauses.append((first_line, any_of(clause)))
+            clause = []
     if clause:
-        yield first_line, any_of(clause)
-        found += 1
-    if found != promised:
-        cause = f"the header promises {promised:,} clauses, but the file has {found:,}"
+        clauses.append((first_line, any_of(clause)))
+    if len(clauses) != promised:
+        cause = f"the header promises {promised:,} clauses, but the file has {len(clauses):,}"
         raise InputError(f"{cause}: is it cut short, or is a 0 missing?", line=header_line)
+    return variables, clauses
 
 
 def _content(lines: Sequence[str]) -> Iterator[tuple[int, str]]:

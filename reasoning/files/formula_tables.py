@@ -1,42 +1,34 @@
-"""Finds formulas and their truth values in a table, however a spreadsheet or a person wrote it."""
+"""Finds formulas and their truth values in a table."""
 
 from __future__ import annotations
 
-import csv
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from contextlib import suppress
 from typing import NamedTuple
 
 from ..errors import InputError
 from ..logic.parser import parse
-from .text_files import MAX_FILE_BYTES
+from . import delimited
+from .delimited import DELIMITERS, PADDING, Record, is_comment, split
 
-_DELIMITERS = ("\t", ";", ",")
-_TRUE = re.compile(r"true|t|yes|y|⊤|wahr|vrai|verdadero|vero|1([.,]0+)?(e\+?0+)?", re.IGNORECASE)
-_FALSE = re.compile(r"false|f|no|n|⊥|falsch|faux|falso|0([.,]0+)?(e\+?0+)?", re.IGNORECASE)
 # In order of preference, for a table that has several such columns.
-_FORMULA_NAMES = (
+FORMULA_HEADINGS = (
     *("formula", "formulas", "formulae", "formel", "formule", "belief", "question", "sentence"),
     *("statement", "proposition", "expression", "expr", "fact", "text"),
 )
-_TRUTH_NAMES = ("truth", "truthvalue", "istrue", "holds", "label", "value", "answer", "class")
-# Such a column may well hold 0 and 1, and must not be taken for an oddly named column of truths.
-_OTHER_NAMES = (
-    *("confidence", "probability", "prob", "p", "weight", "trust", "score", "priority", "cost"),
-    *("id", "index", "number", "no", "line", "step", "time", "count", "agent", "source", "group"),
-)
-_COLUMN_NAMES = (_FORMULA_NAMES, _TRUTH_NAMES)
-_PADDING = ' \t,;"'
-_LINES_SEARCHED = 50
+_TRUTH_HEADINGS = ("truth", "truthvalue", "istrue", "holds", "label", "value", "answer", "class")
+_TRUE = re.compile(r"true|t|yes|y|⊤|wahr|vrai|verdadero|vero|1([.,]0+)?(e\+?0+)?", re.IGNORECASE)
+_FALSE = re.compile(r"false|f|no|n|⊥|falsch|faux|falso|0([.,]0+)?(e\+?0+)?", re.IGNORECASE)
+_QUOTED_OR_COMMENT = re.compile(r'"[^"]*"|([#%]|//)')
 
 
 class Row(NamedTuple):
-    """A row's cells as they were written. `truth` is None if the table has no such column."""
+    """A formula and its truth value, as they were written."""
 
     line: int
     formula: str
-    truth: str | None = None
+    truth: str = "true"
 
 
 def truth_value(cell: str) -> bool | None:
@@ -44,91 +36,60 @@ def truth_value(cell: str) -> bool | None:
     return True if _TRUE.fullmatch(cell) else False if _FALSE.fullmatch(cell) else None
 
 
-def table_rows(lines: Sequence[str]) -> Iterator[Row] | None:
-    """The rows, or None if these lines are not a table. Comments must be blanked already."""
-    filled = ((index, line) for index, line in enumerate(lines) if line.strip(_PADDING))
-    opening = list(islice(filled, _LINES_SEARCHED))
-    if found := _header(opening):
-        index, delimiter = found
-        _check_titles([(above, line) for above, line in opening if above < index])
-        header = _cells(lines[index], delimiter)
-        return _under_header(header, _records(lines, index + 1, delimiter), index + 1)
-    counts = {
-        delimiter: sum(_is_row(_cells(line, delimiter)) for _, line in opening)
-        for delimiter in _DELIMITERS
-    }
+def without_comment(line: str) -> str:
+    """The line up to the first `#`, `%` or `//` that is outside quotation marks."""
+    marks = (found.start() for found in _QUOTED_OR_COMMENT.finditer(line) if found[1])
+    return line[: next(marks, None)]
+
+
+def table_rows(lines: Sequence[str], needs_truth: bool) -> Iterator[Row] | None:
+    """The rows, or None if these lines are not a table."""
+    opening = delimited.opening_lines(lines)
+    plain = [(number, without_comment(line)) for number, line in opening if not is_comment(line)]
+    if found := _find_header(opening):
+        header, delimiter = found
+        _check_titles([(number, line) for number, line in plain if number < header.line])
+        return _under_header(header, lines, delimiter, needs_truth)
+    counts = {one: sum(_is_row(split(line, one)) for _, line in plain) for one in DELIMITERS}
     delimiter = max(counts, key=counts.__getitem__)
-    if 2 * counts[delimiter] < max(len(opening), 1):
+    if 2 * counts[delimiter] < max(len(plain), 1):
         return None
-    return _without_header(list(_records(lines, 0, delimiter)))
+    content = [line if line.lstrip()[:1] == "#" else without_comment(line) for line in lines]
+    return _without_header(list(delimited.records(content, plain[0][0], delimiter, is_comment)))
 
 
-def _header(opening: list[tuple[int, str]]) -> tuple[int, str] | None:
-    """The place and delimiter of the line above the rows that names the most known columns."""
-    found, most = None, 0
-    for index, line in opening:
-        split = {delimiter: _cells(line, delimiter) for delimiter in _DELIMITERS}
-        if any(map(_is_row, split.values())):
+def _find_header(opening: list[tuple[int, str]]) -> tuple[Record, str] | None:
+    """The line above the rows that names the most known columns, and its delimiter."""
+    found, best = None, (0, True)
+    for place, (number, line) in enumerate(opening):
+        marked = is_comment(line)
+        if not marked and any(_is_row(split(without_comment(line), one)) for one in DELIMITERS):
             break
-        if "|" in line and _column(line.split("|"), ["formula"]) is not None:
-            raise InputError("separate the columns by commas, semicolons or tabs", line=index + 1)
-        for delimiter, cells in split.items():
-            named = sum(_column(cells, names) is not None for names in _COLUMN_NAMES)
-            if named > most and sum(map(bool, cells)) > 1:
-                found, most = (index, delimiter), named
+        if not marked and "|" in line and _column(line.split("|"), ["formula"]) is not None:
+            raise InputError("separate the columns by commas, semicolons or tabs", line=number)
+        for delimiter in DELIMITERS:
+            cells = delimited.headings(line, delimiter)
+            named = sum(
+                _column(cells, one) is not None for one in (FORMULA_HEADINGS, _TRUTH_HEADINGS)
+            )
+            if (named, not marked) <= best or sum(map(bool, cells)) < 2:
+                continue
+            # "#,formula,truth" is a header, and no comment, if the next line fits it.
+            below = (split(text, delimiter) for _, text in opening[place + 1 :])
+            below = (row for row in below if any(row[1:]) or not is_comment("".join(row)))
+            if not marked or len(next(below, ())) == len(cells):
+                found, best = (Record(number, cells), delimiter), (named, not marked)
     return found
 
 
 def _check_titles(titles: list[tuple[int, str]]) -> None:
-    """What stands above the header is passed over, so it must not be a belief."""
-    for index, line in titles:
-        if not _is_name(line.strip(_PADDING)) and _is_formula(line.strip(_PADDING)):
-            raise InputError("a formula stands above the table's header", line=index + 1)
-
-
-def _is_formula(text: str) -> bool:
-    try:
-        parse(text)
-    except InputError:
-        return False
-    return True
-
-
-def _cells(line: str, delimiter: str) -> list[str]:
-    return next(_records([line], 0, delimiter, strict=False), (0, []))[1]
-
-
-def _records(
-    lines: Sequence[str], first: int, delimiter: str, strict: bool = True
-) -> Iterator[tuple[int, list[str]]]:
-    """Each record that holds anything, with the line on which it begins."""
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_FILE_BYTES))
-    unpadded = (re.sub(f'" +(?={delimiter}|$)', '"', line) + "\n" for line in lines[first:])
-    reader = csv.reader(unpadded, delimiter=delimiter, skipinitialspace=True, strict=strict)
-    line = first + 1
-    try:
-        for record in reader:
-            cells = [cell.strip() for cell in _rejoined(record, delimiter)]
-            if any(cells):
-                yield line, cells
-            line = first + reader.line_num + 1
-    except csv.Error:
-        raise InputError("a quotation mark is out of place or never closed", line=line) from None
-
-
-def _rejoined(record: list[str], delimiter: str) -> list[str]:
-    """Mend the cells that an unquoted `on(A,B)` was cut into."""
-    cells: list[str] = []
-    pieces: list[str] = []
-    for cell in record:
-        if pieces and not re.match(r"\s*[\w-]+\s*(\)|$)", cell):
-            cells, pieces = cells + pieces, []
-        pieces.append(cell)
-        is_open = re.search(r"\(\s*[\w-]+\s*$", cell) or (len(pieces) > 1 and ")" not in cell)
-        if not is_open:
-            cells.append(delimiter.join(pieces))
-            pieces = []
-    return cells + pieces
+    """Lines above the header are skipped, so none may be a belief."""
+    for number, line in titles:
+        is_formula = False
+        with suppress(InputError):
+            is_formula = not _is_name(text := line.strip(PADDING)) and parse(text) is not None
+        if is_formula:
+            raise InputError("a formula stands above the table's header", line=number)
 
 
 def _column(cells: Sequence[str], names: Sequence[str]) -> int | None:
@@ -146,48 +107,43 @@ def _is_row(cells: list[str]) -> bool:
 
 
 def _under_header(
-    header: list[str], records: Iterator[tuple[int, list[str]]], header_line: int
+    header: Record, lines: Sequence[str], delimiter: str, needs_truth: bool
 ) -> Iterator[Row]:
-    formula, truth = _column(header, _FORMULA_NAMES), _column(header, _TRUTH_NAMES)
-    others = [index for index, name in enumerate(header) if name and index not in (formula, truth)]
+    names = header.cells
+    formula, truth = _column(names, FORMULA_HEADINGS), _column(names, _TRUTH_HEADINGS)
+    others = [place for place, name in enumerate(names) if name and place not in (formula, truth)]
     if formula is None and len(others) > 1 and truth == 0:
-        yield from _similarity_table(header[1:], list(records), header_line)
+        rows = list(delimited.records(lines, header.line + 1, delimiter, is_comment))
+        yield from _similarity_table(header, rows)
         return
-    if len(others) == 1 and None in (formula, truth):
-        if formula is None:
-            formula = others[0]
-        # A column before the formulas is likely to number them.
-        elif others[0] > formula and _column(header, _OTHER_NAMES) is None:
-            truth = others[0]
-    if formula is None:
-        raise InputError("name the column of formulas 'formula'", line=header_line)
-    if sum(name.lower() == header[formula].lower() for name in header) > 1 or (
-        truth is not None and header.count(header[truth]) > 1
-    ):
-        raise InputError("two columns have the same name", line=header_line)
-    for line, cells in records:
-        if any(cells[len(header) :]):
-            cause = f"the row has {len(cells)} cells, and the header has {len(header)}"
-            raise InputError(cause, line=line)
-        if cells != header:
-            cells += [""] * (len(header) - len(cells))
-            yield Row(line, cells[formula], None if truth is None else cells[truth])
+    if formula is None and len(others) != 1:
+        raise InputError("name the column of formulas 'formula'", line=header.line)
+    formula = others[0] if formula is None else formula
+    if truth is None and needs_truth:
+        listed = ", ".join(repr(names[place][:40]) for place in others[:5])
+        cause = f"the table needs a column named 'truth': if that is {listed}, rename it"
+        raise InputError(cause, line=header.line)
+    lowered = [name.lower() for name in names]
+    if any(lowered.count(lowered[place]) > 1 for place in (formula, truth) if place is not None):
+        raise InputError("two columns have the same name", line=header.line)
+    # No formula or truth value starts with a comment mark, so there the mark is a comment.
+    for line, cells in delimited.rows_under(header, lines, delimiter, 0 not in (formula, truth)):
+        yield Row(line, cells[formula], "" if truth is None else cells[truth])
 
 
-def _similarity_table(
-    formulas: list[str], records: list[tuple[int, list[str]]], header_line: int
-) -> Iterator[Row]:
+def _similarity_table(header: Record, rows: list[Record]) -> Iterator[Row]:
     """The layout of Ballout et al.: formulas in the header, and a row for each in turn."""
-    if len(records) != len(formulas) or not all(
-        re.fullmatch(r"[\d.,eE+-]+", cell) for _, cells in records[:1] for cell in cells[1:]
+    formulas = header.cells[1:]
+    if len(rows) != len(formulas) or not all(
+        re.fullmatch(r"[\d.,eE+-]+", cell) for cell in rows[0].cells[1:]
     ):
         cause = "name the column of formulas 'formula', or give a row of similarities for each"
-        raise InputError(f"{cause} of the {len(formulas):,} in the header", line=header_line)
-    for formula, (line, cells) in zip(formulas, records, strict=True):
+        raise InputError(f"{cause} of the {len(formulas):,} in the header", line=header.line)
+    for formula, (line, cells) in zip(formulas, rows, strict=True):
         yield Row(line, formula, cells[0])
 
 
-def _without_header(records: list[tuple[int, list[str]]]) -> Iterator[Row]:
+def _without_header(records: list[Record]) -> Iterator[Row]:
     rows = [(line, [cell for cell in cells if cell]) for line, cells in records]
     pairs = [cells for _, cells in rows if len(cells) == 2]
     first, second = (sum(truth_value(pair[i]) is not None for pair in pairs) for i in (0, 1))

@@ -11,14 +11,11 @@ from typing import NamedTuple
 from ..errors import InputError
 from ..logic.formula import Formula, labelled
 from ..logic.parser import parse
-from .dimacs import is_dimacs, read_clauses
-from .formula_tables import Row, table_rows, truth_value
-from .text_files import read_text
+from .dimacs import is_dimacs, read_dimacs
+from .formula_tables import FORMULA_HEADINGS, Row, table_rows, truth_value, without_comment
+from .text_files import read_lines
 
-MAX_LINES = 1_000_000
-
-_QUOTED_OR_COMMENT = re.compile(r'"[^"]*"|([#%]|//)')
-_LIST_HEADERS = ("formula", "formulas", "questions", "beliefs")
+Reader = Callable[[str], Formula]
 
 
 class Entry(NamedTuple):
@@ -28,89 +25,91 @@ class Entry(NamedTuple):
     formula: Formula
 
 
-def read_knowledge(
-    path: str | PathLike[str], read: Callable[[str], Formula] = parse
-) -> list[Entry]:
-    """The beliefs in a file. A formula that a table marks false is returned negated.
+class Knowledge(NamedTuple):
+    """A file's beliefs and, for DIMACS, how many variables its header declares."""
 
-    `read` turns the text of one formula into that formula.
+    entries: list[Entry]
+    variables: int = 0
+
+
+def read_knowledge_file(path: str | PathLike[str], read: Reader = parse) -> Knowledge:
+    """Read a file of beliefs. A formula that a table marks false is returned negated.
+
+    Args:
+        path: A formula a line, a table of formulas and truth values, or DIMACS.
+        read: Turns the text of one formula into that formula.
     """
-    lines = _lines(path)
+    lines = read_lines(path)
     try:
         if is_dimacs(lines) or Path(path).suffix.lower() in (".cnf", ".dimacs"):
-            return [Entry(*clause) for clause in read_clauses(lines)]
-        rows, is_table = _rows(lines)
-        return [
-            Entry(row.line, labelled(_formula(row, lines, read), not is_table or _truth(row)))
-            for row in rows
-        ]
+            variables, clauses = read_dimacs(lines)
+            return Knowledge([Entry(*clause) for clause in clauses], variables)
+        found = _formulas(lines, read, needs_truth=True)
+        return Knowledge([Entry(row.line, labelled(one, _truth(row))) for row, one in found])
     except InputError as error:
         raise error.at(path) from None
 
 
-def read_questions(
-    path: str | PathLike[str], read: Callable[[str], Formula] = parse
-) -> list[Entry]:
-    """The formulas in a file. A table's truth values are passed over."""
-    lines = _lines(path)
+def read_knowledge(path: str | PathLike[str], read: Reader = parse) -> list[Entry]:
+    """The beliefs alone, from `read_knowledge_file`."""
+    return read_knowledge_file(path, read).entries
+
+
+def read_questions(path: str | PathLike[str], read: Reader = parse) -> list[Entry]:
+    """The formulas in a file. A table's truth values are ignored."""
+    lines = read_lines(path)
     try:
-        return [Entry(row.line, _formula(row, lines, read)) for row in _rows(lines)[0]]
+        return [Entry(row.line, one) for row, one in _formulas(lines, read, needs_truth=False)]
     except InputError as error:
         raise error.at(path) from None
 
 
-def _lines(path: str | PathLike[str]) -> list[str]:
-    text = read_text(path)
-    if text.count("\n") > MAX_LINES:
-        raise InputError(f"the file has more than {MAX_LINES:,} lines", path)
-    return text.split("\n")
+def _formulas(lines: list[str], read: Reader, needs_truth: bool) -> Iterator[tuple[Row, Formula]]:
+    rows = table_rows(lines, needs_truth) or _list_rows(lines)
+    for row in rows:
+        try:
+            yield row, read(row.formula)
+        except InputError as error:
+            offset = lines[row.line - 1].find(row.formula)
+            column = error.column + offset if error.column and offset >= 0 else None
+            is_title = row.line == 1 and _is_title(row, rows, read)
+            hint = " (if this is a title, begin it with #)" if is_title else ""
+            raise InputError(error.cause + hint, line=row.line, column=column) from None
 
 
-def _rows(lines: Sequence[str]) -> tuple[Iterator[Row], bool]:
-    """The rows, and whether they are those of a table."""
-    content = [_without_comment(line, in_table=True) for line in lines]
-    if content[0].startswith("sep="):  # Excel's hint at the delimiter.
-        content[0] = ""
-    table = table_rows(content)
-    return (_list_rows(lines), False) if table is None else (table, True)
-
-
-def _without_comment(line: str, in_table: bool = False) -> str:
-    marks = (found.start() for found in _QUOTED_OR_COMMENT.finditer(line) if found[1])
-    before = line[: next(marks, None)]
-    # In a table, "50%" and "row#3" are more likely notes than comments.
-    return line if in_table and before[-1:].strip() else before
+def _is_title(row: Row, later: Iterator[Row], read: Reader) -> bool:
+    """Whether a row that is no formula is plain words, and a formula follows it."""
+    if not re.fullmatch(r"[\w:-]+( [\w:-]+)+", row.formula):
+        return False
+    try:
+        read(next(later).formula)
+    except (InputError, StopIteration):
+        return False
+    return True
 
 
 def _list_rows(lines: Sequence[str]) -> Iterator[Row]:
-    may_be_header = True
+    rows = []
     for number, line in enumerate(lines, 1):
         # A spreadsheet adds quotes and empty cells, and a logician may end with a full stop.
-        text = _without_comment(line).strip().rstrip(" \t,;").removesuffix(".")
+        text = without_comment(line).strip().rstrip(" \t,;").removesuffix(".")
         if text.startswith('"') and text.endswith('"'):
             text = text[1:-1].strip()
         if text and not line.lstrip().startswith(";"):
-            if may_be_header and text.lower() == "truth":
-                raise InputError("the table needs a column named 'formula'", line=number)
-            if not (may_be_header and text.lower() in _LIST_HEADERS):
-                yield Row(number, text)
-            may_be_header = False
-
-
-def _formula(row: Row, lines: Sequence[str], read: Callable[[str], Formula]) -> Formula:
-    try:
-        return read(row.formula)
-    except InputError as error:
-        offset = lines[row.line - 1].find(row.formula)
-        column = error.column + offset if error.column and offset >= 0 else None
-        is_title = row.line == 1 and re.fullmatch(r"[\w:-]+( [\w:-]+)+", row.formula)
-        hint = " (if this is a title, begin it with #)" if is_title else ""
-        raise InputError(error.cause + hint, line=row.line, column=column) from None
+            rows.append(Row(number, text))
+    first = rows[0].formula if rows else ""
+    others = [row for row in rows if row.formula != first]
+    word = first.lower()
+    is_heading = word == "truth" or {word, word.removesuffix("s")} & {*FORMULA_HEADINGS}
+    # A word that another formula uses is an atom.
+    if not is_heading or any(re.search(rf"\b{first}\b", row.formula) for row in others):
+        return iter(rows)
+    if word == "truth":
+        raise InputError("the table needs a column named 'formula'", line=rows[0].line)
+    return iter(others)
 
 
 def _truth(row: Row) -> bool:
-    if row.truth is None:
-        raise InputError("the table needs a column named 'truth'", line=row.line)
     truth = truth_value(row.truth)
     if truth is None:
         cause = f"expected a truth value such as true, F, 1 or no, found {row.truth[:40]!r}"

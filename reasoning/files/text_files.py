@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import re
 import unicodedata
 from os import PathLike
@@ -10,6 +11,7 @@ from pathlib import Path
 from ..errors import InputError
 
 MAX_FILE_BYTES = 50_000_000
+MAX_LINES = 1_000_000
 
 _WIDE = ["utf_16", "utf_32", "utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be"]
 # A short file fits several code pages equally well, and then the earliest here is taken.
@@ -29,9 +31,27 @@ def read_text(path: str | PathLike[str]) -> str:
         raise InputError(error.strerror or str(error), path) from None
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"the file is larger than {MAX_FILE_BYTES // 10**6} MB", path)
-    text = _decode(data)
+    try:
+        text = data.decode() if data.startswith(codecs.BOM_UTF8) else _decode(data)
+    except UnicodeDecodeError as error:
+        cause = f"the file is marked as UTF-8, and the byte {data[error.start]:#x} is not UTF-8"
+        line = len(data[: error.end].splitlines())
+        raise InputError(f"{cause}: type that character again", path, line) from None
     if text is None or _is_binary(text):
         raise InputError("this is not a text file: save it as plain text or CSV", path)
+    return normalise(text)
+
+
+def read_lines(path: str | PathLike[str]) -> list[str]:
+    """The lines of `read_text`, if there are at most `MAX_LINES`."""
+    text = read_text(path)
+    if text.count("\n") > MAX_LINES:
+        raise InputError(f"the file has more than {MAX_LINES:,} lines", path)
+    return text.split("\n")
+
+
+def normalise(text: str) -> str:
+    """The text with `\\n` for line ends, accents composed (NFC) and zero-width marks removed."""
     text = re.sub(r"\r+\n|\r", "\n", text) if "\r" in text else text
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
 

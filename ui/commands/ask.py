@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..terminal import say, say_json
-from .check import DEFAULT_BUDGET, Blocks, KnowledgeFile, ReasonerName, ShowProof
+from .check import DEFAULT_BUDGET, Blocks, Budget, KnowledgeFile, ReasonerName, ShowProof
 
 if TYPE_CHECKING:
     from ...agents.strategies.answers import Answer
@@ -34,9 +34,7 @@ def ask(
         str, typer.Option(help="world, uniform, paper, prior or closed-world.")
     ] = "world",
     reasoner: ReasonerName = "resolution",
-    budget: Annotated[
-        int, typer.Option(min=0, help="Resolution steps allowed for each question.")
-    ] = DEFAULT_BUDGET,
+    budget: Budget = DEFAULT_BUDGET,
     min_confidence: Annotated[
         float, typer.Option(min=0, max=1, help="A guess below this counts as no answer.")
     ] = 0.5,

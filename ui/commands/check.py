@@ -11,6 +11,19 @@ from ..terminal import say, say_json
 
 DEFAULT_BUDGET = 10_000_000
 
+
+def _budget(text: str | int) -> int | None:
+    if str(text).strip().lower() == "none":
+        return None
+    try:
+        steps = int(text)
+    except ValueError:
+        steps = -1
+    if steps < 0:
+        raise typer.BadParameter(f"expected a whole number, 0 or more, or none; got {text!r}")
+    return steps
+
+
 KnowledgeFile = Annotated[
     Path,
     typer.Argument(
@@ -23,6 +36,10 @@ Blocks = Annotated[
     typer.Option(metavar="A,B,C", help="Add the laws of these blocks, and read English too."),
 ]
 ReasonerName = Annotated[str, typer.Option(help="resolution, sat, or module:Class.")]
+Budget = Annotated[
+    int | None,
+    typer.Option(parser=_budget, metavar="N", help="Steps for each proof, or none for no limit."),
+]
 ShowProof = Annotated[bool, typer.Option("--proof", help="Verify each proof, and show it.")]
 
 
@@ -30,12 +47,13 @@ def check(
     knowledge_file: KnowledgeFile,
     blocks: Blocks = None,
     reasoner: ReasonerName = "resolution",
-    budget: Annotated[int, typer.Option(min=0, help="Resolution steps allowed.")] = DEFAULT_BUDGET,
+    budget: Budget = DEFAULT_BUDGET,
     show_proof: ShowProof = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Find a model of the beliefs, or the lines that conflict."""
     from ...reasoning.errors import InputError
+    from ...reasoning.files.dimacs import variable
     from ...reasoning.names import resolve
     from ...reasoning.provers.proofs import proof_lines
     from ...reasoning.reasoners import REASONERS
@@ -51,7 +69,9 @@ def check(
 
     report: dict[str, Any] = {"consistent": found.consistent}
     if found.consistent:
-        report["model"] = {str(atom): value for atom, value in found.model.items()}
+        # A declared variable that is in no clause may have either value.
+        model = dict.fromkeys(map(variable, range(1, knowledge.variables + 1)), False)
+        report["model"] = {str(atom): value for atom, value in {**model, **found.model}.items()}
     elif found.consistent is False:
         report["conflict"] = knowledge.conflict(found.conflict)
     report |= {"beliefs": len(knowledge.formulas), "work": found.work}

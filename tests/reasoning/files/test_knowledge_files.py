@@ -43,8 +43,17 @@ def texts(entries):
         "sep=;\non(A,B) | on(A,C);WAHR\nq;FALSCH\n",
         "Formulas, March\nby me;;\n\nTruth value;Formula\n1;on(A,B) | on(A,C)\n;\n0;q\n",
         ',formula,label,note\n0,on(A,B) | on(A,C),1,"two\nlines"\n1,q,0,50% (or so\n',
-        'belief , correct\n"on(A,B) | on(A,C)" , y\nbelief,correct\n"q" ,n\n',
+        'belief , holds\n"on(A,B) | on(A,C)" , y\nbelief,holds\n"q" ,n\n',
         ";on(A,B) | on(A,C);true\n;q;false\n",
+        "Belief\non(A,B) | on(A,C)\n~q",
+        "facts,,\non(A,B) | on(A,C)\n~q",
+        "# one a line: name, formula, truth\non(A,B) | on(A,C)\n~q",
+        "# formula,truth\non(A,B) | on(A,C),1\n#r,1\nq,0 # seen, twice",
+        "#,formula,truth\n1,on(A,B) | on(A,C),1\n2,q,0",
+        "% sure;formula;truth\n# a note\n90;on(A,B) | on(A,C);1\n80;q;0",
+        "# id, formula, truth\nid,formula,truth\n#1,on(A,B) | on(A,C),1\n# note,,\n#2,q,0,",
+        "note,formula,truth\n% of rain,on(A,B) | on(A,C),1\n// a, b\nsee #3,q,0 # why, how",
+        'formula,truth,note # mine\n# r,1,\non(A,B) | on(A,C),1,"a\n# b"\nq,0,, # c',
     ],
 )
 def test_every_layout_gives_the_same_beliefs(read, text):
@@ -55,6 +64,10 @@ def test_beliefs_keep_their_lines(read):
     assert [entry.line for entry in read("# a\np\n\nq")] == [2, 4]
     table = 'Title\nformula,truth,note\np,1,"a\nb"\n\n# c\nq,0'
     assert [entry.line for entry in read(table)] == [3, 7]
+
+
+def test_a_heading_that_other_formulas_use_is_an_atom(read):
+    assert texts(read("fact\nfact -> p")) == ["fact", "fact -> p"]
 
 
 def test_atoms_may_be_named_like_truth_values(read):
@@ -77,7 +90,9 @@ def test_atoms_may_be_named_like_truth_values(read):
         ('formula,truth,note\np,true,"oops\nq,false,\n', 2, None, "quotation mark"),
         ("p & q\nformula,truth\nr,true", 1, None, "above the table's header"),
         ("formula|truth\np|false", 1, None, "separate the columns"),
-        ("id,formula\n7,p", 2, None, "column named 'truth'"),
+        ("id,formula\n7,p", 1, None, "column named 'truth'"),
+        ("formula,truth\np,true\n#NAME?,true", 3, 1, "'#' is not part of any formula"),
+        ("p cnf 1000001 1\n1 0\n", 1, None, "the limit is 1,000,000"),
         ("truth\ntrue\nfalse", 1, None, "column named 'formula'"),
         ("truth,p,q\nTrue,1,0.5\n", 1, None, "a row of similarities for each"),
         ("p cnf 2 2\n1 2 0\n", 1, None, "promises 2 clauses, but the file has 1"),
@@ -175,8 +190,8 @@ def test_any_text_is_read_or_refused_with_a_line(read, text):
     assert all(1 <= line <= text.count("\n") + 1 for line in lines)
 
 
-@pytest.mark.parametrize("column", ["confidence", "Agent"])
+@pytest.mark.parametrize("column", ["confidence", "Agent", "reviewed", "negated"])
 def test_a_column_of_something_else_is_not_taken_for_truth(column, tmp_path):
     (path := tmp_path / "beliefs.csv").write_text(f"formula,{column}\np,1\nq,0\n")
-    with pytest.raises(InputError, match="needs a column named 'truth'"):
+    with pytest.raises(InputError, match=f"needs a column named 'truth'.*'{column}'"):
         read_knowledge(path)

@@ -46,6 +46,11 @@ def test_binary_files_are_refused(read, data):
         read(data)
 
 
+def test_a_bad_byte_in_a_file_marked_as_utf8_is_refused_with_its_line(read):
+    with pytest.raises(InputError, match=r"line 3: .*0x92"):
+        read("café\r\nthé\r\n".encode("utf-8-sig") + b"\x92s\r\n")
+
+
 def test_folders_and_missing_files_are_named(tmp_path):
     with pytest.raises(InputError, match="is a folder"):
         read_text(tmp_path)
@@ -65,4 +70,4 @@ def test_any_bytes_are_read_or_refused(read, data):
     try:
         assert not {"\r", "\0"} & set(read(data))
     except InputError as error:
-        assert "not a text file" in error.cause
+        assert "not a text file" in error.cause or "marked as UTF-8" in error.cause

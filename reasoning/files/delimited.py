@@ -1,0 +1,185 @@
+"""Reads a table whose cells are separated by commas, semicolons or tabs."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from os import PathLike
+from typing import NamedTuple
+
+from ..errors import InputError
+from .text_files import MAX_FILE_BYTES, read_lines
+
+DELIMITERS = ("\t", ";", ",")
+PADDING = ' \t,;"'
+
+_LINES_SEARCHED = 50
+# A spreadsheet's error value, such as #N/A or #NAME?, is no comment.
+_COMMENT = re.compile(r"\s*(#(?!N/A\b|[A-Z/0]+[!?])|%|//)")
+_TRAILING_COMMENT = re.compile(r"\s(#|%|//).*")
+
+
+class Record(NamedTuple):
+    """A row's cells without the spaces around them, and the line on which it begins."""
+
+    line: int
+    cells: list[str]
+
+
+class Table(NamedTuple):
+    """A header, and rows that each have as many cells."""
+
+    header: Record
+    rows: list[Record]
+
+
+def read_table(path: str | PathLike[str]) -> Table:
+    """Read a user's table, however a spreadsheet or a person saved it.
+
+    The header is the first line that fills two cells or more; if none does, it is the first line.
+    Titles above it, empty rows, repeated headers and comments are skipped. A line that starts with
+    `#`, `%` or `//` is a row if it has as many cells as the header, and otherwise a comment.
+    `on(A,B)` needs no quotes. A heading may be empty or repeated: the caller judges that.
+
+    Args:
+        path: A file of at most 50 MB and 1,000,000 lines.
+
+    Returns:
+        The header and the rows. A short row is filled up with empty cells.
+
+    Raises:
+        InputError: The file is empty, a row is too long, or a quotation mark is out of place.
+    """
+    lines = read_lines(path)
+    # A heading of just "#" numbers the rows.
+    opening = [
+        (number, line)
+        for number, line in opening_lines(lines)
+        if not is_comment(line) or re.match(rf"#[\t;,]+[^{PADDING}]", line)
+    ]
+    if not opening:
+        raise InputError("the file holds no table", path)
+    delimiter = max(DELIMITERS, key=lambda one: sum(len(split(x, one)) > 1 for _, x in opening))
+    wide = (pair for pair in opening if sum(map(bool, split(pair[1], delimiter))) > 1)
+    number, line = next(wide, opening[0])
+    header = Record(number, headings(line, delimiter))
+    try:
+        return Table(header, list(rows_under(header, lines, delimiter)))
+    except InputError as error:
+        raise error.at(path) from None
+
+
+def is_comment(line: str) -> bool:
+    """Whether the line starts as a comment does."""
+    return _COMMENT.match(line) is not None
+
+
+def opening_lines(lines: Sequence[str]) -> list[tuple[int, str]]:
+    """The numbered lines that may hold a header: all up to the 50th that is not a comment."""
+    filled = [
+        (number, line)
+        for number, line in enumerate(lines, 1)
+        # Excel may put a hint at the delimiter on the first line.
+        if line.strip(PADDING) and not (number == 1 and line.startswith("sep="))
+    ]
+    plain = (place for place, (_, line) in enumerate(filled) if not is_comment(line))
+    return filled[: next(islice(plain, _LINES_SEARCHED, None), None)]
+
+
+def split(line: str, delimiter: str) -> list[str]:
+    """The cells of one line, read leniently."""
+    return next(records([line], 1, delimiter, strict=False), Record(1, [])).cells
+
+
+def headings(line: str, delimiter: str) -> list[str]:
+    """The cells of a header, without a comment after the last."""
+    cells = split(line, delimiter)
+    return [*cells[:-1], *map(_without_comment, cells[-1:])]
+
+
+def rows_under(
+    header: Record, lines: Sequence[str], delimiter: str, marked_rows: bool = True
+) -> Iterator[Record]:
+    """The rows below a header, each with as many cells as it has.
+
+    Args:
+        header: The header, with its line number.
+        lines: All the lines of the file.
+        delimiter: What separates the cells.
+        marked_rows: Whether a line that starts like a comment is a row if it fits the header.
+    """
+    width = len(header.cells)
+    named = max((place for place, cell in enumerate(header.cells, 1) if cell), default=0)
+
+    def skip(line: str) -> bool:
+        if not is_comment(line):
+            return False
+        cells = _fitted(split(line, delimiter), width)
+        fits = len(cells) >= named and not any(cells[width:]) and any(cells[1:])
+        return not (marked_rows and fits)
+
+    for line, written in records(lines, header.line + 1, delimiter, skip):
+        cells = _fitted(written, width)
+        if any(cells[width:]):
+            cause = f"the row has {len(cells)} cells, and the header on line {header.line}"
+            raise InputError(f"{cause} has {width}", line=line)
+        if cells != header.cells:
+            yield Record(line, (cells + [""] * (width - len(cells)))[:width])
+
+
+def _fitted(cells: list[str], width: int) -> list[str]:
+    """The cells without a comment that begins in the last column or just after it."""
+    last = min(len(cells), width) - 1
+    if last >= 0 and _TRAILING_COMMENT.search(cells[last]):
+        return [*cells[:last], _without_comment(cells[last])]
+    return cells[:width] if any(map(is_comment, cells[width : width + 1])) else cells
+
+
+def _without_comment(cell: str) -> str:
+    return _TRAILING_COMMENT.sub("", cell).strip()
+
+
+def records(
+    lines: Sequence[str],
+    first_line: int,
+    delimiter: str,
+    skip: Callable[[str], bool] = lambda _: False,
+    strict: bool = True,
+) -> Iterator[Record]:
+    """Each record that holds anything. `skip` drops lines, but never from inside a quoted cell."""
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_FILE_BYTES))
+    start = first_line
+
+    def texts() -> Iterator[str]:
+        for number, line in enumerate(lines[first_line - 1 :], first_line):
+            skipped = number == start and skip(line)
+            yield "\n" if skipped else re.sub(f'" +(?={delimiter}|$)', '"', line) + "\n"
+
+    reader = csv.reader(texts(), delimiter=delimiter, skipinitialspace=True, strict=strict)
+    try:
+        for record in reader:
+            cells = [cell.strip() for cell in _rejoined(record, delimiter)]
+            if any(cells):
+                yield Record(start, cells)
+            start = first_line + reader.line_num
+    except csv.Error:
+        raise InputError("a quotation mark is out of place or never closed", line=start) from None
+
+
+def _rejoined(record: list[str], delimiter: str) -> list[str]:
+    """Mend the cells that an unquoted `on(A,B)` was cut into."""
+    if "(" not in "".join(record):
+        return record
+    cells: list[str] = []
+    pieces: list[str] = []
+    for cell in record:
+        if pieces and not re.match(r"\s*[\w-]+\s*(\)|$)", cell):
+            cells, pieces = cells + pieces, []
+        pieces.append(cell)
+        is_open = re.search(r"\(\s*[\w-]+\s*$", cell) or (len(pieces) > 1 and ")" not in cell)
+        if not is_open:
+            cells.append(delimiter.join(pieces))
+            pieces = []
+    return cells + pieces
