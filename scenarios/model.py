@@ -10,16 +10,15 @@ import mesa
 from ..agents.strategies.answers import Source
 from ..reasoning.logic.formula import Formula, all_of
 from ..worlds.checks import checked_happenings
-from ..worlds.scene import Scene
+from ..worlds.scene import Scene, notebook_display
 from .files import DEFAULT_SCENARIO, ScenarioSource, load_scenario
 from .kinds import importing_from
-from .notebook import run_html
 from .probes import Prober
 from .reports import STEP_COLUMNS, Report, Scored, ratio
 from .run_reader import rank_of
 from .setup import Cast
 from .summary import Totals
-from .views import BeliefView, goal_scene
+from .views import BeliefView
 
 
 class Observer:
@@ -145,12 +144,7 @@ class HunchModel(mesa.Model):
             return BeliefView(self.world, self.team[rank]).scene()
 
     def _repr_html_(self) -> str:
-        scenes = {
-            "The world": self.world.scene(),
-            f"What {self.team[0].name} believes": self.believed_scene(),
-            "The goal": goal_scene(self.world, self.goal),
-        }
-        return run_html(self.summary(), scenes)
+        return notebook_display().model_html(self)
 
     def _has_had_goals(self) -> bool:
         return any(agent.mental_state.has_had_goals for agent in self.team)

@@ -11,11 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from ..reasoning.files.folders import new_folder
+from ..worlds.scene import notebook_display
 from .files import DEFAULT_SCENARIO, ScenarioSource, load_scenario, scenario_toml
 from .model import HunchModel, Observer
-from .notebook import run_html
 from .run_folder import RunWriter
-from .run_reader import RunLog
 from .schema import Scenario
 
 
@@ -27,11 +26,7 @@ class Run:
     folder: Path | None = None
 
     def _repr_html_(self) -> str:
-        if self.folder is None:
-            return run_html(self.summary, {})
-        last = RunLog(self.folder).playhead()
-        scenes = {"At the start": last.start.scene, "At the end": last.world_scene}
-        return run_html(self.summary, scenes | {"The goal": last.start.goal_scene})
+        return notebook_display().run_html(self)
 
 
 def run_scenario(

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 import lazy_loader
 
 if TYPE_CHECKING:
-    from .animation import save_gif
-    from .plots import draw_accuracy, draw_beliefs, draw_scene, draw_world
-    from .replay import Replay
+    from .drawing.animation import save_gif
+    from .drawing.plots import draw_accuracy, draw_beliefs, draw_scene, draw_world
+    from .replay.page import Replay
 
 __all__ = ["Replay", "draw_accuracy", "draw_beliefs", "draw_scene", "draw_world", "save_gif"]
 
@@ -18,8 +18,8 @@ __all__ = ["Replay", "draw_accuracy", "draw_beliefs", "draw_scene", "draw_world"
 __getattr__, _, _ = lazy_loader.attach(
     __name__,
     submod_attrs={
-        "animation": ["save_gif"],
-        "plots": ["draw_accuracy", "draw_beliefs", "draw_scene", "draw_world"],
-        "replay": ["Replay"],
+        "drawing.animation": ["save_gif"],
+        "drawing.plots": ["draw_accuracy", "draw_beliefs", "draw_scene", "draw_world"],
+        "replay.page": ["Replay"],
     },
 )

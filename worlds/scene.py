@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
+from importlib.metadata import entry_points
 from typing import Any, Literal, NamedTuple
 
 from ..reasoning.logic.formula import Atom, Formula
@@ -79,9 +80,13 @@ class Scene:
         return {"width": _brief(self.width), "height": _brief(self.height), "shapes": shapes}
 
     def _repr_svg_(self) -> str:
-        from .svg import scene_svg
+        return notebook_display().scene_svg(self)
 
-        return scene_svg(self)
+
+@cache
+def notebook_display() -> Any:
+    """The module that draws for notebooks, which pyproject.toml names as an entry point."""
+    return entry_points(group="mesa_hunch.display")["notebook"].load()
 
 
 def _shape_json(shape: Shape) -> dict[str, Any]:

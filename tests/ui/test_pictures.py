@@ -17,10 +17,10 @@ from mesa_hunch.scenarios import HunchModel, Run, run_scenario
 from mesa_hunch.scenarios.events import EventRecorder
 from mesa_hunch.scenarios.views import goal_scene
 from mesa_hunch.ui import draw_accuracy, draw_beliefs, draw_scene, draw_world, save_gif
+from mesa_hunch.ui.drawing.style import STYLES
 from mesa_hunch.worlds import Costs, Opinion, Opinions, Rules, Scene, Shape
 from mesa_hunch.worlds.blocks.picture import block_scene
 from mesa_hunch.worlds.blocks.vocabulary import block_atoms, block_names, on, state_of
-from mesa_hunch.worlds.ink import LOOKS
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -152,7 +152,7 @@ def test_odd_text_and_colours_are_drawn_as_text():
     scene = Scene(2, 1, [Shape("rect", 0, 0, 2, 1, label, note=" ", colour='"/><script>')])
     picture = ElementTree.fromstring(scene._repr_svg_())
     assert picture.find(f".//{SVG}text").text == label
-    assert picture.find(f".//{SVG}rect").get("fill") == LOOKS["plain"].fill
+    assert picture.find(f".//{SVG}rect").get("fill") == STYLES["plain"].fill
     draw_scene(scene, axes()).figure.draw_without_rendering()
 
 
@@ -161,7 +161,7 @@ def test_matplotlib_draws_each_block_in_the_look_of_its_status(eventful):
     assert draw_beliefs(eventful.folder, ax, agent="ben", step=2) is ax
     boxes = [patch for patch in ax.patches if hasattr(patch, "get_boxstyle")]
     assert [(box.get_x(), box.get_y(), to_hex(box.get_facecolor())) for box in boxes[1:]] == [
-        (shape["x"], shape["y"], LOOKS[shape["status"]].fill)
+        (shape["x"], shape["y"], STYLES[shape["status"]].fill)
         for shape in eventful.scene(2, 1)["shapes"][1:]
         if shape["kind"] == "rect"
     ]

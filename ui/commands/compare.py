@@ -60,7 +60,7 @@ def compare(
     from ...scenarios.experiments.experiment_files import load_experiment
     from ...scenarios.experiments.results import Results
     from ...scenarios.experiments.store import REPORT, open_store, source_and_folder
-    from ..comparison.console import say_results, say_results_as_json
+    from ..report.console import say_results, say_results_as_json
 
     check_workforce(jobs, scheduler)
     scenario, out = source_and_folder(scenario, out)
@@ -88,7 +88,7 @@ def compare(
                 carry_out(experiment, store, missing, jobs, scheduler, lambda: bar.advance(task))
             results = Results(experiment, store)
             if not (folder / REPORT).exists():
-                from ..comparison.page import write_report
+                from ..report.page import write_report
 
                 results.write_tables(folder)
                 write_report(results, folder)

@@ -21,7 +21,7 @@ def explain(
     """Tell why the agents acted as they did in a step; without --step, sum up the run."""
     from ...reasoning.errors import InputError
     from ...scenarios.run_reader import RunLog
-    from ..explanation import overview, step_json, step_story
+    from ..text.explanation import overview, step_json, step_story
 
     log = RunLog(run)
     if step is None:

@@ -23,7 +23,7 @@ def live(
 
     if not all(map(find_spec, ("solara", "altair"))):
         raise InputError("the dashboard needs the live extra: pip install 'mesa-hunch[live]'")
-    from ..live_server import serve
+    from ..live.server import serve
 
     def announce(address: str) -> None:
         say(f"The dashboard is at {address} (Ctrl-C stops it).")

@@ -33,7 +33,7 @@ def reproduce_formulas(
     from ...reasoning.errors import InputError
     from ...reasoning.files.folders import new_folder
     from ...scenarios.formula_study import study
-    from ..formula_report import shown, write_report
+    from ..report.formulas import shown, write_report
 
     if data and stated_rules:
         raise InputError("--stated-rules is for generated data, so it cannot go with --data")

@@ -38,8 +38,8 @@ def run(
     from ...scenarios.files import load_scenario
     from ...scenarios.overrides import read_value
     from ...scenarios.runs import folder_name, run_scenario
-    from ..narration import Narrator, say_summary
-    from ..run_pictures import save_pictures
+    from ..replay.files import save_pictures
+    from ..text.progress import Narrator, say_summary
 
     flags = {"seed": seed, "steps": steps, "strategy": strategy, "guesser": guesser}
     flags |= {"reasoner": reasoner, "budget": budget and read_value(budget)}

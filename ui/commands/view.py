@@ -31,15 +31,15 @@ def view(
     """Open a run's replay page, and build it from the log if it is missing."""
     from ...reasoning.errors import InputError
     from ...scenarios.run_reader import RunLog
-    from ..replay import Replay
-    from ..run_pictures import replay_page
+    from ..replay.files import replay_page
+    from ..replay.page import Replay
 
     log = RunLog(run)
     log.rank(agent)
     if gif is not None:
         if other or out or step is not None:
             raise InputError("a GIF shows one whole run: give no second run, --out or --step")
-        from ..animation import save_gif
+        from ..drawing.animation import save_gif
 
         return say(save_gif(run, gif, agent=agent))
     if step is not None and other is None:

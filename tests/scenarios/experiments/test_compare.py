@@ -157,7 +157,7 @@ def test_bad_input_is_refused_before_any_work(hunch, arguments, cause):
 
 
 def test_a_bare_command_resumes_what_is_unfinished_and_keeps_what_is_not(hunch, monkeypatch):
-    monkeypatch.setattr("mesa_hunch.ui.comparison.page.task_plots", lambda results: [])
+    monkeypatch.setattr("mesa_hunch.ui.report.page.task_plots", lambda results: [])
     command = ("compare", "--seeds", 2, *QUICK)
     assert set(STRATEGIES) <= set(hunch(*command).out.split())
     first = contents("runs/compare-fog")

@@ -35,7 +35,7 @@ class Gated(Hybrid):
 # The real command, less the seconds that it spends drawing.
 UNDRAWN = """
 from mesa_hunch.ui import cli
-from mesa_hunch.ui.comparison import page
+from mesa_hunch.ui.report import page
 
 page.task_plots = page.question_plots = lambda results: []
 cli.main()

@@ -10,14 +10,14 @@ from typing import Any
 import solara
 from mesa.visualization import SolaraViz
 
-from ..agents.strategies.answerer import STRATEGIES
-from ..reasoning.errors import InputError
-from ..reasoning.guessers.factory import GUESSERS
-from ..scenarios.files import built_in_scenarios
-from ..scenarios.overrides import read_value
-from .live import AccuracyView, LiveModel, MindView, WorldView
-from .live_server import opening_with
-from .story import setup
+from ...agents.strategies.answerer import STRATEGIES
+from ...reasoning.errors import InputError
+from ...reasoning.guessers.factory import GUESSERS
+from ...scenarios.files import built_in_scenarios
+from ...scenarios.overrides import read_value
+from ..text.wording import setup
+from . import AccuracyView, LiveModel, MindView, WorldView
+from .server import opening_with
 
 _AS_WRITTEN = "as in the scenario"
 

@@ -6,10 +6,10 @@ import shlex
 from pathlib import Path
 from typing import Any, Self
 
-from ..scenarios.model import HunchModel, Observer
-from ..scenarios.reports import Report
-from .story import VERDICTS, counted
-from .terminal import plain, progress_bar, say, say_table
+from ...scenarios.model import HunchModel, Observer
+from ...scenarios.reports import Report
+from ..terminal import plain, progress_bar, say, say_table
+from .wording import VERDICTS, counted
 
 # Past this many lines a progress bar says more than the steps do.
 _MOST_LINES = 60

@@ -9,12 +9,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from ..reasoning.errors import InputError
-from ..scenarios.files import load_scenario
+from ...reasoning.errors import InputError
+from ...scenarios.files import load_scenario
 
 _LOOPBACK = "127.0.0.1"
 _SOLARA_SETTINGS = {
-    "SOLARA_APP": f"{__package__}.live_app",
+    "SOLARA_APP": f"{__package__}.app",
     "SOLARA_MODE": "production",
     "SOLARA_TELEMETRY_MIXPANEL_ENABLE": "false",
     "SOLARA_THEME_SHOW_BANNER": "false",

@@ -14,14 +14,14 @@ from typing import Any, NamedTuple, TypeVar
 
 from markupsafe import escape
 
-from ..scenarios.records import Step
-from ..scenarios.run_reader import Playhead, RunLog
-from ..worlds.scene import Scene
-from ..worlds.svg import scene_svg
-from . import story
-from .accuracy import Accuracy
+from ...scenarios.records import Step
+from ...scenarios.run_reader import Playhead, RunLog
+from ...worlds.scene import Scene
+from ..accuracy import Accuracy
+from ..drawing.svg import scene_svg
+from ..saving import RunSource, open_run, unused, write_whole
+from ..text import wording
 from .panels import panels, templates, web_text
-from .saving import RunSource, open_run, unused, write_whole
 
 T = TypeVar("T")
 
@@ -96,7 +96,7 @@ class Reel:
         self.accuracy.add(step)
         self._shared.add(self._shared_slots(step.scene, draw.team(step)))
         for rank, mind in enumerate(step.agents):
-            self.moments += [(kind, step.step, mind.name) for kind in story.moments(mind)]
+            self.moments += [(kind, step.step, mind.name) for kind in wording.moments(mind)]
             slots = self._own_slots(rank, mind.scene, draw.headline(step, mind))
             questions = self._if_new((rank, "questions"), draw.questions, mind.questions)
             self._minds[rank].add(slots | {"questions": questions, "mind": draw.mind(mind)})
@@ -124,7 +124,7 @@ class Reel:
 
     def _own_slots(self, rank: int, believed: Scene | None, headline: str) -> dict[str, str]:
         member = self.start.agents[rank]
-        about = {"name": escape(member.name), "setup": escape(story.setup(member))}
+        about = {"name": escape(member.name), "setup": escape(wording.setup(member))}
         picture = self._if_new((rank, "believed"), _svg, believed)
         return {**about, "believed": picture, "headline": headline}
 
@@ -145,7 +145,7 @@ def _parting(one: RunLog, other: RunLog) -> _Parting:
     for number, (first, second) in enumerate(zip_longest(one.steps(), other.steps()), 1):
         if first is None or second is None:
             return _Parting(number, f"{'B' if first else 'A'} has stopped.")
-        if found := story.differences(first, second):
+        if found := wording.differences(first, second):
             more = f"; {len(found) - 2} more differ" if len(found) > 2 else ""
             return _Parting(number, f"{'; '.join(found[:2])}{more}.")
     return _Parting(None, "The runs never part: they take the same actions at every step.")
@@ -155,7 +155,7 @@ def page_html(reels: list[Reel], parting: _Parting | None = None) -> str:
     names = dict.fromkeys(name for reel in reels for name in reel.names)
     ranks = {name: rank for rank, name in enumerate(names)}
     found = {(kind, step, ranks[name]) for reel in reels for kind, step, name in reel.moments}
-    moments = {kind: sorted(one[1:] for one in found if one[0] == kind) for kind in story.MOMENTS}
+    moments = {kind: sorted(one[1:] for one in found if one[0] == kind) for kind in wording.MOMENTS}
     ticks = {kind: sorted({step for step, _ in places}) for kind, places in moments.items()}
     span = max(reel.accuracy.last_step for reel in reels)
     data = {"span": span, "chunk": _CHUNK_STEPS, "agents": list(ranks), "moments": moments}

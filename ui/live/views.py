@@ -1,8 +1,4 @@
-"""The dashboard's parts, for any SolaraViz app. They need the `live` extra.
-
-model = LiveModel("fog", seed=1)
-page = SolaraViz(model, components=[WorldView, MindView, AccuracyView])
-"""
+"""The dashboard's model and its three views."""
 
 # Solara does not list what it exports.
 # pyright: reportPrivateImportUsage=false
@@ -14,15 +10,13 @@ from typing import Any
 import solara
 from mesa.visualization.utils import update_counter
 
-from ..scenarios.events import Event, EventRecorder
-from ..scenarios.files import DEFAULT_SCENARIO, ScenarioSource
-from ..scenarios.model import HunchModel
-from ..scenarios.records import Step
-from ..scenarios.run_reader import Playhead
-from .accuracy import Accuracy
-from .panels import panels, web_text
-
-__all__ = ["AccuracyView", "LiveModel", "MindView", "WorldView"]
+from ...scenarios.events import Event, EventRecorder
+from ...scenarios.files import DEFAULT_SCENARIO, ScenarioSource
+from ...scenarios.model import HunchModel
+from ...scenarios.records import Step
+from ...scenarios.run_reader import Playhead
+from ..accuracy import Accuracy
+from ..replay.panels import panels, web_text
 
 _followed = solara.reactive("")
 

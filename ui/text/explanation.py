@@ -9,11 +9,11 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from ..reasoning.provers.proofs import proof_lines
-from ..scenarios.records import Mind, Question, Step
-from ..scenarios.run_reader import RunLog
-from . import story
-from .accuracy import Accuracy
+from ...reasoning.provers.proofs import proof_lines
+from ...scenarios.records import Mind, Question, Step
+from ...scenarios.run_reader import RunLog
+from ..accuracy import Accuracy
+from . import wording
 
 _MOST_ROWS = 60
 _MOST_LISTED = 12
@@ -23,26 +23,26 @@ def overview(log: RunLog, agent: str | None) -> Iterator[str]:
     """Who ran, what they did at each step, how accurate they were, and where to look next."""
     start, accuracy, rows = log.start, Accuracy(), []
     members = start.agents if agent is None else [start.agents[log.rank(agent)]]
-    moments: dict[str, dict[int, str]] = {kind: {} for kind in story.MOMENTS}
+    moments: dict[str, dict[int, str]] = {kind: {} for kind in wording.MOMENTS}
     for step in log.steps():
         step = _only(step, agent)
         accuracy.add(step)
         rows += [f"{step.step:>5}  {happening}" for happening in step.happenings]
         rows += [_row(step, mind) for mind in step.agents if mind.action or mind.questions]
         for mind in step.agents:
-            for kind in story.moments(mind):
+            for kind in wording.moments(mind):
                 moments[kind].setdefault(step.step, mind.name)
     yield f"{start.scenario}, seed {start.seed}. {start.description}"
-    yield from (f"  {one.name}: {story.setup(one)}" for one in members[:_MOST_LISTED])
+    yield from (f"  {one.name}: {wording.setup(one)}" for one in members[:_MOST_LISTED])
     yield from _more(len(members) - _MOST_LISTED, "agent")
-    yield f"Goal: {story.clip(start.goal or 'none')}"
+    yield f"Goal: {wording.clip(start.goal or 'none')}"
     yield from ("", " step", *rows[:_MOST_ROWS]) if rows else ()
     yield from _more(len(rows) - _MOST_ROWS, "line")
     yield ""
     if log.end:
-        yield f"{story.ending(log.end)}. {story.effort(log.end)}."
+        yield f"{wording.ending(log.end)}. {wording.effort(log.end)}."
     else:
-        yield f"{story.ending(None)}, after {story.counted(accuracy.last_step, 'whole step')}."
+        yield f"{wording.ending(None)}, after {wording.counted(accuracy.last_step, 'whole step')}."
     for chart in accuracy.charts:
         curves = (curve for curve in chart.curves.values() if curve.whole)
         scores = [f"{one.name} {one.share} ({one.part}/{one.whole})" for one in curves]
@@ -57,8 +57,8 @@ def step_story(log: RunLog, number: int, agent: str | None, everything: bool) ->
     yield f"{log.start.scenario}, seed {log.start.seed}, step {number}"
     yield from (f"Before it, {happening}." for happening in step.happenings)
     for mind in step.agents:
-        yield from ("", _text(story.deed(mind)))
-        for section in story.sections(mind):
+        yield from ("", _text(wording.deed(mind)))
+        for section in wording.sections(mind):
             if everything or not section.folded:
                 yield f"  {section.title}"
                 yield from (f"    {'  ' * line.depth}{_text(line)}" for line in section.lines)
@@ -82,14 +82,14 @@ def _only(step: Step, agent: str | None) -> Step:
 
 
 def _more(count: int, noun: str) -> list[str]:
-    return [f"  ... and {story.counted(count, f'more {noun}')}"] if count > 0 else []
+    return [f"  ... and {wording.counted(count, f'more {noun}')}"] if count > 0 else []
 
 
 def _row(step: Step, mind: Mind) -> str:
     sources = [question.source for question in mind.questions]
     verbs = {"proof": "proved", "guess": "guessed", "none": "unanswered"}
     counts = [f"{sources.count(one)} {verb}" for one, verb in verbs.items() if one in sources]
-    flags = "".join(f"  [{story.MOMENTS[kind]}]" for kind in story.moments(mind))
+    flags = "".join(f"  [{wording.MOMENTS[kind]}]" for kind in wording.moments(mind))
     action, remarks = mind.action or "-", ", ".join(counts) + flags
     return f"{step.step:>5}  {mind.name:<8} {action:<22} {remarks.strip()}".rstrip()
 
@@ -99,7 +99,7 @@ def _pointers(log: RunLog, moments: dict[str, dict[int, str]], last_step: int) -
         if steps:
             listed = ", ".join(map(str, list(steps)[:_MOST_LISTED]))
             rest = f" and {len(steps) - _MOST_LISTED} more" if len(steps) > _MOST_LISTED else ""
-            yield f"Steps with a {story.MOMENTS[kind]}: {listed}{rest}"
+            yield f"Steps with a {wording.MOMENTS[kind]}: {listed}{rest}"
     found = (place for steps in moments.values() for place in steps.items())
     number, name = next(found, (1, log.start.agents[0].name))
     if last_step:
@@ -107,23 +107,23 @@ def _pointers(log: RunLog, moments: dict[str, dict[int, str]], last_step: int) -
         yield f"For the reasons of one step: {shlex.join(words)}"
 
 
-def _text(line: story.Line) -> str:
+def _text(line: wording.Line) -> str:
     said = ": ".join(filter(None, (line.lead, "; ".join(line.formulas))))
     return f"{said} - {line.remark}" if line.remark else said
 
 
 def _verdict(question: Question) -> str:
-    asked = f"{story.clip(question.formula)}?  {story.word(question.answer)}"
+    asked = f"{wording.clip(question.formula)}?  {wording.word(question.answer)}"
     mark = "right" if question.right else "WRONG"
     return asked if question.answer is None else f"{asked}, by {question.source}: {mark}"
 
 
 def _reasons(question: Question) -> Iterator[str]:
-    yield from story.account(question)
+    yield from wording.account(question)
     if question.proof:
-        yield from map(story.clip, proof_lines(question.proof))
+        yield from map(wording.clip, proof_lines(question.proof))
     if question.evidence:
         yield "Beliefs that weighed most:"
     for item in question.evidence:
-        weight = f"weight {item.weight:+.3f} for {story.word(item.weight > 0)}"
-        yield f"  {story.clip(item.belief)}  (similarity {item.similarity:.2f}, {weight})"
+        weight = f"weight {item.weight:+.3f} for {wording.word(item.weight > 0)}"
+        yield f"  {wording.clip(item.belief)}  (similarity {item.similarity:.2f}, {weight})"

@@ -10,12 +10,12 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from ..worlds.ink import LOOKS, frame
-from ..worlds.scene import Scene, Shape
-from ..worlds.svg import scene_svg
-from . import story
+from ...worlds.scene import Scene, Shape
+from ..drawing.style import STYLES, common_size
+from ..drawing.svg import scene_svg
+from ..text import wording
 
-WEB = Path(__file__).parent / "web"
+WEB = Path(__file__).parent
 _MOST_POINTS = 400
 
 
@@ -34,7 +34,7 @@ def _code(formula: str) -> str:
 
 
 def _swatches() -> dict[str, Markup]:
-    shapes = (Shape("rect", 0.05, 0.05, 1.3, 1, "", status) for status in LOOKS)
+    shapes = (Shape("rect", 0.05, 0.05, 1.3, 1, "", status) for status in STYLES)
     return {
         one.status: _picture(Scene(1.5, 1.15, [one])) for one in shapes if one.status != "plain"
     }
@@ -55,15 +55,15 @@ def templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(story=story, picture=_picture, frame=frame)
+    environment.globals.update(wording=wording, picture=_picture, common_size=common_size)
     environment.globals.update(swatches=_swatches(), points=_points)
-    environment.filters.update(percent="{:.0%}".format, clip=story.clip, codes=_codes)
+    environment.filters.update(percent="{:.0%}".format, clip=wording.clip, codes=_codes)
     return environment
 
 
 @cache
 def panels() -> Any:
-    """The macros of web/panels.html, as functions that return HTML."""
+    """The macros of panels.html, as functions that return HTML."""
     return templates().get_template("panels.html").module
 
 

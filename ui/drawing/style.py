@@ -1,4 +1,4 @@
-"""How a scene looks: its shapes as outlines and lettering, the same in SVG and in matplotlib."""
+"""Breaks a scene's shapes into outlines and text, so that SVG and matplotlib draw alike."""
 
 from __future__ import annotations
 
@@ -6,14 +6,14 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from .scene import Scene, Shape, Status
+from ...worlds.scene import Scene, Shape, Status
 
 _LETTER_WIDTH = 0.68
 _MARGIN = 0.025
 
 
-class Look(NamedTuple):
-    """Each status has a line of its own, so that none is told by colour alone."""
+class Style(NamedTuple):
+    """How a status is drawn. Each has its own kind of line, for readers who cannot see colour."""
 
     fill: str
     line: str
@@ -24,12 +24,12 @@ class Look(NamedTuple):
     """Lengths of dash and gap, in line widths."""
 
 
-LOOKS: dict[Status, Look] = {
-    "plain": Look("#e9dfcc", "#8a7b60", "#2b2618"),
-    "known": Look("#2563b0", "#17437c", "#ffffff"),
-    "guessed": Look("#ffe9ad", "#a86a00", "#573700", 0.055, (2.6, 1.6)),
-    "unknown": Look("#f7f8fa", "#6b7484", "#5b6575", 0.045, (1, 1.8)),
-    "wrong": Look("#ffdcd7", "#c22a1c", "#8f1a0f", 0.085),
+STYLES: dict[Status, Style] = {
+    "plain": Style("#e9dfcc", "#8a7b60", "#2b2618"),
+    "known": Style("#2563b0", "#17437c", "#ffffff"),
+    "guessed": Style("#ffe9ad", "#a86a00", "#573700", 0.055, (2.6, 1.6)),
+    "unknown": Style("#f7f8fa", "#6b7484", "#5b6575", 0.045, (1, 1.8)),
+    "wrong": Style("#ffdcd7", "#c22a1c", "#8f1a0f", 0.085),
 }
 
 
@@ -40,11 +40,11 @@ class Outline(NamedTuple):
     height: float
     radius: float | None
     """Of the corners. None makes an ellipse."""
-    look: Look
+    style: Style
     line_width: float
 
 
-class Lettering(NamedTuple):
+class Text(NamedTuple):
     """Text centred on x, with its baseline at y."""
 
     x: float
@@ -55,33 +55,33 @@ class Lettering(NamedTuple):
     bold: bool = True
 
 
-def ink(shape: Shape) -> Iterator[Outline | Lettering]:
+def primitives(shape: Shape) -> Iterator[Outline | Text]:
     """What to draw for a shape, back to front. A wrong one gets a cross at its corner."""
-    look, side = _look(shape), min(shape.width, shape.height)
+    style, side = _style(shape), min(shape.width, shape.height)
     if shape.kind == "text":
-        yield from _lettering(shape, 0.9, shape.colour if _is_colour(shape.colour) else "#4a5361")
+        yield from _labels(shape, 0.9, shape.colour if _is_colour(shape.colour) else "#4a5361")
         return
     # A large shape, such as a cell of a grid, keeps the fine line of a small one.
     unit = min(side, 1)
     radius = None if shape.kind == "circle" else unit * 0.13
-    yield Outline(shape.x, shape.y, shape.width, shape.height, radius, look, unit * look.weight)
-    yield from _lettering(shape, 0.55, look.text)
+    yield Outline(shape.x, shape.y, shape.width, shape.height, radius, style, unit * style.weight)
+    yield from _labels(shape, 0.55, style.text)
     if shape.status == "wrong":
         size = unit * 0.38
         x, y = shape.x + shape.width - size * 0.78, shape.y + shape.height - size * 0.85
-        yield Outline(x, y, size, size, None, Look(look.line, "#ffffff", ""), size * 0.08)
-        yield Lettering(x + size / 2, y + size * 0.18, size, "×", "#ffffff")
+        yield Outline(x, y, size, size, None, Style(style.line, "#ffffff", ""), size * 0.08)
+        yield Text(x + size / 2, y + size * 0.18, size, "×", "#ffffff")
 
 
-def frame(scenes: Iterable[Scene | None]) -> tuple[float, float]:
+def common_size(scenes: Iterable[Scene | None]) -> tuple[float, float]:
     """The width and height that hold any of the scenes, so that all can be drawn to one scale."""
     sizes = [(scene.width, scene.height) for scene in scenes if scene] or [(1, 1)]
     return max(width for width, _ in sizes), max(height for _, height in sizes)
 
 
-def window(scene: Scene, size: tuple[float, float] | None) -> tuple[float, float, float, float]:
-    """Left, bottom, width and height of the view, with the scene at the foot of its frame."""
-    width, height = size or frame([scene])
+def view_box(scene: Scene, size: tuple[float, float] | None) -> tuple[float, float, float, float]:
+    """Left, bottom, width and height of the view, with the scene at the foot of `size`."""
+    width, height = size or common_size([scene])
     margin = _MARGIN * max(width, height) or 1
     return (scene.width - width) / 2 - margin, -margin, width + 2 * margin, height + 2 * margin
 
@@ -90,16 +90,16 @@ def _is_colour(text: str) -> bool:
     return bool(re.fullmatch(r"#[0-9a-fA-F]{6}", text))
 
 
-def _look(shape: Shape) -> Look:
-    look = LOOKS[shape.status]
+def _style(shape: Shape) -> Style:
+    style = STYLES[shape.status]
     if shape.status != "plain" or not _is_colour(shape.colour):
-        return look
+        return style
     red, green, blue = bytes.fromhex(shape.colour[1:])
     is_dark = 0.3 * red + 0.59 * green + 0.11 * blue < 140
-    return look._replace(fill=shape.colour, text="#ffffff" if is_dark else look.text)
+    return style._replace(fill=shape.colour, text="#ffffff" if is_dark else style.text)
 
 
-def _lettering(shape: Shape, share: float, colour: str) -> Iterator[Lettering]:
+def _labels(shape: Shape, share: float, colour: str) -> Iterator[Text]:
     rows = [(shape.label, 0.5, share, True)]
     if shape.note:
         rows = [(shape.label, 0.66, share * 0.85, True), (shape.note, 0.25, share * 0.6, False)]
@@ -107,4 +107,4 @@ def _lettering(shape: Shape, share: float, colour: str) -> Iterator[Lettering]:
         if text:
             size = min(shape.height * tallest, shape.width * 0.88 / (len(text) * _LETTER_WIDTH))
             baseline = shape.y + shape.height * level - size * 0.36
-            yield Lettering(shape.x + shape.width / 2, baseline, size, text, colour, bold)
+            yield Text(shape.x + shape.width / 2, baseline, size, text, colour, bold)

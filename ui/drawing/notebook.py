@@ -1,21 +1,45 @@
-"""How a model and a finished run show themselves in a notebook."""
+"""Draws a scene, a model and a finished run for a notebook. See `notebook_display`."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from html import escape
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from ..worlds.ink import frame
-from ..worlds.scene import Scene
-from ..worlds.svg import scene_svg
+from ...scenarios.run_reader import RunLog
+from ...worlds.scene import Scene
+from .style import common_size
+from .svg import scene_svg
+
+if TYPE_CHECKING:
+    from ...scenarios.model import HunchModel
+    from ...scenarios.runs import Run
 
 _FIGURES = ("solved", "steps", "cost", "moves", "failed_moves", "looks", "coverage", "accuracy")
 
 
-def run_html(summary: Mapping[str, Any], scenes: Mapping[str, Scene | None]) -> str:
+def model_html(model: HunchModel) -> str:
+    from ...scenarios.views import goal_scene
+
+    scenes = {
+        "The world": model.world.scene(),
+        f"What {model.team[0].name} believes": model.believed_scene(),
+        "The goal": goal_scene(model.world, model.goal),
+    }
+    return _html(model.summary(), scenes)
+
+
+def run_html(run: Run) -> str:
+    if run.folder is None:
+        return _html(run.summary, {})
+    last = RunLog(run.folder).playhead()
+    scenes = {"At the start": last.start.scene, "At the end": last.world_scene}
+    return _html(run.summary, scenes | {"The goal": last.start.goal_scene})
+
+
+def _html(summary: Mapping[str, Any], scenes: Mapping[str, Scene | None]) -> str:
     """The scenes side by side under their titles, then the summary's main figures."""
-    size = frame(scenes.values())
+    size = common_size(scenes.values())
     figures = "".join(
         f'<figure style="margin: 0"><figcaption>{escape(title)}</figcaption>'
         f"{scene_svg(scene, size)}</figure>"

@@ -8,14 +8,14 @@ from io import BytesIO
 from itertools import count
 from pathlib import Path
 
-from ..scenarios.run_reader import RunLog
-from .replay import Reel, Replay, page_html
-from .saving import write_whole
+from ...scenarios.run_reader import RunLog
+from ..saving import write_whole
+from .page import Reel, Replay, page_html
 
 
 def save_pictures(folder: Path) -> None:
     """Write replay.html and accuracy.png."""
-    from .plots import accuracy_figure
+    from ..drawing.plots import accuracy_figure
 
     reel = Reel(RunLog(folder))
     write_whole(folder / "replay.html", page_html([reel]).encode())

@@ -5,21 +5,21 @@ from __future__ import annotations
 from functools import lru_cache
 from html import escape
 
-from .ink import Lettering, Outline, ink, window
-from .scene import Scene, Shape
+from ...worlds.scene import Scene, Shape
+from .style import Outline, Text, primitives, view_box
 
-# Browsers letter badly at font sizes below one unit.
+# Browsers draw text badly at font sizes below one unit.
 _SCALE = 100
-_ALONE_HEIGHT = 260
+_DEFAULT_HEIGHT = 260
 
 
 def scene_svg(scene: Scene, size: tuple[float, float] | None = None) -> str:
-    """An `<svg>` that needs no style sheet. `size` is a frame shared with other scenes."""
-    left, bottom, width, height = window(scene, size)
+    """An `<svg>` that needs no style sheet. Scenes of one `size` share a scale."""
+    left, bottom, width, height = view_box(scene, size)
     box = " ".join(map(_units, (left, -bottom - height, width, height)))
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" class="scene" role="img" viewBox="{box}" '
-        f'width="{_ALONE_HEIGHT * width / height:.0f}" height="{_ALONE_HEIGHT}" '
+        f'width="{_DEFAULT_HEIGHT * width / height:.0f}" height="{_DEFAULT_HEIGHT}" '
         'preserveAspectRatio="xMidYMax meet" text-anchor="middle" '
         f'font-family="system-ui, sans-serif">{"".join(map(_shape, scene.shapes))}</svg>'
     )
@@ -29,7 +29,7 @@ def scene_svg(scene: Scene, size: tuple[float, float] | None = None) -> str:
 def _shape(shape: Shape) -> str:
     status = "" if shape.status == "plain" else shape.status
     title = escape(", ".join(filter(None, (shape.label, status, shape.note))))
-    parts = (_outline(one) if isinstance(one, Outline) else _text(one) for one in ink(shape))
+    parts = (_outline(one) if isinstance(one, Outline) else _text(one) for one in primitives(shape))
     name = "" if shape.kind == "text" else escape(shape.label)
     return (
         f'<g data-status="{escape(shape.status)}" data-name="{name}">'
@@ -38,19 +38,19 @@ def _shape(shape: Shape) -> str:
 
 
 def _outline(outline: Outline) -> str:
-    x, y, width, height, radius, look, line_width = outline
+    x, y, width, height, radius, style, line_width = outline
     corners = (width / 2, height / 2) if radius is None else (radius, radius)
-    dashes = " ".join(_units(length * line_width) for length in look.dashes)
+    dashes = " ".join(_units(length * line_width) for length in style.dashes)
     return (
         f'<rect x="{_units(x)}" y="{_units(-y - height)}" width="{_units(width)}" '
         f'height="{_units(height)}" rx="{_units(corners[0])}" ry="{_units(corners[1])}" '
-        f'fill="{look.fill}" stroke="{look.line}" stroke-width="{_units(line_width)}"'
+        f'fill="{style.fill}" stroke="{style.line}" stroke-width="{_units(line_width)}"'
         + (f' stroke-dasharray="{dashes}"/>' if dashes else "/>")
     )
 
 
-def _text(lettering: Lettering) -> str:
-    x, y, size, text, colour, bold = lettering
+def _text(label: Text) -> str:
+    x, y, size, text, colour, bold = label
     return (
         f'<text x="{_units(x)}" y="{_units(-y)}" font-size="{_units(size)}" fill="{colour}" '
         f'font-weight="{700 if bold else 500}">{escape(text)}</text>'

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from ..scenarios.records import End, Member, Message, Mind, Question, Reading, Step
+from ...scenarios.records import End, Member, Message, Mind, Question, Reading, Step
 
 Tone = Literal["", "good", "bad", "faint"]
 

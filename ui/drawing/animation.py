@@ -12,17 +12,17 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
-from ..reasoning.errors import InputError
-from ..worlds.ink import frame
-from ..worlds.scene import Scene
-from . import story
+from ...reasoning.errors import InputError
+from ...worlds.scene import Scene
+from ..saving import RunSource, open_run, unused, write_whole
+from ..text import wording
 from .plots import add_legend, draw_scene
-from .saving import RunSource, open_run, unused, write_whole
+from .style import common_size
 
 _LAST_FRAME_BEATS = 4
 
 
-class _Shot(NamedTuple):
+class _Slide(NamedTuple):
     caption: str
     scenes: tuple[Scene | None, ...]
 
@@ -40,18 +40,20 @@ def save_gif(
         raise InputError("seconds_per_step and max_frames must be above 0")
     log, path = open_run(run), unused(path)
     rank, goal = log.rank(agent), log.start.goal_scene
-    name, shots = log.start.agents[rank].name, []
+    name, slides = log.start.agents[rank].name, []
     for step in log.steps():
-        deed = story.deed(mind := step.agents[rank])
+        deed = wording.deed(mind := step.agents[rank])
         caption = " ".join((f"Step {step.step}:", name, *deed.formulas, deed.remark))
-        shots.append(_Shot(caption, (step.scene, mind.scene, goal)))
-    if not shots:
+        slides.append(_Slide(caption, (step.scene, mind.scene, goal)))
+    if not slides:
         raise InputError("this run stopped before its first step", log.folder)
-    shots = shots[:: math.ceil(len(shots) / max_frames)]
+    slides = slides[:: math.ceil(len(slides) / max_frames)]
     if log.end:
-        shots.append(_Shot(story.ending(log.end), (log.end.scene, log.end.believed[name], goal)))
-    size = frame(scene for shot in shots for scene in shot.scenes)
-    first, *rest = (_image(shot, name, size) for shot in shots)
+        slides.append(
+            _Slide(wording.ending(log.end), (log.end.scene, log.end.believed[name], goal))
+        )
+    size = common_size(scene for slide in slides for scene in slide.scenes)
+    first, *rest = (_image(slide, name, size) for slide in slides)
     beats = [1] * len(rest) + [_LAST_FRAME_BEATS]
     durations = [round(1000 * seconds_per_step * beat) for beat in beats]
     gif = BytesIO()
@@ -59,7 +61,7 @@ def save_gif(
     return write_whole(path, gif.getvalue())
 
 
-def _image(shot: _Shot, name: str, size: tuple[float, float]) -> Image.Image:
+def _image(slide: _Slide, name: str, size: tuple[float, float]) -> Image.Image:
     tall = min(3.2 * size[1] / size[0], 5.5)
     figure = Figure(figsize=(10, tall + 1.3), dpi=100)
     margins = {"bottom": 0.4 / (tall + 1.3), "top": 1 - 0.9 / (tall + 1.3)}
@@ -67,11 +69,11 @@ def _image(shot: _Shot, name: str, size: tuple[float, float]) -> Image.Image:
         1, 3, gridspec_kw={"left": 0.01, "right": 0.99, "wspace": 0.04, **margins}
     )
     titles = ("The world", f"What {name} believes", "The goal")
-    for ax, title, scene in zip(axes, titles, shot.scenes, strict=True):
+    for ax, title, scene in zip(axes, titles, slide.scenes, strict=True):
         draw_scene(scene or Scene(*size), ax, size)
         ax.set_title(title if scene else "", fontsize=11, parse_math=False)
     add_legend(axes[1])
-    figure.suptitle(story.clip(shot.caption, 90), weight="bold", parse_math=False)
+    figure.suptitle(wording.clip(slide.caption, 90), weight="bold", parse_math=False)
     canvas = FigureCanvasAgg(figure)
     canvas.draw()
     pixels = Image.frombytes("RGBA", canvas.get_width_height(), bytes(canvas.buffer_rgba()))

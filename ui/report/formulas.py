@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from ..reasoning.files.tables import write_csv
-from ..reasoning.guessers.factory import GUESSERS
-from ..scenarios.formula_study.results import Table
+from ...reasoning.files.tables import write_csv
+from ...reasoning.guessers.factory import GUESSERS
+from ...scenarios.formula_study.results import Table
 
 Row = dict[str, Any]
 

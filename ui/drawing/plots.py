@@ -14,15 +14,15 @@ from matplotlib.textpath import TextPath
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from matplotlib.transforms import Affine2D
 
-from ..reasoning.errors import InputError
-from ..worlds.ink import LOOKS, Lettering, Outline, ink, window
-from ..worlds.scene import Scene
-from ..worlds.world import World
-from .accuracy import Accuracy, Chart
-from .saving import RunSource, open_run
+from ...reasoning.errors import InputError
+from ...worlds.scene import Scene
+from ...worlds.world import World
+from ..accuracy import Accuracy, Chart
+from ..saving import RunSource, open_run
+from .style import STYLES, Outline, Text, primitives, view_box
 
 if TYPE_CHECKING:
-    from ..scenarios.model import HunchModel
+    from ...scenarios.model import HunchModel
 
 _MOST_DOTS = 300
 
@@ -32,16 +32,16 @@ def draw_scene(
 ) -> Axes:
     """Draw any scene. Scenes that are given the same `size`, a width and height, share a scale."""
     ax = ax or _current_axes()
-    left, bottom, width, height = window(scene, size)
+    left, bottom, width, height = view_box(scene, size)
     ax.set(xlim=(left, left + width), ylim=(bottom, bottom + height), aspect="equal", anchor="S")
     ax.set_axis_off()
     ax.apply_aspect()
     points_per_unit = ax.bbox.width / width * 72 / ax.figure.dpi
     for shape in scene.shapes:
-        for mark in ink(shape):
-            is_text = isinstance(mark, Lettering)
+        for mark in primitives(shape):
+            is_text = isinstance(mark, Text)
             # Unlike add_patch, this does not work out the data limits, which are set already.
-            ax.add_artist(_letters(mark) if is_text else _outline(mark, points_per_unit))
+            ax.add_artist(_text(mark) if is_text else _outline(mark, points_per_unit))
     return ax
 
 
@@ -93,15 +93,15 @@ def accuracy_figure(accuracy: Accuracy) -> Figure:
 
 
 def add_legend(ax: Axes) -> None:
-    """Say under a picture of beliefs what its four looks mean."""
+    """Say under a picture of beliefs what its four styles mean."""
     keys = [
         Patch(
-            facecolor=look.fill,
-            edgecolor=look.line,
+            facecolor=style.fill,
+            edgecolor=style.line,
             label=status,
-            **_line(look.weight * 24, look.dashes),
+            **_line(style.weight * 24, style.dashes),
         )
-        for status, look in LOOKS.items()
+        for status, style in STYLES.items()
         if status != "plain"
     ]
     place = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "ncols": len(keys)}
@@ -160,17 +160,17 @@ def _line(width: float, dashes: tuple[float, ...]) -> dict[str, Any]:
 
 
 def _outline(outline: Outline, points_per_unit: float) -> Patch:
-    x, y, width, height, radius, look, line_width = outline
-    style = _line(line_width * points_per_unit, look.dashes)
-    style.update(facecolor=look.fill, edgecolor=look.line)
+    x, y, width, height, radius, style, line_width = outline
+    options = _line(line_width * points_per_unit, style.dashes)
+    options.update(facecolor=style.fill, edgecolor=style.line)
     if radius is None:
-        return Ellipse((x + width / 2, y + height / 2), width, height, **style)
-    return FancyBboxPatch((x, y), width, height, f"round,pad=0,rounding_size={radius}", **style)
+        return Ellipse((x + width / 2, y + height / 2), width, height, **options)
+    return FancyBboxPatch((x, y), width, height, f"round,pad=0,rounding_size={radius}", **options)
 
 
-def _letters(lettering: Lettering) -> Patch:
+def _text(label: Text) -> Patch:
     """Text as a path, so that it keeps its size against its shape however the figure is scaled."""
-    x, y, size, text, colour, bold = lettering
+    x, y, size, text, colour, bold = label
     path = _centred_path(text, bold).transformed(Affine2D().scale(size).translate(x, y))
     return PathPatch(path, facecolor=colour, linewidth=0)
 

@@ -1,1 +1,0 @@
-"""The report of a comparison: its tables, its plots and its page."""

@@ -1,0 +1,1 @@
+"""The replay page, and the HTML panels that the dashboard shares with it."""
