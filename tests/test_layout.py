@@ -7,22 +7,63 @@ from importlib import import_module
 from importlib.util import resolve_name
 from pathlib import Path
 
+import networkx as nx
 import pytest
 
 ROOT = Path(__file__).parents[1]
 LAYERS = ["reasoning", "worlds", "agents", "scenarios", "ui"]
 
 
-def imports(folder, pattern="**/*.py"):
+def imports(folder, pattern="**/*.py", root=ROOT):
     """Each (file, module, name) that the folder's code imports."""
-    for path in sorted((ROOT / folder).glob(pattern)):
-        package = ".".join(["mesa_hunch", *path.relative_to(ROOT).parent.parts])
+    for path in sorted((root / folder).glob(pattern)):
+        package = ".".join(["mesa_hunch", *path.relative_to(root).parent.parts])
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.ImportFrom):
                 module = resolve_name("." * node.level + (node.module or ""), package)
                 yield from ((path, module, alias.name) for alias in node.names)
             elif isinstance(node, ast.Import):
                 yield from ((path, alias.name, None) for alias in node.names)
+
+
+def circles(root):
+    """Each group of files that import each other, wherever in a file the import stands."""
+    files = {}
+    for path in (path for layer in LAYERS for path in (root / layer).glob("**/*.py")):
+        parts = path.relative_to(root).with_suffix("").parts
+        files[".".join(["mesa_hunch", *parts]).removesuffix(".__init__")] = path
+    graph = nx.DiGraph()
+    for layer in LAYERS:
+        for path, module, name in imports(layer, root=root):
+            if imported := files.get(f"{module}.{name}") or files.get(module):
+                graph.add_edge(path, imported)
+    groups = (group for group in nx.strongly_connected_components(graph) if len(group) > 1)
+    return sorted(sorted(path.relative_to(root).as_posix() for path in group) for group in groups)
+
+
+def test_no_files_import_each_other_in_a_circle():
+    assert circles(ROOT) == []
+
+
+@pytest.mark.parametrize(
+    "back",
+    [
+        "from ..a import A",
+        "from .. import a",
+        "import mesa_hunch.ui.a",
+        "if TYPE_CHECKING:\n    from ..a import A",
+        "def late():\n    from ..a import A",
+    ],
+)
+def test_a_circle_is_noticed(back, tmp_path):
+    (tmp_path / "ui" / "b").mkdir(parents=True)
+    for name, code in {
+        "a": "from .b import C",
+        "b/__init__": "from .c import C",
+        "b/c": back,
+    }.items():
+        (tmp_path / "ui" / f"{name}.py").write_text(code)
+    assert circles(tmp_path) == [["ui/a.py", "ui/b/__init__.py", "ui/b/c.py"]]
 
 
 @pytest.mark.parametrize("layer", LAYERS[:-1])
@@ -32,7 +73,8 @@ def test_imports_run_one_way(layer):
 
 
 def test_the_cores_know_nothing_of_blocks_and_reasoning_nothing_of_mesa():
-    cores = [*imports("agents", "*.py"), *imports("worlds", "*.py")]
+    folders = ["agents/beliefs", "agents/communication", "agents/plans", "agents/strategies"]
+    cores = [found for one in ("worlds", "agents", *folders) for found in imports(one, "*.py")]
     assert len(cores) > 50
     assert [found for found in cores if {"blocks", "wumpus"} & set(found[1].split("."))] == []
     assert [found for found in imports("reasoning") if found[1].split(".")[0] == "mesa"] == []
