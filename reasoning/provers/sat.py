@@ -60,7 +60,12 @@ class WarmSolver:
 
     def propagate(self, assumptions: list[int]) -> tuple[bool, int]:
         """Whether unit propagation from the assumptions meets no conflict, and the work."""
-        return self._solver.propagate(assumptions)[0], self._work()
+        from pysolvers import minisat22_propagate  # pyright: ignore[reportMissingImports]
+
+        # In the main thread, `Minisat22.propagate` takes over Ctrl-C, raises an error of its own
+        # and leaves the signal blocked. The last 0 leaves signals to Python.
+        fits, _ = minisat22_propagate(self._solver.minisat, assumptions, 0, 0)
+        return bool(fits), self._work()
 
     def solve(
         self, assumptions: list[int], allowance: Allowance, turn: int = UNLIMITED, free: int = 0
@@ -70,6 +75,7 @@ class WarmSolver:
         longest = max(FIRST_CALL, 4 * self._form.variables)
         while allowance.spent < stop and not allowance.late():
             self._solver.prop_budget(min(stop - allowance.spent, longest) + free)
+            # `expect_interrupt` leaves Ctrl-C to Python.
             possible = self._solver.solve_limited(assumptions, expect_interrupt=True)
             allowance.spend(max(self._work() - free, 1))
             if possible is not None:
