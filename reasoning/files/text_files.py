@@ -62,6 +62,7 @@ def _is_binary(text: str) -> bool:
 
 
 def _decode(data: bytes) -> str | None:
+    # UTF-8 is tried first, since detectors misread short logic such as "¬p".
     text = data.decode("utf-8", errors="replace")
     if "\0" not in text and text.encode() == data:
         return text

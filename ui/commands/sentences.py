@@ -24,6 +24,10 @@ def sentences(
     pairs: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Two sentences a line, with a tab between.")
     ] = None,
+    columns: Annotated[
+        str | None,
+        typer.Option(metavar="A,B", help="The sentences' columns in --pairs: headings or numbers."),
+    ] = None,
     train: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="Fit a model to STS.input.NAME.txt and STS.gs.NAME.txt."),
@@ -56,6 +60,7 @@ def sentences(
         "give two sentences, each in quotes, or --pairs FILE": b is None
         and (a is not None or not (pairs or save)),
         "give either two sentences or --pairs, not both": a is not None and pairs,
+        "--columns needs --pairs": columns is not None and not pairs,
         "give either --train or --model, not both": train and model,
         "--save and --recipe need --train": (save or recipe) and not train,
         "--budget is for the untrained score alone": budget is not None and (train or model),
@@ -65,7 +70,7 @@ def sentences(
             raise InputError(mistake)
     if save and (save.exists() or not save.parent.is_dir()):
         raise InputError("choose a new name, in a folder that exists", save)
-    asked = read_pairs(pairs) if pairs else []
+    asked = read_pairs(pairs, None if columns is None else columns.split(",")) if pairs else []
     if a is not None and b is not None:
         asked = [(tidy(a), tidy(b))]
     require_text()

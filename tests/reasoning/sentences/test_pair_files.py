@@ -1,8 +1,11 @@
+from pathlib import Path
+
 import pytest
 
 from mesa_hunch.reasoning import InputError
 from mesa_hunch.reasoning.sentences import read_pairs, read_scored_sets
 
+INPUTS = Path(__file__).parents[2] / "fixtures" / "inputs"
 PAIRS = [('"No," she said.', "Well, café; tea."), ("#1 is here", "It's 5 o'clock")]
 TABS = "\"No,\" she said.\tWell, café; tea.\n#1 is here\tIt's 5 o'clock\n"
 COMMAS = '"""No,"" she said.","Well, café; tea."\n#1 is here,It\'s 5 o\'clock\n'
@@ -52,6 +55,8 @@ def test_layouts(tmp_path, text):
         (f"{TABS}A cat.\t\n", "line 3: a sentence is empty"),
         (f"{TABS}A cat.\t{'dog ' * 900}\n", "line 3: .* the limit is"),
         ("A cat.,A dog.\nWell, a cat.,A dog.\n", "line 2: .* a comma between, and found 3"),
+        ("a\tb\tlabel\nA cat\tsleeps.\tA dog.\tno\n", "line 2: .* found 3"),
+        ("x\tA cat.\tA dog.\n", "name the two with --columns"),
         (f"My pairs\n{TABS}", "line 1: .* if this is a title"),
         ("A cat.\t4.5\nA dog.\t2\n", "one of numbers"),
         ("sentence2,score\nA cat.,4.5\n", "line 1: the header names only one"),
@@ -63,6 +68,53 @@ def test_layouts(tmp_path, text):
 def test_what_cannot_be_read_is_named(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
         read_pairs(saved(tmp_path, text))
+
+
+@pytest.mark.parametrize(
+    ("name", "pair"),
+    [
+        ("sts-benchmark", ("A cat sleeps.", "Two men dig a ditch.")),
+        ("mrpc", ("A cat sleeps.", "Two men dig.")),
+        ("snli", ("A cat sleeps.", "A cat runs.")),
+    ],
+)
+def test_the_layouts_of_public_sets(name, pair):
+    _, second = read_pairs(INPUTS / f"{name}-layout.tsv")
+    assert second == pair
+
+
+def test_a_stray_byte_is_named_and_garbles_nothing():
+    with pytest.raises(InputError, match=r"line 6: .*marked as UTF-8"):
+        read_pairs(INPUTS / "stray-byte.tsv")
+
+
+@pytest.mark.parametrize(
+    ("text", "columns"),
+    [
+        ("x\tA dog.\tyes\tA cat.\tmore\n", [4, 2]),
+        ("x,A dog.,yes,A cat.\n", ["4", " 2"]),
+        ("Title\nkey;Said;Heard;note\nx;A cat.;A dog.;a b\n", ["said", "Heard"]),
+        ("premise\ttext\thypothesis\nA cat.\tNo.\tA dog.\n", [1, 3]),
+    ],
+)
+def test_columns_may_be_named(tmp_path, text, columns):
+    assert read_pairs(saved(tmp_path, text), columns) == [("A cat.", "A dog.")]
+
+
+@pytest.mark.parametrize(
+    ("columns", "message"),
+    [([1], "two different"), ([0, 1], "no header has"), ([1, 9], "line 1"), ([1, 2], "line 2")],
+)
+def test_columns_that_do_not_fit_are_refused(tmp_path, columns, message):
+    with pytest.raises(InputError, match=message):
+        read_pairs(saved(tmp_path, "A cat.,A dog.\nWell, a cat.,A dog.\n"), columns)
+
+
+@pytest.mark.parametrize(
+    "text", ["# a note\nHi.\tYo.\n# of cats\tCats\n", "# c, d\na,b\nHi.,Yo.\n# e\n# of cats,Cats\n"]
+)
+def test_a_marked_line_that_fits_is_a_pair(tmp_path, text):
+    assert read_pairs(saved(tmp_path, text)) == [("Hi.", "Yo."), ("# of cats", "Cats")]
 
 
 def test_a_stray_control_character_is_let_by(tmp_path):
