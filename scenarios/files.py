@@ -22,7 +22,7 @@ from ..worlds.blocks.vocabulary import towers_of
 from ..worlds.settings import NONE
 from .overrides import override
 from .schema import CODE_KEYS, Scenario
-from .setup import Cast
+from .setup import Setup
 from .validation import validate
 
 DEFAULT_SCENARIO = "fog"
@@ -67,7 +67,7 @@ def load_scenario(
     with _placing(path, changed):
         scenario = validate(data)
         # Formulas and towers can be judged only by their world, so build it here, by the file.
-        Cast(scenario)
+        Setup(scenario)
     return scenario
 
 

@@ -7,18 +7,17 @@ from typing import Any
 
 import mesa
 
-from ..agents.strategies.answers import Source
 from ..reasoning.logic.formula import Formula, all_of
 from ..worlds.checks import checked_happenings
 from ..worlds.scene import Scene, notebook_display
 from .files import DEFAULT_SCENARIO, ScenarioSource, load_scenario
 from .kinds import importing_from
+from .log.metrics import Report, Scored, Totals, ratio
+from .log.reader import pick_agent
+from .log.scenes import BeliefView
+from .log.schema import StepRow
 from .probes import Prober
-from .reports import STEP_COLUMNS, Report, Scored, ratio
-from .run_reader import rank_of
-from .setup import Cast
-from .summary import Totals
-from .views import BeliefView
+from .setup import Setup
 
 
 class Observer:
@@ -56,9 +55,9 @@ class HunchModel(mesa.Model):
         )
         super().__init__(rng=spec.seed)
         self.spec = spec
-        cast = Cast(spec)
-        self.world, self.meanings = cast.world, cast.meanings
-        self.team = cast.create_agents(self)
+        setup = Setup(spec)
+        self.world, self.meanings = setup.world, setup.meanings
+        self.team = setup.create_agents(self)
         self.clock = 0
         self.reports: list[Report] = []
         self.happenings: list[str] = []
@@ -69,7 +68,7 @@ class HunchModel(mesa.Model):
         self._observers = list(observers)
         self._steps_held = 0
         self._unreached = [
-            desire for role in cast.roles for desire in role.desires if self.world.goal is None
+            desire for role in setup.roles for desire in role.desires if self.world.goal is None
         ]
         self._has_own_goals = bool(self._unreached)
         with importing_from(spec.code_folder):
@@ -139,9 +138,9 @@ class HunchModel(mesa.Model):
 
     def believed_scene(self, agent: str | None = None) -> Scene:
         """A picture of the world as the named agent, or the first, now believes it."""
-        rank = rank_of(agent, [one.name for one in self.team])
+        states = {one.name: one.mental_state for one in self.team}
         with importing_from(self.spec.code_folder):
-            return BeliefView(self.world, self.team[rank]).scene()
+            return BeliefView(self.world, states[pick_agent(agent, list(states))]).scene()
 
     def _repr_html_(self) -> str:
         return notebook_display().model_html(self)
@@ -200,7 +199,7 @@ def _collector() -> mesa.DataCollector:
     def column(name: str) -> Any:
         return lambda agent: agent.model._rows[agent][name]
 
-    def accuracy(source: Source | None, tally: str = "questions") -> Any:
+    def accuracy(source: str | None, tally: str = "questions") -> Any:
         return lambda model: getattr(model.totals, tally).confusion(source).accuracy
 
     return mesa.DataCollector(
@@ -209,8 +208,8 @@ def _collector() -> mesa.DataCollector:
             "solved": lambda model: model.solved,
             "cost_so_far": lambda model: model.totals.cost,
             "accuracy_so_far": accuracy(None),
-            "guess_accuracy_so_far": accuracy(Source.GUESS),
+            "guess_accuracy_so_far": accuracy("guess"),
             "probe_accuracy_so_far": accuracy(None, "probes"),
         },
-        agent_reporters={name: column(name) for name in STEP_COLUMNS if name != "step"},
+        agent_reporters={name: column(name) for name in StepRow.__annotations__ if name != "step"},
     )

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from copy import deepcopy
 
-from ..agents.agent import BDIAgent
-from ..agents.strategies.answerer import Answerer
+from ..agents import BDIAgent
 from ..reasoning.logic.formula import Formula
 from ..reasoning.logic.random_formulas import random_formula
 from ..reasoning.randomness import stream
 from ..worlds.world import World
-from .reports import Scored
+from .log.metrics import Scored
 
 
 class Prober:
@@ -19,8 +18,8 @@ class Prober:
     def __init__(self, world: World, agents: list[BDIAgent], count: int) -> None:
         self._world, self._count = world, count
         self._chance = stream(world.seed, "probes")
-        self._doubles: dict[str, Answerer] = {
-            agent.name: agent.new_answerer() for agent in agents if count
+        self._answerers = {
+            agent.name: agent.mental_state.new_answerer() for agent in agents if count
         }
 
     def draw(self) -> list[Formula]:
@@ -30,8 +29,8 @@ class Prober:
     def put(self, probes: list[Formula], agent: BDIAgent) -> list[Scored]:
         scored: list[Scored] = []
         for probe in probes:
-            double = self._doubles[agent.name]
-            double.strategy = deepcopy(agent.mental_state.answerer.strategy)
-            double.forget_lessons()
-            scored.append(Scored(double.answer(probe), self._world.is_true(probe)))
+            answerer = self._answerers[agent.name]
+            answerer.strategy = deepcopy(agent.mental_state.answerer.strategy)
+            answerer.forget_lessons()
+            scored.append(Scored(answerer.answer(probe), self._world.is_true(probe)))
         return scored

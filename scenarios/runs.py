@@ -13,8 +13,8 @@ from typing import Any
 from ..reasoning.files.folders import new_folder
 from ..worlds.scene import notebook_display
 from .files import DEFAULT_SCENARIO, ScenarioSource, load_scenario, scenario_toml
+from .log.writer import RunWriter
 from .model import HunchModel, Observer
-from .run_folder import RunWriter
 from .schema import Scenario
 
 

@@ -25,7 +25,7 @@ class _Role(NamedTuple):
     knows: list[Formula]
 
 
-class Cast:
+class Setup:
     """A scenario's world, and all that its agents will be told. Bad words are refused here."""
 
     def __init__(self, scenario: Scenario) -> None:

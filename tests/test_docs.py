@@ -13,7 +13,7 @@ from support import lacking
 
 from mesa_hunch.reasoning.sentences import text_available
 from mesa_hunch.scenarios import built_in_scenarios, load_scenario, run_scenario
-from mesa_hunch.scenarios.reports import STEP_COLUMNS
+from mesa_hunch.scenarios.log.schema import StepRow
 from mesa_hunch.scenarios.validation import setting_paths
 
 ROOT = Path(__file__).parents[1]
@@ -83,7 +83,7 @@ def test_every_scenario_key_and_column_is_documented():
     names = [key.split(".")[-1] for key in keys] + list(built_in_scenarios())
     assert [name for name in names if f"`{name}`" not in read("scenarios.md")] == []
     assert f"| `budget` | {load_scenario().agent.budget} |" in read("scenarios.md")
-    columns = [*STEP_COLUMNS, *run_scenario("sussman").summary]
+    columns = [*StepRow.__annotations__, *run_scenario("sussman").summary]
     assert [name for name in columns if f"`{name}`" not in read("files.md")] == []
 
 

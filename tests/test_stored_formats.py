@@ -10,7 +10,7 @@ import pytest
 
 from mesa_hunch.scenarios import load_scenario, run_scenario
 from mesa_hunch.scenarios.files import scenario_toml
-from mesa_hunch.scenarios.run_reader import RunLog
+from mesa_hunch.scenarios.log.reader import RunLog
 
 FORMATS = sorted((Path(__file__).parent / "fixtures").glob("format-*"))
 each_format = pytest.mark.parametrize("folder", FORMATS, ids=lambda folder: folder.name)
@@ -49,7 +49,7 @@ def test_a_run_opens_with_every_question(folder, name, hunch, tmp_path):
     decisions = list(map(json.loads, (run / "decisions.jsonl").read_text().splitlines()))
     assert {"belief", "proof", "guess"} <= {one["source"] for one in decisions}
     for step in {one["step"] for one in decisions}:
-        minds = RunLog(run).playhead(step).step.agents
+        minds = RunLog(run).step(step).agents
         read = [(mind.name, one.formula, one.answer) for mind in minds for one in mind.questions]
         assert read == [
             (one["agent"], one["formula"], one["answer"])

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from ..reasoning.errors import InputError
-from ..scenarios.run_reader import RunLog
+from ..scenarios.log.reader import RunLog
 
 if TYPE_CHECKING:
     from ..scenarios.runs import Run

@@ -18,7 +18,7 @@ from ..files import DEFAULT_SCENARIO, ScenarioSource, load_scenario
 from ..model import name_of
 from ..overrides import full_key
 from ..schema import Scenario
-from ..setup import Cast
+from ..setup import Setup
 from .bootstrap import FEWEST_SEEDS
 from .trial import MEASURES, TIMES
 from .user_code import UserCode
@@ -130,7 +130,7 @@ class Experiment:
             name: load_scenario(self.scenario, {"agent.strategy": strategy, **changes})
             for name, strategy in self.strategies.items()
         }
-        Cast(next(iter(scenarios.values())))
+        Setup(next(iter(scenarios.values())))
         return Cell({self._heading(key): _label(one) for key, one in varied.items()}, scenarios)
 
     def _heading(self, key: str) -> str:

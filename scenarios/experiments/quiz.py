@@ -16,8 +16,8 @@ from ...reasoning.logic.laws import Laws
 from ...reasoning.randomness import derive_seed, stream
 from ...reasoning.reasoners import REASONERS
 from ..kinds import importing_from
+from ..log.metrics import Report, Scored
 from ..model import HunchModel, Observer, name_of
-from ..reports import Report, Scored
 from ..schema import Scenario
 from .trial import played
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from time import perf_counter
 from typing import Any
 
+from ..log.metrics import ratio
 from ..model import HunchModel, Observer
-from ..reports import ratio
 from ..schema import Scenario
 
 _COPIED = (

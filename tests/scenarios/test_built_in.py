@@ -5,7 +5,7 @@ from statistics import mean
 import pytest
 
 from mesa_hunch.scenarios import HunchModel, Observer, built_in_scenarios, run_scenario
-from mesa_hunch.scenarios.events import EventRecorder
+from mesa_hunch.scenarios.log.recorder import Recorder
 
 
 def summaries(name, seeds, **settings):
@@ -92,10 +92,10 @@ def test_in_liar_trust_in_the_liar_falls_below_trust_in_the_others():
 
 
 def test_in_briefing_each_reading_is_logged_and_scored():
-    recorder = EventRecorder()
-    run = run_scenario("briefing", free_english=False, observers=[recorder]).summary
-    steps = [event for event in recorder.events if event["type"] == "step"]
-    readings = {one["sentence"]: one for step in steps for one in step["agents"][0]["readings"]}
+    events = []
+    run = run_scenario("briefing", free_english=False, observers=[Recorder(events.append)]).summary
+    steps = [event for event in events if event.type == "step"]
+    readings = {one.sentence: vars(one) for step in steps for one in step.agents[0].readings}
     assert run["solved"]
     assert (readings["B is on A."]["reading"], readings["B is on A."]["right"]) == ("on(B,A)", True)
     assert readings["Put A on D."]["kind"] == "command"
@@ -104,11 +104,11 @@ def test_in_briefing_each_reading_is_logged_and_scored():
 
 
 def test_a_misreading_is_scored_as_wrong():
-    recorder = EventRecorder()
+    events = []
     told = [{"text": "A is on B", "means": "on(B,A)"}, "A is on the table"]
     scenario = {"world": {"start": [["A", "B"]], "goal": "none"}, "briefing": told}
-    run_scenario(scenario, observers=[recorder])
-    assert [one["right"] for one in recorder.events[1]["agents"][0]["readings"]] == [False, True]
+    run_scenario(scenario, observers=[Recorder(events.append)])
+    assert [one.right for one in events[1].agents[0].readings] == [False, True]
 
 
 def test_a_slow_look_keeps_the_agent_busy():

@@ -14,8 +14,9 @@ from switches import Switches, p, q, r, s
 
 from mesa_hunch.reasoning import Atom, InputError, Laws
 from mesa_hunch.scenarios import HunchModel, Run, run_scenario
-from mesa_hunch.scenarios.events import EventRecorder
-from mesa_hunch.scenarios.views import goal_scene
+from mesa_hunch.scenarios.log.recorder import Recorder
+from mesa_hunch.scenarios.log.scenes import goal_scene
+from mesa_hunch.scenarios.log.schema import to_line
 from mesa_hunch.ui import draw_accuracy, draw_beliefs, draw_scene, draw_world, save_gif
 from mesa_hunch.ui.drawing.style import STYLES
 from mesa_hunch.worlds import Costs, Opinion, Opinions, Rules, Scene, Shape
@@ -91,7 +92,10 @@ def test_a_believed_block_is_marked_wrong_exactly_when_it_is(eventful):
 
 
 def test_drawing_changes_nothing_in_the_run():
-    plain, drawn = HunchModel("fog", seed=2), HunchModel("fog", seed=2, observers=[EventRecorder()])
+    plain, drawn = (
+        HunchModel("fog", seed=2),
+        HunchModel("fog", seed=2, observers=[Recorder(to_line)]),
+    )
     plain.run_model()
     while drawn.running:
         drawn.believed_scene()
@@ -99,10 +103,8 @@ def test_drawing_changes_nothing_in_the_run():
     assert drawn.summary() == plain.summary()
 
 
-def test_a_large_team_is_drawn_without_inference():
-    recorder = EventRecorder()
-    run_scenario("fog", observers=[recorder], steps=1, sight=0.0, **{"team.size": 13})
-    start, step, _ = recorder.events
+def test_a_large_team_is_drawn_without_inference(save_run):
+    start, step, _ = save_run("fog", steps=1, sight=0.0, **{"team.size": 13}).events
     assert start["scenes_inferred"] is False
     for mind in step["agents"]:
         notes = {shape["note"] for shape in mind["scene"]["shapes"] if "note" in shape}

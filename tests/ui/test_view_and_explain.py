@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from mesa_hunch.scenarios.run_reader import RunLog
+from mesa_hunch.scenarios.log.reader import RunLog
 
 
 @pytest.fixture

@@ -20,10 +20,11 @@ def explain(
 ) -> None:
     """Tell why the agents acted as they did in a step; without --step, sum up the run."""
     from ...reasoning.errors import InputError
-    from ...scenarios.run_reader import RunLog
-    from ..text.explanation import overview, step_json, step_story
+    from ...scenarios.log.reader import RunLog, pick_agent
+    from ..text.explanation import overview, step_json, step_text
 
     log = RunLog(run)
+    pick_agent(agent, log.names)
     if step is None:
         if as_json or beliefs:
             raise InputError(
@@ -33,6 +34,6 @@ def explain(
     elif as_json:
         return say_json(step_json(log, step, agent))
     else:
-        lines = step_story(log, step, agent, beliefs)
+        lines = step_text(log, step, agent, beliefs)
     # A line break in a user's text must not pass for a line of ours.
     say("\n".join(line.replace("\n", "\\n") for line in lines))

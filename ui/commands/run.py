@@ -39,7 +39,7 @@ def run(
     from ...scenarios.overrides import read_value
     from ...scenarios.runs import folder_name, run_scenario
     from ..replay.files import save_pictures
-    from ..text.progress import Narrator, say_summary
+    from ..text.progress import StepPrinter, say_summary
 
     flags = {"seed": seed, "steps": steps, "strategy": strategy, "guesser": guesser}
     flags |= {"reasoner": reasoner, "budget": budget and read_value(budget)}
@@ -50,8 +50,8 @@ def run(
             raise InputError("--out has nothing to hold with --no-logs")
         folder = new_folder(out, folder_name(spec)) if logs else None
         try:
-            with Narrator(tells_steps=not quiet) as narrator:
-                finished = run_scenario(spec, out=folder, observers=[narrator])
+            with StepPrinter(tells_steps=not quiet) as printer:
+                finished = run_scenario(spec, out=folder, observers=[printer])
             if folder:
                 save_pictures(folder)
         except KeyboardInterrupt:

@@ -30,12 +30,12 @@ def view(
 ) -> None:
     """Open a run's replay page, and build it from the log if it is missing."""
     from ...reasoning.errors import InputError
-    from ...scenarios.run_reader import RunLog
+    from ...scenarios.log.reader import RunLog, pick_agent
     from ..replay.files import replay_page
     from ..replay.page import Replay
 
     log = RunLog(run)
-    log.rank(agent)
+    pick_agent(agent, log.names)
     if gif is not None:
         if other or out or step is not None:
             raise InputError("a GIF shows one whole run: give no second run, --out or --step")

@@ -13,13 +13,15 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from ...reasoning.errors import InputError
+from ...scenarios.log.reader import RunState, pick_agent
 from ...worlds.scene import Scene
 from ..saving import RunSource, open_run, unused, write_whole
 from ..text import wording
 from .plots import add_legend, draw_scene
 from .style import common_size
 
-_LAST_FRAME_BEATS = 4
+# The last frame stays for as long as this many steps.
+_LAST_FRAME_STEPS = 4
 
 
 class _Slide(NamedTuple):
@@ -39,23 +41,21 @@ def save_gif(
     if seconds_per_step <= 0 or max_frames < 1:
         raise InputError("seconds_per_step and max_frames must be above 0")
     log, path = open_run(run), unused(path)
-    rank, goal = log.rank(agent), log.start.goal_scene
-    name, slides = log.start.agents[rank].name, []
-    for step in log.steps():
-        deed = wording.deed(mind := step.agents[rank])
-        caption = " ".join((f"Step {step.step}:", name, *deed.formulas, deed.remark))
+    name, goal = pick_agent(agent, log.names), log.start.goal_scene
+    state, slides = RunState(log.start), []
+    for step in log.steps(state):
+        action = wording.action_line(mind := state.agents[name])
+        caption = " ".join((f"Step {step.step}:", name, *action.formulas, action.remark))
         slides.append(_Slide(caption, (step.scene, mind.scene, goal)))
     if not slides:
         raise InputError("this run stopped before its first step", log.folder)
     slides = slides[:: math.ceil(len(slides) / max_frames)]
-    if log.end:
-        slides.append(
-            _Slide(wording.ending(log.end), (log.end.scene, log.end.believed[name], goal))
-        )
+    if end := state.end:
+        slides.append(_Slide(wording.ending(end), (end.scene, end.believed[name], goal)))
     size = common_size(scene for slide in slides for scene in slide.scenes)
     first, *rest = (_image(slide, name, size) for slide in slides)
-    beats = [1] * len(rest) + [_LAST_FRAME_BEATS]
-    durations = [round(1000 * seconds_per_step * beat) for beat in beats]
+    lengths = [1] * len(rest) + [_LAST_FRAME_STEPS]
+    durations = [round(1000 * seconds_per_step * length) for length in lengths]
     gif = BytesIO()
     first.save(gif, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
     return write_whole(path, gif.getvalue())

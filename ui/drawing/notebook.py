@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from html import escape
 from typing import TYPE_CHECKING, Any
 
-from ...scenarios.run_reader import RunLog
+from ...scenarios.log.reader import RunLog
 from ...worlds.scene import Scene
 from .style import common_size
 from .svg import scene_svg
@@ -19,7 +19,7 @@ _FIGURES = ("solved", "steps", "cost", "moves", "failed_moves", "looks", "covera
 
 
 def model_html(model: HunchModel) -> str:
-    from ...scenarios.views import goal_scene
+    from ...scenarios.log.scenes import goal_scene
 
     scenes = {
         "The world": model.world.scene(),
@@ -32,7 +32,7 @@ def model_html(model: HunchModel) -> str:
 def run_html(run: Run) -> str:
     if run.folder is None:
         return _html(run.summary, {})
-    last = RunLog(run.folder).playhead()
+    last = RunLog(run.folder).state()
     scenes = {"At the start": last.start.scene, "At the end": last.world_scene}
     return _html(run.summary, scenes | {"The goal": last.start.goal_scene})
 

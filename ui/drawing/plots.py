@@ -15,11 +15,13 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from matplotlib.transforms import Affine2D
 
 from ...reasoning.errors import InputError
+from ...scenarios.log.metrics import Accuracy, Chart
+from ...scenarios.log.reader import pick_agent
 from ...worlds.scene import Scene
 from ...worlds.world import World
-from ..accuracy import Accuracy, Chart
 from ..saving import RunSource, open_run
-from .style import STYLES, Outline, Text, primitives, view_box
+from ..text import wording
+from .style import CURVE_STYLES, STYLES, Outline, Text, primitives, view_box
 
 if TYPE_CHECKING:
     from ...scenarios.model import HunchModel
@@ -51,7 +53,7 @@ def draw_world(
     """Draw a world or a model as it is now, or a saved run at a step: by default, at its end."""
     if _is_running(source, step):
         return draw_scene(cast(World, getattr(source, "world", source)).scene(), ax)
-    return draw_scene(open_run(cast("RunSource", source)).playhead(step).world_scene, ax)
+    return draw_scene(open_run(cast("RunSource", source)).state(step).world_scene, ax)
 
 
 def draw_beliefs(
@@ -67,7 +69,7 @@ def draw_beliefs(
         scene = cast("HunchModel", source).believed_scene(agent)
     else:
         log = open_run(cast("RunSource", source))
-        scene = log.playhead(step).believed_scene(log.rank(agent))
+        scene = log.state(step).believed_scene(pick_agent(agent, log.names))
     if scene is None:
         raise InputError("this run stopped before its first step")
     ax = draw_scene(scene, ax)
@@ -78,7 +80,7 @@ def draw_beliefs(
 
 def draw_accuracy(run: RunSource, ax: Axes | None = None, *, probes: bool = False) -> Axes:
     """Draw accuracy so far by source, and coverage, for plans' questions or for the probes."""
-    accuracy = Accuracy(open_run(run).steps())
+    accuracy = open_run(run).state().accuracy
     chart = accuracy.probes if probes else accuracy.questions
     return _draw_chart(chart, accuracy.last_step, ax or _current_axes())
 
@@ -111,19 +113,13 @@ def add_legend(ax: Axes) -> None:
 def _draw_chart(chart: Chart, last_step: int, ax: Axes) -> Axes:
     for curve in chart.curves.values():
         if curve.so_far:
-            label = f"{curve.name} {curve.share} ({curve.part:,}/{curve.whole:,})"
-            style = {"color": curve.pen.colour, **_line(2, curve.pen.dashes)}
-            ax.plot(
-                *zip(*curve.so_far, strict=True),
-                label=label,
-                marker="o",
-                markevery=[-1],
-                markersize=4,
-                **style,
-            )
+            label = f"{curve.name} {wording.share(curve)} ({curve.part:,}/{curve.whole:,})"
+            colour, dashes = CURVE_STYLES[curve.name]
+            style = {"marker": "o", "markevery": [-1], "markersize": 4, **_line(2, dashes)}
+            ax.plot(*zip(*curve.so_far, strict=True), label=label, color=colour, **style)
     guesses = chart.curves["guess"]
     if 0 < len(guesses.each_step) <= _MOST_DOTS:
-        dots = {"s": 14, "color": guesses.pen.colour, "alpha": 0.4, "linewidths": 0}
+        dots = {"s": 14, "color": CURVE_STYLES["guess"].colour, "alpha": 0.4, "linewidths": 0}
         ax.scatter(*zip(*guesses.each_step, strict=True), label="guesses of one step", **dots)
     ax.set(title=chart.title, xlabel="step", ylabel="accuracy so far", ylim=(-0.03, 1.04))
     ax.set_xlim(0.5, max(last_step, 1) * 1.01 + 0.5)

@@ -33,6 +33,21 @@ STYLES: dict[Status, Style] = {
 }
 
 
+class LineStyle(NamedTuple):
+    """How a curve is drawn. Dashes, in line widths, tell the curves apart without colour."""
+
+    colour: str
+    dashes: tuple[float, ...] = ()
+
+
+CURVE_STYLES = {
+    "belief": LineStyle("#17866b", (5, 1.5, 1, 1.5)),
+    "proof": LineStyle("#2563b0"),
+    "guess": LineStyle("#cf7f00", (3, 1.5)),
+    "coverage": LineStyle("#7c8594", (1, 2)),
+}
+
+
 class Outline(NamedTuple):
     x: float
     y: float

@@ -77,6 +77,6 @@ def Page() -> None:
 
 
 def _about(model: LiveModel) -> str:
-    start = model.latest.playhead.start
+    start = model.latest.start
     running = f"{start.scenario}, seed {start.seed}: {setup(start.agents[0])}"
     return f"{running}. Reset applies a change of the controls."

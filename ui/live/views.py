@@ -10,70 +10,81 @@ from typing import Any
 import solara
 from mesa.visualization.utils import update_counter
 
-from ...scenarios.events import Event, EventRecorder
 from ...scenarios.files import DEFAULT_SCENARIO, ScenarioSource
+from ...scenarios.log.reader import RunState, read_start
+from ...scenarios.log.recorder import Recorder
+from ...scenarios.log.schema import Event, StartEvent, to_line
 from ...scenarios.model import HunchModel
-from ...scenarios.records import Step
-from ...scenarios.run_reader import Playhead
-from ..accuracy import Accuracy
 from ..replay.panels import panels, web_text
 
 _followed = solara.reactive("")
 
 
-class _LatestStep(EventRecorder):
-    """Keeps the step in view and the accuracy curves, and lets earlier steps go."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.accuracy = Accuracy()
-
-    def record(self, event: Event) -> None:
-        if event["type"] == "start":
-            self.playhead = Playhead.from_event(event)
-        elif isinstance(record := self.playhead.follow(event), Step):
-            self.accuracy.add(record)
-
-
 class LiveModel(HunchModel):
-    """A `HunchModel` that keeps what the views show. Keywords are settings."""
+    """A `HunchModel` that keeps what the views show.
+
+    Args:
+        source: The scenario, as for `load_scenario`.
+        **kwargs: As for `HunchModel`.
+    """
+
+    latest: RunState
+    """The latest step and the accuracy curves. Earlier steps are not kept."""
 
     def __init__(self, source: ScenarioSource = DEFAULT_SCENARIO, **kwargs: Any) -> None:
-        self.latest = _LatestStep()
-        observers = [self.latest, *kwargs.pop("observers", ())]
+        observers = [Recorder(self._follow), *kwargs.pop("observers", ())]
         super().__init__(source, observers=observers, **kwargs)
+
+    def _follow(self, event: Event) -> None:
+        """Read each event back from its line, so that the views show just what a replay would."""
+        line = to_line(event).encode()
+        if isinstance(event, StartEvent):
+            self.latest = RunState(read_start(line))
+        else:
+            self.latest.follow(line)
 
 
 @solara.component
 def WorldView(model: LiveModel) -> solara.Element:
-    """The true world, the world as the followed agent believes it, and the goal."""
+    """Show the true world, the world as the followed agent believes it, and the goal.
+
+    Args:
+        model: The model, which SolaraViz passes in.
+    """
     update_counter.get()
-    names, rank = [agent.name for agent in model.team], _rank(model)
-    html = panels().live_world(model.latest.playhead, rank)
+    names, name = [agent.name for agent in model.team], _followed_in(model)
+    html = panels().live_world(model.latest, name)
     if len(names) == 1:
         return _panel(html)
-    return _panel(html, solara.Select("Agent to follow", names, names[rank], _followed.set))
+    return _panel(html, solara.Select("Agent to follow", names, name, _followed.set))
 
 
 @solara.component
 def MindView(model: LiveModel) -> solara.Element:
-    """The followed agent's questions, with their proofs and evidence, and its mind."""
+    """Show the followed agent's questions, with their proofs and evidence, and its mind.
+
+    Args:
+        model: The model, which SolaraViz passes in.
+    """
     update_counter.get()
-    step, rank = model.latest.playhead.step, _rank(model)
-    return _panel(panels().live_mind(step and step.agents[rank]))
+    return _panel(panels().live_mind(model.latest.agents.get(_followed_in(model))))
 
 
 @solara.component
 def AccuracyView(model: LiveModel) -> solara.Element:
-    """Accuracy so far by source."""
+    """Show the accuracy so far of each source of answers.
+
+    Args:
+        model: The model, which SolaraViz passes in.
+    """
     update_counter.get()
     accuracy = model.latest.accuracy
     return _panel(panels().accuracy_card(accuracy, max(accuracy.last_step, 2)))
 
 
-def _rank(model: LiveModel) -> int:
-    followed = _followed.value
-    return next((rank for rank, agent in enumerate(model.team) if agent.name == followed), 0)
+def _followed_in(model: LiveModel) -> str:
+    names = [agent.name for agent in model.team]
+    return _followed.value if _followed.value in names else names[0]
 
 
 def _panel(html: str, *above: solara.Element) -> solara.Element:

@@ -8,19 +8,19 @@ from io import BytesIO
 from itertools import count
 from pathlib import Path
 
-from ...scenarios.run_reader import RunLog
+from ...scenarios.log.reader import RunLog
 from ..saving import write_whole
-from .page import Reel, Replay, page_html
+from .page import RenderedRun, Replay, page_html
 
 
 def save_pictures(folder: Path) -> None:
     """Write replay.html and accuracy.png."""
     from ..drawing.plots import accuracy_figure
 
-    reel = Reel(RunLog(folder))
-    write_whole(folder / "replay.html", page_html([reel]).encode())
+    run = RenderedRun(RunLog(folder))
+    write_whole(folder / "replay.html", page_html([run]).encode())
     image = BytesIO()
-    accuracy_figure(reel.accuracy).savefig(image, format="png")
+    accuracy_figure(run.state.accuracy).savefig(image, format="png")
     write_whole(folder / "accuracy.png", image.getvalue())
 
 

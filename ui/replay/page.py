@@ -14,18 +14,15 @@ from typing import Any, NamedTuple, TypeVar
 
 from markupsafe import escape
 
-from ...scenarios.records import Step
-from ...scenarios.run_reader import Playhead, RunLog
-from ...worlds.scene import Scene
-from ..accuracy import Accuracy
-from ..drawing.svg import scene_svg
+from ...scenarios.log.reader import RunLog, RunState
+from ...scenarios.log.schema import AgentRecord, StepEvent
 from ..saving import RunSource, open_run, unused, write_whole
 from ..text import wording
-from .panels import panels, templates, web_text
+from .panels import panels, picture, templates, web_text
 
 T = TypeVar("T")
 
-# Neighbouring steps are alike, so they pack well together; a few still unpack within a frame.
+# Neighbouring steps are alike and compress well together. This many still unpack without a lag.
 _CHUNK_STEPS = 16
 _CROWDED_SHAPES = 14
 
@@ -35,7 +32,9 @@ class Replay:
 
     def __init__(self, run: RunSource, other: RunSource | None = None) -> None:
         logs = [open_run(one) for one in (run, other) if one is not None]
-        self.html = page_html(list(map(Reel, logs)), None if other is None else _parting(*logs))
+        self.html = page_html(
+            list(map(RenderedRun, logs)), None if other is None else _divergence(*logs)
+        )
 
     def save(self, path: str | PathLike[str]) -> Path:
         """Write the page as a new file."""
@@ -46,7 +45,7 @@ class Replay:
         return f'<iframe {frame} srcdoc="{escape(self.html)}"></iframe>'
 
 
-class _Track:
+class _Frames:
     """The HTML of some of the page's slots at every step, in compressed chunks.
 
     Within a chunk, null stands for the same HTML as in the step before.
@@ -71,107 +70,101 @@ class _Track:
             self._frames = []
 
 
-class Reel:
-    """One run, drawn: a frame for each step, and one more for its end."""
+class RenderedRun:
+    """One run as HTML: a frame for each step, and one more for its end."""
 
     def __init__(self, log: RunLog) -> None:
-        self.name, self.start = log.folder.resolve().name, log.start
-        self.names = [member.name for member in log.start.agents]
-        self.accuracy = Accuracy()
+        self.name, self.names = log.folder.resolve().name, log.names
+        self.state = RunState(log.start)
         self.moments: list[tuple[str, int, str]] = []
-        self._shared, self._minds = _Track(), [_Track() for _ in self.names]
-        self._drawn: dict[tuple[int, str], tuple[object, str]] = {}
-        playhead = Playhead(log.start)
-        for step in log.steps(playhead):
+        self._shared, self._minds = _Frames(), {name: _Frames() for name in self.names}
+        self._cache: dict[tuple[str, str], tuple[object, str]] = {}
+        for step in log.steps(self.state):
             self._add_step(step)
-        self.end = log.end
-        self._add_end(playhead)
+        self._add_end()
 
     def to_json(self) -> dict[str, Any]:
-        tracks = {"shared": self._shared.chunks, "minds": [track.chunks for track in self._minds]}
-        return {"steps": self.accuracy.last_step, "agents": self.names, **tracks}
+        chunks = {
+            "shared": self._shared.chunks,
+            "minds": [one.chunks for one in self._minds.values()],
+        }
+        return {"steps": self.state.accuracy.last_step, "agents": self.names, **chunks}
 
-    def _add_step(self, step: Step) -> None:
+    def _add_step(self, step: StepEvent) -> None:
         draw = panels()
-        self.accuracy.add(step)
-        self._shared.add(self._shared_slots(step.scene, draw.team(step)))
-        for rank, mind in enumerate(step.agents):
+        self._shared.add(self._shared_slots(draw.team(step)))
+        for member, mind in zip(self.state.start.agents, step.agents, strict=True):
             self.moments += [(kind, step.step, mind.name) for kind in wording.moments(mind)]
-            slots = self._own_slots(rank, mind.scene, draw.headline(step, mind))
-            questions = self._if_new((rank, "questions"), draw.questions, mind.questions)
-            self._minds[rank].add(slots | {"questions": questions, "mind": draw.mind(mind)})
+            slots = self._own_slots(member, draw.headline(step, mind))
+            questions = self._cached((mind.name, "questions"), draw.questions, mind.questions)
+            self._minds[mind.name].add(slots | {"questions": questions, "mind": draw.mind(mind)})
 
-    def _if_new(self, slot: tuple[int, str], draw: Callable[[T], str], content: T) -> str:
-        """An agent that is waiting has the same picture and questions for many steps."""
-        if slot not in self._drawn or self._drawn[slot][0] != content:
-            self._drawn[slot] = content, draw(content)
-        return self._drawn[slot][1]
-
-    def _add_end(self, playhead: Playhead) -> None:
+    def _add_end(self) -> None:
         """A run that was cut short ends on the pictures of its last whole step."""
-        draw, end = panels(), self.end
-        scene = playhead.world_scene
-        self._shared.add(self._shared_slots(scene, draw.team_at_end(self.names, end)), last=True)
-        for rank, name in enumerate(self.names):
-            slots = self._own_slots(rank, playhead.believed_scene(rank), draw.closing(end))
-            slots |= {"questions": draw.no_more_steps(), "mind": draw.mind_at_end(name, end)}
-            self._minds[rank].add(slots, last=True)
+        draw, end = panels(), self.state.end
+        self._shared.add(self._shared_slots(draw.team_at_end(self.names, end)), last=True)
+        for member in self.state.start.agents:
+            slots = self._own_slots(member, draw.closing(end))
+            slots |= {"questions": draw.no_more_steps(), "mind": draw.mind_at_end(member.name, end)}
+            self._minds[member.name].add(slots, last=True)
 
-    def _shared_slots(self, scene: Scene | None, team: str) -> dict[str, str]:
-        charts = (self.accuracy.questions, self.accuracy.probes)
+    def _shared_slots(self, team: str) -> dict[str, str]:
+        charts = (self.state.accuracy.questions, self.state.accuracy.probes)
         scores = {chart.title: panels().score(chart) for chart in charts}
-        return {"world": _svg(scene), "team": team, **scores}
+        return {"world": picture(self.state.world_scene), "team": team, **scores}
 
-    def _own_slots(self, rank: int, believed: Scene | None, headline: str) -> dict[str, str]:
-        member = self.start.agents[rank]
+    def _own_slots(self, member: AgentRecord, headline: str) -> dict[str, str]:
         about = {"name": escape(member.name), "setup": escape(wording.setup(member))}
-        picture = self._if_new((rank, "believed"), _svg, believed)
-        return {**about, "believed": picture, "headline": headline}
+        scene = self.state.believed_scene(member.name)
+        believed = self._cached((member.name, "believed"), picture, scene)
+        return {**about, "believed": believed, "headline": headline}
+
+    def _cached(self, slot: tuple[str, str], draw: Callable[[T], str], content: T) -> str:
+        """Draw only what changed. A waiting agent keeps its picture and questions for long."""
+        if slot not in self._cache or self._cache[slot][0] != content:
+            self._cache[slot] = content, draw(content)
+        return self._cache[slot][1]
 
 
-def _svg(scene: Scene | None) -> str:
-    return scene_svg(scene) if scene else ""
-
-
-class _Parting(NamedTuple):
+class _Divergence(NamedTuple):
     step: int | None
     how: str
 
 
-def _parting(one: RunLog, other: RunLog) -> _Parting:
+def _divergence(one: RunLog, other: RunLog) -> _Divergence:
     """The first step at which the runs act differently, or their worlds differ."""
     if (one.start.state, one.start.goal) != (other.start.state, other.start.goal):
-        return _Parting(1, "they start from different worlds or goals.")
+        return _Divergence(1, "they start from different worlds or goals.")
     for number, (first, second) in enumerate(zip_longest(one.steps(), other.steps()), 1):
         if first is None or second is None:
-            return _Parting(number, f"{'B' if first else 'A'} has stopped.")
+            return _Divergence(number, f"{'B' if first else 'A'} has stopped.")
         if found := wording.differences(first, second):
             more = f"; {len(found) - 2} more differ" if len(found) > 2 else ""
-            return _Parting(number, f"{'; '.join(found[:2])}{more}.")
-    return _Parting(None, "The runs never part: they take the same actions at every step.")
+            return _Divergence(number, f"{'; '.join(found[:2])}{more}.")
+    return _Divergence(None, "The runs never part: they take the same actions at every step.")
 
 
-def page_html(reels: list[Reel], parting: _Parting | None = None) -> str:
-    names = dict.fromkeys(name for reel in reels for name in reel.names)
+def page_html(runs: list[RenderedRun], parting: _Divergence | None = None) -> str:
+    names = dict.fromkeys(name for run in runs for name in run.names)
     ranks = {name: rank for rank, name in enumerate(names)}
-    found = {(kind, step, ranks[name]) for reel in reels for kind, step, name in reel.moments}
+    found = {(kind, step, ranks[name]) for run in runs for kind, step, name in run.moments}
     moments = {kind: sorted(one[1:] for one in found if one[0] == kind) for kind in wording.MOMENTS}
     ticks = {kind: sorted({step for step, _ in places}) for kind, places in moments.items()}
-    span = max(reel.accuracy.last_step for reel in reels)
+    span = max(run.state.accuracy.last_step for run in runs)
     data = {"span": span, "chunk": _CHUNK_STEPS, "agents": list(ranks), "moments": moments}
     script = web_text("replay.js")
     return (
         templates()
         .get_template("replay.html")
         .render(
-            title=" and ".join(dict.fromkeys(reel.start.scenario for reel in reels)),
-            reels=reels,
+            title=" and ".join(dict.fromkeys(run.state.start.scenario for run in runs)),
+            runs=runs,
             agents=list(ranks),
             span=span,
             parting=parting,
             ticks=ticks | {"parting": [parting.step] if parting and parting.step else []},
-            crowded=any(len(reel.start.scene.shapes) > _CROWDED_SHAPES for reel in reels),
-            data=data | {"runs": [reel.to_json() for reel in reels]},
+            crowded=any(len(run.state.start.scene.shapes) > _CROWDED_SHAPES for run in runs),
+            data=data | {"runs": [run.to_json() for run in runs]},
             styles=web_text("panels.css") + web_text("replay.css"),
             script=script,
             script_hash=b64encode(sha256(script.encode()).digest()).decode(),

@@ -11,7 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from ...worlds.scene import Scene, Shape
-from ..drawing.style import STYLES, common_size
+from ..drawing.style import CURVE_STYLES, STYLES, common_size
 from ..drawing.svg import scene_svg
 from ..text import wording
 
@@ -19,7 +19,7 @@ WEB = Path(__file__).parent
 _MOST_POINTS = 400
 
 
-def _picture(scene: Scene | None, size: tuple[float, float] | None = None) -> Markup:
+def picture(scene: Scene | None, size: tuple[float, float] | None = None) -> Markup:
     return Markup("" if scene is None else scene_svg(scene, size))
 
 
@@ -35,9 +35,7 @@ def _code(formula: str) -> str:
 
 def _swatches() -> dict[str, Markup]:
     shapes = (Shape("rect", 0.05, 0.05, 1.3, 1, "", status) for status in STYLES)
-    return {
-        one.status: _picture(Scene(1.5, 1.15, [one])) for one in shapes if one.status != "plain"
-    }
+    return {one.status: picture(Scene(1.5, 1.15, [one])) for one in shapes if one.status != "plain"}
 
 
 def _points(points: list[tuple[int, float]], span: int) -> list[str]:
@@ -55,8 +53,8 @@ def templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(wording=wording, picture=_picture, common_size=common_size)
-    environment.globals.update(swatches=_swatches(), points=_points)
+    environment.globals.update(wording=wording, picture=picture, common_size=common_size)
+    environment.globals.update(swatches=_swatches(), points=_points, curve_styles=CURVE_STYLES)
     environment.filters.update(percent="{:.0%}".format, clip=wording.clip, codes=_codes)
     return environment
 

@@ -10,9 +10,9 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from ...reasoning.provers.proofs import proof_lines
-from ...scenarios.records import Mind, Question, Step
-from ...scenarios.run_reader import RunLog
-from ..accuracy import Accuracy
+from ...scenarios.log.metrics import Accuracy
+from ...scenarios.log.reader import RunLog, RunState
+from ...scenarios.log.schema import AgentStep, QuestionRecord, StepEvent
 from . import wording
 
 _MOST_ROWS = 60
@@ -22,9 +22,10 @@ _MOST_LISTED = 12
 def overview(log: RunLog, agent: str | None) -> Iterator[str]:
     """Who ran, what they did at each step, how accurate they were, and where to look next."""
     start, accuracy, rows = log.start, Accuracy(), []
-    members = start.agents if agent is None else [start.agents[log.rank(agent)]]
+    state = RunState(start)
+    members = [member for member in start.agents if agent in (None, member.name)]
     moments: dict[str, dict[int, str]] = {kind: {} for kind in wording.MOMENTS}
-    for step in log.steps():
+    for step in log.steps(state):
         step = _only(step, agent)
         accuracy.add(step)
         rows += [f"{step.step:>5}  {happening}" for happening in step.happenings]
@@ -39,25 +40,24 @@ def overview(log: RunLog, agent: str | None) -> Iterator[str]:
     yield from ("", " step", *rows[:_MOST_ROWS]) if rows else ()
     yield from _more(len(rows) - _MOST_ROWS, "line")
     yield ""
-    if log.end:
-        yield f"{wording.ending(log.end)}. {wording.effort(log.end)}."
+    if state.end:
+        yield f"{wording.ending(state.end)}. {wording.effort(state.end)}."
     else:
         yield f"{wording.ending(None)}, after {wording.counted(accuracy.last_step, 'whole step')}."
     for chart in accuracy.charts:
         curves = (curve for curve in chart.curves.values() if curve.whole)
-        scores = [f"{one.name} {one.share} ({one.part}/{one.whole})" for one in curves]
+        scores = [f"{one.name} {wording.share(one)} ({one.part}/{one.whole})" for one in curves]
         yield f"{chart.title}: {', '.join(scores) or 'none'}"
     yield from _pointers(log, moments, accuracy.last_step)
 
 
-def step_story(log: RunLog, number: int, agent: str | None, everything: bool) -> Iterator[str]:
+def step_text(log: RunLog, number: int, agent: str | None, everything: bool) -> Iterator[str]:
     """Why each agent, or the one named, acted as it did."""
-    log.rank(agent)
     step = _only(log.step(number), agent)
     yield f"{log.start.scenario}, seed {log.start.seed}, step {number}"
     yield from (f"Before it, {happening}." for happening in step.happenings)
     for mind in step.agents:
-        yield from ("", _text(wording.deed(mind)))
+        yield from ("", _text(wording.action_line(mind)))
         for section in wording.sections(mind):
             if everything or not section.folded:
                 yield f"  {section.title}"
@@ -70,14 +70,13 @@ def step_story(log: RunLog, number: int, agent: str | None, everything: bool) ->
 
 def step_json(log: RunLog, number: int, agent: str | None) -> dict[str, Any]:
     """The step as it was logged, with each agent's beliefs in full and without the pictures."""
-    log.rank(agent)
     pictures = {"type": True, "scene": True, "agents": {"__all__": {"scene"}}}
-    return TypeAdapter(Step).dump_python(
+    return TypeAdapter(StepEvent).dump_python(
         _only(log.step(number), agent), mode="json", exclude=pictures
     )
 
 
-def _only(step: Step, agent: str | None) -> Step:
+def _only(step: StepEvent, agent: str | None) -> StepEvent:
     return replace(step, agents=[mind for mind in step.agents if agent in (None, mind.name)])
 
 
@@ -85,7 +84,7 @@ def _more(count: int, noun: str) -> list[str]:
     return [f"  ... and {wording.counted(count, f'more {noun}')}"] if count > 0 else []
 
 
-def _row(step: Step, mind: Mind) -> str:
+def _row(step: StepEvent, mind: AgentStep) -> str:
     sources = [question.source for question in mind.questions]
     verbs = {"proof": "proved", "guess": "guessed", "none": "unanswered"}
     counts = [f"{sources.count(one)} {verb}" for one, verb in verbs.items() if one in sources]
@@ -112,14 +111,14 @@ def _text(line: wording.Line) -> str:
     return f"{said} - {line.remark}" if line.remark else said
 
 
-def _verdict(question: Question) -> str:
+def _verdict(question: QuestionRecord) -> str:
     asked = f"{wording.clip(question.formula)}?  {wording.word(question.answer)}"
     mark = "right" if question.right else "WRONG"
     return asked if question.answer is None else f"{asked}, by {question.source}: {mark}"
 
 
-def _reasons(question: Question) -> Iterator[str]:
-    yield from wording.account(question)
+def _reasons(question: QuestionRecord) -> Iterator[str]:
+    yield from wording.how_answered(question)
     if question.proof:
         yield from map(wording.clip, proof_lines(question.proof))
     if question.evidence:

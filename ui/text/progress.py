@@ -6,8 +6,8 @@ import shlex
 from pathlib import Path
 from typing import Any, Self
 
+from ...scenarios.log.metrics import Report
 from ...scenarios.model import HunchModel, Observer
-from ...scenarios.reports import Report
 from ..terminal import plain, progress_bar, say, say_table
 from .wording import VERDICTS, counted
 
@@ -15,7 +15,7 @@ from .wording import VERDICTS, counted
 _MOST_LINES = 60
 
 
-class Narrator(Observer):
+class StepPrinter(Observer):
     """Writes to standard error. Use it in a `with` block."""
 
     def __init__(self, tells_steps: bool = True) -> None:

@@ -5,7 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from ...scenarios.records import End, Member, Message, Mind, Question, Reading, Step
+from ...scenarios.log.metrics import Curve
+from ...scenarios.log.schema import (
+    AgentRecord,
+    AgentStep,
+    EndEvent,
+    MessageRecord,
+    QuestionRecord,
+    ReadingRecord,
+    StepEvent,
+)
 
 Tone = Literal["", "good", "bad", "faint"]
 
@@ -29,6 +38,11 @@ _OUTCOMES = {
     "undetermined": "showed that the beliefs do not settle it",
     "timeout": "ran out of budget",
     "inconsistent": "found that the beliefs contradict each other",
+}
+# Any other field of a question is told as "Name: value."
+_WORDED_FIELDS = {
+    *("formula", "answer", "source", "outcome", "confidence", "work", "truth", "intention"),
+    *("proof", "guess", "evidence"),
 }
 _VERBS = {"tell": "told", "ask": "asked", "request": "requested", "unsure": "unsure of"}
 
@@ -68,12 +82,20 @@ def word(value: bool | None) -> str:
     return {True: "true", False: "false", None: "no answer"}[value]
 
 
-def setup(member: Member) -> str:
+def share(curve: Curve) -> str:
+    """The curve's last value. Only a perfect score reads 100%."""
+    if not curve.whole:
+        return "–"
+    text = f"{curve.part / curve.whole:.0%}"
+    return ">99%" if text == "100%" and curve.part < curve.whole else text
+
+
+def setup(member: AgentRecord) -> str:
     budget = "no budget" if member.budget is None else f"budget {member.budget:,}"
     return f"{member.strategy}, {member.guesser} guesser, {budget}"
 
 
-def ending(end: End | None) -> str:
+def ending(end: EndEvent | None) -> str:
     if end is None:
         return "The log stops before the run's end"
     summary = end.summary
@@ -82,14 +104,14 @@ def ending(end: End | None) -> str:
     return f"{VERDICTS[summary['solved']]}: {steps}{limit}, cost {summary['cost']:.2f}"
 
 
-def effort(end: End) -> str:
+def effort(end: EndEvent) -> str:
     summary, fewest = end.summary, end.summary["optimal_moves"]
     moves = counted(summary["moves"], "move") + (f" (fewest possible: {fewest})" if fewest else "")
     failures = counted(summary["failed_moves"], "failed move")
     return f"{moves}, {failures}, {counted(summary['looks'], 'look')}"
 
 
-def deed(mind: Mind) -> Line:
+def action_line(mind: AgentStep) -> Line:
     """What the agent did, and what came of it."""
     if mind.action is None:
         return Line(
@@ -101,13 +123,13 @@ def deed(mind: Mind) -> Line:
     return Line(mind.name, action, f"failed: {result.note}" if result.note else "failed", "bad")
 
 
-def question_moments(question: Question) -> list[str]:
+def question_moments(question: QuestionRecord) -> list[str]:
     """Which of `MOMENTS` the question is."""
     wrong = question.source == "guess" and not question.right
     return ["wrong"] * wrong + ["timeout"] * (question.outcome == "timeout")
 
 
-def moments(mind: Mind) -> list[str]:
+def moments(mind: AgentStep) -> list[str]:
     """Which of `MOMENTS` happened to the agent in this step."""
     found = {kind for question in mind.questions for kind in question_moments(question)}
     if mind.result and not mind.result.succeeded:
@@ -115,7 +137,7 @@ def moments(mind: Mind) -> list[str]:
     return [kind for kind in MOMENTS if kind in found]
 
 
-def differences(one: Step, other: Step) -> list[str]:
+def differences(one: StepEvent, other: StepEvent) -> list[str]:
     """How the same step of two runs differs in what was done, or else in the world."""
     actions = {mind.name: mind.action for mind in other.agents}
     found = [
@@ -126,7 +148,7 @@ def differences(one: Step, other: Step) -> list[str]:
     return found or ["the worlds differ"] * (one.scene != other.scene)
 
 
-def account(question: Question) -> list[str]:
+def how_answered(question: QuestionRecord) -> list[str]:
     """How the question was answered, in sentences."""
     told = []
     if question.source == "belief":
@@ -138,8 +160,9 @@ def account(question: Question) -> list[str]:
     if guess := question.guess:
         said = f"The guesser said {word(guess.answer)}, with confidence {guess.confidence:.0%}"
         told.append(said + ("." if question.source == "guess" else ", which was not taken."))
-    if question.why:
-        told.append(f"Why: {question.why}.")
+    for name, value in vars(question).items():
+        if name not in _WORDED_FIELDS and value is not None:
+            told.append(f"{name.replace('_', ' ').capitalize()}: {value}.")
     truth = f"In truth it was {word(question.truth)}"
     if question.source == "proof" and not question.right:
         return [*told, f"{truth}: the proof rests on a false belief."]
@@ -147,7 +170,7 @@ def account(question: Question) -> list[str]:
     return [*told, f"{truth}{mark[question.right]}."]
 
 
-def sections(mind: Mind) -> list[Section]:
+def sections(mind: AgentStep) -> list[Section]:
     """The mind in the order of its cycle, without the parts that are empty."""
     trust = [f"{name} {level:.0%}" for name, level in mind.trust.items()]
     seen = mind.result.percepts if mind.result else []
@@ -180,13 +203,13 @@ def _grouped(title: str, pairs: Iterable[tuple[str, str]], tone: Tone = "") -> S
     return Section(title, lines, sum(map(len, groups.values())))
 
 
-def _gains(mind: Mind) -> Iterator[tuple[str, str]]:
+def _gains(mind: AgentStep) -> Iterator[tuple[str, str]]:
     for belief in mind.gained:
         trust = f" (trust {belief.trust:.0%})" if belief.trust < 1 else ""
         yield f"from {belief.source}{trust}", belief.formula
 
 
-def _losses(mind: Mind) -> Iterator[tuple[str, str]]:
+def _losses(mind: AgentStep) -> Iterator[tuple[str, str]]:
     for loss in mind.lost:
         reason = _LOSSES.get(loss.reason, loss.reason)
         if loss.reason == "conflict":
@@ -194,14 +217,14 @@ def _losses(mind: Mind) -> Iterator[tuple[str, str]]:
         yield f"from {loss.source}, {reason}", loss.formula
 
 
-def _desires(mind: Mind) -> Iterator[Line]:
+def _desires(mind: AgentStep) -> Iterator[Line]:
     for desire in mind.desires:
         terms = [f"priority {desire.priority:g}"] if desire.priority else []
         terms += [f"by step {desire.deadline}"] if desire.deadline else []
         yield Line("", (clip(desire.goal),), ", ".join(terms))
 
 
-def _intentions(mind: Mind) -> Iterator[Line]:
+def _intentions(mind: AgentStep) -> Iterator[Line]:
     for intention in mind.intentions:
         state = "suspended" if intention.suspended else "acting" if intention.acting else "waiting"
         tone: Tone = "" if intention.acting else "faint"
@@ -215,13 +238,13 @@ def _intentions(mind: Mind) -> Iterator[Line]:
         yield Line(note.event, (brief(note.goal),) * bool(note.goal), clip(note.detail), tone)
 
 
-def _messages(mind: Mind) -> Iterator[Line]:
-    def verb(message: Message) -> str:
+def _messages(mind: AgentStep) -> Iterator[Line]:
+    def verb(message: MessageRecord) -> str:
         return _VERBS.get(message.kind, message.kind)
 
     for message in mind.received:
         yield Line(f"from {message.sender}, {verb(message)}", (clip(message.content),))
-    alike: dict[tuple[str, str], list[Message]] = {}
+    alike: dict[tuple[str, str], list[MessageRecord]] = {}
     for message in mind.sent:
         alike.setdefault((verb(message), message.content), []).append(message)
     for (said, content), copies in alike.items():
@@ -230,7 +253,7 @@ def _messages(mind: Mind) -> Iterator[Line]:
         yield Line(f"to {receivers}, {said}", (clip(content),), lost and f"never reaches {lost}")
 
 
-def _reading(reading: Reading) -> Line:
+def _reading(reading: ReadingRecord) -> Line:
     mark = {True: "right", False: "wrong", None: ""}[reading.right]
     how = "not understood" if reading.reading is None else f"a {reading.kind}"
     score = f"score {reading.score:.2f}" if 0 < reading.score < 1 else ""

@@ -1,0 +1,284 @@
+"""Every figure about a run: for one step, for the whole run, and as curves over its steps.
+
+Answers are scored against the truth here. An agent never sees any of this.
+"""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ...reasoning.provers.verdicts import Outcome
+from ...reasoning.scores import Confusion
+from .schema import AnswerSummary, Decision, Marks, Scores, StepEvent, StepRow, logged_fields
+
+if TYPE_CHECKING:
+    from ...agents import Answer, BDIAgent
+    from ...agents.journal import Journal
+
+SOURCES = ("belief", "proof", "guess")
+_ACTIONS = ("moves", "failed_moves", "looks")
+_COSTS = (*_ACTIONS, "thinking", "guessing", "messages")
+_GOAL_ENDINGS = ("achieved", "restored", "given up", "dropped")
+
+
+def ratio(part: float, whole: float) -> float | None:
+    """None, not 0, where there is nothing to divide by."""
+    return round(part / whole, 6) if whole else None
+
+
+def accuracy(marks: Marks, source: str | None = None) -> tuple[int, int]:
+    """How many answers were right and how many were given, by one source or by all."""
+    counts = [marks[name] for name in SOURCES if name in marks and source in (None, name)]
+    return sum(right for right, _ in counts), sum(given for _, given in counts)
+
+
+def coverage(marks: Marks) -> tuple[int, int]:
+    """How many questions were answered, and how many were asked."""
+    return accuracy(marks)[1], sum(asked for _, asked in marks.values())
+
+
+class Scored(NamedTuple):
+    """An answer, the truth when it was given, and the goal that asked (None for a probe)."""
+
+    answer: Answer
+    truth: bool
+    intention: str | None = None
+
+    def decision(self) -> Decision:
+        """What the log keeps of it."""
+        return Decision(
+            **self.answer.to_json(),
+            truth=self.truth,
+            intention=self.intention,
+            why=self.answer.why or None,
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        return logged_fields(self.decision())
+
+
+class Tally:
+    """Answers counted against the truth. It takes the same room however many there are."""
+
+    def __init__(self, scored: Iterable[Scored] = ()) -> None:
+        self.outcomes: Counter[str | None] = Counter()
+        self._counts: Counter[tuple[Any, bool | None, bool]] = Counter()
+        self.add(scored)
+
+    def add(self, scored: Iterable[Scored]) -> None:
+        for answer, truth, _ in scored:
+            self.count(answer.source, answer.outcome, answer.value, truth)
+
+    def count(self, source: str, outcome: str | None, answer: bool | None, truth: bool) -> None:
+        self.outcomes[outcome] += 1
+        self._counts["none" if answer is None else source, answer, truth] += 1
+
+    @property
+    def unanswered(self) -> int:
+        return self.marks().get("none", (0, 0))[1]
+
+    def marks(self) -> Marks:
+        marks: Marks = {}
+        for (source, answer, truth), count in self._counts.items():
+            right, asked = marks.get(source, (0, 0))
+            marks[source] = right + count * bool(answer == truth), asked + count
+        return marks
+
+    def confusion(self, source: str | None = None) -> Confusion:
+        sources = SOURCES if source is None else [source]
+        cells = ((True, True), (True, False), (False, True), (False, False))
+        return Confusion(*(sum(self._counts[one, *cell] for one in sources) for cell in cells))
+
+    def to_json(self) -> AnswerSummary:
+        answered, asked = coverage(self.marks())
+        return {
+            "questions": asked,
+            "unanswered": self.unanswered,
+            "coverage": ratio(answered, asked),
+            **self._scores(),
+            "by_source": {source: self._scores(source) for source in SOURCES},
+            "outcomes": {outcome.value: self.outcomes[outcome] for outcome in Outcome},
+        }
+
+    def _scores(self, source: str | None = None) -> Scores:
+        right, answered = accuracy(self.marks(), source)
+        mcc = self.confusion(source).mcc
+        return {
+            "answered": answered,
+            "accuracy": ratio(right, answered),
+            "mcc": mcc and round(mcc, 6),
+        }
+
+
+@dataclass(slots=True)
+class Report:
+    """One agent in one step. The journal gains its result once the agents have acted."""
+
+    agent: BDIAgent
+    journal: Journal
+    beliefs: int
+    questions: list[Scored]
+    probes: list[Scored]
+
+    @property
+    def work(self) -> int:
+        return sum(one.answer.work for one in self.questions)
+
+    @property
+    def action_kind(self) -> str | None:
+        """moves, failed_moves or looks."""
+        action, result = self.journal.action, self.journal.result
+        if action is None or result is None:
+            return None
+        if action.kind == "look":
+            return "looks"
+        return "moves" if result.succeeded else "failed_moves"
+
+    def costs(self) -> dict[str, float]:
+        """What this step cost, by kind. Probes and upkeep are free."""
+        journal, prices = self.journal, self.agent.mental_state.rules.costs
+        guesses = sum(one.answer.guess is not None for one in self.questions)
+        costs = {
+            "thinking": self.work * prices.think,
+            "guessing": guesses * prices.guess,
+            "messages": len(journal.sent) * prices.message,
+        }
+        if journal.result and (kind := self.action_kind):
+            costs[kind] = journal.result.cost or 0.0
+        return costs
+
+    def row(self) -> StepRow:
+        """This step's row of steps.csv."""
+        journal, tally = self.journal, Tally(self.questions)
+        asked, probed = tally.marks(), Tally(self.probes).marks()
+        counts = Counter({source: count for source, (_, count) in asked.items()})
+        return {
+            "step": journal.step,
+            "agent": self.agent.name,
+            "beliefs": self.beliefs,
+            "questions": len(self.questions),
+            "believed": counts["belief"],
+            "proved": counts["proof"],
+            "guessed": counts["guess"],
+            "unanswered": counts["none"],
+            "timeouts": tally.outcomes[Outcome.TIMEOUT],
+            "undetermined": tally.outcomes[Outcome.UNDETERMINED],
+            "coverage": ratio(*coverage(asked)),
+            "accuracy": ratio(*accuracy(asked)),
+            "proof_accuracy": ratio(*accuracy(asked, "proof")),
+            "guess_accuracy": ratio(*accuracy(asked, "guess")),
+            "probes": len(self.probes),
+            "probe_coverage": ratio(*coverage(probed)),
+            "probe_accuracy": ratio(*accuracy(probed)),
+            "work": self.work,
+            "upkeep_work": journal.upkeep_work,
+            "action": None if journal.action is None else str(journal.action),
+            "succeeded": None if journal.result is None else journal.result.succeeded,
+            "messages": len(journal.sent),
+            "cost": round(sum(self.costs().values()), 6),
+        }
+
+
+class Totals:
+    """The sums over all steps and agents that summary.json reports."""
+
+    def __init__(self) -> None:
+        self.questions, self.probes = Tally(), Tally()
+        self.counts: Counter[str] = Counter()
+        self.costs: dict[str, float] = dict.fromkeys(_COSTS, 0.0)
+        self.agent_costs: defaultdict[str, float] = defaultdict(float)
+        self.last_ending: dict[str, str] = {}
+        """How each agent's latest goal ended."""
+
+    @property
+    def cost(self) -> float:
+        return round(sum(self.costs.values()), 6)
+
+    def add(self, report: Report) -> None:
+        journal, name, counts = report.journal, report.agent.name, self.counts
+        self.questions.add(report.questions)
+        self.probes.add(report.probes)
+        for kind, cost in report.costs().items():
+            self.costs[kind] += cost
+            self.agent_costs[name] += cost
+        if kind := report.action_kind:
+            counts[kind] += 1
+        counts["work"] += report.work
+        counts["upkeep_work"] += journal.upkeep_work
+        counts["messages"] += len(journal.sent)
+        for event, _, detail in journal.notes:
+            if event in _GOAL_ENDINGS:
+                counts[event] += 1
+                self.last_ending[name] = f"{event}: {detail}" if detail else event
+
+    def to_json(self) -> dict[str, Any]:
+        counted = (*_ACTIONS, "messages", "work", "upkeep_work")
+        return {
+            "cost": self.cost,
+            **{name: self.counts[name] for name in counted},
+            "cost_by_kind": {kind: round(cost, 6) for kind, cost in self.costs.items()},
+            **self.questions.to_json(),
+            "probes": self.probes.to_json(),
+            "goals": {name.replace(" ", "_"): self.counts[name] for name in _GOAL_ENDINGS},
+        }
+
+
+class Curve:
+    """One source's accuracy, or the coverage, as (step, share) points."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.part = self.whole = 0
+        self.so_far: list[tuple[int, float]] = []
+        self.each_step: list[tuple[int, float]] = []
+
+    def add(self, step: int, team: list[Marks]) -> None:
+        is_coverage = self.name == "coverage"
+        shares = [coverage(one) if is_coverage else accuracy(one, self.name) for one in team]
+        part, whole = map(sum, zip((0, 0), *shares, strict=True))
+        self.part += part
+        self.whole += whole
+        if whole:
+            self.each_step.append((step, part / whole))
+        if self.whole:
+            self.so_far.append((step, self.part / self.whole))
+
+
+class Chart:
+    """The curves for one kind of question, over the whole team."""
+
+    def __init__(self, title: str) -> None:
+        self.title = title
+        self.curves = {name: Curve(name) for name in (*SOURCES, "coverage")}
+
+    @property
+    def asked(self) -> int:
+        return self.curves["coverage"].whole
+
+    def add(self, step: int, team: list[Marks]) -> None:
+        for curve in self.curves.values():
+            curve.add(step, team)
+
+
+class Accuracy:
+    """The charts of a logged run. Probes have their own, since they are far easier."""
+
+    def __init__(self) -> None:
+        self.questions, self.probes = Chart("Questions from plans"), Chart("Probes")
+        self.last_step = 0
+
+    def add(self, step: StepEvent) -> None:
+        self.last_step, tally = step.step, Tally()
+        for agent in step.agents:
+            for one in agent.questions:
+                tally.count(one.source, one.outcome, one.answer, one.truth)
+        self.questions.add(step.step, [tally.marks()])
+        self.probes.add(step.step, [agent.probes for agent in step.agents])
+
+    @property
+    def charts(self) -> list[Chart]:
+        """The charts that have any question or, if none has, the first."""
+        return [chart for chart in (self.questions, self.probes) if chart.asked] or [self.questions]

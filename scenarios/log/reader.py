@@ -1,0 +1,163 @@
+"""Reads a run back from its events. It reruns nothing, and imports neither Mesa nor users' code."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator
+from os import PathLike
+from pathlib import Path
+from typing import Annotated, cast
+
+from pydantic import Field, TypeAdapter, ValidationError
+
+from ...reasoning.errors import InputError
+from ...reasoning.names import suggestion
+from ...worlds.scene import Scene
+from .metrics import Accuracy
+from .schema import EVENTS, AgentStep, EndEvent, StartEvent, StepEvent
+
+READABLE_FORMAT = 1
+
+_START = TypeAdapter(StartEvent)
+_LATER = TypeAdapter[StepEvent | EndEvent](
+    Annotated[StepEvent | EndEvent, Field(discriminator="type")]
+)
+
+
+class RunState:
+    """A run as far as its log has been read, with what the log leaves out filled in."""
+
+    def __init__(self, start: StartEvent) -> None:
+        self.start = start
+        self.step: StepEvent | None = None
+        self.end: EndEvent | None = None
+        self.accuracy = Accuracy()
+        self.agents: dict[str, AgentStep] = {}
+        """Each agent's latest step, by name."""
+        self._beliefs: dict[str, dict[str, None]] = {agent.name: {} for agent in start.agents}
+
+    @property
+    def world_scene(self) -> Scene:
+        return (self.end or self.step or self.start).scene or self.start.scene
+
+    def believed_scene(self, agent: str) -> Scene | None:
+        """None before the first step."""
+        if self.end:
+            return self.end.believed[agent]
+        return self.agents[agent].scene if agent in self.agents else None
+
+    def follow(self, line: bytes) -> StepEvent | EndEvent:
+        """Take in the next line of events.jsonl."""
+        event = _LATER.validate_json(line)
+        if isinstance(event, EndEvent):
+            self._check_agents(event.believed)
+            self.end = event
+            return event
+        if event.step != (due := self.accuracy.last_step + 1):
+            raise InputError(f"step {due} should come here, not step {event.step}")
+        self._check_agents(agent.name for agent in event.agents)
+        event.scene = event.scene or self.world_scene
+        for agent in event.agents:
+            agent.scene = agent.scene or self.believed_scene(agent.name)
+            held = self._beliefs[agent.name]
+            for loss in agent.lost:
+                held.pop(loss.formula, None)
+            held.update(dict.fromkeys(belief.formula for belief in agent.gained))
+            agent.beliefs = list(held)
+            self.agents[agent.name] = agent
+        self.step = event
+        self.accuracy.add(event)
+        return event
+
+    def _check_agents(self, names: Iterable[str]) -> None:
+        if list(names) != list(self._beliefs):
+            raise InputError("these are not the agents that the run began with")
+
+
+class RunLog:
+    """A run's folder. Steps are read one at a time, so a long run takes little memory."""
+
+    def __init__(self, folder: str | PathLike[str]) -> None:
+        self.path = _events_file(Path(folder))
+        self.folder = self.path.parent
+        with self.path.open("rb") as file:
+            self.start = read_start(file.readline(), self.path)
+        self.names = [agent.name for agent in self.start.agents]
+
+    def steps(self, state: RunState | None = None) -> Iterator[StepEvent]:
+        """Every whole step, with `state` kept up to date. A last line cut short is left out."""
+        state = state or RunState(self.start)
+        with self.path.open("rb") as file:
+            lines = ((number, line) for number, line in enumerate(file, 1) if line.strip())
+            next(lines)
+            for number, line in lines:
+                try:
+                    event = state.follow(line)
+                except InputError as error:
+                    raise error.at(self.path, number) from None
+                except ValidationError as error:
+                    if error.errors()[0]["type"] == "json_invalid" and not next(lines, None):
+                        break
+                    raise InputError(_damage(error), self.path, number) from None
+                if isinstance(event, StepEvent):
+                    yield event
+
+    def state(self, number: int | None = None) -> RunState:
+        """The run at this step or, with no number, as far as the log goes."""
+        state = RunState(self.start)
+        if any(step.step == number for step in self.steps(state)) or number is None:
+            return state
+        last = state.accuracy.last_step
+        held = f"its steps are 1 to {last}" if last else "it stopped before its first step"
+        raise InputError(f"this run has no step {number}: {held}", self.folder)
+
+    def step(self, number: int) -> StepEvent:
+        return cast(StepEvent, self.state(number).step)
+
+
+def read_start(line: bytes, path: Path | None = None) -> StartEvent:
+    """The first line of a log, which also says whether this version can read the rest."""
+    try:
+        first = json.loads(line)
+    except (ValueError, RecursionError):
+        first = None
+    if first is None and not line.endswith(b"\n"):
+        raise InputError("the run stopped before it had logged anything", path)
+    if not isinstance(first, dict) or first.get("type") != "start":
+        raise InputError("this is not the log of a run", path, 1)
+    if first.get("format") != READABLE_FORMAT:
+        cause = f"the log has format {first.get('format')!r:.20}, and this mesa-hunch reads"
+        raise InputError(f"{cause} format {READABLE_FORMAT}: upgrade it", path, 1)
+    try:
+        start = _START.validate_json(line.removeprefix(b"\xef\xbb\xbf"))
+    except ValidationError as error:
+        raise InputError(_damage(error), path, 1) from None
+    if not start.agents:
+        raise InputError("the log is damaged: it names no agent", path, 1)
+    return start
+
+
+def pick_agent(name: str | None, names: list[str]) -> str:
+    """The name, if it is one of `names`. None picks the first."""
+    if name is not None and name not in names:
+        raise InputError(f"no agent is named {name!r}: {suggestion(name, names)}")
+    return name or names[0]
+
+
+def _events_file(path: Path) -> Path:
+    if not path.exists():
+        raise InputError("no such run: give the folder that `hunch run` wrote", path)
+    folder = path if path.is_dir() else path.parent
+    if (folder / EVENTS).is_file() and path in (folder, folder / EVENTS, folder / "replay.html"):
+        return folder / EVENTS
+    if not path.is_dir():
+        raise InputError("this is a file: give the folder that `hunch run` wrote", path)
+    inside = min(path.glob(f"*/{EVENTS}"), default=None)
+    hint = f": try {inside.parent}" if inside else ""
+    raise InputError(f"this is not a run's folder, for it has no {EVENTS}{hint}", path)
+
+
+def _damage(error: ValidationError) -> str:
+    first = error.errors()[0]
+    place = ".".join(map(str, first["loc"]))
+    return f"the log is damaged: {place + ': ' if place else ''}{first['msg'][:200]}"

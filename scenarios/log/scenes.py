@@ -1,0 +1,93 @@
+"""The scenes that a log keeps beside the world's own: the goal, and each agent's beliefs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from ...agents import Answer, Answerer, MentalState, Source
+from ...reasoning.logic.formula import Atom, Formula, as_literal, conjuncts
+from ...worlds.scene import Opinion, Opinions, Scene
+from ...worlds.world import World
+
+# The first allows unit propagation and little more. The second allows a search.
+_QUICK_BUDGET = 2
+_SEARCH_BUDGET = 1_000
+
+_Value = tuple[bool | None, float | None]
+"""A value, and its confidence if it is a guess."""
+
+
+def goal_scene(world: World, goal: Formula | None) -> Scene | None:
+    if goal is None:
+        return None
+    wanted = dict(filter(None, map(as_literal, conjuncts(goal))))
+    opinions = {atom: Opinion(value) for atom, value in wanted.items()}
+    denied = {~atom for atom, value in wanted.items() if not value}
+    return world.rules.picture(Opinions(opinions.get, denied))
+
+
+class BeliefView:
+    """The scene of an agent's beliefs. It has its own answerer, so the run is unchanged.
+
+    Unless it `infers`, it shows only the stored beliefs and the agent's own answers.
+    """
+
+    def __init__(self, world: World, state: MentalState, *, infers: bool = True) -> None:
+        self._world, self._beliefs = world, state.beliefs
+        self._answerer = state.new_answerer() if infers else None
+        self._version = -1
+        self._answered: dict[Atom, _Value] = {}
+        self._inferred: dict[Atom, _Value] = {}
+        self._last: tuple[object, Scene] | None = None
+
+    def scene(self, answers: Iterable[Answer] = ()) -> Scene:
+        """The scene shows these answers, and for other atoms what the agent would answer."""
+        beliefs = self._beliefs
+        if self._version != beliefs.version:
+            self._version, self._answered, self._inferred = beliefs.version, {}, {}
+        for answer in answers:
+            if isinstance(answer.formula, Atom) and answer.value is not None:
+                self._answered[answer.formula] = _value(answer)
+        # Without inference only literals show, so other new beliefs need no new scene.
+        known = beliefs.version if self._answerer else [*filter(as_literal, beliefs.formulas())]
+        inputs = known, dict(self._answered), self._world.state
+        if self._last is None or self._last[0] != inputs:
+            self._last = inputs, self._world.rules.picture(Opinions(self._opinion, beliefs))
+        return self._last[1]
+
+    def _opinion(self, atom: Atom) -> Opinion | None:
+        value, confidence = self._answered.get(atom) or self._would_answer(atom)
+        if value is None:
+            return None
+        if value != (atom in self._world.state):
+            return Opinion(value, "wrong", confidence)
+        return Opinion(value, "known" if confidence is None else "guessed", confidence)
+
+    def _would_answer(self, atom: Atom) -> _Value:
+        stored = self._beliefs.value(atom)
+        if stored is not None or self._answerer is None:
+            return stored, None
+        if atom not in self._inferred:
+            self._inferred[atom] = self._infer(atom, self._answerer)
+        return self._inferred[atom]
+
+    def _infer(self, atom: Atom, answerer: Answerer) -> _Value:
+        if (proved := self._proved(atom, answerer, _QUICK_BUDGET)) is not None:
+            return proved, None
+        answer = answerer.guess(Answer(atom))
+        # Few atoms are guessed true with near certainty, and they often have a proof: search.
+        looks_certain = answer.value and (answer.confidence or 0) > 0.99
+        if looks_certain and (proved := self._proved(atom, answerer, _SEARCH_BUDGET)) is not None:
+            return proved, None
+        return _value(answer) if answerer.strategy.guesses else (None, None)
+
+    def _proved(self, atom: Atom, answerer: Answerer, budget: int) -> bool | None:
+        """A picture never proves more than the agent could."""
+        if not answerer.strategy.proves:
+            return None
+        within = budget if answerer.budget is None else min(budget, answerer.budget)
+        return answerer.verdict(atom, within).answer
+
+
+def _value(answer: Answer) -> _Value:
+    return answer.value, answer.confidence if answer.source is Source.GUESS else None

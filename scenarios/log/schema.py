@@ -1,0 +1,340 @@
+"""Every field of a run's log, with its type. docs/files.md says what each one means.
+
+A field whose default is None or () is left out of a line until it is set. Give a new field such a
+default, so that older logs still open. The reader ignores fields that are not declared here.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import cache
+from typing import Any, Literal
+
+from typing_extensions import TypedDict
+
+from ...worlds.scene import Scene
+
+EVENTS = "events.jsonl"
+
+SourceName = Literal["belief", "proof", "guess", "none"]
+Marks = dict[SourceName, tuple[int, int]]
+"""For each source, how many of its answers were right, and how many questions it took."""
+
+
+@dataclass(kw_only=True)
+class Decision:
+    """A question and its answer: a line of decisions.jsonl or probes.jsonl.
+
+    A field added here and set in `Scored.decision` reaches those files, events.jsonl,
+    `hunch explain`, the replay page and the dashboard.
+    """
+
+    formula: str
+    answer: bool | None
+    source: SourceName
+    outcome: str | None
+    confidence: float | None
+    work: int
+    truth: bool
+    intention: str | None
+    why: str | None
+
+    @property
+    def right(self) -> bool | None:
+        return None if self.answer is None else self.answer == self.truth
+
+
+ProofLine = TypedDict("ProofLine", {"text": str, "from": list[int | str]})
+
+
+class ProofRecord(TypedDict):
+    claim: str
+    beliefs: list[str]
+    laws: list[str]
+    steps: list[ProofLine]
+    left_out: int
+
+
+@dataclass
+class GuessRecord:
+    answer: bool
+    confidence: float
+
+
+@dataclass
+class EvidenceRecord:
+    belief: str
+    similarity: float
+    weight: float
+
+
+@dataclass
+class QuestionRecord(Decision):
+    """A decision with its reasons, as events.jsonl holds it."""
+
+    proof: ProofRecord | None = None
+    guess: GuessRecord | None = None
+    evidence: Sequence[EvidenceRecord] = ()
+
+
+@dataclass
+class PerceptRecord:
+    formula: str
+    source: str
+
+
+@dataclass
+class BeliefRecord:
+    formula: str
+    source: str
+    step: int
+    trust: float
+
+
+@dataclass
+class LossRecord(BeliefRecord):
+    reason: str
+    against: list[str]
+
+
+@dataclass
+class MessageRecord:
+    sender: str
+    receiver: str
+    kind: str
+    content: str
+    step: int
+    lost: bool = False
+
+
+@dataclass
+class ReadingRecord:
+    sender: str
+    sentence: str
+    reading: str | None
+    kind: str
+    score: float
+    note: str
+    truth: bool | None
+    right: bool | None
+
+
+@dataclass
+class DesireRecord:
+    goal: str
+    priority: float
+    deadline: int | None
+
+
+@dataclass
+class FrameRecord:
+    goal: str
+    plan: str | None
+
+
+@dataclass
+class IntentionRecord:
+    goal: str
+    acting: bool
+    suspended: bool
+    stack: list[FrameRecord]
+
+
+@dataclass
+class NoteRecord:
+    event: str
+    goal: str
+    detail: str
+
+
+@dataclass
+class ResultRecord:
+    succeeded: bool
+    cost: float | None
+    note: str
+    percepts: list[str]
+
+
+@dataclass(kw_only=True)
+class AgentStep:
+    """One agent in one step."""
+
+    name: str
+    scene: Scene | None = None
+    """Logged only when it changes. The reader fills it in."""
+    percepts: list[PerceptRecord]
+    lost: list[LossRecord]
+    gained: list[BeliefRecord]
+    false_beliefs: list[str]
+    received: list[MessageRecord]
+    readings: list[ReadingRecord]
+    trust: dict[str, float]
+    desires: list[DesireRecord]
+    intentions: list[IntentionRecord]
+    questions: list[QuestionRecord]
+    probes: Marks
+    action: str | None
+    sent: list[MessageRecord]
+    notes: list[NoteRecord]
+    result: ResultRecord | None
+    beliefs: Sequence[str] = ()
+    """Never logged. The reader works it out from `lost` and `gained`."""
+
+
+@dataclass
+class AgentRecord:
+    name: str
+    strategy: str
+    reasoner: str
+    guesser: str
+    budget: int | None
+
+
+class Scores(TypedDict):
+    answered: int
+    accuracy: float | None
+    mcc: float | None
+
+
+class AnswerSummary(Scores):
+    questions: int
+    unanswered: int
+    coverage: float | None
+    by_source: dict[str, Scores]
+    outcomes: dict[str, int]
+
+
+class AgentSummary(TypedDict):
+    strategy: str
+    cost: float
+    beliefs: int
+    last_goal: str | None
+    trust: dict[str, float]
+
+
+class Summary(AnswerSummary):
+    """summary.json. The inherited fields are about the questions that plans asked."""
+
+    format: int
+    scenario: str
+    seed: int
+    solved: bool | None
+    steps: int
+    hit_step_limit: bool
+    goal_held: float | None
+    optimal_moves: int | None
+    cost: float
+    moves: int
+    failed_moves: int
+    looks: int
+    messages: int
+    work: int
+    upkeep_work: int
+    cost_by_kind: dict[str, float]
+    probes: AnswerSummary
+    goals: dict[str, int]
+    agents: dict[str, AgentSummary]
+
+
+@dataclass(kw_only=True)
+class StartEvent:
+    """The first line of events.jsonl."""
+
+    type: Literal["start"] = "start"
+    format: int
+    scenario: str
+    description: str
+    seed: int
+    agents: list[AgentRecord]
+    goal: str | None
+    state: list[str]
+    scene: Scene
+    goal_scene: Scene | None
+    scenes_inferred: bool = True
+    """Whether an agent's scene also shows what it would answer to questions not asked."""
+
+
+@dataclass(kw_only=True)
+class StepEvent:
+    """The world as it was when the agents decided, and what came of their actions."""
+
+    type: Literal["step"] = "step"
+    step: int
+    happenings: list[str]
+    scene: Scene | None = None
+    """Logged only when it changes. The reader fills it in."""
+    agents: list[AgentStep]
+
+
+@dataclass(kw_only=True)
+class EndEvent:
+    """The last line of events.jsonl, unless the run was cut short."""
+
+    type: Literal["end"] = "end"
+    scene: Scene
+    believed: dict[str, Scene]
+    summary: Summary
+
+
+Event = StartEvent | StepEvent | EndEvent
+
+
+class StepRow(TypedDict):
+    """A row of steps.csv."""
+
+    step: int
+    agent: str
+    beliefs: int
+    questions: int
+    believed: int
+    proved: int
+    guessed: int
+    unanswered: int
+    timeouts: int
+    undetermined: int
+    coverage: float | None
+    accuracy: float | None
+    proof_accuracy: float | None
+    guess_accuracy: float | None
+    probes: int
+    probe_coverage: float | None
+    probe_accuracy: float | None
+    work: int
+    upkeep_work: int
+    action: str | None
+    succeeded: bool | None
+    messages: int
+    cost: float
+
+
+class TimeRow(TypedDict):
+    """A row of times.csv."""
+
+    step: int
+    agent: str
+    reasoning_seconds: float
+    guessing_seconds: float
+    seconds_so_far: float
+
+
+def to_line(record: object) -> str:
+    """A record as one line of JSON."""
+    return json.dumps(record, default=logged_fields, allow_nan=False) + "\n"
+
+
+def logged_fields(record: Any) -> dict[str, Any]:
+    """A record's fields, without the optional ones that are not set."""
+    if isinstance(record, Scene):
+        return record.to_json()
+    values = dict(vars(record))
+    for name, default in _optional_fields(type(record)):
+        if values[name] is default:
+            del values[name]
+    return values
+
+
+@cache
+def _optional_fields(kind: Any) -> list[tuple[str, object]]:
+    return [(field.name, field.default) for field in fields(kind) if field.default in (None, ())]

@@ -1,0 +1,70 @@
+"""Writes a run's folder as the run goes on."""
+
+from __future__ import annotations
+
+import csv
+import json
+from collections.abc import Iterable
+from contextlib import ExitStack
+from pathlib import Path
+from time import perf_counter
+
+from ...agents import BDIAgent
+from ...reasoning.files.tables import csv_cell
+from ..model import HunchModel
+from .recorder import Recorder
+from .schema import EVENTS, EndEvent, Event, StepRow, TimeRow, to_line
+
+_TABLES = {"steps.csv": StepRow, "times.csv": TimeRow}
+
+
+class RunWriter(Recorder):
+    """Flushes every file at the end of each step, so that a killed run keeps its steps."""
+
+    def __init__(self, folder: Path, closing: ExitStack) -> None:
+        super().__init__(self._write_event)
+        self._folder = folder
+        self._files = {
+            name: closing.enter_context((folder / name).open("x", encoding="utf-8", newline=""))
+            for name in (EVENTS, "decisions.jsonl", "probes.jsonl", *_TABLES)
+        }
+        for name, columns in _TABLES.items():
+            self._write_cells(name, columns.__annotations__)
+        self._began = perf_counter()
+        self._seconds: dict[str, tuple[float, float]] = {}
+
+    def acted(self, model: HunchModel) -> None:
+        for report in model.reports:
+            self._write_row("steps.csv", report.row())
+            self._write_row("times.csv", self._times(model.clock, report.agent))
+            asker = {"step": model.clock, "agent": report.agent.name}
+            for name, scored in (("decisions", report.questions), ("probes", report.probes)):
+                lines = (to_line(asker | one.to_json()) for one in scored)
+                self._files[f"{name}.jsonl"].writelines(lines)
+        super().acted(model)
+
+    def _times(self, step: int, agent: BDIAgent) -> TimeRow:
+        answerer = agent.mental_state.answerer
+        reasoning, guessing = self._seconds.get(agent.name, (0, 0))
+        self._seconds[agent.name] = answerer.reasoning_seconds, answerer.guessing_seconds
+        return TimeRow(
+            step=step,
+            agent=agent.name,
+            reasoning_seconds=round(answerer.reasoning_seconds - reasoning, 6),
+            guessing_seconds=round(answerer.guessing_seconds - guessing, 6),
+            seconds_so_far=round(perf_counter() - self._began, 6),
+        )
+
+    def _write_event(self, event: Event) -> None:
+        self._files[EVENTS].write(to_line(event))
+        for file in self._files.values():
+            file.flush()
+        if isinstance(event, EndEvent):
+            text = json.dumps(event.summary, indent=2, allow_nan=False)
+            (self._folder / "summary.json").write_text(text + "\n", encoding="utf-8")
+
+    def _write_row(self, name: str, row: StepRow | TimeRow) -> None:
+        self._write_cells(name, map(row.get, _TABLES[name].__annotations__))
+
+    def _write_cells(self, name: str, cells: Iterable[object]) -> None:
+        csv.writer(self._files[name], lineterminator="\n").writerow(map(csv_cell, cells))
