@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from math import ceil
 from typing import Any, Generic, TypeVar
@@ -10,7 +11,7 @@ import mesa
 from numpy.random import Generator
 
 from ..reasoning.logic.formula import Formula, labelled
-from ..reasoning.randomness import derive_seed, stream
+from ..reasoning.randomness import derive_seed, sealed_stream
 from ..worlds.actions import Action, Percept, Result
 from ..worlds.rules import Rules
 from ..worlds.world import World
@@ -23,7 +24,7 @@ from .interpreter import Event, Interpreter
 from .journal import Journal
 from .plans.agenda import Agenda
 from .plans.library import Plans
-from .settings import AgentSettings
+from .settings import AgentSettings, read_settings
 from .state import MentalState
 from .strategies.answerer import Answerer
 from .strategies.open_guesses import OpenGuesses
@@ -93,16 +94,17 @@ class BDIAgent(mesa.Agent):
         post: Post | None = None,
         **settings: Any,
     ) -> None:
+        checked = read_settings(settings)
         super().__init__(model)
         name, beliefs = name or f"agent{self.unique_id}", Beliefs()
         self.mental_state = state = MentalState(
             name=name,
-            settings=AgentSettings(**settings),
+            settings=checked,
             rules=world.rules,
             beliefs=beliefs,
             reviser=Reviser(beliefs, shared_checker(world)),
             post=post or Post(),
-            chance=stream(world.seed, "agent", name),
+            chance=sealed_stream(world.seed, "agent", name),
             guesser_seed=derive_seed(world.seed, "guesser"),
         )
         state.answerer = self.new_answerer()
@@ -212,7 +214,7 @@ class BDIAgent(mesa.Agent):
         self._check_guesses(percepts)
         self._communicator.announce(news)
         half_life = state.beliefs.half_life
-        faded = ceil(_HALF_LIVES_KEPT * half_life) if half_life else None
+        faded = ceil(min(_HALF_LIVES_KEPT * half_life, sys.maxsize)) if half_life else None
         state.reviser.forget(settings.memory, settings.max_age or faded)
         state.journal.gained, state.journal.lost = state.reviser.changes()
 

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import Field, ValidationError
 
+from ..reasoning.errors import InputError
+from ..reasoning.names import suggestion
 from ..worlds.settings import Chance, Settings
 
 DEFAULT_BUDGET = 50
@@ -53,3 +55,16 @@ class AgentSettings(AnswerSettings):
     """Whether the agent tells its teammates what it finds out."""
     lies: Chance = 0.0
     """The chance that a fact which the agent tells is the opposite of what it believes."""
+
+
+def read_settings(given: dict[str, Any]) -> AgentSettings:
+    """The settings that these keywords give. A bad key or value is an `InputError`."""
+    try:
+        return AgentSettings(**given)
+    except ValidationError as invalid:
+        error = invalid.errors()[0]
+        key = str(error["loc"][0])
+    if error["type"] == "extra_forbidden":
+        raise InputError(f"{key}: unknown key: {suggestion(key, AgentSettings.model_fields)}")
+    wanted = error["msg"].replace("Input should be", "expected")
+    raise InputError(f"{key}: {wanted}; got {error['input']!r:.60}")

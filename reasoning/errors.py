@@ -45,7 +45,7 @@ def about(key: str) -> Iterator[None]:
         raise InputError(f"{key}: {error.cause}{column}") from error.__cause__
 
 
-def blamed(what: str, error: Exception, *ours: Path) -> InputError:
+def blamed(what: str, error: BaseException, *ours: Path) -> InputError:
     """An exception in a user's code, as an error at its first line outside `ours` folders."""
     frames = [
         frame

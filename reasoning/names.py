@@ -30,6 +30,6 @@ def resolve(what: str, choice: Any, built_in: Mapping[str, Any]) -> Any:
         raise InputError(f"unknown {what} {choice!r}: {hint}")
     try:
         return getattr(importlib.import_module(module), attribute)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         ours = Path(__file__).parent, Path(importlib.__file__).parent
         raise blamed(f"cannot import the {what} {choice!r}:", error, *ours) from error

@@ -15,3 +15,13 @@ def derive_seed(seed: int, *purpose: str | int) -> int:
 def stream(seed: int, *purpose: str | int) -> np.random.Generator:
     """The random stream for one purpose."""
     return np.random.default_rng([seed, derive_seed(seed, *purpose)])
+
+
+def sealed_stream(seed: int, *purpose: str | int) -> np.random.Generator:
+    """The same numbers as `stream`, from a generator that does not hold the seed.
+
+    A NumPy generator shows its seed in `seed_seq`, and the run's seed gives away the true world.
+    """
+    sealed = np.random.default_rng(derive_seed(seed, "sealed", *purpose))
+    sealed.bit_generator.state = stream(seed, *purpose).bit_generator.state
+    return sealed

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from ...reasoning.errors import InputError
 from ...reasoning.names import suggestion
-from ...reasoning.randomness import stream
+from ...reasoning.randomness import sealed_stream
 
 Kind = Literal["tell", "ask", "request", "unsure"]
 
@@ -52,7 +52,7 @@ class Post:
         self, delay: int = 0, loss: float = 0.0, neighbours: int | None = None, seed: int = 0
     ) -> None:
         self.delay, self.loss, self.neighbours = delay, loss, neighbours
-        self._chance = stream(seed, "post")
+        self._chance = sealed_stream(seed, "post")
         self._members: list[str] = []
         self._in_transit: defaultdict[str, list[_Envelope]] = defaultdict(list)
 

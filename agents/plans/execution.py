@@ -162,7 +162,7 @@ class PlanIntention(Intention):
                 return stopped.value
             except PlanFailure:
                 raise
-            except Exception as error:
+            except (Exception, SystemExit) as error:
                 if isinstance(error, InputError) and error.file is not None:
                     raise
                 # A bug in a plan is not a failure to recover from, so stop and say where it is.
