@@ -10,7 +10,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
-from mesa_hunch.scenarios.experiments.comparison import carry_out, missing_jobs
+from mesa_hunch.scenarios.experiments.comparison import missing_jobs, run_jobs
 from mesa_hunch.scenarios.experiments.design import Experiment
 from mesa_hunch.scenarios.experiments.store import open_store
 
@@ -36,7 +36,7 @@ def seconds_for(jobs, after_each=lambda: None):
     experiment = Experiment("fog", ["reason", "hybrid"], seeds=RUNS // 2, question_seeds=0)
     with TemporaryDirectory() as folder, open_store(experiment, folder) as store:
         started = perf_counter()
-        carry_out(experiment, store, missing_jobs(experiment, store), jobs, None, note)
+        run_jobs(experiment, store, missing_jobs(experiment, store), jobs, None, note)
         assert not missing_jobs(experiment, store), "some runs failed"
     return times[-1] - started, times[-1] - times[0]
 

@@ -1,4 +1,4 @@
-"""Bootstrap intervals. Whole seeds are resampled, since all that shares a seed shares a world."""
+"""Bootstrap intervals. Whole seeds are resampled, since rows with one seed share a world."""
 
 from __future__ import annotations
 
@@ -16,13 +16,14 @@ FEWEST_SEEDS = 6
 
 
 class Estimate(NamedTuple):
-    """A value and its 95% interval. What cannot be told is NaN."""
+    """A value and its 95% interval. Each is NaN if there are too few data."""
 
     value: float = nan
     low: float = nan
     high: float = nan
 
     def columns(self, name: str) -> dict[str, float]:
+        """The three numbers as the columns NAME, NAME_low and NAME_high."""
         return dict(zip((name, f"{name}_low", f"{name}_high"), self, strict=True))
 
 
@@ -51,9 +52,9 @@ def ratio_of_sums(seeds: ArrayLike, parts: ArrayLike, wholes: ArrayLike = 1.0) -
 @lru_cache(maxsize=4)
 def _resamples(count: int) -> NDArray[np.uint8]:
     """How often each resample draws each seed. They are fixed, so that a report repeats."""
-    chance, drawn = np.random.default_rng(0), np.empty((RESAMPLES, count), np.uint8)
+    rng, drawn = np.random.default_rng(0), np.empty((RESAMPLES, count), np.uint8)
     for row in drawn:
-        row[:] = np.bincount(chance.integers(count, size=count), minlength=count)
+        row[:] = np.bincount(rng.integers(count, size=count), minlength=count)
     return drawn
 
 

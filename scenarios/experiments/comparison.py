@@ -1,4 +1,4 @@
-"""Carries out an experiment, from Python or for the command line."""
+"""Runs an experiment, from Python or for the command line."""
 
 from __future__ import annotations
 
@@ -33,20 +33,29 @@ def compare(
     out: str | PathLike[str] | None = None,
     questions: bool = False,
 ) -> pd.DataFrame:
-    """Let each strategy meet the same worlds, and return a row for each run.
+    """Run each strategy on the same worlds, seed by seed.
 
-    `scenario` may also be an experiment file. Unless it says otherwise, all the built-in
-    strategies meet seeds 0 to 99. `vary` gives the values of each key to sweep, and `settings`
-    changes keys throughout. `jobs` is the number of processes, by default one for each core;
-    `scheduler` is a Dask scheduler's address. With `out`, results are saved as they arrive, and
-    the same call resumes. With `questions`, reasoners and guessers are also quizzed on every
-    seed, and their scores are returned instead.
+    Args:
+        scenario: Whatever `load_scenario` takes, an experiment file, or a comparison's folder.
+        strategies: Names or classes. By default, all the built-in ones.
+        seeds: How many worlds each strategy meets. By default, 100.
+        first_seed: The first world's seed. By default, 0.
+        vary: The values of each scenario key to sweep.
+        settings: Scenario keys to change in every run.
+        jobs: The number of processes. By default, one for each core.
+        scheduler: The address of a Dask scheduler to send the runs to.
+        out: A folder in which results are saved as they arrive. The same call resumes it.
+        questions: Also put each seed's questions to every reasoner and guesser.
 
-    >>> runs = compare("sussman", strategies=["reason"], seeds=2, vary={"move": [1, 5]}, jobs=1)
-    >>> runs[["move", "seed", "moves"]].values.tolist()
-    [[1, 0, 3], [1, 1, 3], [5, 0, 3], [5, 1, 3]]
+    Returns:
+        A row for each run or, with `questions`, the scores of the reasoners and guessers.
+
+    Example:
+        >>> runs = compare("sussman", strategies=["reason"], seeds=2, vary={"move": [1, 5]}, jobs=1)
+        >>> runs[["move", "seed", "moves"]].values.tolist()
+        [[1, 0, 3], [1, 1, 3], [5, 0, 3], [5, 1, 3]]
     """
-    check_workforce(jobs, scheduler)
+    check_workers(jobs, scheduler)
     scenario, out = source_and_folder(scenario, out)
     reopening = out is not None and is_description_of(out, scenario)
     experiment = load_experiment(
@@ -64,7 +73,7 @@ def compare(
     ):
         if missing := missing_jobs(experiment, store):
             _check_reloaded(experiment, saving=out is not None)
-        carry_out(experiment, store, missing, jobs, scheduler)
+        run_jobs(experiment, store, missing, jobs, scheduler)
         results = Results(experiment, store)
         if out is not None:
             results.write_tables(store.folder)
@@ -73,7 +82,8 @@ def compare(
     return results.questions if questions else results.runs
 
 
-def check_workforce(processes: int | None, scheduler: str | None) -> None:
+def check_workers(processes: int | None, scheduler: str | None) -> None:
+    """Refuse a bad number of processes, or one that is given together with a scheduler."""
     if processes not in (None, -1):
         whole_number("jobs", processes, 1)
         if scheduler is not None:
@@ -81,11 +91,12 @@ def check_workforce(processes: int | None, scheduler: str | None) -> None:
 
 
 def missing_jobs(experiment: Experiment, store: Store) -> list[Job]:
+    """The jobs that still have to be done, longest first."""
     # Quizzes are the longest jobs. If they came last, cores would stand idle at the end.
     return store.missing(experiment.quizzes()) + store.missing(experiment.runs())
 
 
-def carry_out(
+def run_jobs(
     experiment: Experiment,
     store: Store,
     jobs: list[Job],

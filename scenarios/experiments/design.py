@@ -78,7 +78,7 @@ class Experiment:
 
     @property
     def keys(self) -> list[str]:
-        """The swept keys as the tables head them."""
+        """The column headings of the swept keys."""
         return list(self.cells[0].values)
 
     @property
@@ -92,16 +92,18 @@ class Experiment:
         return UserCode(one for cell in self.cells for one in cell.scenarios.values())
 
     def runs(self) -> Iterator[Job]:
+        """A job for each cell, seed and strategy."""
         for cell, seed, name in product(range(len(self.cells)), self.seeds, self.strategies):
             yield Job("run", cell, name, seed)
 
     def quizzes(self) -> Iterator[Job]:
-        """The strategies take turns to supply the questions, so that none chooses them all."""
+        """A job for each cell and question seed. The strategies take turns to drive the run."""
         names = list(self.strategies)
         for cell, (turn, seed) in product(range(len(self.cells)), enumerate(self.question_seeds)):
             yield Job("quiz", cell, names[turn % len(names)], seed)
 
     def scenario_of(self, job: Job) -> Scenario:
+        """The scenario that a job runs, with its seed."""
         return self.cells[job.cell].scenarios[job.strategy].model_copy(update={"seed": job.seed})
 
     def _check_keys(self) -> None:
@@ -141,6 +143,7 @@ class Experiment:
 
 
 def whole_number(name: str, value: Any, least: int, most: int = _LAST_SEED) -> int:
+    """The value, if it is a whole number in this range. `name` begins the error."""
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise InputError(f"{name}: expected a whole number, {least} or more; got {value!r:.60}")
     if int(value) > most:

@@ -1,4 +1,4 @@
-"""Reads experiment files, and describes an experiment well enough to tell it from any other."""
+"""Reads experiment files, and records what identifies an experiment."""
 
 from __future__ import annotations
 

@@ -53,14 +53,14 @@ def _splits(rows: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
     return [(split, part) for split, part in splits.items() if len(part)]
 
 
-def _marks(rows: pd.DataFrame) -> tuple[Any, Any]:
+def _answered_and_right(rows: pd.DataFrame) -> tuple[Any, Any]:
     """Which questions were answered, and which were answered rightly."""
     answers = numbers(rows, "answer")
     return ~np.isnan(answers), answers == numbers(rows, "truth")
 
 
 def _scores(rows: pd.DataFrame) -> dict[str, Any]:
-    answered, right = _marks(rows)
+    answered, right = _answered_and_right(rows)
     seeds, given = rows["seed"], numbers(rows, "answer")[answered]
     mcc = Confusion.of(given, numbers(rows, "truth")[answered]).mcc
     gap = calibration_error(numbers(rows, "confidence")[answered], right[answered])
@@ -81,7 +81,9 @@ def gain_on_undetermined(answers: pd.DataFrame, method: str, other: str) -> Esti
     """How much more often one guesser is right than another, paired question by question."""
     open_ones = answers.loc[~answers["entailed"]]
     ours, theirs = (open_ones.loc[open_ones["method"] == name] for name in (method, other))
-    return ratio_of_sums(ours["seed"], 1.0 * _marks(ours)[1] - _marks(theirs)[1])
+    return ratio_of_sums(
+        ours["seed"], 1.0 * _answered_and_right(ours)[1] - _answered_and_right(theirs)[1]
+    )
 
 
 def by_beliefs(answers: pd.DataFrame) -> pd.DataFrame:
@@ -93,7 +95,7 @@ def by_beliefs(answers: pd.DataFrame) -> pd.DataFrame:
         banded = asked.assign(band=np.searchsorted(edges, beliefs))
         for values, own in groups(banded.sort_values("band", kind="stable"), [*METHOD, "band"]):
             del values["band"]
-            answered, right = _marks(own)
+            answered, right = _answered_and_right(own)
             row = {"beliefs": round(numbers(own, "beliefs").mean(), 2), "questions": len(own)}
             row["coverage"] = round(answered.mean(), 6)
             row |= ratio_of_sums(own["seed"], right, answered).columns("accuracy")
@@ -109,7 +111,7 @@ def reliability(answers: pd.DataFrame, guessers: Sequence[str]) -> pd.DataFrame:
         for values, own in groups(guesses, ["asker", "method"])
         for split, part in _splits(own)
         for confidence, accuracy, size in reliability_bins(
-            part["confidence"], _marks(part)[1], _CONFIDENCE_BINS
+            part["confidence"], _answered_and_right(part)[1], _CONFIDENCE_BINS
         )
     ]
     columns = ["asker", "method", "split", "confidence", "accuracy", "questions"]

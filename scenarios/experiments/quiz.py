@@ -19,7 +19,7 @@ from ..kinds import importing_from
 from ..log.metrics import Report, Scored
 from ..model import HunchModel, Observer, name_of
 from ..schema import Scenario
-from .trial import played
+from .trial import run_to_end
 
 ASKERS = ("plans", "probes")
 BUDGETS = (1, 10, 100, 1_000, 10_000)
@@ -38,7 +38,7 @@ class Moment(NamedTuple):
     truths: dict[Formula, bool]
 
 
-class Sheet(NamedTuple):
+class Answers(NamedTuple):
     """One method's answers at one moment. `setup` is the seconds that it took to load or fit."""
 
     answers: list[bool | None]
@@ -48,14 +48,15 @@ class Sheet(NamedTuple):
 
 
 class Collector(Observer):
-    """Keeps a uniform sample of a run's moments for each asker, however long the run."""
+    """Keeps a uniform sample of a run's moments for each asker, by reservoir sampling."""
 
     def __init__(self, seed: int) -> None:
         self.moments: dict[str, list[Moment]] = {asker: [] for asker in ASKERS}
         self._seen: Counter[str] = Counter()
-        self._chance = stream(seed, "quiz")
+        self._rng = stream(seed, "quiz")
 
     def decided(self, model: HunchModel) -> None:
+        """Add this step's questions to the sample."""
         for report in model.reports:
             self._offer("plans", report, report.questions)
             self._offer("probes", report, report.probes)
@@ -69,10 +70,10 @@ class Collector(Observer):
             return
         self._seen[asker] += 1
         kept, seen = self.moments[asker], self._seen[asker]
-        place = seen - 1 if seen <= MOMENTS else int(self._chance.integers(seen))
+        place = seen - 1 if seen <= MOMENTS else int(self._rng.integers(seen))
         if place < MOMENTS:
             beliefs, questions = report.agent.beliefs, list(truths)
-            drawn = sorted(self._chance.permutation(len(questions))[:MOST_QUESTIONS])
+            drawn = sorted(self._rng.permutation(len(questions))[:MOST_QUESTIONS])
             truths = {questions[index]: truths[questions[index]] for index in drawn}
             weights = list(map(beliefs.weight, beliefs))
             moment = Moment(report.journal.step, beliefs.formulas(), weights, truths)
@@ -82,17 +83,19 @@ class Collector(Observer):
 def quiz(scenario: Scenario) -> dict[str, Any]:
     """Every method's answers at a few moments of one run."""
     collector = Collector(scenario.seed)
-    model = played(scenario, collector)
-    marked = []
+    model = run_to_end(scenario, collector)
+    records = []
     with importing_from(scenario.code_folder):
         for asker, moments in collector.moments.items():
             moments.sort(key=lambda moment: moment.step)
             sheets = dict(_sheets(scenario, model.world.rules.laws, moments)) if moments else {}
-            marked += [
-                _marked(asker, moment, {method: found[index] for method, found in sheets.items()})
+            records += [
+                _moment_record(
+                    asker, moment, {method: found[index] for method, found in sheets.items()}
+                )
                 for index, moment in enumerate(moments)
             ]
-    return {"moments": marked}
+    return {"moments": records}
 
 
 Method = tuple[str, int | None]
@@ -100,12 +103,12 @@ Method = tuple[str, int | None]
 
 def _sheets(
     scenario: Scenario, laws: Laws, moments: list[Moment]
-) -> Iterator[tuple[Method, list[Sheet]]]:
+) -> Iterator[tuple[Method, list[Answers]]]:
     own, seed = scenario.agent, derive_seed(scenario.seed, "guesser")
     guesses = {}
     for name, kind in _with_own(GUESSERS, own.guesser).items():
         build = partial(make_guesser, choose("guesser", kind), laws, seed, own.samples)
-        # A rehearsal keeps the time that imports take out of the first answer.
+        # One untimed guess comes first, so that imports do not count as answering time.
         _guess(build(), [moments[0]._replace(truths=dict([*moments[0].truths.items()][:1]))])
         guesses[name] = _guess(build(), moments)
         yield (name, None), guesses[name]
@@ -120,36 +123,39 @@ def _sheets(
         yield from (((name, budget), found) for budget, found in proofs.items())
         for budget, found in proofs.items():
             if name == reasoner or budget is None:
-                yield (f"{name}+{fallback}", budget), list(map(_then, found, guesses[fallback]))
+                yield (
+                    (f"{name}+{fallback}", budget),
+                    list(map(_prove_then_guess, found, guesses[fallback])),
+                )
 
 
 def _with_own(names: Sequence[str], own: Any) -> dict[str, Any]:
     return {name: name for name in names} | {name_of(own): own}
 
 
-def _guess(guesser: Any, moments: list[Moment]) -> list[Sheet]:
-    return _sit(moments, guesser.fit, guesser.guess)
+def _guess(guesser: Any, moments: list[Moment]) -> list[Answers]:
+    return _timed_answers(moments, guesser.fit, guesser.guess)
 
 
-def _prove(reasoner: Any, budget: int | None, moments: list[Moment]) -> list[Sheet]:
+def _prove(reasoner: Any, budget: int | None, moments: list[Moment]) -> list[Answers]:
     def answer(question: Formula) -> tuple[bool | None, float]:
         return reasoner.ask(question, budget).answer, 1.0
 
-    return _sit(moments, lambda beliefs, _: reasoner.load(beliefs), answer)
+    return _timed_answers(moments, lambda beliefs, _: reasoner.load(beliefs), answer)
 
 
-def _sit(
+def _timed_answers(
     moments: list[Moment],
     prepare: Callable[[list[Formula], list[float]], object],
     answer: Callable[[Formula], tuple[bool | None, float]],
-) -> list[Sheet]:
+) -> list[Answers]:
     # Work on the laws alone happens once in an agent's life, and is not timed.
     prepare([], [])
     sheets = []
     for moment in moments:
         started = perf_counter()
         prepare(moment.beliefs, moment.weights)
-        sheets.append(sheet := Sheet([], [], [], perf_counter() - started))
+        sheets.append(sheet := Answers([], [], [], perf_counter() - started))
         for question in moment.truths:
             started = perf_counter()
             value, confidence = answer(question)
@@ -159,9 +165,9 @@ def _sit(
     return sheets
 
 
-def _then(proofs: Sheet, guesses: Sheet) -> Sheet:
+def _prove_then_guess(proofs: Answers, guesses: Answers) -> Answers:
     """Prove, and guess where that gives no answer. The guesser is fitted only if it is needed."""
-    both = Sheet([], [], [], proofs.setup + guesses.setup * (None in proofs.answers))
+    both = Answers([], [], [], proofs.setup + guesses.setup * (None in proofs.answers))
     for index, proved in enumerate(proofs.answers):
         used = guesses if proved is None else proofs
         both.answers.append(used.answers[index])
@@ -170,8 +176,8 @@ def _then(proofs: Sheet, guesses: Sheet) -> Sheet:
     return both
 
 
-def _marked(asker: str, moment: Moment, sheets: dict[Method, Sheet]) -> dict[str, Any]:
-    def microseconds(sheet: Sheet) -> list[float]:
+def _moment_record(asker: str, moment: Moment, sheets: dict[Method, Answers]) -> dict[str, Any]:
+    def microseconds(sheet: Answers) -> list[float]:
         return [round(1e6 * (one + sheet.setup / len(sheet.seconds)), 1) for one in sheet.seconds]
 
     return {

@@ -51,15 +51,17 @@ class Results:
 
     @cached_property
     def summary(self) -> pd.DataFrame:
+        """A row for each cell and strategy."""
         return summarise(self.runs)
 
     @cached_property
     def overall(self) -> pd.DataFrame:
+        """A row for each strategy, over all cells."""
         return summarise(self.runs, by=[]) if self.keys else self.summary
 
     @cached_property
     def verdict(self) -> Verdict:
-        """Of the strategies or, if there is only one, of the agent's swept settings."""
+        """Which strategy wins or, if there is only one, which value of the swept agent keys."""
         runs, keys = self.runs, self.keys
         of_agents = all(key.split(".")[-1] in AgentSpec.model_fields for key in keys)
         if keys and of_agents and len(self.experiment.strategies) == 1:
@@ -72,11 +74,12 @@ class Results:
 
     @cached_property
     def cell_verdicts(self) -> list[Verdict]:
+        """Which strategy wins in each cell."""
         return [task_verdict(rows) for _, rows in groups(self.runs, self.keys)]
 
     @cached_property
     def solver_verdicts(self) -> list[tuple[dict[str, Any], str]]:
-        """For each cell and asker, what a complete solver leaves to the scenario's guesser."""
+        """For each cell and asker, whether guessing is of use beside a complete solver."""
         cells, guessers = self.experiment.cells, self._own_guessers
         return [
             (cells[values["cell"]].values, solver_verdict(rows, guessers[values["cell"]]))
@@ -85,6 +88,7 @@ class Results:
 
     @cached_property
     def questions(self) -> pd.DataFrame:
+        """The scores of each reasoner and guesser, in each cell."""
         scores = score_questions(self.answers, ["cell"])
         if scores.empty:
             return scores
@@ -95,19 +99,22 @@ class Results:
 
     @cached_property
     def overall_questions(self) -> pd.DataFrame:
+        """The scores of each reasoner and guesser, over all cells."""
         return score_questions(self._pooled, []) if self.keys else self.questions
 
     @cached_property
     def by_beliefs(self) -> pd.DataFrame:
+        """Coverage and accuracy by the number of beliefs."""
         return by_beliefs(self._pooled)
 
     @cached_property
     def reliability(self) -> pd.DataFrame:
+        """Each guesser's confidence against its accuracy."""
         return reliability(self._pooled, self.guessers)
 
     @cached_property
     def _pooled(self) -> pd.DataFrame:
-        """The methods that every cell quizzed. Any other would be scored on other questions."""
+        """The answers of the methods that every cell has, so all face the same questions."""
         cells = self.answers.groupby(["method", "budget"], sort=False)["cell"].transform("nunique")
         return self.answers.loc[cells == self.answers["cell"].nunique()]
 
@@ -121,7 +128,7 @@ class Results:
         ]
 
     def write_tables(self, folder: Path) -> None:
-        """Times have files of their own, so that the bytes of all the others repeat."""
+        """Write the CSV files. Times are kept apart, so that the other files repeat exactly."""
         for name, table in self._tables().items():
             cells = table.astype(object).where(table.notna(), None)
             write_csv(folder / f"{name}.csv", table.columns, cells.itertuples(index=False))

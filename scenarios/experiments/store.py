@@ -29,7 +29,7 @@ Result = dict[str, Any]
 
 
 class Store:
-    """A line for each finished job. Only each line's place is held in memory.
+    """A line for each finished job. Only each line's offset is kept in memory.
 
     Attributes:
         folder: The comparison's folder.
@@ -39,22 +39,22 @@ class Store:
 
     def __init__(self, folder: Path, file: IO[bytes], outdated: str = "") -> None:
         self.folder, self._file, self.outdated = folder, file, outdated
-        self._places: dict[Job, int] = {}
+        self._offsets: dict[Job, int] = {}
         self._failed: set[Job] = set()
-        file.seek(place := 0)
+        file.seek(offset := 0)
         line = b"\n"
         for line in file:
-            # A line that a kill cut short is as good as missing.
+            # A line that a kill cut short counts as missing.
             with suppress(ValueError, TypeError, KeyError):
                 saved = json.loads(line)
-                self._note(Job(**saved["job"]), saved["result"], place)
-            place += len(line)
+                self._index(Job(**saved["job"]), saved["result"], offset)
+            offset += len(line)
         self._line_is_cut = not line.endswith(b"\n")
 
     def missing(self, jobs: Iterable[Job]) -> list[Job]:
         """The jobs without a result. One that failed is tried again, unless that is `outdated`."""
         retried = () if self.outdated else self._failed
-        return [job for job in jobs if job not in self._places or job in retried]
+        return [job for job in jobs if job not in self._offsets or job in retried]
 
     def save(self, job: Job, result: Result) -> None:
         """Append one job's result to the file."""
@@ -62,11 +62,11 @@ class Store:
         with naming(self.folder / RESULTS):
             self._file.seek(0, 2)
             self._file.write(b"\n" * self._line_is_cut)
-            place = self._file.tell()
+            offset = self._file.tell()
             self._file.write(f"{line}\n".encode())
             self._file.flush()
         self._line_is_cut = False
-        self._note(job, result, place)
+        self._index(job, result, offset)
 
     def warnings(self) -> list[str]:
         """A line to say that the results are `outdated`, if they are."""
@@ -74,11 +74,12 @@ class Store:
         return [said] if self.outdated else []
 
     def result(self, job: Job) -> Result:
-        self._file.seek(self._places[job])
+        """The saved result of a job."""
+        self._file.seek(self._offsets[job])
         return json.loads(self._file.readline())["result"]
 
-    def _note(self, job: Job, result: Result, place: int) -> None:
-        self._places[job] = place
+    def _index(self, job: Job, result: Result, offset: int) -> None:
+        self._offsets[job] = offset
         (self._failed.add if "error" in result else self._failed.discard)(job)
 
 
@@ -103,7 +104,7 @@ def open_store(
         text, outdated = tomli_w.dumps(wanted), ""
         folder = new_folder(out, name)
         write_whole(folder / DESCRIPTION, text)
-    with _alone_in(folder), _appending(folder / RESULTS) as file:
+    with _locked(folder), _appending(folder / RESULTS) as file:
         store = Store(folder, file, outdated)
         if outdated and (store.missing(experiment.runs()) or store.missing(experiment.quizzes())):
             cause = f"holds an unfinished comparison that was begun with {outdated}"
@@ -149,7 +150,7 @@ def _unfinished(name: str, wanted: dict[str, Any]) -> Path | None:
     for folder in sorted(Path("runs").glob(f"{name}*")):
         with suppress(InputError):
             if not (folder / REPORT).exists() and not _outdated(folder, wanted):
-                with _alone_in(folder):
+                with _locked(folder):
                     return folder
     return None
 
@@ -166,8 +167,8 @@ def _appending(path: Path) -> Iterator[IO[bytes]]:
 
 
 @contextmanager
-def _alone_in(folder: Path) -> Iterator[None]:
-    """The system frees this lock when its holder dies, so a kill never leaves it behind."""
+def _locked(folder: Path) -> Iterator[None]:
+    """Lock the folder. The system frees the lock when its holder dies."""
     try:
         held = FileLock(folder / ".lock").acquire(blocking=False)
     except Timeout:

@@ -37,15 +37,17 @@ def groups(table: Any, keys: Sequence[str]) -> Iterator[tuple[dict[str, Any], pd
 
 
 def numbers(rows: pd.DataFrame, column: str) -> NDArray[np.float64]:
+    """A column as floats, with NaN for what is missing."""
     return rows[column].to_numpy(dtype=float, na_value=np.nan)
 
 
 def has_any(rows: pd.DataFrame, column: str) -> bool:
+    """Whether the column has any value."""
     return not np.isnan(numbers(rows, column)).all()
 
 
-class Contest:
-    """Some runs, lined up so that each strategy's nth run met the same world."""
+class PairedRuns:
+    """Runs paired by cell and seed, so that strategies are compared on the same worlds."""
 
     def __init__(self, runs: pd.DataFrame) -> None:
         places = runs.groupby([*swept_keys(runs), "seed"], sort=False, dropna=False).ngroup()
@@ -60,15 +62,19 @@ class Contest:
         self.seeds = len(np.unique(self._seeds))
 
     def runs(self, strategy: str) -> int:
+        """How many runs the strategy has."""
         return int(self._own[strategy].sum())
 
     def failed(self, strategy: str) -> int:
+        """How many of the strategy's runs raised an exception."""
         return int((self._runs["status"].to_numpy()[self._own[strategy]] == "failed").sum())
 
     def mean(self, measure: str, strategy: str) -> Estimate:
+        """The strategy's mean of a measure."""
         return ratio_of_sums(self._seeds, self._values(measure, strategy))
 
     def difference(self, measure: str, strategy: str, other: str) -> Estimate:
+        """The mean paired difference: the strategy's value less the other's."""
         gaps = self._values(measure, strategy) - self._values(measure, other)
         return ratio_of_sums(self._seeds, gaps)
 
@@ -86,39 +92,43 @@ class Contest:
 def summarise(runs: pd.DataFrame, by: Sequence[str] | None = None) -> pd.DataFrame:
     """Each strategy's means, and its paired differences from the baseline, with 95% intervals.
 
-    `runs` is what `compare` returns. There is a row for each value of the keys in `by`, which are
-    all the swept keys unless given; `by=[]` pools the whole sweep.
+    Args:
+        runs: What `compare` returns.
+        by: The swept keys to group by. By default, all of them; `[]` pools the whole sweep.
+
+    Returns:
+        A row for each group and strategy, with the columns of `summary.csv`.
     """
     rows = []
     for values, cell in groups(runs, swept_keys(runs) if by is None else by):
-        contest = Contest(cell)
-        rows += [values | _summary(contest, name) for name in contest.strategies]
+        paired = PairedRuns(cell)
+        rows += [values | _summary(paired, name) for name in paired.strategies]
     return pd.DataFrame(rows)
 
 
-def _summary(contest: Contest, name: str) -> dict[str, Any]:
-    row: dict[str, Any] = {"strategy": name, "runs": contest.runs(name)}
-    row["failed"] = contest.failed(name)
+def _summary(paired: PairedRuns, name: str) -> dict[str, Any]:
+    row: dict[str, Any] = {"strategy": name, "runs": paired.runs(name)}
+    row["failed"] = paired.failed(name)
     for measure in _WITH_INTERVALS:
-        row |= contest.mean(measure, name).columns(measure)
-    row |= {measure: contest.mean(measure, name).value for measure in _AVERAGED}
-    row["baseline"] = baseline = contest.baseline
+        row |= paired.mean(measure, name).columns(measure)
+    row |= {measure: paired.mean(measure, name).value for measure in _AVERAGED}
+    row["baseline"] = baseline = paired.baseline
     for measure in _WITH_INTERVALS:
-        row |= contest.difference(measure, name, baseline).columns(f"{measure}_difference")
-    return row | contest.change("cost", name, baseline).columns("cost_change")
+        row |= paired.difference(measure, name, baseline).columns(f"{measure}_difference")
+    return row | paired.change("cost", name, baseline).columns("cost_change")
 
 
 def paired_differences(runs: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
     """Every strategy against every other, on each of the `COMPARED` measures."""
     rows = []
     for values, cell in groups(runs, by):
-        contest = Contest(cell)
-        for name, other in permutations(contest.strategies, 2):
+        paired = PairedRuns(cell)
+        for name, other in permutations(paired.strategies, 2):
             rows += [
                 (
                     *(*values.values(), name, other, measure),
-                    *contest.difference(measure, name, other),
-                    *contest.change(measure, name, other),
+                    *paired.difference(measure, name, other),
+                    *paired.change(measure, name, other),
                 )
                 for measure in COMPARED
             ]

@@ -1,4 +1,4 @@
-"""One run on the task, boiled down to a row."""
+"""Runs one scenario, and returns its row of runs.csv."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ MEASURES = (
 TIMES = ("seconds", "answer_seconds")
 
 
-def played(scenario: Scenario, *observers: Observer) -> HunchModel:
+def run_to_end(scenario: Scenario, *observers: Observer) -> HunchModel:
     """The scenario's model after its last step."""
     model = HunchModel(scenario, observers=observers, collect=False)
     model.run_model()
@@ -31,7 +31,7 @@ def played(scenario: Scenario, *observers: Observer) -> HunchModel:
 def trial(scenario: Scenario) -> dict[str, Any]:
     """Run to the end, and return the `MEASURES` and the `TIMES`."""
     started = perf_counter()
-    model = played(scenario)
+    model = run_to_end(scenario)
     seconds, summary = perf_counter() - started, model.summary()
     sources, probes = summary["by_source"], summary["probes"]
     probed = model.totals.probes.confusion()

@@ -1,4 +1,4 @@
-"""Says in one plain sentence what the data show, and no more than they show."""
+"""Sums up a comparison in one sentence that claims only what the intervals support."""
 
 from __future__ import annotations
 
@@ -12,11 +12,17 @@ from ...worlds.settings import NONE
 from .bootstrap import FEWEST_SEEDS, Estimate, ratio_of_sums
 from .question_scores import gain_on_undetermined
 from .quiz import COMPLETE
-from .task_scores import Contest, has_any, numbers
+from .task_scores import PairedRuns, has_any, numbers
 
 
 class Verdict(NamedTuple):
-    """`leader` has the best mean of those that solve as much as any; `winner` is clearly best."""
+    """The outcome of a comparison.
+
+    Attributes:
+        sentence: The outcome in words.
+        winner: The leader, if its lead over every rival is beyond the noise.
+        leader: The strategy with the best mean, among those that do not clearly solve less.
+    """
 
     sentence: str
     winner: str | None = None
@@ -30,16 +36,17 @@ def deciding_measure(runs: pd.DataFrame) -> str:
 
 
 def task_verdict(runs: pd.DataFrame) -> Verdict:
-    return _Judge(Contest(runs), deciding_measure(runs)).verdict()
+    """Which strategy wins on these runs, if any does."""
+    return _Judge(PairedRuns(runs), deciding_measure(runs)).verdict()
 
 
 class _Judge:
-    def __init__(self, contest: Contest, measure: str) -> None:
-        self.contest, self.measure = contest, measure
+    def __init__(self, paired: PairedRuns, measure: str) -> None:
+        self.paired, self.measure = paired, measure
         self.sign = 1 if measure == "cost" else -1
-        means = {name: contest.mean(measure, name).value for name in contest.strategies}
+        means = {name: paired.mean(measure, name).value for name in paired.strategies}
         self.means = {name: mean for name, mean in means.items() if not isnan(mean)}
-        self.solved = {name: contest.mean("solved", name).value for name in self.means}
+        self.solved = {name: paired.mean("solved", name).value for name in self.means}
 
     def verdict(self) -> Verdict:
         if not self.means:
@@ -47,16 +54,16 @@ class _Judge:
         ranked = sorted(self.means, key=lambda name: self.sign * self.means[name])
         # Giving up is cheap, so a strategy that clearly solves less cannot win.
         leader, *rivals = [name for name in ranked if not self._solves_less(name)] or ranked
-        level = [name for name in rivals if not self._beats(leader, name)]
-        winner, seeds = None, self.contest.seeds
+        tied = [name for name in rivals if not self._beats(leader, name)]
+        winner, seeds = None, self.paired.seeds
         if len(ranked) == 1:
             claim = f"{leader} has nothing to be compared with"
         elif seeds < FEWEST_SEEDS:
             claim = f"{leader} leads, but it takes {FEWEST_SEEDS} seeds to tell that from noise"
         elif all(share == 0 for share in self.solved.values()):
             return Verdict(f"Over {seeds} seeds, no strategy solves the task, so none wins.")
-        elif level:
-            claim = self._draw(leader, level, [one for one in rivals if one not in level])
+        elif tied:
+            claim = self._tie(leader, tied, [one for one in rivals if one not in tied])
         else:
             winner, claim = leader, f"{leader} wins: it {self._leads(leader, rivals)}"
         clauses = [claim, *self._caveats(leader, ranked)]
@@ -64,18 +71,18 @@ class _Judge:
         return Verdict(sentence, winner, leader)
 
     def _solves_less(self, name: str) -> bool:
-        return any(self.contest.difference("solved", name, one).high < 0 for one in self.means)
+        return any(self.paired.difference("solved", name, one).high < 0 for one in self.means)
 
     def _beats(self, name: str, other: str) -> bool:
-        gap = self.contest.difference(self.measure, name, other)
+        gap = self.paired.difference(self.measure, name, other)
         return gap.high < 0 if self.sign > 0 else gap.low > 0
 
     def _gap(self, name: str, other: str) -> Estimate:
-        compare = self.contest.change if self.measure == "cost" else self.contest.difference
+        compare = self.paired.change if self.measure == "cost" else self.paired.difference
         return compare(self.measure, name, other)
 
-    def _draw(self, leader: str, level: Sequence[str], beaten: Sequence[str]) -> str:
-        nearest, *others = level
+    def _tie(self, leader: str, tied: Sequence[str], beaten: Sequence[str]) -> str:
+        nearest, *others = tied
         gap = self._gap(leader, nearest)
         what = "cost" if self.measure == "cost" else "probes answered rightly"
         claim = f"the difference in {what} between {leader} and {nearest} is within the noise"
@@ -88,7 +95,7 @@ class _Judge:
     def _leads(self, leader: str, beaten: Sequence[str]) -> str:
         if not beaten:
             return "solves the most"
-        other = self.contest.baseline if self.contest.baseline in beaten else beaten[0]
+        other = self.paired.baseline if self.paired.baseline in beaten else beaten[0]
         value, *ends = (-self.sign * one for one in self._gap(leader, other))
         interval = f"(95% interval {min(ends):.1%} to {max(ends):.1%})"
         if self.measure == "cost":
@@ -108,13 +115,13 @@ class _Judge:
         for name in filter(self._solves_less, ranked):
             cheaper = "is cheaper but " * (self.means[name] < self.means[leader])
             yield f"{name} {cheaper}{solves(name, best)}"
-        for name in self.contest.strategies:
-            if failed := self.contest.failed(name):
-                yield f"{failed} of the {self.contest.runs(name)} runs of {name} failed"
+        for name in self.paired.strategies:
+            if failed := self.paired.failed(name):
+                yield f"{failed} of the {self.paired.runs(name)} runs of {name} failed"
 
 
 def solver_verdict(answers: pd.DataFrame, guesser: str) -> str:
-    """Whether a complete solver leaves this guesser anything to do, on one asker's questions."""
+    """Whether guessing is still of use beside a complete solver, on one asker's questions."""
     solver = answers.loc[(answers["method"] == COMPLETE[0]) & (answers["budget"] == NONE)]
     guesses = answers.loc[answers["method"] == guesser]
     solving, guessing = (numbers(rows, "microseconds").mean() for rows in (solver, guesses))

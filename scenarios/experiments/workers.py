@@ -75,7 +75,7 @@ def locally(experiment: Experiment, jobs: list[Job], processes: int | None) -> F
                 del left[job]
                 yield job, result
         except BrokenExecutor as error:
-            # One dead worker breaks the pool. A new pool goes on, as long as that gets anywhere.
+            # One dead worker breaks the pool. Start a new pool, unless this one finished no job.
             if len(left) == len(jobs):
                 cause = "worker processes keep dying, perhaps for want of memory"
                 raise ChildProcessError(f"{cause}: the same command resumes from here") from error
@@ -94,7 +94,7 @@ def _in_pool(experiment: Experiment, jobs: list[Job], processes: int) -> Finishe
         backend="loky",  # The caller's own choice may be unable to return results as they come.
         return_as="generator_unordered",
         batch_size=1,  # pyright: ignore[reportArgumentType]
-        initializer=_serve,
+        initializer=_start_worker,
         initargs=(os.getpid(), token),
     )
     with warnings.catch_warnings():
@@ -103,7 +103,7 @@ def _in_pool(experiment: Experiment, jobs: list[Job], processes: int) -> Finishe
         yield from parallel(delayed(work)(*one) for one in _arguments(experiment, jobs))
 
 
-def _serve(parent: int, _token: object) -> None:
+def _start_worker(parent: int, _token: object) -> None:
     """Leave Ctrl-C to the parent, and do not outlive it if it is killed."""
 
     def watch() -> None:
@@ -184,7 +184,7 @@ def _forget_modules(
     names: list[str], code_folder: str | None, working_folder: str, caller: object
 ) -> dict[str, str]:
     with _one_at_a_time, importing_from(working_folder):
-        # A worker may be a thread of the calling process, whose modules are the caller's affair.
+        # A worker may be a thread of the calling process, whose modules must stay loaded.
         if caller != _PROCESS:
             for name in names:
                 sys.modules.pop(name, None)

@@ -56,13 +56,13 @@ def compare(
     as_json: Json = False,
 ) -> None:
     """Compare guessing with reasoning, seed by seed. After a stop, the same command resumes."""
-    from ...scenarios.experiments.comparison import carry_out, check_workforce, missing_jobs
+    from ...scenarios.experiments.comparison import check_workers, missing_jobs, run_jobs
     from ...scenarios.experiments.experiment_files import load_experiment
     from ...scenarios.experiments.results import Results
     from ...scenarios.experiments.store import REPORT, open_store, source_and_folder
     from ..report.console import say_results, say_results_as_json
 
-    check_workforce(jobs, scheduler)
+    check_workers(jobs, scheduler)
     scenario, out = source_and_folder(scenario, out)
     # A user's own modules may print, and that must not end up among the JSON.
     with redirect_stdout(sys.stderr):
@@ -85,7 +85,7 @@ def compare(
                 (folder / REPORT).unlink(missing_ok=True)
             with progress_bar() as bar:
                 task = bar.add_task("Runs", total=experiment.size, completed=saved)
-                carry_out(experiment, store, missing, jobs, scheduler, lambda: bar.advance(task))
+                run_jobs(experiment, store, missing, jobs, scheduler, lambda: bar.advance(task))
             results = Results(experiment, store)
             if not (folder / REPORT).exists():
                 from ..report.page import write_report

@@ -18,7 +18,7 @@ from mesa_hunch.reasoning.errors import InputError
 from mesa_hunch.scenarios import compare, load_scenario, run_scenario, summarise
 from mesa_hunch.scenarios.experiments.experiment_files import load_experiment
 from mesa_hunch.scenarios.experiments.store import open_store
-from mesa_hunch.scenarios.experiments.trial import played
+from mesa_hunch.scenarios.experiments.trial import run_to_end
 
 SMALL = {"blocks": 4, "clues": 2, "probes": 1}
 QUICK = ("--set", "blocks=4", "--set", "probes=0", "--jobs", 1, "--question-seeds", 0)
@@ -61,7 +61,7 @@ def test_in_the_riddle_more_budget_proves_more():
 
 
 def test_a_finished_model_is_let_go():
-    model = weakref.ref(played(load_scenario("sussman")))
+    model = weakref.ref(run_to_end(load_scenario("sussman")))
     gc.collect()
     assert model() is None
 
