@@ -33,7 +33,11 @@ ScenarioSource = Scenario | Mapping[str, Any] | str | PathLike[str]
 
 
 def built_in_scenarios() -> dict[str, str]:
-    """Each built-in scenario's name, with the point that it makes."""
+    """List the built-in scenarios.
+
+    Returns:
+        Each one's description, by name.
+    """
     paths = sorted(_BUILT_IN.glob("*.toml"))
     return {path.stem: read_toml(path)["description"] for path in paths}
 
@@ -44,12 +48,20 @@ def load_scenario(
     /,
     **more_settings: Any,
 ) -> Scenario:
-    """A validated scenario: a built-in name, a TOML or PDDL file, or a dict like such a file.
+    """Read and validate a scenario.
 
-    Settings replace the source's own. A key is `table.key`, or just `key` if only one table has it.
+    Args:
+        source: A built-in name, a TOML or PDDL file, a run's folder, a dict or a `Scenario`.
+        settings: Values that replace the source's. A key is `table.key`, or just `key` if only
+            one table has it.
+        **more_settings: The same, as keywords.
 
-    >>> load_scenario("fog", {"costs.look": 2}, seed=3, strategy="reason").costs.look
-    2.0
+    Returns:
+        The scenario, with every default filled in.
+
+    Example:
+        >>> load_scenario("fog", {"costs.look": 2}, seed=3, strategy="reason").costs.look
+        2.0
     """
     changes = {**(settings or {}), **more_settings}
     if isinstance(source, Scenario) and not changes:

@@ -1,4 +1,4 @@
-"""The built-in kinds of world with their plans, and the way to a user's own."""
+"""Finds a world or a plan library by its built-in name or its import path."""
 
 from __future__ import annotations
 

@@ -21,23 +21,44 @@ from .setup import Setup
 
 
 class Observer:
-    """Watches a run, and may read the truth. Override what you need."""
+    """Watches a run, and may read the truth. Override the methods that you need."""
 
     def started(self, model: HunchModel) -> None:
-        """The world and agents exist, and no step has been taken."""
+        """Called once the world and agents exist, before the first step."""
 
     def decided(self, model: HunchModel) -> None:
-        """`model.reports` is new. The beliefs and the world are as they were for its questions."""
+        """Called when `model.reports` is new, before actions change the world or the beliefs."""
 
     def acted(self, model: HunchModel) -> None:
-        """The step is over. After the last one, `model.running` is false."""
+        """Called at the end of each step. After the last one, `model.running` is false."""
 
 
 class HunchModel(mesa.Model):
-    """One run of a scenario: `HunchModel("fog", seed=3, strategy="reason").run_model()`.
+    """One run of a scenario, as a Mesa model.
 
-    Keywords are settings, as for `load_scenario`. `datacollector` keeps a row for each step and
-    agent unless `collect` is false.
+    Args:
+        source: The scenario, as for `load_scenario`.
+        observers: Called at the start and twice in each step.
+        collect: Whether `datacollector` keeps a row for each step and agent.
+        **kwargs: Settings, as for `load_scenario`.
+
+    Attributes:
+        spec: The `Scenario`, with the settings applied.
+        world: The true world.
+        team: The agents, in the scenario's order.
+        clock: The number of the latest step, or 0 before the first.
+        running: False once the agents are done or the step limit is reached.
+        reports: For each agent, the latest step's `questions` and `probes` with their truth.
+        happenings: What the world did by itself just before the latest step.
+        meanings: What each sentence of the briefing was meant to say, where that is known.
+        totals: The running sums behind `summary`.
+        datacollector: The columns of steps.csv for agents, and totals for the model.
+
+    Example:
+        >>> model = HunchModel("sussman", strategy="reason")
+        >>> model.run_model()
+        >>> model.solved
+        True
     """
 
     def __init__(
@@ -46,7 +67,7 @@ class HunchModel(mesa.Model):
         *,
         observers: Iterable[Observer] = (),
         collect: bool = True,
-        **kwargs: Any,  # SolaraViz lets any control through only under this name.
+        **kwargs: Any,  # SolaraViz accepts any control only if this is named kwargs.
     ) -> None:
         # Mesa 3.5 has a `scenario` of its own, which SolaraViz passes on Reset.
         given = kwargs.pop("scenario", source)
@@ -61,14 +82,13 @@ class HunchModel(mesa.Model):
         self.clock = 0
         self.reports: list[Report] = []
         self.happenings: list[str] = []
-        """What the world did by itself just before this step."""
         self.totals = Totals()
         self.datacollector = _collector()
         self._collect = collect
         self._observers = list(observers)
         self._steps_held = 0
         self._unreached = [
-            desire for role in setup.roles for desire in role.desires if self.world.goal is None
+            desire for one in setup.agents for desire in one.desires if self.world.goal is None
         ]
         self._has_own_goals = bool(self._unreached)
         with importing_from(spec.code_folder):
@@ -77,7 +97,7 @@ class HunchModel(mesa.Model):
                 observer.started(self)
 
     def step(self) -> None:
-        """All agents decide on the same state; then their actions are settled together."""
+        """Let all agents decide on the same state, then settle their actions together."""
         if not self.running:
             return
         self.clock += 1
@@ -93,7 +113,7 @@ class HunchModel(mesa.Model):
         for observer in self._observers:
             observer.acted(self)
         if not self.running:
-            # Mesa 3.3 keeps every model alive for ever, as a key of this table of agents' numbers.
+            # Mesa 3.3 keeps each model as a key of this table, so it would never be freed.
             getattr(mesa.Agent, "_ids", {}).pop(self, None)
 
     @property
@@ -105,11 +125,15 @@ class HunchModel(mesa.Model):
 
     @property
     def solved(self) -> bool | None:
-        """Judged by the world, not by the agents. None where there is no goal."""
+        """Whether `goal` is true in the world, whatever the agents believe. None with no goal."""
         return None if (goal := self.goal) is None else self.world.is_true(goal)
 
     def summary(self) -> dict[str, Any]:
-        """The run so far, as summary.json holds it."""
+        """Sum up the run so far.
+
+        Returns:
+            The keys and values of summary.json.
+        """
         desires = [desire for agent in self.team for desire in agent.mental_state.desires]
         could_end = self._has_had_goals() and (
             self.spec.stop == "idle" or not all(desire.maintain for desire in desires)
@@ -137,7 +161,14 @@ class HunchModel(mesa.Model):
         }
 
     def believed_scene(self, agent: str | None = None) -> Scene:
-        """A picture of the world as the named agent, or the first, now believes it."""
+        """Describe the world as an agent now believes it.
+
+        Args:
+            agent: Its name. By default, the first agent.
+
+        Returns:
+            A scene whose shapes are marked known, guessed, unknown or wrong.
+        """
         states = {one.name: one.mental_state for one in self.team}
         with importing_from(self.spec.code_folder):
             return BeliefView(self.world, states[pick_agent(agent, list(states))]).scene()

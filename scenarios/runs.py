@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ..reasoning.files.folders import new_folder
+from ..reasoning.files.writing import write_whole
 from ..worlds.scene import notebook_display
 from .files import DEFAULT_SCENARIO, ScenarioSource, load_scenario, scenario_toml
 from .log.writer import RunWriter
@@ -20,7 +21,12 @@ from .schema import Scenario
 
 @dataclass(frozen=True)
 class Run:
-    """A finished run: the contents of summary.json, and its folder if it was saved."""
+    """A finished run.
+
+    Attributes:
+        summary: The keys and values of summary.json.
+        folder: Where its logs are, or None if it kept none.
+    """
 
     summary: dict[str, Any]
     folder: Path | None = None
@@ -36,16 +42,27 @@ def run_scenario(
     observers: Iterable[Observer] = (),
     **settings: Any,
 ) -> Run:
-    """Run to the end. With `out`, a new or empty folder, the logs are written there step by step.
+    """Run a scenario to its end.
 
-    Other keywords are settings, as for `load_scenario`.
+    Args:
+        scenario: As for `load_scenario`.
+        out: A new or empty folder, to which the logs are written step by step.
+        observers: Called at the start and twice in each step.
+        **settings: As for `load_scenario`.
+
+    Returns:
+        The finished run.
+
+    Example:
+        >>> run_scenario("sussman").summary["moves"]
+        3
     """
     spec, watching, folder = load_scenario(scenario, **settings), list(observers), None
     with ExitStack() as closing:
         if out is not None:
             saved = scenario_toml(spec)
             folder = new_folder(out, spec.name)
-            (folder / "scenario.toml").write_text(saved, encoding="utf-8", newline="")
+            write_whole(folder / "scenario.toml", saved)
             watching.insert(0, RunWriter(folder, closing))
         model = HunchModel(spec, observers=watching, collect=False)
         model.run_model()

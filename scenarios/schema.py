@@ -82,8 +82,11 @@ class Scenario(Settings):
     """Everything that decides a run. Get one from `load_scenario`."""
 
     format: Literal[1] = FORMAT
+    """The version of the file format."""
     name: Annotated[str, Field(min_length=1, max_length=100)] = "scenario"
+    """By default, the name of the file."""
     description: str = ""
+    """The point that the scenario makes."""
     seed: Annotated[int, Field(ge=0, lt=2**63)] = 0
     """All randomness comes from this."""
     steps: Count = 200
@@ -95,12 +98,19 @@ class Scenario(Settings):
     code_folder: str | None = None
     """Where import paths are looked up, besides the working folder; "none" is beside this file."""
     world: dict[str, Any] = Field(default_factory=dict)
+    """The world's `kind`, and that kind's own settings."""
     costs: Costs = Costs()
+    """The prices of actions, thinking, guessing and messages."""
     agent: AgentSpec = AgentSpec()
+    """The settings of every agent."""
     team: Team = Team()
+    """The number of agents, and how messages travel between them."""
     agents: list[dict[str, Any]] = Field(default_factory=list, max_length=MAX_AGENTS)
+    """Each agent's name, and the settings in which it differs from `agent`."""
     briefing: list[Sentence] = Field(default_factory=list)
+    """Sentences that the agents are told."""
     versions: dict[str, str] = Field(default_factory=dict)
+    """The versions of Python and of the packages with which a saved scenario ran."""
 
     @field_validator("briefing", mode="before")
     @classmethod
@@ -111,12 +121,21 @@ class Scenario(Settings):
 
     @property
     def world_kind(self) -> str:
+        """The name or import path of the world."""
         return self.world.get("kind", "blocks")
 
     def member(self, rank: int) -> NamedAgent:
-        """The settings of one agent: `[agent]`, then its own `[[agents]]` table."""
+        """Combine `[agent]` with one agent's own `[[agents]]` table.
+
+        Args:
+            rank: The agent's place in the team, from 0.
+
+        Returns:
+            Its name and settings.
+        """
         own = self.agents[rank] if rank < len(self.agents) else {}
         return NamedAgent(**{"name": f"agent{rank + 1}", **dict(self.agent), **own})
 
     def members(self) -> list[NamedAgent]:
+        """The name and settings of each agent, in order."""
         return [self.member(rank) for rank in range(self.team.size or len(self.agents) or 1)]

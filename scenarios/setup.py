@@ -1,4 +1,4 @@
-"""Turns a scenario's words into a world, desires and briefings."""
+"""Builds a scenario's world and agents, with their desires and briefings."""
 
 from __future__ import annotations
 
@@ -19,14 +19,14 @@ from .validation import world_settings
 BRIEFER = "briefing"
 
 
-class _Role(NamedTuple):
+class _AgentSetup(NamedTuple):
     member: NamedAgent
     desires: list[Desire]
     knows: list[Formula]
 
 
 class Setup:
-    """A scenario's world, and all that its agents will be told. Bad words are refused here."""
+    """A scenario's world, and all that its agents will be told. It refuses a bad formula."""
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
@@ -34,7 +34,9 @@ class Setup:
             kind = world_type(scenario.world_kind)
             self.world = kind(world_settings(scenario), scenario.costs, scenario.seed)
         members = scenario.members()
-        self.roles = [self._role(rank, member, len(members)) for rank, member in enumerate(members)]
+        self.agents = [
+            self._agent_setup(rank, member, len(members)) for rank, member in enumerate(members)
+        ]
         narrated = self.world.narrate()
         self.meanings: dict[str, Formula | None] = dict(narrated)
         """What each sentence was meant to say, where that is known. None is "nothing"."""
@@ -48,22 +50,22 @@ class Setup:
     def create_agents(self, model: mesa.Model) -> list[BDIAgent]:
         scenario, team = self.scenario, self.scenario.team
         post = Post(team.delay, team.loss, team.neighbours, scenario.seed)
-        agents: list[BDIAgent] = []
+        created: list[BDIAgent] = []
         with importing_from(scenario.code_folder):
-            for member, desires, knows in self.roles:
+            for member, desires, knows in self.agents:
                 plans = plan_library(member.plans or scenario.world_kind)
                 settings: dict[str, Any] = {
                     key: getattr(member, key) for key in (*AgentSettings.model_fields, "name")
                 }
-                agents.append(
+                created.append(
                     BDIAgent(model, self.world, plans, desires, knows=knows, post=post, **settings)
                 )
         for told in self._sentences:
-            for name in [told.to] if told.to else [agent.name for agent in agents]:
+            for name in [told.to] if told.to else [agent.name for agent in created]:
                 post.deliver(Message(BRIEFER, name, "tell", told.text, told.step), told.step)
-        return agents
+        return created
 
-    def _role(self, rank: int, member: NamedAgent, team_size: int) -> _Role:
+    def _agent_setup(self, rank: int, member: NamedAgent, team_size: int) -> _AgentSetup:
         agents = self.scenario.agents
         own = agents[rank] if rank < len(agents) else {}
         goals, knows = (
@@ -75,7 +77,7 @@ class Setup:
             if member.pursues == "share":
                 goal = self.world.rules.share(goal, rank, team_size)
             desires.insert(0, Desire(goal, maintain=member.maintain))
-        return _Role(member, desires, [self._read(knows, text) for text in member.knows])
+        return _AgentSetup(member, desires, [self._read(knows, text) for text in member.knows])
 
     def _desire(self, key: str, goal: GoalSpec) -> Desire:
         condition = self._read(key, goal.achieve or goal.maintain or "")

@@ -1,4 +1,4 @@
-"""A world's picture, as plain shapes that the log stores and any front end can draw."""
+"""Describes a world's picture as plain shapes, which the log stores and `ui` draws."""
 
 from __future__ import annotations
 
@@ -17,12 +17,17 @@ _FACT_WIDTH = 5
 
 
 class Opinion(NamedTuple):
-    """What a picture should show for one atom. The truth and the goal are `plain`."""
+    """What a scene should show for one atom.
+
+    Attributes:
+        value: Whether the atom is held true.
+        status: known, guessed, unknown or wrong for an agent; plain for the truth and the goal.
+        confidence: That of a guess, right or wrong. Otherwise None.
+    """
 
     value: bool
     status: Status = "plain"
     confidence: float | None = None
-    """Given for a guess, right or wrong."""
 
     @property
     def note(self) -> str:
@@ -33,7 +38,11 @@ class Opinion(NamedTuple):
 class Opinions:
     """A view of the world: the truth, the goal or an agent's beliefs.
 
-    Call it with an atom for an `Opinion`, or None.
+    Call it with an atom to get an `Opinion`, or None if it has none.
+
+    Args:
+        of: Gives the opinion on an atom.
+        stated: The literals that are held true outright.
     """
 
     def __init__(self, of: Callable[[Atom], Opinion | None], stated: Container[Any] = ()) -> None:
@@ -41,18 +50,31 @@ class Opinions:
 
     @classmethod
     def of_state(cls, state: Container[Atom]) -> Opinions:
+        """The view in which the atoms of `state` are true, and all others false."""
         return cls(lambda atom: Opinion(atom in state), state)
 
     def __call__(self, atom: Atom) -> Opinion | None:
         return self._of(atom)
 
     def stated(self, literal: Formula) -> bool:
-        """Whether it is held true outright. Unlike an opinion, this takes no inference."""
+        """Whether `literal` is held true outright. Unlike an opinion, this takes no inference."""
         return literal in self._stated
 
 
 class Shape(NamedTuple):
-    """A box with a label. x runs right and y runs up, to the box's lower left corner."""
+    """A shape with a label.
+
+    Attributes:
+        kind: rect, circle or text.
+        x: Its left edge.
+        y: Its lower edge. y runs up.
+        width: In the scene's units.
+        height: About 1 looks best.
+        label: The text in its middle.
+        status: That of the opinion shown. Each status but plain has its own colours.
+        note: Small print under the label.
+        colour: The fill of a plain shape, as #rrggbb.
+    """
 
     kind: Literal["rect", "circle", "text"]
     x: float
@@ -62,22 +84,27 @@ class Shape(NamedTuple):
     label: str = ""
     status: Status = "plain"
     note: str = ""
-    """Small print under the label."""
     colour: str = ""
-    """The fill of a `plain` shape, as #rrggbb. Any other status has its own look."""
 
 
 @dataclass(frozen=True)
 class Scene:
-    """Shapes, back to front, in units of the world's own choosing."""
+    """A picture of a world, described as shapes. A notebook draws it.
+
+    Attributes:
+        width: In units of the world's own choosing.
+        height: In the same units.
+        shapes: From back to front.
+    """
 
     width: float
     height: float
     shapes: Sequence[Shape] = ()
 
     def to_json(self) -> dict[str, Any]:
+        """The scene as the log stores it: lengths rounded, and defaults left out."""
         shapes = list(map(_shape_json, self.shapes))
-        return {"width": _brief(self.width), "height": _brief(self.height), "shapes": shapes}
+        return {"width": _rounded(self.width), "height": _rounded(self.height), "shapes": shapes}
 
     def _repr_svg_(self) -> str:
         return notebook_display().scene_svg(self)
@@ -95,11 +122,11 @@ def _shape_json(shape: Shape) -> dict[str, Any]:
 
 @lru_cache(maxsize=1 << 14)
 def _shape_fields(kind: str, *rest: Any) -> dict[str, Any]:
-    fields = zip(Shape._fields, (kind, *map(_brief, rest[:4]), *rest[4:]), strict=True)
+    fields = zip(Shape._fields, (kind, *map(_rounded, rest[:4]), *rest[4:]), strict=True)
     return {name: value for name, value in fields if value != Shape._field_defaults.get(name)}
 
 
-def _brief(length: Any) -> float:
+def _rounded(length: Any) -> float:
     return round(float(length), 4)
 
 

@@ -11,6 +11,7 @@ from time import perf_counter
 
 from ...agents import BDIAgent
 from ...reasoning.files.tables import csv_cell
+from ...reasoning.files.writing import write_whole
 from ..model import HunchModel
 from .recorder import Recorder
 from .schema import EVENTS, EndEvent, Event, StepRow, TimeRow, to_line
@@ -61,7 +62,7 @@ class RunWriter(Recorder):
             file.flush()
         if isinstance(event, EndEvent):
             text = json.dumps(event.summary, indent=2, allow_nan=False)
-            (self._folder / "summary.json").write_text(text + "\n", encoding="utf-8")
+            write_whole(self._folder / "summary.json", text + "\n")
 
     def _write_row(self, name: str, row: StepRow | TimeRow) -> None:
         self._write_cells(name, map(row.get, _TABLES[name].__annotations__))

@@ -1,8 +1,4 @@
-import json
 import shutil
-from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
 
 import pytest
 from support import lacking
@@ -11,65 +7,6 @@ QUIET_NETWORK = [
     *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
     *("--disable-component-update", "--disable-sync"),
 ]
-
-
-@dataclass
-class Saved:
-    """A run's folder, with its events read by nothing but `json`."""
-
-    folder: Path
-    events: list
-
-    @property
-    def steps(self):
-        return [event for event in self.events if event["type"] == "step"]
-
-    def minds(self):
-        return [(step["step"], mind) for step in self.steps for mind in step["agents"]]
-
-    def questions(self):
-        return [
-            (step, mind["name"], place, question)
-            for step, mind in self.minds()
-            for place, question in enumerate(mind["questions"])
-        ]
-
-    def scene(self, step, rank=None):
-        """The latest scene logged for the world, or for the agent of this rank."""
-        owners = (one if rank is None else one["agents"][rank] for one in self.steps[:step])
-        return [owner["scene"] for owner in owners if "scene" in owner][-1]
-
-
-@pytest.fixture(scope="session")
-def save_run(tmp_path_factory):
-    from mesa_hunch.scenarios import run_scenario
-
-    def save(scenario, **settings):
-        folder = run_scenario(scenario, out=tmp_path_factory.mktemp("run"), **settings).folder
-        lines = (folder / "events.jsonl").read_text().splitlines()
-        return Saved(folder, list(map(json.loads, lines)))
-
-    return cache(save)
-
-
-@pytest.fixture(scope="session")
-def eventful(save_run):
-    """The first run of a team that has everything the page can show."""
-    for seed in range(40):
-        run = save_run("liar", seed=seed, budget=4, sight=0.25, steps=20)
-        asked = [question for *_, question in run.questions()]
-        minds = [mind for _, mind in run.minds()]
-        if (
-            len(run.steps) >= 5
-            and any(one.get("proof", {}).get("laws") and one["proof"]["beliefs"] for one in asked)
-            and any(one.get("evidence") for one in asked)
-            and any(one["source"] == "guess" and one["answer"] != one["truth"] for one in asked)
-            and any(one["outcome"] == "timeout" for one in asked)
-            and any(mind["result"] and not mind["result"]["succeeded"] for mind in minds)
-            and any(loss["against"] for mind in minds for loss in mind["lost"])
-        ):
-            return run
-    pytest.fail("no seed gave a proof, a wrong guess, a timeout, a failed move and a conflict")
 
 
 @pytest.fixture(scope="module")

@@ -67,7 +67,7 @@ def run(
 
 @contextmanager
 def _collecting_seldom() -> Iterator[None]:
-    """A large run makes few cycles, yet looking for them would take a sixth of its time."""
+    """Run the garbage collector less often. It would take a sixth of a large run's time."""
     usual = gc.get_threshold()
     gc.set_threshold(200_000, *usual[1:])
     try:

@@ -53,7 +53,7 @@ def view(
 
 
 def open_in_browser(address: str) -> bool:
-    """False with no display, where Python would start a text browser in this terminal."""
+    """Whether a browser opened. With no display none is tried, as it would take the terminal."""
     import webbrowser
 
     has_display = any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))

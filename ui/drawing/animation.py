@@ -13,9 +13,10 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from ...reasoning.errors import InputError
+from ...reasoning.files.writing import write_whole
 from ...scenarios.log.reader import RunState, pick_agent
 from ...worlds.scene import Scene
-from ..saving import RunSource, open_run, unused, write_whole
+from ..paths import RunSource, open_run, unused
 from ..text import wording
 from .plots import add_legend, draw_scene
 from .style import common_size
@@ -37,7 +38,18 @@ def save_gif(
     seconds_per_step: float = 0.8,
     max_frames: int = 150,
 ) -> Path:
-    """Write a new GIF. A run with more than `max_frames` steps is thinned evenly."""
+    """Write the world, an agent's beliefs and the goal as an animated GIF.
+
+    Args:
+        run: A saved `Run`, or its folder.
+        path: A file that does not exist yet.
+        agent: Whose beliefs to show. By default, the first agent's.
+        seconds_per_step: How long each frame stays.
+        max_frames: A run with more steps than this is thinned evenly.
+
+    Returns:
+        The path.
+    """
     if seconds_per_step <= 0 or max_frames < 1:
         raise InputError("seconds_per_step and max_frames must be above 0")
     log, path = open_run(run), unused(path)

@@ -19,7 +19,7 @@ from ...scenarios.log.metrics import Accuracy, Chart
 from ...scenarios.log.reader import pick_agent
 from ...worlds.scene import Scene
 from ...worlds.world import World
-from ..saving import RunSource, open_run
+from ..paths import RunSource, open_run
 from ..text import wording
 from .style import CURVE_STYLES, STYLES, Outline, Text, primitives, view_box
 
@@ -32,7 +32,16 @@ _MOST_DOTS = 300
 def draw_scene(
     scene: Scene, ax: Axes | None = None, size: tuple[float, float] | None = None
 ) -> Axes:
-    """Draw any scene. Scenes that are given the same `size`, a width and height, share a scale."""
+    """Draw any scene.
+
+    Args:
+        scene: What to draw.
+        ax: By default, the current axes.
+        size: The width and height in view. Scenes drawn at one size share a scale.
+
+    Returns:
+        The axes.
+    """
     ax = ax or _current_axes()
     left, bottom, width, height = view_box(scene, size)
     ax.set(xlim=(left, left + width), ylim=(bottom, bottom + height), aspect="equal", anchor="S")
@@ -50,7 +59,16 @@ def draw_scene(
 def draw_world(
     source: World | HunchModel | RunSource, ax: Axes | None = None, *, step: int | None = None
 ) -> Axes:
-    """Draw a world or a model as it is now, or a saved run at a step: by default, at its end."""
+    """Draw the true world.
+
+    Args:
+        source: A world or a model, drawn as it is now; or a saved `Run` or its folder.
+        ax: By default, the current axes.
+        step: A step of a saved run. By default, its end.
+
+    Returns:
+        The axes.
+    """
     if _is_running(source, step):
         return draw_scene(cast(World, getattr(source, "world", source)).scene(), ax)
     return draw_scene(open_run(cast("RunSource", source)).state(step).world_scene, ax)
@@ -64,7 +82,18 @@ def draw_beliefs(
     step: int | None = None,
     legend: bool = True,
 ) -> Axes:
-    """Draw the world as an agent believes it, in a model now or in a saved run at a step."""
+    """Draw the world as an agent believes it.
+
+    Args:
+        source: A model, drawn as it is now; or a saved `Run` or its folder.
+        ax: By default, the current axes.
+        agent: Its name. By default, the first agent.
+        step: A step of a saved run. By default, its end.
+        legend: Whether to explain the colours below the picture.
+
+    Returns:
+        The axes.
+    """
     if _is_running(source, step):
         scene = cast("HunchModel", source).believed_scene(agent)
     else:
@@ -79,7 +108,16 @@ def draw_beliefs(
 
 
 def draw_accuracy(run: RunSource, ax: Axes | None = None, *, probes: bool = False) -> Axes:
-    """Draw accuracy so far by source, and coverage, for plans' questions or for the probes."""
+    """Draw each source's accuracy so far, and the coverage, against the step.
+
+    Args:
+        run: A saved `Run`, or its folder.
+        ax: By default, the current axes.
+        probes: Whether to chart the probes instead of the questions that plans asked.
+
+    Returns:
+        The axes.
+    """
     accuracy = open_run(run).state().accuracy
     chart = accuracy.probes if probes else accuracy.questions
     return _draw_chart(chart, accuracy.last_step, ax or _current_axes())
@@ -144,7 +182,7 @@ def _current_axes() -> Axes:
 
 
 def _is_running(source: object, step: int | None) -> bool:
-    """Whether it is a world or a model. Asking by attribute spares a saved run Mesa's import."""
+    """Whether it is a world or a model. Testing for `HunchModel` would import Mesa."""
     running = isinstance(getattr(source, "world", source), World)
     if running and step is not None:
         raise InputError("only a saved run has earlier steps: give its folder, or no step")

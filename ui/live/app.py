@@ -17,19 +17,19 @@ from ...scenarios.files import built_in_scenarios
 from ...scenarios.overrides import read_value
 from ..text.wording import setup
 from . import AccuracyView, LiveModel, MindView, WorldView
-from .server import opening_with
+from .server import initial
 
 _AS_WRITTEN = "as in the scenario"
 
 
 class _ControlledModel(LiveModel):
-    """Takes the controls' text. If that is no valid setting, it stands still and says why."""
+    """A model set by the controls' text. Given a bad setting, it stops and keeps the error."""
 
     def __init__(self, source: str | None = None, **kwargs: Any) -> None:
-        first: str = opening_with["scenario"]
+        first: str = initial["scenario"]
         source = source or first
         # What `--set` gave may mean nothing in another scenario's world.
-        given = opening_with["settings"] if source == first else {}
+        given = initial["settings"] if source == first else {}
         texts = {key: text.strip() for key, text in kwargs.items() if isinstance(text, str)}
         chosen = {
             key: read_value(text) for key, text in texts.items() if text not in ("", _AS_WRITTEN)
@@ -51,7 +51,7 @@ def _controls() -> dict[str, dict[str, Any]]:
         return {"type": "InputText", "label": label, "value": ""}
 
     return {
-        "source": choice("Scenario", opening_with["scenario"], *built_in_scenarios()),
+        "source": choice("Scenario", initial["scenario"], *built_in_scenarios()),
         "strategy": choice("Strategy", _AS_WRITTEN, *STRATEGIES),
         "guesser": choice("Guesser", _AS_WRITTEN, *GUESSERS),
         "budget": text("Budget (a number, or none)"),

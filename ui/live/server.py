@@ -20,7 +20,7 @@ _SOLARA_SETTINGS = {
     "SOLARA_THEME_SHOW_BANNER": "false",
 }
 
-opening_with: dict[str, Any] = {}
+initial: dict[str, Any] = {}
 """The scenario and settings that each new tab starts from. Solara imports the page by name."""
 
 
@@ -29,7 +29,7 @@ def serve(
 ) -> None:
     """Serve until interrupted. `announce` gets the address once it takes connections."""
     load_scenario(scenario, settings)
-    opening_with.update(scenario=scenario, settings=settings)
+    initial.update(scenario=scenario, settings=settings)
     try:
         listener = socket.create_server((_LOOPBACK, port))
     except OSError as error:

@@ -88,7 +88,7 @@ def _followed_in(model: LiveModel) -> str:
 
 
 def _panel(html: str, *above: solara.Element) -> solara.Element:
-    """It scrolls within a cell of Mesa's grid, which has a fixed height."""
+    """A panel that scrolls, since a cell of Mesa's grid has a fixed height."""
     style = solara.Style(str(web_text("panels.css")))
     content = solara.HTML(unsafe_innerHTML=str(html), classes=["hunch"])
     fit = "max-height: 100%; overflow: auto; padding: 2px"

@@ -1,4 +1,4 @@
-"""Keeps the pictures that belong in a run's folder."""
+"""Writes replay.html and accuracy.png into a run's folder."""
 
 from __future__ import annotations
 
@@ -8,8 +8,8 @@ from io import BytesIO
 from itertools import count
 from pathlib import Path
 
+from ...reasoning.files.writing import write_whole
 from ...scenarios.log.reader import RunLog
-from ..saving import write_whole
 from .page import RenderedRun, Replay, page_html
 
 
@@ -18,7 +18,7 @@ def save_pictures(folder: Path) -> None:
     from ..drawing.plots import accuracy_figure
 
     run = RenderedRun(RunLog(folder))
-    write_whole(folder / "replay.html", page_html([run]).encode())
+    write_whole(folder / "replay.html", page_html([run]))
     image = BytesIO()
     accuracy_figure(run.state.accuracy).savefig(image, format="png")
     write_whole(folder / "accuracy.png", image.getvalue())

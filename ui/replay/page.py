@@ -14,9 +14,10 @@ from typing import Any, NamedTuple, TypeVar
 
 from markupsafe import escape
 
+from ...reasoning.files.writing import write_whole
 from ...scenarios.log.reader import RunLog, RunState
 from ...scenarios.log.schema import AgentRecord, StepEvent
-from ..saving import RunSource, open_run, unused, write_whole
+from ..paths import RunSource, open_run, unused
 from ..text import wording
 from .panels import panels, picture, templates, web_text
 
@@ -28,7 +29,15 @@ _CROWDED_SHAPES = 14
 
 
 class Replay:
-    """The page for a run, or for two side by side. A notebook shows it in place."""
+    """The replay page of a run. A notebook shows it in place.
+
+    Args:
+        run: A saved `Run`, or its folder.
+        other: A second run, to show beside it.
+
+    Attributes:
+        html: The whole page, which needs no other file and no network.
+    """
 
     def __init__(self, run: RunSource, other: RunSource | None = None) -> None:
         logs = [open_run(one) for one in (run, other) if one is not None]
@@ -37,8 +46,15 @@ class Replay:
         )
 
     def save(self, path: str | PathLike[str]) -> Path:
-        """Write the page as a new file."""
-        return write_whole(unused(path), self.html.encode())
+        """Write the page.
+
+        Args:
+            path: A file that does not exist yet.
+
+        Returns:
+            The path.
+        """
+        return write_whole(unused(path), self.html)
 
     def _repr_html_(self) -> str:
         frame = 'sandbox="allow-scripts" style="width: 100%; height: 52rem; border: 0"'

@@ -15,7 +15,7 @@ from ..drawing.style import CURVE_STYLES, STYLES, common_size
 from ..drawing.svg import scene_svg
 from ..text import wording
 
-WEB = Path(__file__).parent
+_FOLDER = Path(__file__).parent
 _MOST_POINTS = 400
 
 
@@ -44,19 +44,24 @@ def _points(points: list[tuple[int, float]], span: int) -> list[str]:
     return [f"{100 * (x - 1) / max(span - 1, 1):.2f},{100 - 100 * y:.1f}" for x, y in kept]
 
 
-@cache
-def templates() -> Environment:
-    environment = Environment(
-        loader=FileSystemLoader(WEB),
+def environment(folder: Path) -> Environment:
+    """The templates in a folder. Every value is escaped, so users' text stays text."""
+    return Environment(
+        loader=FileSystemLoader(folder),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(wording=wording, picture=picture, common_size=common_size)
-    environment.globals.update(swatches=_swatches(), points=_points, curve_styles=CURVE_STYLES)
-    environment.filters.update(percent="{:.0%}".format, clip=wording.clip, codes=_codes)
-    return environment
+
+
+@cache
+def templates() -> Environment:
+    pages = environment(_FOLDER)
+    pages.globals.update(wording=wording, picture=picture, common_size=common_size)
+    pages.globals.update(swatches=_swatches(), points=_points, curve_styles=CURVE_STYLES)
+    pages.filters.update(percent="{:.0%}".format, clip=wording.clip, codes=_codes)
+    return pages
 
 
 @cache
@@ -67,4 +72,4 @@ def panels() -> Any:
 
 def web_text(name: str) -> Markup:
     """One of our own scripts or style sheets."""
-    return Markup((WEB / name).read_text(encoding="utf-8"))
+    return Markup((_FOLDER / name).read_text(encoding="utf-8"))

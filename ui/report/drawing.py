@@ -1,4 +1,4 @@
-"""What the plots of a comparison share."""
+"""What the plots of the reports share."""
 
 from __future__ import annotations
 
@@ -62,13 +62,13 @@ def error_bars(rows: Any, name: str) -> Any:
     return np.abs([value - low, high - value])
 
 
-def add_legend(figure: Figure) -> Figure:
+def add_legend(figure: Figure, columns: int | None = None) -> Figure:
     entries: dict[str, Any] = {}
     for axes in figure.axes:
         handles, labels = axes.get_legend_handles_labels()
         entries.update(zip(labels, handles, strict=True))
     if entries:
-        columns = 5 if figure.get_figwidth() > 8 else 4
+        columns = columns or (5 if figure.get_figwidth() > 8 else 4)
         place: Any = "outside upper center"
         figure.legend(entries.values(), entries, loc=place, ncols=columns, frameon=False)
     return figure

@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 from ...reasoning.files.tables import write_csv
 from ...reasoning.guessers.factory import GUESSERS
 from ...scenarios.formula_study.results import Table
+from .drawing import add_legend
 
 Row = dict[str, Any]
 
@@ -121,16 +122,6 @@ def _draw_methods(axes: Any, rows: list[Row], across: str) -> None:
     axes.grid(alpha=0.3)
 
 
-def _add_legend(figure: Figure) -> Figure:
-    entries: dict[str, Any] = {}
-    for axes in figure.axes:
-        handles, labels = axes.get_legend_handles_labels()
-        entries.update(zip(labels, handles, strict=True))
-    figure.legend(entries.values(), entries, loc="outside upper center", ncols=6, frameon=False)
-    figure.supylabel("accuracy")
-    return figure
-
-
 def _size_plot(rows: list[Row]) -> Figure:
     figure = Figure(figsize=(12, 4.2), layout="constrained")
     panels = _grouped(rows, "universe").items()
@@ -139,7 +130,8 @@ def _size_plot(rows: list[Row]) -> Figure:
         sizes = sorted({row["atoms"] for row in found})
         axes.set(title=universe, xticks=sizes, xticklabels=[*sizes[:-1], f"{sizes[-1]}+"])
     figure.supxlabel("distinct atoms in the formula")
-    return _add_legend(figure)
+    figure.supylabel("accuracy")
+    return add_legend(figure, columns=6)
 
 
 def _reliability_plot(rows: list[Row]) -> Figure:
@@ -151,7 +143,8 @@ def _reliability_plot(rows: list[Row]) -> Figure:
         _draw_methods(axes, [row for row in found if row["size"] >= _SMALLEST_BIN], "confidence")
         axes.set_title(f"{blocks} blocks, {beliefs}")
     figure.supxlabel(f"confidence on undetermined questions (bins of {_SMALLEST_BIN} or more)")
-    return _add_legend(figure)
+    figure.supylabel("accuracy")
+    return add_legend(figure, columns=6)
 
 
 _PLOTS: dict[str, Callable[[list[Row]], Figure]] = {

@@ -7,14 +7,14 @@ from base64 import b64encode
 from collections.abc import Iterable
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from matplotlib import rc_context
 
+from ...reasoning.files.writing import write_whole
 from ...scenarios.experiments.bootstrap import FEWEST_SEEDS, RESAMPLES
 from ...scenarios.experiments.quiz import MOMENTS
 from ...scenarios.experiments.results import Results
 from ...scenarios.experiments.store import DESCRIPTION, REPORT
-from ..saving import write_whole
+from ..replay.panels import environment
 from .drawing import STYLE, Plot
 from .question_plots import question_plots
 from .tables import cell_name, question_tables, sweep_table, task_table
@@ -22,13 +22,7 @@ from .task_plots import task_plots
 
 
 def write_report(results: Results, folder: Path) -> None:
-    pages = Environment(
-        loader=FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    pages = environment(Path(__file__).parent)
     experiment = results.experiment
     page = pages.get_template("report.html.j2").render(
         results=results,
@@ -45,7 +39,7 @@ def write_report(results: Results, folder: Path) -> None:
         moments=MOMENTS,
     )
     # The page marks the folder as finished, so it must appear whole or not at all.
-    write_whole(folder / REPORT, page.encode())
+    write_whole(folder / REPORT, page)
 
 
 def _saved(plots: Iterable[Plot], folder: Path) -> list[tuple[str, str]]:

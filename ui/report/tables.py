@@ -14,7 +14,7 @@ Row = Mapping[Any, Any]
 ASKED = {"plans": "the plans' own questions", "probes": "the probes"}
 
 
-class Shown(NamedTuple):
+class TextTable(NamedTuple):
     header: list[str]
     rows: list[list[str]]
     title: str
@@ -29,8 +29,10 @@ def _with_interval(row: Row, name: str, style: str) -> str:
     return value if low == "-" else f"{value} [{low}, {high}]".replace("%,", ",").replace("%]", "]")
 
 
-def _table(columns: dict[str, Callable[[Row], str]], rows: list[Any], title: str) -> Shown:
-    return Shown(list(columns), [[cell(row) for cell in columns.values()] for row in rows], title)
+def _table(columns: dict[str, Callable[[Row], str]], rows: list[Any], title: str) -> TextTable:
+    return TextTable(
+        list(columns), [[cell(row) for cell in columns.values()] for row in rows], title
+    )
 
 
 def _plain(name: str, style: str) -> Callable[[Row], str]:
@@ -45,7 +47,7 @@ def method_name(row: Row) -> str:
     return row["method"] if row["budget"] == NONE else f"{row['method']} {row['budget']}"
 
 
-def task_table(results: Results, wide: bool = False) -> Shown:
+def task_table(results: Results, wide: bool = False) -> TextTable:
     """Each strategy over all the cells. The narrow form fits a terminal."""
     rows = results.overall.to_dict("records")
     baseline, on_cost = rows[0]["baseline"], results.measure == "cost"
@@ -75,7 +77,7 @@ def task_table(results: Results, wide: bool = False) -> Shown:
     return _table(columns, rows, f"{title}{pooled}, with paired 95% intervals")
 
 
-def sweep_table(results: Results) -> Shown:
+def sweep_table(results: Results) -> TextTable:
     """Each cell: every strategy's mean, and who won."""
     on_cost, rows = results.measure == "cost", []
     cells = zip(results.experiment.cells, groups(results.summary, results.keys), strict=True)
@@ -88,10 +90,10 @@ def sweep_table(results: Results) -> Shown:
         rows.append([*map(str, cell.values.values()), *means, verdict.winner or "-"])
     what = "Mean cost (and the share solved, if not all)" if on_cost else "Probes answered rightly"
     header = [*results.keys, *results.experiment.strategies, "winner"]
-    return Shown(header, rows, f"{what} in each cell")
+    return TextTable(header, rows, f"{what} in each cell")
 
 
-def question_tables(results: Results, wide: bool = False) -> list[Shown]:
+def question_tables(results: Results, wide: bool = False) -> list[TextTable]:
     """A table for each asker. The narrow form keeps one budget, and none."""
     if results.answers.empty:
         return []

@@ -44,7 +44,7 @@ def _measures(results: Results) -> list[str]:
     return ["probe_right", "probe_right_difference", "probe_coverage"]
 
 
-def _dress(axes: Any, axis: Any, measure: str, baseline: str) -> None:
+def _label_axis(axes: Any, axis: Any, measure: str, baseline: str) -> None:
     axes.set_title(_NAMES[measure].format(label(baseline)))
     if measure != "cost":
         as_percent(axis)
@@ -65,7 +65,7 @@ def _strategies(results: Results) -> Figure:
         axes.errorbar(rows[measure], places, xerr=_bars(rows, measure), fmt="none", ecolor="black")
         axes.axvline(0, color="black", linewidth=0.8)
         axes.locator_params(axis="x", nbins=5)
-        _dress(axes, axes.xaxis, measure, rows["baseline"].iloc[0])
+        _label_axis(axes, axes.xaxis, measure, rows["baseline"].iloc[0])
     grid[0, 0].set_yticks(places, list(map(label, colour)))
     grid[0, 0].invert_yaxis()
     return figure
@@ -75,7 +75,7 @@ def _values(results: Results, key: str) -> list[Any]:
     return list(dict.fromkeys(cell.values[key] for cell in results.experiment.cells))
 
 
-def _tick(axis: Any, values: list[Any]) -> None:
+def _set_ticks(axis: Any, values: list[Any]) -> None:
     every = ceil(len(values) / _MOST_TICKS)
     texts = [label(value, 16) for value in values[::every]]
     crowded = axis.axis_name == "x" and sum(map(len, texts)) > 22
@@ -96,8 +96,8 @@ def _sweep(results: Results) -> Figure:
                 style = {"color": colour[own["strategy"]], "label": label(own["strategy"])}
                 axes.errorbar(places, rows[measure], _bars(rows, measure), fmt="o-", **style)
             axes.set_xlabel(label(key))
-            _tick(axes.xaxis, values)
-            _dress(axes, axes.yaxis, measure, summary["baseline"].iloc[0])
+            _set_ticks(axes.xaxis, values)
+            _label_axis(axes, axes.yaxis, measure, summary["baseline"].iloc[0])
     return add_legend(figure)
 
 
@@ -138,5 +138,5 @@ def _draw_map(
     edges = (np.arange(len(values) + 1) - 0.5 for values in (across, up))
     axes.pcolormesh(*edges, image, edgecolors="white")
     axes.grid(False)
-    _tick(axes.xaxis, across)
-    _tick(axes.yaxis, up)
+    _set_ticks(axes.xaxis, across)
+    _set_ticks(axes.yaxis, up)

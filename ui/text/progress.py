@@ -1,4 +1,4 @@
-"""Tells a run in the terminal: each step as it happens, then proofs against guesses."""
+"""Prints a run in the terminal: each step as it happens, then the summary."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from ...scenarios.model import HunchModel, Observer
 from ..terminal import plain, progress_bar, say, say_table
 from .wording import VERDICTS, counted
 
-# Past this many lines a progress bar says more than the steps do.
+# After this many lines, only the progress bar goes on.
 _MOST_LINES = 60
 
 

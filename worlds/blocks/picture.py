@@ -1,4 +1,4 @@
-"""Draws blocks on a table, from opinions that may clash or be missing."""
+"""Describes blocks on a table as a scene, from opinions that may clash or be missing."""
 
 from __future__ import annotations
 
@@ -48,7 +48,7 @@ def _rivals(blocks: tuple[str, ...]) -> list[list[Atom]]:
 
 
 def _claims(blocks: tuple[str, ...], opinions: Opinions) -> list[tuple[Atom, Opinion]]:
-    """Where blocks are held to rest, surest first. Only what is still open costs any inference."""
+    """Where blocks are held to rest, surest first. Only unstated places need inference."""
     stated = [next(filter(opinions.stated, rivals), None) for rivals in _rivals(blocks)]
     taken = {atom.args[1] for atom in stated if atom is not None} - {TABLE}
     worth_asking = (

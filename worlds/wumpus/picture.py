@@ -1,4 +1,4 @@
-"""Draws the cave: a cell shows how it is judged, and holds what is thought to be in it."""
+"""Describes the cave as a scene: each cell with its status and what is thought to be in it."""
 
 from __future__ import annotations
 

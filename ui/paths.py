@@ -1,8 +1,7 @@
-"""Finds the run that a caller means, and writes pictures of it without leaving half a file."""
+"""Checks the runs and the file names that callers give."""
 
 from __future__ import annotations
 
-import os
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
@@ -31,12 +30,3 @@ def unused(path: str | PathLike[str]) -> Path:
     if not path.parent.is_dir():
         raise InputError("there is no such folder", path.parent)
     return path
-
-
-def write_whole(path: Path, content: bytes) -> Path:
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        draft.write_bytes(content)
-        return draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
