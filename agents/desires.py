@@ -6,6 +6,7 @@ from dataclasses import dataclass, fields, is_dataclass
 from typing import Any
 
 from ..reasoning.logic.formula import Formula
+from .grounds import Grounds
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,7 @@ class Intention:
         label: The desire as the log names it.
         stack: The goals being pursued, outermost first.
         suspended: Whether an intention of higher priority has taken over.
+        grounds: The answers that its next action rests on.
     """
 
     def __init__(self, desire: Desire) -> None:
@@ -89,3 +91,4 @@ class Intention:
         self.label = str(desire)
         self.stack: list[Frame] = []
         self.suspended = False
+        self.grounds = Grounds()

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ..reasoning.logic.formula import Formula
 from ..worlds.actions import Action, Percept, Result
 from ..worlds.rules import Meaning
 from .beliefs.base import Belief
@@ -18,6 +19,14 @@ class Asked(NamedTuple):
 
     answer: Answer
     intention: str
+
+
+class Checked(NamedTuple):
+    """A sender's claim that the agent's own percepts confirmed or refuted."""
+
+    sender: str
+    claim: Formula
+    right: bool
 
 
 class Note(NamedTuple):
@@ -40,6 +49,7 @@ class Journal:
         received: The messages that arrived.
         readings: How it read each message that was a sentence.
         sent: Its messages, each with whether it will arrive. The agent never reads that.
+        checked: The claims that moved its trust in their senders.
         asked: Its answers, by question and version of the beliefs.
         notes: What happened to its goals.
         action: The action that ended in this step.
@@ -54,6 +64,7 @@ class Journal:
     received: list[Message] = field(default_factory=list)
     readings: list[tuple[Message, Meaning]] = field(default_factory=list)
     sent: list[tuple[Message, bool]] = field(default_factory=list)
+    checked: list[Checked] = field(default_factory=list)
     asked: dict[tuple[Question, int], Asked] = field(default_factory=dict)
     notes: list[Note] = field(default_factory=list)
     action: Action | None = None

@@ -196,7 +196,8 @@ class HunchModel(mesa.Model):
                 Scored(one, is_true(one.formula), goal) for one, goal in journal.asked.values()
             ]
             probed = self._prober.put(probes, agent)
-            self.reports.append(Report(agent, journal, len(agent.beliefs), asked, probed))
+            second = self._prober.answerers.get(agent.name)
+            self.reports.append(Report(agent, journal, len(agent.beliefs), asked, probed, second))
 
     def _act(self) -> None:
         actions = {

@@ -11,6 +11,9 @@ from ..reasoning.errors import InputError
 from ..reasoning.names import suggestion
 from .validation import setting_paths
 
+_DESCRIBED = ("world", "costs", "team")
+_CHANGED = "Changed from the scenario as written: "
+
 
 def read_value(text: str) -> Any:
     """A value typed on the command line: TOML if it reads as TOML, and otherwise plain text."""
@@ -57,11 +60,15 @@ def override(data: dict[str, Any], changes: Mapping[str, Any]) -> tuple[dict[str
     """
     data, changed = deepcopy(data), []
     tables_before = _agent_tables(data)
+    altered = {}
     for given, value in changes.items():
         changed.append(key := full_key(given, data))
         *tables, name = key.split(".")
         # NumPy's numbers arrive from sweeps written in Python.
-        _table(data, tables, key)[name] = value.item() if hasattr(value, "dtype") else value
+        table, value = _table(data, tables, key), value.item() if hasattr(value, "dtype") else value
+        if tables and tables[0] in _DESCRIBED and table.get(name) != value:
+            altered[name if tables == ["world"] else key] = value
+        table[name] = value
         if key == "agents":
             tables_before = _agent_tables(data)
         if tables == ["agent"] and isinstance(data.get("agents"), list):
@@ -72,7 +79,15 @@ def override(data: dict[str, Any], changes: Mapping[str, Any]) -> tuple[dict[str
     size = team.get("size") if isinstance(team, dict) else None
     if _agent_tables(data) > max(tables_before, size if isinstance(size, int) else 1):
         raise InputError(f"there is no agent {_agent_tables(data)}: set team.size to add agents")
+    if altered and isinstance(data.get("description"), str) and "description" not in changed:
+        data["description"] = _described(data["description"], altered)
     return data, changed
+
+
+def _described(description: str, altered: dict[str, Any]) -> str:
+    """The changes, in place of a description that they may have made untrue."""
+    earlier = description.removesuffix(".") + ", " if description.startswith(_CHANGED) else _CHANGED
+    return earlier + ", ".join(f"{key} = {value!s:.60}" for key, value in altered.items()) + "."
 
 
 def _agent_tables(data: dict[str, Any]) -> int:

@@ -18,7 +18,7 @@ class Prober:
     def __init__(self, world: World, agents: list[BDIAgent], count: int) -> None:
         self._world, self._count = world, count
         self._chance = stream(world.seed, "probes")
-        self._answerers = {
+        self.answerers = {
             agent.name: agent.mental_state.new_answerer() for agent in agents if count
         }
 
@@ -29,7 +29,7 @@ class Prober:
     def put(self, probes: list[Formula], agent: BDIAgent) -> list[Scored]:
         scored: list[Scored] = []
         for probe in probes:
-            answerer = self._answerers[agent.name]
+            answerer = self.answerers[agent.name]
             answerer.strategy = deepcopy(agent.mental_state.answerer.strategy)
             answerer.forget_lessons()
             scored.append(Scored(answerer.answer(probe), self._world.is_true(probe)))

@@ -65,6 +65,10 @@ class World(ABC):
         """The fewest moves from the start to the goal with full knowledge, if that is known."""
         return None
 
+    def obstacle(self) -> str | None:
+        """Why no agent could reach the goal from the start, if the world knows of a reason."""
+        return None
+
     def stream(self, *purpose: str | int) -> np.random.Generator:
         """A random stream for one purpose, from the run's seed."""
         return stream(self.seed, "world", *purpose)

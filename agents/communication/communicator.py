@@ -10,6 +10,7 @@ from ...reasoning.logic.formula import Formula, all_of, conjuncts, labelled, neg
 from ..beliefs.base import Belief
 from ..beliefs.revision import Loss
 from ..desires import Desire
+from ..journal import Checked
 from ..state import MentalState
 from ..strategies.answers import Question, Source
 from .messages import Kind, Message
@@ -95,7 +96,7 @@ class Communicator:
             held = beliefs.get(belief.formula)
             if held and (belief.source in self.trust) != (held.source in self.trust):
                 sender = belief.source if belief.source in self.trust else held.source
-                self.trust.record(sender, weight=beliefs.freshness(held))
+                self._record(Checked(sender, belief.formula, True), beliefs.freshness(held))
 
     def blame(self, losses: Iterable[Loss]) -> None:
         """Lower the trust in each sender whose claim lost a conflict with first-hand beliefs."""
@@ -104,7 +105,11 @@ class Communicator:
             first_hand = not any(one.source in self.trust for one in against)
             if belief.source in self.trust and reason == "conflict" and first_hand:
                 weight = min(map(freshness, (belief, *against)))
-                self.trust.record(belief.source, right=False, weight=weight)
+                self._record(Checked(belief.source, belief.formula, False), weight)
+
+    def _record(self, checked: Checked, weight: float) -> None:
+        self.trust.record(checked.sender, right=checked.right, weight=weight)
+        self._state.journal.checked.append(checked)
 
     def _read(self, message: Message) -> tuple[Message, float]:
         """The message with its sentence turned into a formula, and how sure that reading is.

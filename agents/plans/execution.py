@@ -29,7 +29,7 @@ class PlanIntention(Intention):
     def __init__(self, desire: Desire, plans: Plans, state: MentalState) -> None:
         super().__init__(desire)
         self.mind = Mind(state)
-        self.mind.asker = self.label
+        self.mind.asker, self.mind.grounds = self.label, self.grounds
         self.fruitless_failures = 0
         self.last_failure: str | None = None
         """Why the last attempt failed. Cleared when an action brings news, which is progress."""
@@ -51,10 +51,13 @@ class PlanIntention(Intention):
         self._yields = 0
         result, self._result = self._result, None
         try:
-            return self._attempt.send(result)
+            action = self._attempt.send(result)
         except PlanFailure as failure:
             self.start_over(str(failure))
             raise
+        if action is not None and action.kind != "look":
+            self.grounds.moved()
+        return action
 
     def resume_with(self, result: Result) -> None:
         """Keep an action's result, to send to the plan when it next runs."""
@@ -79,6 +82,7 @@ class PlanIntention(Intention):
         # The same guesses would fail again.
         self.mind.wary = self.fruitless_failures > 0
         self.mind.relied_on.clear()
+        self.grounds.clear()
         self._update_asker()
 
     def _attempt_goal(self) -> Steps:
@@ -103,6 +107,7 @@ class PlanIntention(Intention):
         frame = Frame(goal, label, self.mind.step)
         subject = goal.event if isinstance(goal, Reaction) else goal
         self.stack.append(frame)
+        self.grounds.enter()
         self._update_asker()
         try:
             failure = PlanFailure(f"no plan applies to {label}")
@@ -119,6 +124,7 @@ class PlanIntention(Intention):
             return (yield from self._handle(frame, failure))
         finally:
             self.stack.pop()
+            self.grounds.leave()
             self._update_asker()
 
     def _handle(self, frame: Frame, failure: PlanFailure) -> Steps:

@@ -9,6 +9,7 @@ from ...reasoning.logic.formula import TRUE, Formula, all_of, any_of, conjuncts,
 from ...worlds.actions import Action
 from ..beliefs.base import Belief
 from ..communication.communicator import Communicator
+from ..grounds import Grounds
 from ..state import MentalState
 from ..strategies.answers import Answer, Question, Source
 
@@ -49,6 +50,7 @@ class Mind:
         asker: The goal under which questions and notes are logged.
         wary: The last attempt learned nothing, so this one looks rather than guesses.
         relied_on: The guesses that this attempt has acted on.
+        grounds: The answers that its next action rests on, for the log.
     """
 
     def __init__(self, agent: MentalState | _Agent) -> None:
@@ -61,6 +63,7 @@ class Mind:
         self.asker = ""
         self.wary = False
         self.relied_on: dict[Formula, Answer] = {}
+        self.grounds = Grounds()
 
     @property
     def step(self) -> int:
@@ -183,7 +186,7 @@ class Mind:
             if look is None or self._is_acceptable(answer):
                 return self._rely_on(answer).value
             tried.append(look)
-            yield look
+            yield from self._look(look, [answer])
 
     def _which(self, options: dict[Formula, Any], template: Question) -> Steps:
         tried: list[Action] = []
@@ -198,14 +201,23 @@ class Mind:
                 if answer.source in (Source.GUESS, Source.NONE):
                     undecided.append(answer)
                 elif answer.value:
-                    return options[formula]
+                    return options[self._rely_on(answer).formula]
             chosen = self._choose(undecided, question)
             if chosen and (look is None or self._is_acceptable(chosen)):
                 return options[self._rely_on(chosen).formula]
             if look is None or not undecided:
+                for answer in undecided:
+                    self.grounds.add(self.step, answer)
                 return None
             tried.append(look)
+            yield from self._look(look, undecided)
+
+    def _look(self, look: Action, open_answers: list[Answer]) -> Steps:
+        self.grounds.looking_for = open_answers
+        try:
             yield look
+        finally:
+            self.grounds.looking_for = ()
 
     def _choose(self, candidates: list[Answer], template: Question) -> Answer | None:
         strategy = self._state.answerer.strategy
@@ -251,6 +263,7 @@ class Mind:
         return answer.value is not None and not (self.wary and answer.source is Source.GUESS)
 
     def _rely_on(self, answer: Answer) -> Answer:
+        self.grounds.add(self.step, answer)
         if answer.source is Source.GUESS:
             self.relied_on[answer.formula] = answer
         return answer

@@ -88,7 +88,7 @@ def differing_settings(saved: dict[str, Any], wanted: dict[str, Any]) -> list[st
     def part(data: dict[str, Any], name: str) -> Any:
         value = data.get(name)
         if name == "scenario" and isinstance(value, dict):
-            return value | {"code_folder": None}
+            return value | {"code_folder": None, "description": None}
         # The order of the swept keys numbers the cells.
         return list(value.items()) if name == "vary" and isinstance(value, dict) else value
 

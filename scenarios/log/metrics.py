@@ -15,7 +15,7 @@ from ...reasoning.scores import Confusion
 from .schema import AnswerSummary, Decision, Marks, Scores, StepEvent, StepRow, logged_fields
 
 if TYPE_CHECKING:
-    from ...agents import Answer, BDIAgent
+    from ...agents import Answer, Answerer, BDIAgent
     from ...agents.journal import Journal
 
 SOURCES = ("belief", "proof", "guess")
@@ -122,6 +122,7 @@ class Report:
     beliefs: int
     questions: list[Scored]
     probes: list[Scored]
+    probe_answerer: Answerer | None = None
 
     @property
     def work(self) -> int:

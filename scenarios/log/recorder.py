@@ -6,8 +6,8 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import cast
 
-from ...agents import Belief, MentalState, Message
-from ...agents.desires import describe
+from ...agents import Answerer, Belief, MentalState, Message
+from ...agents.journal import Checked
 from ...reasoning.logic.evaluation import State
 from ...reasoning.logic.formula import Formula, Xor
 from ...reasoning.provers.verdicts import Outcome
@@ -15,6 +15,7 @@ from ...reasoning.reasoners import REASONERS
 from ...worlds import Meaning, Scene, World
 from ..model import HunchModel, Observer, name_of
 from . import schema
+from .causes import GroundTruths, MessageTruths, looking_for, trust_causes
 from .metrics import Report, Scored, Tally
 from .scenes import BeliefView, goal_scene
 
@@ -36,6 +37,10 @@ class Recorder(Observer):
         self._views = {state.name: BeliefView(world, state, infers=infers) for state in states}
         self._last_scenes: dict[str | None, Scene] = {}
         self._cached_state: State | None = None
+        self._infers = infers
+        self._grounds, self._messages = GroundTruths(world), MessageTruths(world)
+        self._checked_by_acting: dict[str, list[Checked]] = {}
+        self._checked_before_acting: dict[str, int] = {}
         start = schema.StartEvent(
             format=spec.format,
             scenario=spec.name,
@@ -47,6 +52,7 @@ class Recorder(Observer):
             scene=world.scene(),
             goal_scene=goal_scene(world, model.goal),
             scenes_inferred=infers,
+            obstacle=world.obstacle(),
         )
         self._record(start)
 
@@ -65,7 +71,11 @@ class Recorder(Observer):
     def acted(self, model: HunchModel) -> None:
         for agent, report in zip(self._step.agents, model.reports, strict=True):
             journal = report.journal
-            agent.sent = [_message(one, lost=not arrives) for one, arrives in journal.sent]
+            agent.sent += self._messages.sent(journal, first=len(agent.sent))
+            agent.costs = {kind: round(cost, 6) for kind, cost in report.costs().items() if cost}
+            # Like its percepts, what an action taught about trust is logged with the next step.
+            logged = self._checked_before_acting[agent.name]
+            self._checked_by_acting[agent.name] = journal.checked[logged:]
             agent.notes = [schema.NoteRecord(*note) for note in journal.notes]
             if result := journal.result:
                 seen = [str(percept.formula) for percept in result.percepts]
@@ -88,9 +98,13 @@ class Recorder(Observer):
         return scene
 
     def _agent_step(self, model: HunchModel, report: Report) -> schema.AgentStep:
-        """The agent as it decided. `acted` adds `sent`, `notes` and `result`."""
+        """The agent as it decided. `acted` adds `notes`, `result`, `costs` and more to `sent`."""
         state, journal = report.agent.mental_state, report.journal
         scene = self._views[state.name].scene(scored.answer for scored in report.questions)
+        grounds = self._grounds.of_action(state)
+        checked = self._checked_by_acting.get(state.name, []) + journal.checked
+        self._checked_before_acting[state.name] = len(journal.checked)
+        second = report.probe_answerer if self._infers else None
         return schema.AgentStep(
             name=state.name,
             scene=self._if_changed(state.name, scene),
@@ -103,19 +117,23 @@ class Recorder(Observer):
             ],
             gained=[schema.BeliefRecord(*_belief(belief)) for belief in journal.gained],
             false_beliefs=list(map(str, filter(self._is_false, state.beliefs.formulas()))),
-            received=list(map(_message, journal.received)),
+            received=self._messages.received(journal),
             readings=[_reading(model, *reading) for reading in journal.readings],
             trust={name: round(level, 3) for name, level in state.trust.levels().items()},
             desires=[
                 schema.DesireRecord(str(one), one.priority, one.deadline) for one in state.desires
             ],
             intentions=_intentions(state),
-            questions=[_question(state, scored) for scored in report.questions],
+            questions=[_question(state.answerer, scored) for scored in report.questions],
             probes=Tally(report.probes).marks(),
             action=None if journal.action is None else str(journal.action),
-            sent=[],
+            sent=self._messages.sent(journal),
             notes=[],
             result=None,
+            rests_on=None if journal.action is None else grounds,
+            looking_for=looking_for(state) or (),
+            checked=trust_causes(checked) or None,
+            probed=[_question(second, scored) for scored in report.probes] if second else (),
         )
 
 
@@ -148,14 +166,7 @@ def _belief(belief: Belief) -> tuple[str, str, int, float]:
     return str(belief.formula), belief.source, belief.step, round(belief.trust, 3)
 
 
-def _message(message: Message, lost: bool = False) -> schema.MessageRecord:
-    content = describe(message.content)
-    return schema.MessageRecord(
-        message.sender, message.receiver, message.kind, content, message.step, lost
-    )
-
-
-def _question(state: MentalState, scored: Scored) -> schema.QuestionRecord:
+def _question(answerer: Answerer, scored: Scored) -> schema.QuestionRecord:
     answer, record = scored.answer, schema.QuestionRecord(**vars(scored.decision()))
     if answer.verdict and answer.verdict.proof and answer.verdict.answer is not None:
         record.proof = cast(schema.ProofRecord, answer.verdict.proof.to_json())
@@ -163,7 +174,7 @@ def _question(state: MentalState, scored: Scored) -> schema.QuestionRecord:
         record.guess = schema.GuessRecord(bool(guess.answer), round(guess.confidence, 4))
         record.evidence = [
             schema.EvidenceRecord(str(one.belief), round(one.similarity, 4), round(one.weight, 4))
-            for one in state.answerer.evidence(answer)
+            for one in answerer.evidence(answer)
         ]
     return record
 

@@ -99,6 +99,10 @@ class LossRecord(BeliefRecord):
     against: list[str]
 
 
+Mark = Literal["true", "false", "stale"]
+"""Of a claim: it holds, it was false when sent, or it was true when sent and no longer is."""
+
+
 @dataclass
 class MessageRecord:
     sender: str
@@ -107,6 +111,27 @@ class MessageRecord:
     content: str
     step: int
     lost: bool = False
+    parts: dict[str, Mark] | None = None
+    """Each conjunct of a formula that is told."""
+
+
+@dataclass
+class CheckRecord:
+    """One sender's claims that the agent has just been able to check."""
+
+    confirmed: list[str]
+    refuted: list[str]
+
+
+@dataclass
+class GroundRecord:
+    """An answer that an action rests on. `truth` is that of the step in which it was given."""
+
+    step: int
+    formula: str
+    answer: bool | None
+    source: SourceName
+    truth: bool
 
 
 @dataclass
@@ -179,6 +204,16 @@ class AgentStep:
     sent: list[MessageRecord]
     notes: list[NoteRecord]
     result: ResultRecord | None
+    rests_on: Sequence[GroundRecord] | None = None
+    """The answers behind the action, nearest first. None where there is no action."""
+    looking_for: Sequence[str] = ()
+    """The open questions of this step that sent a look."""
+    checked: dict[str, CheckRecord] | None = None
+    """Why `trust` has moved since the last step, by sender."""
+    costs: dict[str, float] | None = None
+    """What the step cost, by kind, without the kinds that cost nothing."""
+    probed: Sequence[QuestionRecord] = ()
+    """The probes that `probes` counts. Left out where `scenes_inferred` is false."""
     beliefs: Sequence[str] = ()
     """Never logged. The reader works it out from `lost` and `gained`."""
 
@@ -254,6 +289,8 @@ class StartEvent:
     goal_scene: Scene | None
     scenes_inferred: bool = True
     """Whether an agent's scene also shows what it would answer to questions not asked."""
+    obstacle: str | None = None
+    """Why no agent could reach the goal, if the world knows of a reason."""
 
 
 @dataclass(kw_only=True)

@@ -7,8 +7,8 @@ from support import truth
 from mesa_hunch.reasoning import Outcome
 from mesa_hunch.reasoning.guessers.factory import make_guesser
 from mesa_hunch.reasoning.reasoners import ResolutionReasoner
-from mesa_hunch.scenarios import run_scenario
-from mesa_hunch.worlds.wumpus import breeze, pit, safe, stench, wumpus
+from mesa_hunch.scenarios import HunchModel, run_scenario
+from mesa_hunch.worlds.wumpus import breeze, gold, pit, safe, stench, wumpus
 from mesa_hunch.worlds.wumpus.cave import Cave
 
 CAVE = Cave(4, 0.2)
@@ -52,3 +52,17 @@ def test_reason_never_dies_and_guessing_wins_more_gold_at_a_risk():
     assert sum(run["failed_moves"] for run in bold) > 0
     assert sum(run["solved"] for run in bold) > sum(run["solved"] for run in careful) > 0
     assert not any(run["hit_step_limit"] for run in careful + bold)
+
+
+def test_a_cave_says_when_its_gold_is_out_of_reach():
+    found = set()
+    for seed in range(60):
+        world = HunchModel("wumpus", seed=seed, probes=0).world
+        reached = {(1, 1)}
+        for _ in CAVE.cells:
+            around = {near for cell in reached for near in CAVE.neighbours(cell)}
+            reached |= {cell for cell in around if world.is_true(safe(cell))}
+        assert (world.obstacle() is None) == any(gold(cell) in world.state for cell in reached)
+        found.add(world.obstacle())
+    assert len(found) == 4
+    assert HunchModel("wumpus").world.obstacle() is None

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import compress
 
+import networkx as nx
 from pydantic import Field
 
 from .. import Action, Costs, Opinions, Percept, Result, Rules, Scene, Settings, World
@@ -59,6 +60,15 @@ class WumpusWorld(World):
         self.state = frozenset(compress(self.cave.laws.atoms, drawn[0]))
         self.goal = HAS_GOLD & at(HOME)
         self._here: Cell = HOME
+
+    def obstacle(self) -> str | None:
+        cave = self.cave
+        hoard = next(cell for cell in cave.cells if gold(cell) in self.state)
+        if not self.is_true(safe(hoard)):
+            return f"the gold lies {'in a pit' if pit(hoard) in self.state else 'with the wumpus'}"
+        ways = nx.from_dict_of_lists({cell: cave.neighbours(cell) for cell in cave.cells})
+        ways.remove_nodes_from([cell for cell in cave.cells if not self.is_true(safe(cell))])
+        return None if nx.has_path(ways, HOME, hoard) else "no safe path leads to the gold"
 
     def sense(self, agent: str) -> list[Percept]:
         here = self._here

@@ -1,0 +1,72 @@
+"""Keeps track of the answers that an intention's next action rests on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from ..reasoning.logic.formula import Formula
+from .strategies.answers import Answer
+
+
+@dataclass(frozen=True, eq=False)
+class Ground:
+    """An answer that was handed to a plan, and the step in which it was."""
+
+    step: int
+    answer: Answer
+
+
+@dataclass(slots=True)
+class _Level:
+    grounds: dict[Formula, Ground] = field(default_factory=dict)
+    spent: bool = False
+    """The plan has moved since these answers, so its next question replaces them."""
+
+
+class Grounds:
+    """The answers that each plan on an intention's stack is acting on, the latest plan's first.
+
+    An answer stands until its plan has moved and then asks again. A subgoal that ends hands up the
+    answers that it has not moved on, since they are why it ended.
+
+    Attributes:
+        looking_for: While the intention is looking, the open answers that sent it.
+    """
+
+    def __init__(self) -> None:
+        self._levels = [_Level()]
+        self.looking_for: Sequence[Answer] = ()
+
+    def __iter__(self) -> Iterator[Ground]:
+        latest: dict[Formula, Ground] = {}
+        for level in reversed(self._levels):
+            for formula, ground in reversed(level.grounds.items()):
+                latest.setdefault(formula, ground)
+        return iter(latest.values())
+
+    def add(self, step: int, answer: Answer) -> None:
+        """Note an answer that the innermost plan was handed."""
+        if self._levels[-1].spent:
+            self._levels[-1] = _Level()
+        self._levels[-1].grounds[answer.formula] = Ground(step, answer)
+
+    def moved(self) -> None:
+        """Note that an action other than a look was taken."""
+        for level in self._levels:
+            level.spent = True
+
+    def enter(self) -> None:
+        """Begin a subgoal."""
+        self._levels.append(_Level())
+
+    def leave(self) -> None:
+        """End the innermost subgoal."""
+        ended = self._levels.pop()
+        if not ended.spent:
+            self._levels[-1].grounds.update(ended.grounds)
+
+    def clear(self) -> None:
+        """Forget every answer, as the intention starts over."""
+        self._levels = [_Level() for _ in self._levels]
+        self.looking_for = ()
