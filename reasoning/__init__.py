@@ -6,6 +6,7 @@ import lazy_loader
 
 from .errors import InputError
 from .guessers.guesses import Evidence, Guess, Guesser
+from .logic.counts import at_least, at_most, exactly
 from .logic.evaluation import holds
 from .logic.formula import FALSE, TRUE, Atom, Formula, all_of, any_of
 from .logic.laws import Law, Laws
@@ -46,8 +47,11 @@ __all__ = [
     "Verdict",
     "all_of",
     "any_of",
+    "at_least",
+    "at_most",
     "check_proof",
     "distance",
+    "exactly",
     "holds",
     "make_guesser",
     "parse",

@@ -6,6 +6,7 @@ from itertools import product
 import pytest
 from hypothesis import strategies as st
 
+from mesa_hunch.reasoning.logic.counts import Count
 from mesa_hunch.reasoning.logic.formula import FALSE, TRUE, And, Atom, Iff, Implies, Not, Or, Xor
 
 
@@ -23,6 +24,22 @@ def formulas(names="pqrst", max_leaves=10):
             inner.map(Not) | st.builds(lambda make, a, b: make(a, b), binary, inner, inner)
         ),
         max_leaves=max_leaves,
+    )
+
+
+def counting_formulas(names="pqrst", max_leaves=12):
+    """Formulas with counts in and around them, some with repeats or bounds out of reach."""
+    relations = st.sampled_from(["exactly", "at most", "at least"])
+
+    def counts(inner):
+        return st.builds(
+            Count, relations, st.integers(0, 4), st.lists(inner, min_size=1, max_size=7)
+        )
+
+    return st.recursive(
+        counts(formulas(names, 2)) | formulas(names, 2),
+        lambda inner: counts(inner) | inner.map(Not) | st.builds(Implies, inner, inner),
+        max_leaves=max_leaves // 4,
     )
 
 
@@ -44,6 +61,11 @@ def truth(formula, state):
             return values[1] or not values[0]
         case Iff():
             return values[0] == values[1]
+        case Count(relation=relation, bound=bound):
+            excess = sum(values) - bound
+            return {"exactly": excess == 0, "at most": excess <= 0, "at least": excess >= 0}[
+                relation
+            ]
     return formula is TRUE
 
 

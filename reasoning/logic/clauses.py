@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from .counts import Count
 from .formula import (
     FALSE,
     TRUE,
@@ -23,9 +24,10 @@ from .formula import (
     conjuncts,
 )
 from .laws import Law, Laws
+from .totalizer import define_count
 
 Clause = tuple[int, ...]
-TRUE_LITERAL = 0
+TRUE_LITERAL, FALSE_LITERAL = 0, 1
 
 
 class ClauseForm:
@@ -36,7 +38,9 @@ class ClauseForm:
         self._first = base.variables if base else 0
         self._meanings: list[Formula] = [] if base else [TRUE]
         self._undefined: list[Formula] = []
-        self.literals: dict[Formula, int] = {} if base else {TRUE: TRUE_LITERAL, FALSE: 1}
+        self.literals: dict[Formula, int] = {}
+        if base is None:
+            self.literals = {TRUE: TRUE_LITERAL, FALSE: FALSE_LITERAL}
 
     @property
     def variables(self) -> int:
@@ -96,6 +100,12 @@ class ClauseForm:
         return clauses
 
     def _define(self, formula: Formula) -> list[list[int]]:
+        if isinstance(formula, Count):
+            return [
+                [literal for literal in clause if literal != FALSE_LITERAL]
+                for clause in define_count(formula, self.literal)
+                if TRUE_LITERAL not in clause
+            ]
         kind, whole = type(formula), self.literals[formula]
         parts = [self.literal(part) for part in operands(formula)]
         if kind is Xor or kind is Iff:

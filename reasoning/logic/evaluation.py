@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, Sequence
 
+from .counts import Count
 from .formula import (
     FALSE,
     TRUE,
@@ -36,6 +37,12 @@ def evaluate(formula: Formula, columns: Mapping[Atom, int], everywhere: int) -> 
     kind, parts = type(formula), formula.parts
     if not parts:
         return everywhere if formula is TRUE else 0
+    if isinstance(formula, Count):
+        digits = [0] * (len(parts) + 1).bit_length()
+        for part in parts:
+            _add_one(digits, evaluate(part, columns, everywhere))
+        enough = _reaches(digits, formula.least, everywhere)
+        return enough & ~_reaches(digits, formula.most + 1, everywhere)
     bits = evaluate(parts[0], columns, everywhere)
     if kind is Not:
         return bits ^ everywhere
@@ -52,6 +59,23 @@ def evaluate(formula: Formula, columns: Mapping[Atom, int], everywhere: int) -> 
         else:
             bits ^= other ^ everywhere
     return bits
+
+
+def _add_one(digits: list[int], carry: int) -> None:
+    """Add 1 in the states of `carry`. `digits[i]` holds binary digit i of each state's total."""
+    for place, digit in enumerate(digits):
+        if not carry:
+            break
+        digits[place], carry = digit ^ carry, digit & carry
+
+
+def _reaches(digits: Sequence[int], bound: int, everywhere: int) -> int:
+    """The states whose total is at least `bound`."""
+    reached = 0 if bound >> len(digits) else everywhere
+    if reached:
+        for place, digit in enumerate(digits):
+            reached = reached & digit if bound >> place & 1 else reached | digit
+    return reached
 
 
 def holds(formula: Formula, state: Container[Atom]) -> bool:
@@ -85,6 +109,8 @@ def substitute(formula: Formula, values: Mapping[Atom, Formula]) -> Formula:
         kept = dict.fromkeys(part for part in parts if part is not neutral)
         return decisive if decisive in kept else join(kept)
     open_parts = [part for part in parts if not isinstance(part, Constant)]
+    if isinstance(formula, Count):
+        return _count_of_rest(formula, open_parts, parts.count(TRUE))
     if kind is Implies:
         premise, conclusion = parts
         if premise is FALSE or conclusion is TRUE:
@@ -98,3 +124,15 @@ def substitute(formula: Formula, values: Mapping[Atom, Formula]) -> Formula:
     flipped = (parts.count(TRUE) + (kind is Iff)) % 2 == 1
     rest = Xor(*open_parts) if len(open_parts) > 1 else any_of(open_parts)
     return labelled(rest, not flipped)
+
+
+def _count_of_rest(count: Count, rest: Sequence[Formula], true: int) -> Formula:
+    """What a count says of the `rest` of its parts, once `true` of the others are true."""
+    least, most = max(count.least - true, 0), min(count.most - true, len(rest))
+    if least > most:
+        return FALSE
+    if (least, most) == (0, len(rest)):
+        return TRUE
+    if len(rest) == 1:
+        return labelled(rest[0], least == 1)
+    return Count(count.relation, count.bound - true, rest)

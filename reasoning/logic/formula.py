@@ -7,7 +7,7 @@ is an address: never let a result depend on the order of a set of formulas.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from threading import Lock
 from typing import Any, ClassVar, NoReturn, Self
 from weakref import WeakValueDictionary
@@ -30,15 +30,17 @@ _set = object.__setattr__
 class Formula:
     """A statement that is true or false in a state. Build one with `~ & | ^ >>` or `parse`."""
 
-    __slots__ = ("__weakref__", "_atoms", "_text", "depth", "parts", "size")
+    __slots__ = ("__weakref__", "_atoms", "_text", "depth", "is_ground", "parts", "size")
 
     parts: tuple[Formula, ...]
     depth: int
     size: int
+    is_ground: bool
+    """Whether it is free of quantifiers, as all that `parse` returns is."""
     _atoms: tuple[Atom, ...] | None
     _text: str | None
     symbol: ClassVar[str] = ""
-    precedence: ClassVar[int] = 6
+    precedence: ClassVar[float] = 6
     flattens: ClassVar[bool] = False
 
     @classmethod
@@ -48,12 +50,13 @@ class Formula:
         formula = _made.get(key)
         if formula is not None:
             return formula
-        depth = size = 0
+        depth, size, is_ground = 0, 0, True
         for operand in operands:
             if not isinstance(operand, Formula):
                 raise TypeError(f"expected a formula, got {operand!r}; use parse() for text")
             merged = cls.flattens and type(operand) is cls
             size += operand.size - merged
+            is_ground &= operand.is_ground
             if operand.depth - merged > depth:
                 depth = operand.depth - merged
         if depth >= MAX_NESTING:
@@ -64,6 +67,7 @@ class Formula:
         _set(formula, "parts", operands)
         _set(formula, "depth", depth + 1)
         _set(formula, "size", size + 1)
+        _set(formula, "is_ground", is_ground)
         _set(formula, "_atoms", None)
         _set(formula, "_text", None)
         for name, value in fields.items():
@@ -79,6 +83,10 @@ class Formula:
             atoms = atoms_of(self.parts)
             _set(self, "_atoms", atoms)
         return atoms
+
+    def with_parts(self, parts: Sequence[Formula]) -> Formula:
+        """The same connective over other parts."""
+        return type(self)(*parts) if parts else self
 
     def iff(self, other: Formula) -> Formula:
         return Iff(self, other)

@@ -37,17 +37,20 @@ class Laws:
         laws: Iterable[Law | Formula | str] | Callable[[], Iterable[Law]] = (),
         atoms: Iterable[Atom] | None = None,
         prior: Prior | None = None,
+        objects: Iterable[Any] = (),
     ) -> None:
         self._given = laws if callable(laws) else tuple(laws)
         self._shared: dict[Callable[[Laws], Any], Any] = {}
         self.prior = prior
+        self.objects = tuple(objects)
         self.atoms = atoms_of(law.formula for law in self) if atoms is None else tuple(atoms)
 
     @cached_property
     def _laws(self) -> tuple[Law, ...]:
         given = self._given() if callable(self._given) else self._given
         return tuple(
-            law if isinstance(law, Law) else Law(str(law), as_formula(law)) for law in given
+            law if isinstance(law, Law) else Law(str(law), as_formula(law, self.objects))
+            for law in given
         )
 
     def __iter__(self) -> Iterator[Law]:

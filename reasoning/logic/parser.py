@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import re
 from collections import deque
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, reduce
 from itertools import accumulate
+from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
 
 from ..errors import InputError
+from .counts import Count
 from .formula import (
     ARGUMENT_PATTERN,
     FALSE,
@@ -27,11 +30,16 @@ from .formula import (
     Or,
     Xor,
 )
+from .quantifiers import Comparison, Quantified, check_variables, ground
 
 MAX_CHARACTERS = 1_000_000
 # Programs print a long chain as (((a & b) & c) & d), so brackets may go far deeper than formulas.
 MAX_BRACKETS = 50_000
 
+_NO_KEYWORD = rf"(?!(?ai:{'|'.join(KEYWORDS)})\b)"
+
+# "exactly", "forall" and the like are no keywords: they name atoms unless another word follows.
+# A quantifier reaches as far right as it can, since Lark shifts where it could also reduce.
 _GRAMMAR = rf"""
     ?iff: implies (_IFF implies)*
     ?implies: any (_IMPLIES any)*
@@ -44,6 +52,10 @@ _GRAMMAR = rf"""
         | NAME ("(" ARGUMENT ("," ARGUMENT)* ")")? -> atom
         | "(" iff ")"
         | "[" iff "]"
+        | RELATION NUMBER _OF ("(" _list ")" | "[" _list "]") -> count
+        | QUANTIFIER VARIABLE ("," VARIABLE)* ":" iff -> quantified
+        | NAME EQUALITY ARGUMENT -> comparison
+    _list: iff ("," iff)*
 
     _IFF: /<--?>|<==?>|[↔⇔≡⟷⟺]|(?ai:iff)\b/
     _IMPLIES: /--?>|==?>|[→⊃⇒⟶⟹]|(?ai:implies)\b/
@@ -53,10 +65,26 @@ _GRAMMAR = rf"""
     _NOT: /[¬~!∼]|(?ai:not)\b/
     _TRUE: /⊤|(?ai:true)\b/
     _FALSE: /⊥|(?ai:false)\b/
-    NAME: /(?!(?ai:{"|".join(KEYWORDS)})\b){NAME_PATTERN}/
+    _OF: /(?ai:of)\b/
+    RELATION.2: /(?ai:exactly|at\s+most|at\s+least)(?=\s+{_NO_KEYWORD}-?\w)/
+    QUANTIFIER.2: /[∀∃]|(?ai:forall|exists)(?=\s+{_NO_KEYWORD}\w)/
+    EQUALITY: /==?(?![=>])|!=|≠/
+    NUMBER: /[0-9]{{1,9}}\b/
+    NAME: /{_NO_KEYWORD}{NAME_PATTERN}/
+    VARIABLE: /{NAME_PATTERN}/
     ARGUMENT: /{ARGUMENT_PATTERN}/
     %ignore /\s+/
 """
+
+_TERMINALS_IN_WORDS = {
+    "ARGUMENT": "an argument",
+    "NAME": "a formula",
+    "NUMBER": "a whole number in digits",
+    "VARIABLE": "a variable",
+    "_OF": "'of'",
+    "COLON": "',' or ':'",
+    "LSQB": "a list of formulas in brackets",
+}
 
 
 @dataclass
@@ -119,6 +147,20 @@ class _Build(Transformer[Token, _Part]):
     def atom(self, tokens: list[Token]) -> Formula:
         return Atom(*map(str, tokens))
 
+    def count(self, children: list[Any]) -> Formula:
+        words, bound, *parts = children
+        relation: Any = " ".join(words.lower().split())
+        return Count(relation, int(bound), [*map(_closed, parts)])
+
+    def quantified(self, children: list[Any]) -> Formula:
+        word, *variables, body = children
+        universal = word.lower() in ("forall", "∀")
+        return Quantified(universal, tuple(map(str, variables)), _closed(body))
+
+    def comparison(self, tokens: list[Token]) -> Formula:
+        left, sign, right = map(str, tokens)
+        return Comparison(left, right, sign.startswith("="))
+
 
 @cache
 def _parser() -> Lark:
@@ -126,15 +168,13 @@ def _parser() -> Lark:
 
 
 def _wanted(expected: set[str]) -> str:
-    if "ARGUMENT" in expected:
-        return "an argument"
-    if "NAME" in expected:
-        return "a formula"
+    for terminal, words in _TERMINALS_IN_WORDS.items():
+        if terminal in expected:
+            return words
+    closing = "']'" if "RSQB" in expected else "')'" if "RPAR" in expected else None
     if "COMMA" in expected:
-        return "',' or ')'"
-    if "RSQB" in expected:
-        return "a connective or ']'"
-    return "a connective or ')'" if "RPAR" in expected else "a connective"
+        return f"',' or {closing}"
+    return f"a connective or {closing}" if closing else "a connective"
 
 
 def _check_limits(text: str) -> None:
@@ -148,12 +188,40 @@ def _check_limits(text: str) -> None:
         raise InputError(f"brackets are nested more than {MAX_BRACKETS:,} deep")
 
 
-def parse(text: str) -> Formula:
-    """The formula that the text spells. From tightest to loosest: `~ & ^ | -> <->`.
+def parse(text: str, objects: Iterable[Any] = ()) -> Formula:
+    """Read a formula.
 
+    Parameters
+    ----------
+    text : str
+        From tightest to loosest, the connectives are `~ & ^ | -> <->`. A count is written
+        `exactly 2 of (a, b, c)`, or with `at most` or `at least`. `forall x: ...` and
+        `exists x, y: ...` reach as far right as they can.
+    objects : iterable, optional
+        What `forall` and `exists` range over. A tuple stands for several arguments.
+
+    Returns
+    -------
+    Formula
+        With each quantifier replaced by the conjunction or disjunction of its instances.
+
+    Raises
+    ------
+    InputError
+        The text is no formula, or is past a limit.
+
+    Examples
+    --------
     >>> parse("¬p AND q => r")
     parse('~p & q -> r')
+    >>> parse("exists x: pit(x)", objects=[(1, 2), (2, 1)])
+    parse('pit(1,2) | pit(2,1)')
     """
+    return ground(parse_as_written(text), objects)
+
+
+def parse_as_written(text: str) -> Formula:
+    """Like `parse`, but quantifiers are left for the caller to `ground`."""
     if len(text) > MAX_NESTING:
         _check_limits(text)
     if not text.strip():
@@ -172,13 +240,16 @@ def parse(text: str) -> Formula:
             column = (error.token.start_pos or 0) + 1
         raise InputError(cause, column=column) from None
     assert isinstance(formula, _Part)
-    return _closed(formula)
+    formula = _closed(formula)
+    if not formula.is_ground:
+        check_variables(formula)
+    return formula
 
 
-def as_formula(formula: Formula | str) -> Formula:
+def as_formula(formula: Formula | str, objects: Iterable[Any] = ()) -> Formula:
     """A formula from either a formula or its text."""
     if isinstance(formula, Formula):
         return formula
     if not isinstance(formula, str):
         raise InputError(f"expected a formula or its text, got {formula!r}")
-    return parse(formula)
+    return parse(formula, objects)

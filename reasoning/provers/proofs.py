@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, Protocol
 from ..logic.clauses import Clause
 from ..logic.formula import FALSE, Atom, Formula, any_of, labelled
 from ..logic.laws import Law
+from ..logic.totalizer import Subtotal
 
 STEPS_SHOWN = 30
 BELIEFS_CITED = 12
@@ -112,11 +113,8 @@ class Proof:
     def _readable_steps(self) -> list[int]:
         """The derived steps that are short and free of helper atoms, ending with the claim."""
         steps, meanings = self.refutation
-        helpers = self._notes.helpers
         sizes = {
-            variable: formula.size
-            if formula.size <= LARGEST_SHOWN and helpers.isdisjoint(formula.atoms)
-            else LARGEST_SHOWN + 1
+            variable: formula.size if self._may_show(formula) else LARGEST_SHOWN + 1
             for variable, formula in meanings.items()
         }
         last = len(steps) - 1 if self.claim is FALSE else steps[-1].premises[0]
@@ -125,6 +123,11 @@ class Proof:
             for number, step in enumerate(steps[:last])
             if step.premises and sum(sizes[each >> 1] for each in step.clause) <= LARGEST_SHOWN
         ] + [last]
+
+    def _may_show(self, formula: Formula) -> bool:
+        if formula.size > LARGEST_SHOWN or type(formula) is Subtotal:
+            return False
+        return self._notes.helpers.isdisjoint(formula.atoms)
 
     def _tell(self, shown: list[int]) -> Iterator[dict[str, Any]]:
         steps, meanings = self.refutation

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 
 from ...logic.clauses import operands
+from ...logic.counts import Count
 from ...logic.formula import (
     FALSE,
     TRUE,
@@ -23,6 +24,7 @@ from ...logic.formula import (
     negate,
 )
 from ...logic.laws import Law, Laws
+from ...logic.totalizer import Subtotal, halves, in_order
 from ..proofs import Proof, Rule, Step
 
 Facts = set[tuple[Formula, bool]]
@@ -99,6 +101,10 @@ class _Inputs:
     def _parts_force(self, facts: Facts, formula: Formula, truth: bool) -> bool:
         if isinstance(formula, Constant):
             return formula.value == truth
+        if isinstance(formula, Count):
+            least, most = _total(facts, formula)
+            inside = formula.least <= least and most <= formula.most
+            return inside if truth else max(least, formula.least) > min(most, formula.most)
         kind = type(formula)
         if kind is Xor or kind is Iff:
             left, right = operands(formula)
@@ -117,6 +123,33 @@ class _Inputs:
             if self._forces(facts, part, wanted) == one_is_enough:
                 return one_is_enough
         return not one_is_enough
+
+
+def _total(facts: Facts, count: Count) -> tuple[int, int]:
+    """The fewest and the most of a count's parts that can be true, given the facts."""
+    parts = in_order(count)
+    least, most = _subtotal(facts, parts)
+    left, right = (_subtotal(facts, half) for half in halves(parts))
+    return max(least, left[0] + right[0]), min(most, left[1] + right[1])
+
+
+def _subtotal(facts: Facts, parts: tuple[Formula, ...]) -> tuple[int, int]:
+    """The same, from the facts about just these parts."""
+    if len(parts) == 1:
+        return int(_is_known(facts, parts[0], True)), int(not _is_known(facts, parts[0], False))
+    least, most = 0, len(parts)
+    for formula, truth in facts:
+        if type(formula) is Subtotal and formula.relation == "at least" and formula.parts == parts:
+            if truth:
+                least = max(least, formula.bound)
+            else:
+                most = min(most, formula.bound - 1)
+    return least, most
+
+
+def _is_known(facts: Facts, formula: Formula, truth: bool) -> bool:
+    fact = _signed(formula, truth)
+    return fact == (TRUE, True) or fact in facts
 
 
 def _signed(formula: Formula, truth: bool) -> tuple[Formula, bool]:
