@@ -2,6 +2,7 @@
 
 import os
 from itertools import product
+from operator import eq, ge, le
 
 import pytest
 from hypothesis import strategies as st
@@ -62,10 +63,7 @@ def truth(formula, state):
         case Iff():
             return values[0] == values[1]
         case Count(relation=relation, bound=bound):
-            excess = sum(values) - bound
-            return {"exactly": excess == 0, "at most": excess <= 0, "at least": excess >= 0}[
-                relation
-            ]
+            return {"exactly": eq, "at most": le, "at least": ge}[relation](sum(values), bound)
     return formula is TRUE
 
 

@@ -3,20 +3,26 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from ..reasoning.errors import InputError
 from ..reasoning.files.knowledge_files import Entry, read_knowledge_file
 from ..reasoning.files.text_files import normalise
-from ..reasoning.logic.formula import FALSE, Formula
+from ..reasoning.logic.formula import FALSE, Formula, negate
 from ..reasoning.logic.laws import NO_LAWS
-from ..reasoning.logic.parser import parse
+from ..reasoning.logic.parser import parse_as_written
+from ..reasoning.logic.quantifiers import ground, grounded_size, objects_named
 from ..reasoning.provers.conflicts import narrow_conflict
 from ..reasoning.provers.proofs import Proof
 from ..reasoning.reasoners import check_proof
 from .terminal import say
+
+MAX_GROUNDED = 2_000_000
+"""The most atoms and connectives that a file's quantifiers may stand for."""
 
 _MOST_CONFLICTS_SHOWN = 20
 _LONGEST_SHOWN = 200
@@ -24,14 +30,18 @@ _SENTENCE = re.compile(r"[\w'’-]+(,? +[\w'’-]+)+[.?!]?")
 
 
 class KnowledgeBase:
-    """The beliefs in a file. With blocks, the block laws hold and English is read too."""
+    """The beliefs in a file. With blocks, the block laws hold and English is read too.
 
-    def __init__(self, path: Path, blocks: str | None) -> None:
+    Quantifiers range over the blocks, or the `objects`, or else the arguments in the beliefs.
+    """
+
+    def __init__(self, path: Path, blocks: str | None, objects: str | None = None) -> None:
         self.path = path
         self.laws = NO_LAWS
         self.variables = 0
         """How many variables a DIMACS header declares."""
         self._english = None
+        self._grounded: dict[Formula, Formula] = {}
         self._loosely_read: dict[Formula, float] = {}
         self._plainly_read: set[Formula] = set()
         if path.suffix.lower() == ".pddl":
@@ -40,9 +50,12 @@ class KnowledgeBase:
             if blocks is not None:
                 self._use_blocks(_block_names(normalise(blocks)))
             entries, self.variables = read_knowledge_file(path, self._read_belief)
+        self._entries, self._given_objects = entries, objects
+        if objects is not None and self._english:
+            raise InputError("the blocks are the objects here: leave out --objects")
         self.lines: dict[Formula, int] = {}
-        for entry in entries:
-            self.lines.setdefault(entry.formula, entry.line)
+        self._texts: dict[Formula, str] = {}
+        self._ground_beliefs()
         self.formulas = list(self.lines)
         if not self.formulas:
             say(f"note: {path} holds no beliefs", stderr=True)
@@ -52,13 +65,28 @@ class KnowledgeBase:
         return 1.0 if belief in self._plainly_read else self._loosely_read.get(belief, 1.0)
 
     def read_question(self, text: str) -> Formula:
-        """The formula that a question's text stands for."""
-        return self._read(normalise(text), "statement", "question")[0]
+        """The question as it was written. `grounded` gives the formula to answer."""
+        written, _ = self._read(normalise(text), "statement", "question")
+        self.grounded(written)  # Any error is raised here, where the caller knows the place.
+        return written
+
+    def grounded(self, written: Formula) -> Formula:
+        """The formula with its quantifiers replaced by their instances."""
+        if not written.is_ground and written not in self._grounded:
+            self._grounded[written] = (
+                self._english.formula(str(written))
+                if self._english
+                else ground(written, self._objects)
+            )
+        return self._grounded.get(written, written)
 
     def conflict(self, beliefs: Sequence[Formula]) -> list[dict[str, Any]]:
         """Few of these conflicting beliefs that still conflict, with their lines."""
         ordered = sorted(narrow_conflict(beliefs, self.laws), key=self.lines.__getitem__)
-        return [{"line": self.lines[belief], "formula": str(belief)} for belief in ordered]
+        return [
+            {"line": self.lines[belief], "formula": self._texts.get(belief) or str(belief)}
+            for belief in ordered
+        ]
 
     def say_conflict(self, conflict: list[dict[str, Any]], stderr: bool = False) -> None:
         """Print the lines that `conflict` returned."""
@@ -72,10 +100,54 @@ class KnowledgeBase:
 
     def verified(self, proof: Proof, question: Formula = FALSE) -> dict[str, Any]:
         """The proof in its readable form, once the separate checker has accepted it."""
-        if not check_proof(proof, self.laws, self.formulas, question):
+        if not check_proof(proof, self.laws, self.formulas, self.grounded(question)):
             raise RuntimeError(f"the checker rejects the reasoner's proof of {proof.claim}")
         lines = sorted(self.lines[belief] for belief in proof.beliefs)
-        return proof.to_json() | {"lines": lines, "verified": True}
+        texts = dict(self._texts)
+        if not question.is_ground and proof.claim is not FALSE:
+            proved = proof.claim is self.grounded(question)
+            texts[proof.claim] = str(question if proved else negate(question))
+        return proof.to_json(texts=texts) | {"lines": lines, "verified": True}
+
+    @cached_property
+    def _objects(self) -> Sequence[Any]:
+        if self._english:
+            return self.laws.objects
+        if self._given_objects is not None:
+            objects = _names(normalise(self._given_objects))
+        elif objects := objects_named(entry.formula for entry in self._entries):
+            say(f"note: forall and exists range over {shortened(', '.join(objects))}", stderr=True)
+        if not objects:
+            raise InputError("forall and exists need objects: list them with --objects")
+        return objects
+
+    def _ground_beliefs(self) -> None:
+        """Ground them all, once it is known that the result is not too large."""
+        size = 0
+        for line, written in self._entries:
+            if not written.is_ground:
+                with self._placed(line):
+                    size += grounded_size(written, len(self._objects))
+                    if size > MAX_GROUNDED:
+                        raise InputError(
+                            f"over {len(self._objects):,} objects, the quantifiers up to here "
+                            f"stand for more than {MAX_GROUNDED:,} atoms and connectives"
+                        )
+        for line, written in self._entries:
+            formula = written
+            if not written.is_ground:
+                with self._placed(line):
+                    formula = self.grounded(written)
+                if formula not in self.lines:
+                    self._texts[formula] = str(written)
+            self.lines.setdefault(formula, line)
+
+    @contextmanager
+    def _placed(self, line: int) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            raise error.at(self.path, line) from None
 
     def _use_blocks(self, blocks: Sequence[str]) -> None:
         from ..worlds.blocks.english import BlockEnglish
@@ -106,6 +178,9 @@ class KnowledgeBase:
     def _read(self, text: str, *kinds: str) -> tuple[Formula, float]:
         if self._english is None:
             return _parse_without_english(text), 1.0
+        with suppress(InputError):
+            if not (written := parse_as_written(text)).is_ground:
+                return written, 1.0
         formula, score = self._english.scored_formula(text, kinds)
         if score < 1:
             say(f"note: read {text!r} as {formula}, with a score of {score:.2f}", stderr=True)
@@ -114,7 +189,7 @@ class KnowledgeBase:
 
 def _parse_without_english(text: str) -> Formula:
     try:
-        return parse(text)
+        return parse_as_written(text)
     except InputError as error:
         if not _SENTENCE.fullmatch(text.strip()):
             raise
@@ -127,13 +202,17 @@ def shortened(text: str) -> str:
     return text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]} ..."
 
 
+def _names(text: str) -> list[str]:
+    return re.findall(r"[^\s,;]+", text)
+
+
 def _block_names(blocks: str) -> Sequence[str]:
     """The names in `A,B,C`, or the first so many letters for a number such as `3`."""
     from ..worlds.blocks.laws import MAX_BLOCKS
     from ..worlds.blocks.vocabulary import block_names
 
     if not re.fullmatch(r"[0-9]{1,9}", blocks):
-        return re.findall(r"[^\s,;]+", blocks)
+        return _names(blocks)
     if int(blocks) > MAX_BLOCKS:
         raise InputError(f"a world has 1 to {MAX_BLOCKS} blocks, and this one has {blocks}")
     return block_names(int(blocks))

@@ -35,8 +35,8 @@ class Rules:
     ) -> None:
         self.laws = laws
         self.costs = costs
-        self.objects = tuple(objects)
-        """The things that `mind.which` chooses among."""
+        self.objects = tuple(objects) or laws.objects
+        """The things that `mind.which` chooses among, and that `forall` and `exists` range over."""
         self.steady = steady
         """Only agents change this world."""
 
@@ -56,14 +56,14 @@ class Rules:
 
     def formula(self, text: str) -> Formula:
         """The formula that a scenario's author means. Its atoms must be this world's."""
-        return self.checked(as_formula(text))
+        return self.checked(as_formula(text, self.objects))
 
     def belief(self, text: str) -> Formula:
         """Like `formula`, but an agent's own notes may use atoms that the world does not have."""
         try:
             return self.formula(text)
         except InputError:
-            return as_formula(text)
+            return as_formula(text, self.objects)
 
     def speaks_of(self, formula: Formula) -> bool:
         """Whether all the formula's atoms are this world's, so that it has a truth value here."""

@@ -8,7 +8,7 @@ from functools import partial
 
 from ...reasoning.logic.formula import Atom, conjuncts
 from ...worlds.blocks import TABLE, BlockGoal, Look, Move, covered, on, plan_moves
-from ...worlds.blocks.goals import as_block_goal, goal_towers, ways_to_satisfy
+from ...worlds.blocks.goals import as_block_goal, goal_towers, solved_way, ways_to_satisfy
 from ..beliefs.base import Belief
 from ..desires import Achieve
 from ..plans.library import PlanFailure, Plans
@@ -93,6 +93,8 @@ def build_from_the_bottom(mind: Mind, goal: Achieve) -> Steps:
 def choose_towers(mind: Mind, goal: Achieve) -> Steps:
     """Any other formula: of the towers that would make it true, build those nearest to done."""
     ways = [way.formula for way in ways_to_satisfy(goal.condition, mind.rules.objects)]
+    if not ways and (solved := solved_way(goal.condition, mind.rules.objects, mind.beliefs)):
+        ways = [solved.formula]
     if not ways:
         raise PlanFailure(f"no towers were found that make {goal.condition} true")
     yield min(ways, key=lambda way: sum(part not in mind.beliefs for part in conjuncts(way)))

@@ -19,6 +19,10 @@ _LINES_SEARCHED = 50
 # A spreadsheet's error value, such as #N/A or #NAME?, is no comment.
 _COMMENT = re.compile(r"\s*(#(?!N/A\b|[A-Z/0]+[!?])|%|//)")
 _TRAILING_COMMENT = re.compile(r"\s(#|%|//).*")
+# A bracket, with the words before it if it opens a count.
+_BRACKET = re.compile(r"(?i)(\b(?:exactly|most|least)\s+\d+\s+of\s*(?=[(\[]))?([][()])")
+_FIRST_VARIABLE = re.compile(r"(?i)(\b(forall|exists)\s|[∀∃])\s*\w+\s*$")
+_NEXT_VARIABLE = re.compile(r"\s*\w+\s*(:|$)")
 
 
 class Record(NamedTuple):
@@ -168,10 +172,31 @@ def records(
         raise InputError("a quotation mark is out of place or never closed", line=start) from None
 
 
+def _with_whole_lists(record: list[str], delimiter: str) -> Iterator[str]:
+    """The cells, with an unquoted `exactly 1 of (a, b)` or `forall x, y:` joined up again."""
+    pieces: list[str] = []
+    depth, in_variables = 0, False
+    for cell in record:
+        if in_variables and not _NEXT_VARIABLE.match(cell):
+            yield from pieces
+            pieces, depth, in_variables = [], 0, False
+        pieces.append(cell)
+        for count, bracket in _BRACKET.findall(cell):
+            if count or depth:
+                depth += 1 if bracket in "([" else -1
+        in_variables = bool(_FIRST_VARIABLE.search(cell)) or (in_variables and ":" not in cell)
+        if not depth and not in_variables:
+            yield delimiter.join(pieces)
+            pieces = []
+    yield from pieces
+
+
 def _rejoined(record: list[str], delimiter: str) -> list[str]:
     """Mend the cells that an unquoted `on(A,B)` was cut into."""
-    if "(" not in "".join(record):
+    text = "".join(record)
+    if "(" not in text and "[" not in text:
         return record
+    record = [*_with_whole_lists(record, delimiter)]
     cells: list[str] = []
     pieces: list[str] = []
     for cell in record:

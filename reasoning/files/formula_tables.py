@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 from ..errors import InputError
-from ..logic.parser import parse
+from ..logic.parser import parse_as_written
 from . import delimited
 from .delimited import DELIMITERS, PADDING, Record, is_comment, split
 
@@ -85,10 +84,11 @@ def _find_header(opening: list[tuple[int, str]]) -> tuple[Record, str] | None:
 def _check_titles(titles: list[tuple[int, str]]) -> None:
     """Lines above the header are skipped, so none may be a belief."""
     for number, line in titles:
-        is_formula = False
-        with suppress(InputError):
-            is_formula = not _is_name(text := line.strip(PADDING)) and parse(text) is not None
-        if is_formula:
+        try:
+            parse_as_written(text := line.strip(PADDING))
+        except InputError:
+            continue
+        if not _is_name(text):
             raise InputError("a formula stands above the table's header", line=number)
 
 

@@ -8,6 +8,7 @@ Spectra are sparse, and one sparse product gives a whole matrix.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import lru_cache
 
 import numpy as np
@@ -17,8 +18,10 @@ from ..errors import InputError
 from ..logic.evaluation import evaluate
 from ..logic.formula import Atom, Formula
 from .states import alternating, coin_flips, signs
+from .wide_counts import LiteralCount, agreement, literal_count
 
 MAX_EXACT_ATOMS = 22
+MAX_EXACT_COUNTED = 1_000
 # Spectra over more atoms than this are cut down to the terms that another formula can share.
 _NARROW = 10
 _ROWS_AT_ONCE = 256
@@ -29,6 +32,45 @@ Spectrum = tuple[NDArray[np.uint64], NDArray[np.float32]]
 
 def exact_matrix(rows: Sequence[Formula], columns: Sequence[Formula]) -> NDArray[np.float64]:
     """The similarity of each row to each column (Equation 3)."""
+    wide = {formula: count for formula in (*rows, *columns) if (count := _wide_count(formula))}
+    if not wide:
+        return _from_spectra(rows, columns)
+    matrix = np.empty((len(rows), len(columns)))
+    wide_rows, wide_columns = (
+        np.array([f in wide for f in side], bool) for side in (rows, columns)
+    )
+    narrow = ([formula for formula in side if formula not in wide] for side in (rows, columns))
+    matrix[np.ix_(~wide_rows, ~wide_columns)] = _from_spectra(*narrow)
+    for row, column in np.argwhere(wide_rows[:, None] | wide_columns).tolist():
+        first, second = rows[row], columns[column]
+        count, other = (wide[first], second) if first in wide else (wide[second], first)
+        matrix[row, column] = agreement(count, other)
+    return matrix
+
+
+def exact_fraction(first: Formula, second: Formula) -> Fraction:
+    """The similarity of two formulas, without rounding."""
+    for count, other in [(_wide_count(first), second), (_wide_count(second), first)]:
+        if count:
+            return agreement(count, other)
+    return Fraction(_from_spectra([first], [second])[0, 0])
+
+
+def _wide_count(formula: Formula) -> LiteralCount | None:
+    """None for a formula that has a spectrum. One that is too wide for either way is refused."""
+    atoms = len(formula.atoms)
+    if atoms <= MAX_EXACT_ATOMS:
+        return None
+    if atoms <= MAX_EXACT_COUNTED and (count := literal_count(formula)):
+        return count
+    raise InputError(
+        f"exact similarity takes at most {MAX_EXACT_ATOMS} atoms in one formula, or "
+        f"{MAX_EXACT_COUNTED:,} in a count of literals, and {str(formula)[:40]}... has {atoms}: "
+        "sample instead, with samples=1000 for instance"
+    )
+
+
+def _from_spectra(rows: Sequence[Formula], columns: Sequence[Formula]) -> NDArray[np.float64]:
     from scipy.sparse import csr_array
 
     matrix = np.empty((len(rows), len(columns)))
@@ -53,12 +95,6 @@ def exact_matrix(rows: Sequence[Formula], columns: Sequence[Formula]) -> NDArray
 def _spectra(formulas: Sequence[Formula]) -> list[Spectrum]:
     users: dict[Atom, list[int]] = {}
     for place, formula in enumerate(formulas):
-        if len(formula.atoms) > MAX_EXACT_ATOMS:
-            raise InputError(
-                f"exact similarity takes at most {MAX_EXACT_ATOMS} atoms in one formula, and "
-                f"{str(formula)[:40]}... has {len(formula.atoms)}: sample instead, "
-                "with samples=1000 for instance"
-            )
         for atom in formula.atoms:
             users.setdefault(atom, []).append(place)
     return [

@@ -14,7 +14,7 @@ from ..errors import InputError
 from ..logic.formula import Formula, atoms_of
 from ..logic.laws import NO_LAWS, Laws
 from ..logic.parser import as_formula
-from .exact import exact_matrix
+from .exact import exact_fraction, exact_matrix
 from .lawful import OpenSample
 from .states import unpack
 
@@ -53,8 +53,9 @@ def similarity_matrix(
 
     All pairs share one sample, which keeps the matrix positive semi-definite.
     """
-    rows = as_formulas(formulas)
-    columns = rows if others is None else as_formulas(others)
+    objects = laws.objects if laws else ()
+    rows = as_formulas(formulas, objects)
+    columns = rows if others is None else as_formulas(others, objects)
     if checked_samples(samples) is None and laws is None:
         return exact_matrix(rows, columns)
     states = OpenSample(laws or NO_LAWS, int(samples or LAWFUL_SAMPLES), seed)
@@ -76,10 +77,11 @@ def distance(first: Formula | str, second: Formula | str, atoms: int | None = No
 
     The language has this many `atoms`; by default, just those of the two formulas.
     """
-    used = len(atoms_of(as_formulas([first, second])))
+    pair = as_formulas([first, second])
+    used = len(atoms_of(pair))
     if atoms is not None and atoms < used:
         raise InputError(f"the two formulas have {used} atoms, more than the {atoms} given")
-    return round((1 - similarity(first, second)) * 2**used) << ((atoms or used) - used)
+    return round((1 - exact_fraction(*pair)) * 2**used) << ((atoms or used) - used)
 
 
 def wald_interval(estimate: float, samples: int, confidence: float = 0.95) -> tuple[float, float]:
@@ -112,7 +114,7 @@ def checked_samples(samples: int | None) -> int | None:
     return int(samples)
 
 
-def as_formulas(given: Iterable[Formula | str]) -> list[Formula]:
+def as_formulas(given: Iterable[Formula | str], objects: Sequence[object] = ()) -> list[Formula]:
     """Formulas from a list, an array or a one-column table, of formulas or their texts."""
     if isinstance(given, str | Formula):
         raise InputError("expected a list of formulas, not a single one: put it in [ ]")
@@ -121,4 +123,4 @@ def as_formulas(given: Iterable[Formula | str]) -> list[Formula]:
         if table.shape[1] != 1:
             raise InputError(f"expected one column of formulas, and got {table.shape[1]}")
         given = table[:, 0]
-    return [as_formula(formula) for formula in given]
+    return [as_formula(formula, objects) for formula in given]

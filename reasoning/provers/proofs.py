@@ -89,24 +89,29 @@ class Proof:
         sources = (step.source for step in self.refutation.steps)
         return tuple(dict.fromkeys(source for source in sources if source is not None))
 
-    def to_json(self, limit: int = STEPS_SHOWN) -> dict[str, Any]:
+    def to_json(
+        self, limit: int = STEPS_SHOWN, texts: Mapping[Formula, str] | None = None
+    ) -> dict[str, Any]:
         """The readable form, with at most `limit` steps.
 
         A step cites earlier steps by number (from 1), and beliefs and laws as text. A step that
-        is not shown hands what it rests on to the steps that use it.
+        is not shown hands what it rests on to the steps that use it. `texts` gives the words for a
+        belief or the claim, such as the quantified formula from which it was grounded.
         """
+        if texts:
+            return self._readable(limit, texts)
         if limit not in self._told:
-            self._told[limit] = self._readable(limit)
+            self._told[limit] = self._readable(limit, {})
         return dict(self._told[limit])
 
-    def _readable(self, limit: int) -> dict[str, Any]:
+    def _readable(self, limit: int, texts: Mapping[Formula, str]) -> dict[str, Any]:
         readable = self._readable_steps()
         shown = readable[-max(limit, 1) :]
         return {
-            "claim": str(self.claim),
-            "beliefs": [str(belief) for belief in self.beliefs],
+            "claim": texts.get(self.claim) or str(self.claim),
+            "beliefs": [texts.get(belief) or str(belief) for belief in self.beliefs],
             "laws": [law.name for law in self.laws],
-            "steps": list(self._tell(shown)),
+            "steps": list(self._tell(shown, texts)),
             "left_out": len(readable) - len(shown),
         }
 
@@ -129,7 +134,7 @@ class Proof:
             return False
         return self._notes.helpers.isdisjoint(formula.atoms)
 
-    def _tell(self, shown: list[int]) -> Iterator[dict[str, Any]]:
+    def _tell(self, shown: list[int], texts: Mapping[Formula, str]) -> Iterator[dict[str, Any]]:
         steps, meanings = self.refutation
         # What a step rests on is a set of bits: one for each shown step, then one for each source.
         bits = {source: bit for bit, source in enumerate(self._sources, len(shown))}
@@ -141,22 +146,24 @@ class Proof:
                 ground |= grounds[premise]
             if number in places:
                 parts = (labelled(meanings[each >> 1], not each & 1) for each in step.clause)
-                text = str(self.claim if number == shown[-1] else any_of(parts))
+                formula = self.claim if number == shown[-1] else any_of(parts)
                 earlier = [place + 1 for place in range(len(shown)) if ground >> place & 1]
-                yield {"text": text, "from": earlier + self._cite(ground >> len(shown))}
+                cited = earlier + self._cite(ground >> len(shown), texts)
+                yield {"text": texts.get(formula) or str(formula), "from": cited}
                 ground = 1 << places[number]
             grounds.append(ground)
 
-    def _cite(self, ground: int) -> list[str]:
+    def _cite(self, ground: int, texts: Mapping[Formula, str]) -> list[str]:
         marks = reversed(f"{ground:b}")
         sources = [
             source for source, mark in zip(self._sources, marks, strict=False) if mark == "1"
         ]
         beliefs = [source for source in sources if isinstance(source, Formula)]
         laws = [f"law: {source.name}" for source in sources if isinstance(source, Law)]
-        if len(beliefs) > BELIEFS_CITED or any(each.size > LARGEST_SHOWN for each in beliefs):
+        too_long = any(each.size > LARGEST_SHOWN and each not in texts for each in beliefs)
+        if len(beliefs) > BELIEFS_CITED or too_long:
             return [f"{len(beliefs)} of the beliefs used", *laws]
-        return [f"belief: {belief}" for belief in beliefs] + laws
+        return [f"belief: {texts.get(belief, belief)}" for belief in beliefs] + laws
 
     def __str__(self) -> str:
         return "\n".join(proof_lines(self.to_json()))

@@ -79,7 +79,7 @@ def test_sight_is_partial_and_a_look_shows_both_sides_of_a_block():
     assert facts(blocks.perform("a", Look("B")).percepts) == ["on(B,A)", "covered(B)", "on(C,B)"]
 
 
-@pytest.mark.parametrize("kind", ["vague", "formula"])
+@pytest.mark.parametrize("kind", ["vague", "formula", "count"])
 def test_clues_are_true_and_come_at_the_set_rate(kind):
     blocks = world(sight=0.0, clues=50, clue_rate=1.5, clue_kind=kind)
     clues = [percept.formula for _ in range(200) for percept in blocks.sense("a")]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..terminal import say, say_json
-from .check import DEFAULT_BUDGET, Blocks, Budget, KnowledgeFile, ReasonerName, ShowProof
+from .check import DEFAULT_BUDGET, Blocks, Budget, KnowledgeFile, Objects, ReasonerName, ShowProof
 
 if TYPE_CHECKING:
     from ...agents.strategies.answers import Answer
@@ -29,6 +29,7 @@ def ask(
         Path | None, typer.Option("--questions", metavar="FILE", help="More, one on each line.")
     ] = None,
     blocks: Blocks = None,
+    objects: Objects = None,
     strategy: Annotated[str, typer.Option(help="reason, guess, hybrid or adaptive.")] = "hybrid",
     guesser: Annotated[
         str, typer.Option(help="world, uniform, paper, prior or closed-world.")
@@ -56,8 +57,9 @@ def ask(
         raise InputError("there is no question: give a formula, or --questions FILE")
     if not 0 <= min_confidence <= 1:  # The option's own bounds let NaN through.
         raise InputError("--min-confidence must be from 0 to 1")
-    knowledge = KnowledgeBase(knowledge_file, blocks)
-    questions = _questions(knowledge, formulas or [], questions_file)
+    knowledge = KnowledgeBase(knowledge_file, blocks, objects)
+    as_written = _questions(knowledge, formulas or [], questions_file)
+    questions = [*map(knowledge.grounded, as_written)]
     beliefs = Beliefs()
     for formula in knowledge.formulas:
         beliefs.put(Belief(formula, trust=knowledge.trust(formula)))
@@ -90,11 +92,11 @@ def ask(
     elif consistent is None:
         say("note: the beliefs were too hard to check, and may be inconsistent", stderr=True)
 
-    for answer in answers:
-        report = answer.to_json() | checked
+    for question, answer in zip(as_written, answers, strict=True):
+        report = answer.to_json() | {"formula": str(question)} | checked
         if show_proof:
             proof = answer.verdict and answer.verdict.proof
-            report["proof"] = proof and knowledge.verified(proof, answer.formula)
+            report["proof"] = proof and knowledge.verified(proof, question)
         if as_json:
             say_json(report)
         else:
@@ -120,7 +122,8 @@ def _questions(knowledge: KnowledgeBase, texts: list[str], file: Path | None) ->
         if not questions:
             raise InputError("the file holds no question", file)
     known = {*knowledge.laws.atoms, *atoms_of(knowledge.formulas)}
-    if unknown := [str(atom) for atom in atoms_of(questions) if atom not in known]:
+    asked = atoms_of(map(knowledge.grounded, questions))
+    if unknown := [str(atom) for atom in asked if atom not in known]:
         more = ", ..." if len(unknown) > _MOST_ATOMS_NOTED else ""
         say(f"note: no belief mentions {', '.join(unknown[:_MOST_ATOMS_NOTED])}{more}", stderr=True)
     return questions

@@ -35,6 +35,13 @@ Blocks = Annotated[
     str | None,
     typer.Option(metavar="A,B,C", help="Add the laws of these blocks, and read English too."),
 ]
+Objects = Annotated[
+    str | None,
+    typer.Option(
+        metavar="a,b,c",
+        help="What forall and exists range over. By default, the arguments in the beliefs.",
+    ),
+]
 ReasonerName = Annotated[str, typer.Option(help="resolution, sat, or module:Class.")]
 Budget = Annotated[
     int | None,
@@ -46,6 +53,7 @@ ShowProof = Annotated[bool, typer.Option("--proof", help="Verify each proof, and
 def check(
     knowledge_file: KnowledgeFile,
     blocks: Blocks = None,
+    objects: Objects = None,
     reasoner: ReasonerName = "resolution",
     budget: Budget = DEFAULT_BUDGET,
     show_proof: ShowProof = False,
@@ -62,7 +70,7 @@ def check(
     make_reasoner = resolve("reasoner", reasoner, REASONERS)
     if not hasattr(make_reasoner, "check"):
         raise InputError(f"the reasoner {reasoner!r} has no method check(budget)")
-    knowledge = KnowledgeBase(knowledge_file, blocks)
+    knowledge = KnowledgeBase(knowledge_file, blocks, objects)
     checker = make_reasoner(knowledge.laws)
     checker.load(knowledge.formulas)
     found = checker.check(budget)

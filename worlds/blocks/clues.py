@@ -7,10 +7,13 @@ from typing import TypeVar
 
 import numpy as np
 
+from ...reasoning.logic.counts import exactly
 from ...reasoning.logic.formula import Formula, any_of, labelled
 from .vocabulary import TABLE, Supports, covered, on
 
 T = TypeVar("T")
+
+_BLOCKS_COUNTED = 4
 
 
 def pick(options: Sequence[T], rng: np.random.Generator) -> T:
@@ -35,6 +38,19 @@ def vague_clue(supports: Supports, rng: np.random.Generator) -> Formula:
         is_covered = block in supports.values()
         parts = [labelled(covered(block), is_covered), labelled(covered(other), rng.random() < 0.5)]
     return any_of(parts if rng.random() < 0.5 else parts[::-1])
+
+
+def count_clue(supports: Supports, rng: np.random.Generator) -> Formula:
+    """A support for each of four blocks, and how many are right. Each is a decoy half the time."""
+    blocks = list(supports)
+    claims: list[tuple[str, str]] = []
+    for index in rng.permutation(len(blocks))[:_BLOCKS_COUNTED]:
+        block = blocks[index]
+        decoys = [other for other in (*blocks, TABLE) if other not in (block, supports[block])]
+        is_decoy = decoys and rng.random() < 0.5
+        claims.append((block, pick(decoys, rng) if is_decoy else supports[block]))
+    right = sum(supports[block] == support for block, support in claims)
+    return exactly(right, [on(*claim) for claim in claims])
 
 
 def riddle_clues(supports: Supports, size: int, rng: np.random.Generator) -> list[Formula]:

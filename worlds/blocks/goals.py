@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from itertools import islice, product
+from collections.abc import Container, Sequence
+from itertools import chain, islice, product, zip_longest
 from typing import Any
 
+from ...reasoning.logic.counts import Count
 from ...reasoning.logic.evaluation import holds
 from ...reasoning.logic.formula import (
     TRUE,
@@ -21,10 +22,13 @@ from ...reasoning.logic.formula import (
     conjuncts,
     labelled,
 )
+from ...reasoning.provers.sat import SatReasoner
+from .laws import block_laws
 from .problem import BlockGoal
 from .vocabulary import TABLE, on
 
 _MOST_WAYS = 2_000
+_SOLVER_BUDGET = 200_000
 
 
 def as_block_goal(formula: Formula) -> BlockGoal | None:
@@ -58,6 +62,38 @@ def ways_to_satisfy(formula: Formula, blocks: Sequence[str]) -> list[BlockGoal]:
     return [goal for goal in goals if goal and not goal.obstacle()]
 
 
+def solved_way(
+    formula: Formula, blocks: Sequence[str], beliefs: Container[Formula]
+) -> BlockGoal | None:
+    """A tower goal that makes the formula true, found by a SAT solver where listing finds none.
+
+    It leaves what blocks it can where they are believed to be, the lowest first, and says nothing
+    of a block that does not matter.
+    """
+    solver = SatReasoner(block_laws(blocks))
+
+    def model_with(facts: Sequence[Formula]) -> dict[Atom, bool] | None:
+        solver.load([formula, *facts])
+        return solver.check(_SOLVER_BUDGET).model
+
+    if (model := model_with([])) is None:
+        return None
+    places = [on(block, one) for block in blocks for one in (TABLE, *blocks) if one != block]
+    believed = BlockGoal.of([(at.args[0], at.args[1]) for at in places if at in beliefs])
+    kept: list[Formula] = []
+    for pair in filter(None, chain(*zip_longest(*goal_towers(believed)))):
+        if found := model if model[on(*pair)] else model_with([*kept, on(*pair)]):
+            model = found
+            kept.append(on(*pair))
+    facts = [place for place in places if model[place]]
+    # Those that would cost a move are the first to be spared.
+    for fact in sorted(facts, key=kept.__contains__):
+        solver.load([other for other in facts if other is not fact])
+        if solver.ask(formula, _SOLVER_BUDGET).answer:
+            facts.remove(fact)
+    return as_block_goal(all_of(facts))
+
+
 def _ways(formula: Formula, value: bool, blocks: Sequence[str]) -> list[tuple[Formula, ...]]:
     """Disjunctive normal form, in facts that say where a block rests or that it is clear."""
 
@@ -74,6 +110,8 @@ def _ways(formula: Formula, value: bool, blocks: Sequence[str]) -> list[tuple[Fo
             return [(on(other, block),) for other in blocks if other != block]
         case Atom():
             return [(labelled(formula, value),)]
+        case Count():
+            return []  # Far too many to list, so they are left to `solved_way`.
         case Not():
             return _ways(formula.parts[0], not value, blocks)
         case And() | Or() if isinstance(formula, And) == value:

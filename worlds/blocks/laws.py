@@ -26,7 +26,7 @@ def _block_laws(blocks: tuple[str, ...]) -> Laws:
     if not 1 <= len(blocks) <= MAX_BLOCKS:
         raise InputError(f"a world has 1 to {MAX_BLOCKS} blocks, and this one has {len(blocks)}")
     check_names(blocks)
-    return Laws(partial(_laws, blocks), block_atoms(blocks), BlockPrior(blocks))
+    return Laws(partial(_laws, blocks), block_atoms(blocks), BlockPrior(blocks), blocks)
 
 
 def _at_most_one(atoms: Sequence[Atom]) -> list[Formula]:

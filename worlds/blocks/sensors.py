@@ -10,7 +10,7 @@ from ...reasoning.logic.evaluation import holds
 from ...reasoning.logic.formula import Formula, labelled
 from ...reasoning.logic.random_formulas import random_formula
 from ..actions import Percept
-from .clues import pick, riddle_clues, vague_clue
+from .clues import count_clue, pick, riddle_clues, vague_clue
 from .settings import BlockSettings
 from .vocabulary import TABLE, Supports, block_atoms, covered, on, state_of
 
@@ -72,5 +72,7 @@ class Sensors:
     def _clue(self, supports: Supports) -> Formula:
         if self._settings.clue_kind == "vague":
             return vague_clue(supports, self._clue_chance)
+        if self._settings.clue_kind == "count":
+            return count_clue(supports, self._clue_chance)
         formula = random_formula(block_atoms(self._blocks), self._clue_chance)
         return labelled(formula, holds(formula, state_of(supports)))

@@ -29,8 +29,8 @@ class BlockSettings(Settings):
     """Clues that each agent gets at the start."""
     clue_rate: Annotated[float, Field(ge=0, le=1_000)] = 0.0
     """Clues that each agent gets in a step, on average."""
-    clue_kind: Literal["vague", "formula"] = "vague"
-    """"vague" is a disjunction of two facts; "formula" is a random formula with its truth."""
+    clue_kind: Literal["vague", "formula", "count"] = "vague"
+    """"vague": one of two facts. "formula": a random one. "count": how many of four are true."""
     riddle: Annotated[int, Field(ge=0)] = 0
     """Give the whole start away, but only to one who can count this many pigeons into holes."""
     narrated: Annotated[int, Field(ge=0, le=10_000)] = 0

@@ -7,8 +7,10 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 
 from ...reasoning.errors import InputError
+from ...reasoning.logic.evaluation import substitute
 from ...reasoning.logic.formula import FALSE, Atom, Formula, Not, negate
-from ...reasoning.logic.parser import as_formula
+from ...reasoning.logic.parser import as_formula, parse_as_written
+from ...reasoning.logic.quantifiers import ground
 from .vocabulary import TABLE, TABLE_SPELLINGS, check_names, covered, on
 
 _PREDICATES = {
@@ -49,14 +51,20 @@ class BlockSpelling:
         raise InputError(f"there is no block {name!r}: the blocks are {listed}{more}")
 
     def formula(self, formula: Formula | str) -> Formula:
-        """The same formula, with each atom spelt as the laws spell it."""
-        formula = as_formula(formula)
+        """The same formula, with each atom spelt as the laws spell it.
+
+        `forall` and `exists` range over the blocks, of which the table is not one.
+        """
+        formula = parse_as_written(formula) if isinstance(formula, str) else as_formula(formula)
+        if not formula.is_ground:
+            # Instances such as on(A,A) are false, and are folded away.
+            return substitute(self.formula(ground(formula, self.blocks)), {})
         if isinstance(formula, Atom):
             return self._predicate(formula) if formula.args else self._word(formula)
         parts = [self.formula(part) for part in formula.parts]
         if isinstance(formula, Not) and isinstance(formula.parts[0], Atom):
             return negate(parts[0])
-        return type(formula)(*parts) if parts else formula
+        return formula.with_parts(parts)
 
     def _predicate(self, atom: Atom) -> Formula:
         name = atom.name.lower().replace("_", "")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ....reasoning.errors import InputError
 from ....reasoning.logic.formula import Formula
-from ....reasoning.logic.parser import parse
+from ....reasoning.logic.parser import parse_as_written
 from ..spelling import BlockSpelling
 from .doubts import checked, doubt_about
 from .grammar import meaning_of
@@ -74,7 +74,7 @@ class BlockEnglish:
     def scored_formula(self, text: str, kinds: Collection[str] = KINDS) -> tuple[Formula, float]:
         """As `formula`, with the reading's score. English must be of one of these kinds."""
         try:
-            spelt = parse(text)
+            spelt = parse_as_written(text)
         except InputError:
             if _FORMULA_SYMBOL.search(text) or not text.strip():
                 raise
