@@ -31,7 +31,7 @@ def test_a_proof_keeps_the_quantifiers_as_they_were_written(hunch):
 def test_the_objects_can_be_listed(hunch):
     (closed,) = answers(hunch, "p(a)\n", "forall x: p(x)")
     (wider,) = answers(hunch, "p(a)\n", "forall x: p(x)", "--objects", "a,b")
-    assert (closed["outcome"], wider["outcome"]) == ("proved", "undetermined")
+    assert (closed["source"], wider["outcome"]) == ("belief", "undetermined")
     assert "range over a\n" in hunch("ask", "kb.txt", "forall x: p(x)").err
 
 
