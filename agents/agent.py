@@ -249,18 +249,32 @@ class BDIAgent(mesa.Agent):
     def _next_action(self) -> Action | None:
         """The action that ends in this step. A slow one keeps the agent busy until then."""
         state = self.mental_state
-        if state.clock <= state.waits_until:
-            return None
+        if state.under_way is None and state.clock > state.waits_until:
+            self._begin(self._interpreter.deliberate(state.clock))
+        if state.forced is not None:
+            self._overrule(state.forced)
         if state.under_way is None:
-            action = self._interpreter.deliberate(state.clock)
-            if action is None:
-                return None
-            state.under_way = action, state.clock + state.rules.duration(action) - 1
+            return None
         action, ends_at = state.under_way
         if state.clock < ends_at:
             return None
         state.under_way = None
         return action
+
+    def _begin(self, action: Action | None) -> None:
+        state = self.mental_state
+        if action is not None:
+            state.under_way = action, state.clock + state.rules.duration(action) - 1
+
+    def _overrule(self, action: Action) -> None:
+        """Begin this action in place of the chosen one, whose intention must then start over."""
+        state = self.mental_state
+        chosen, state.forced = state.under_way and state.under_way[0], None
+        if chosen != action:
+            state.note("forced", str(action), f"in place of {chosen or 'waiting'}")
+            if state.acting is not None:
+                state.acting.overrule()
+            self._begin(action)
 
     def _back_off(self, clashed: bool) -> None:
         """Exponential backoff: after a clash, wait a random while that doubles with each."""

@@ -92,3 +92,7 @@ class Intention:
         self.stack: list[Frame] = []
         self.suspended = False
         self.grounds = Grounds()
+
+    def overrule(self) -> None:
+        """Hear that another action was forced in place of the one that it chose."""
+        self.grounds.clear()

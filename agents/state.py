@@ -71,6 +71,8 @@ class MentalState:
     """The beliefs that plans added and dropped in the last step, whose triggers fire in this."""
     under_way: tuple[Action, int] | None = None
     """An action that takes several steps, and the step in which it ends."""
+    forced: Action | None = None
+    """An action that takes the place of the next one that it chooses."""
     clashes: int = 0
     """How many of its actions in a row have clashed with a teammate's."""
     waits_until: int = 0
@@ -87,6 +89,22 @@ class MentalState:
         """A separate answerer over these beliefs. Asking it changes nothing in the run."""
         laws, costs = self.rules.laws, self.rules.costs
         return Answerer(self.beliefs, laws, self.settings, costs, self.guesser_seed)
+
+    def adjust(self, settings: AgentSettings, repriced: bool = False) -> None:
+        """Go on with other settings or costs. The parts that they leave alone keep their state."""
+        changed = {key for key, value in settings if value != getattr(self.settings, key)}
+        if not changed and not repriced:
+            return
+        self.settings = settings
+        old, new = self.answerer, self.new_answerer()
+        if "strategy" not in changed and not repriced:
+            new.strategy = old.strategy
+        if changed & {"reasoner", "guesser", "samples"}:
+            self.answerer, kept = new, ("upkeep_work", "reasoning_seconds", "guessing_seconds")
+            vars(new).update({name: getattr(old, name) for name in kept})
+        else:
+            taken = ("strategy", "budget", "deadline", "min_confidence")
+            vars(old).update({name: getattr(new, name) for name in taken})
 
     def adopt(self, goal: Any) -> None:
         """Add a desire, given as a formula, its text, a goal object or a `Desire`."""

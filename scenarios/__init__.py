@@ -8,17 +8,20 @@ if TYPE_CHECKING:
     from .experiments.comparison import compare
     from .experiments.task_scores import summarise
     from .files import built_in_scenarios, load_scenario
+    from .forks import Fork, fork_run
     from .model import HunchModel, Observer
     from .runs import Run, run_scenario
     from .schema import Scenario
 
 __all__ = [
+    "Fork",
     "HunchModel",
     "Observer",
     "Run",
     "Scenario",
     "built_in_scenarios",
     "compare",
+    "fork_run",
     "load_scenario",
     "run_scenario",
     "summarise",
@@ -31,6 +34,7 @@ __getattr__, _, _ = lazy_loader.attach(
         "experiments.comparison": ["compare"],
         "experiments.task_scores": ["summarise"],
         "files": ["built_in_scenarios", "load_scenario"],
+        "forks": ["Fork", "fork_run"],
         "model": ["HunchModel", "Observer"],
         "runs": ["Run", "run_scenario"],
         "schema": ["Scenario"],

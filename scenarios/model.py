@@ -79,6 +79,7 @@ class HunchModel(mesa.Model):
         setup = Setup(spec)
         self.world, self.meanings = setup.world, setup.meanings
         self.team = setup.create_agents(self)
+        self._changes = setup.changes
         self.clock = 0
         self.reports: list[Report] = []
         self.happenings: list[str] = []
@@ -101,6 +102,9 @@ class HunchModel(mesa.Model):
         if not self.running:
             return
         self.clock += 1
+        for change in self._changes:
+            if change.step == self.clock:
+                change.apply(self.world, self.team)
         self.happenings = checked_happenings(self.world) if self.clock > 1 else []
         self._decide()
         for observer in self._observers:

@@ -18,6 +18,7 @@ class Prober:
     def __init__(self, world: World, agents: list[BDIAgent], count: int) -> None:
         self._world, self._count = world, count
         self._chance = stream(world.seed, "probes")
+        self._settings = {agent.name: agent.mental_state.settings for agent in agents}
         self.answerers = {
             agent.name: agent.mental_state.new_answerer() for agent in agents if count
         }
@@ -28,6 +29,10 @@ class Prober:
 
     def put(self, probes: list[Formula], agent: BDIAgent) -> list[Scored]:
         scored: list[Scored] = []
+        state = agent.mental_state
+        if probes and self._settings[agent.name] is not state.settings:
+            self._settings[agent.name] = state.settings
+            self.answerers[agent.name] = state.new_answerer()
         for probe in probes:
             answerer = self.answerers[agent.name]
             answerer.strategy = deepcopy(agent.mental_state.answerer.strategy)

@@ -78,6 +78,25 @@ class Sentence(Settings):
     """The formula meant, or "nothing". Only the log sees it, to score the reading."""
 
 
+class Change(Settings):
+    """Something that is changed in the middle of a run. `hunch fork` writes these."""
+
+    step: Count
+    """The first step that is taken with the change."""
+    agent: str | None = None
+    """Whose action is forced, and whose settings alone are changed."""
+    do: str | None = None
+    """An action that takes the place of the agent's own in that step, such as "look(C)"."""
+    set: dict[str, Any] = Field(default_factory=dict)
+    """Scenario keys, with their values from that step on."""
+
+    def __str__(self) -> str:
+        parts = [f"{self.agent or 'the agent'} is made to {self.do}"] if self.do else []
+        settings = ", ".join(f"{key} = {value}" for key, value in self.set.items())
+        parts += [settings + (f" for {self.agent}" if self.agent else "")] if settings else []
+        return "; ".join(parts)
+
+
 class Scenario(Settings):
     """Everything that decides a run. Get one from `load_scenario`."""
 
@@ -109,6 +128,8 @@ class Scenario(Settings):
     """Each agent's name, and the settings in which it differs from `agent`."""
     briefing: list[Sentence] = Field(default_factory=list)
     """Sentences that the agents are told."""
+    changes: list[Change] = Field(default_factory=list)
+    """Forced actions and changes of settings, each at its step."""
     versions: dict[str, str] = Field(default_factory=dict)
     """The versions of Python and of the packages with which a saved scenario ran."""
 

@@ -12,6 +12,7 @@ from ..agents.desires import Desire
 from ..agents.settings import AgentSettings
 from ..reasoning.errors import about
 from ..reasoning.logic.formula import Formula
+from .changes import due_changes
 from .kinds import importing_from, plan_library, world_type
 from .schema import GoalSpec, NamedAgent, Scenario, Sentence
 from .validation import world_settings
@@ -37,6 +38,7 @@ class Setup:
         self.agents = [
             self._agent_setup(rank, member, len(members)) for rank, member in enumerate(members)
         ]
+        self.changes = list(due_changes(scenario, self.world))
         narrated = self.world.narrate()
         self.meanings: dict[str, Formula | None] = dict(narrated)
         """What each sentence was meant to say, where that is known. None is "nothing"."""

@@ -13,7 +13,17 @@ from ..reasoning.errors import InputError, about
 from ..reasoning.names import suggestion
 from ..worlds.settings import Costs, Settings
 from .kinds import importing_from, plan_library, world_type
-from .schema import CODE_KEYS, FORMAT, AgentSpec, GoalSpec, NamedAgent, Scenario, Sentence, Team
+from .schema import (
+    CODE_KEYS,
+    FORMAT,
+    AgentSpec,
+    Change,
+    GoalSpec,
+    NamedAgent,
+    Scenario,
+    Sentence,
+    Team,
+)
 
 _TABLES: dict[str, type[Settings]] = {
     "costs": Costs,
@@ -22,6 +32,7 @@ _TABLES: dict[str, type[Settings]] = {
     "agents": NamedAgent,
     "goals": GoalSpec,
     "briefing": Sentence,
+    "changes": Change,
 }
 
 

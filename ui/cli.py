@@ -12,6 +12,7 @@ from .commands.ask import ask
 from .commands.check import check
 from .commands.compare import compare
 from .commands.explain import explain
+from .commands.fork import fork
 from .commands.live import live
 from .commands.plan import plan
 from .commands.reproduce_formulas import reproduce_formulas
@@ -53,6 +54,7 @@ app.command()(run)
 app.command()(compare)
 app.command()(view)
 app.command()(explain)
+app.command()(fork)
 app.command()(live)
 app.command()(scenarios)
 app.command()(new)

@@ -27,6 +27,8 @@ class World(ABC):
     max_agents: ClassVar[int | None] = None
     checks_start: ClassVar[bool] = True
     """Whether the start is checked against the laws, which means building them at once."""
+    adjustable: ClassVar[tuple[str, ...]] = ()
+    """The settings that may change in the middle of a run, through `adjust`."""
 
     settings: Any
     rules: Rules
@@ -64,6 +66,11 @@ class World(ABC):
     def fewest_moves(self) -> int | None:
         """The fewest moves from the start to the goal with full knowledge, if that is known."""
         return None
+
+    def adjust(self, settings: Any, costs: Costs) -> None:
+        """Go on with these costs, and with settings that differ only in `adjustable` keys."""
+        self.settings = settings
+        self.costs = self.rules.costs = costs
 
     def obstacle(self) -> str | None:
         """Why no agent could reach the goal from the start, if the world knows of a reason."""

@@ -70,6 +70,12 @@ class PlanIntention(Intention):
         if self._result is None or self._result.succeeded:
             self.start_over()
 
+    def overrule(self) -> None:
+        """Start over, without counting it as a failure."""
+        failures, wary = self.fruitless_failures, self.mind.wary
+        self.start_over()
+        self.fruitless_failures, self.mind.wary = failures, wary
+
     def start_over(self, cause: str | None = None) -> None:
         """Drop the running plans, and count the attempts in a row that have learned nothing."""
         if self._attempt is not None:

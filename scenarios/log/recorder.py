@@ -53,6 +53,7 @@ class Recorder(Observer):
             goal_scene=goal_scene(world, model.goal),
             scenes_inferred=infers,
             obstacle=world.obstacle(),
+            changes=[schema.ChangeRecord(one.step, str(one)) for one in spec.changes] or (),
         )
         self._record(start)
 

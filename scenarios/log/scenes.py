@@ -35,6 +35,7 @@ class BeliefView:
     def __init__(self, world: World, state: MentalState, *, infers: bool = True) -> None:
         self._world, self._beliefs = world, state.beliefs
         self._answerer = state.new_answerer() if infers else None
+        self._state, self._settings = state, state.settings
         self._version = -1
         self._answered: dict[Atom, _Value] = {}
         self._inferred: dict[Atom, _Value] = {}
@@ -42,7 +43,10 @@ class BeliefView:
 
     def scene(self, answers: Iterable[Answer] = ()) -> Scene:
         """The scene shows these answers, and for other atoms what the agent would answer."""
-        beliefs = self._beliefs
+        beliefs, state = self._beliefs, self._state
+        if self._answerer and self._settings is not state.settings:
+            self._settings, self._answerer = state.settings, state.new_answerer()
+            self._version, self._last = -1, None
         if self._version != beliefs.version:
             self._version, self._answered, self._inferred = beliefs.version, {}, {}
         for answer in answers:

@@ -273,6 +273,14 @@ class Summary(AnswerSummary):
     agents: dict[str, AgentSummary]
 
 
+@dataclass
+class ChangeRecord:
+    """A forced action or a change of settings, in words, and the step at which it is made."""
+
+    step: int
+    what: str
+
+
 @dataclass(kw_only=True)
 class StartEvent:
     """The first line of events.jsonl."""
@@ -291,6 +299,7 @@ class StartEvent:
     """Whether an agent's scene also shows what it would answer to questions not asked."""
     obstacle: str | None = None
     """Why no agent could reach the goal, if the world knows of a reason."""
+    changes: Sequence[ChangeRecord] = ()
 
 
 @dataclass(kw_only=True)

@@ -13,12 +13,13 @@ from ...scenarios.log.reader import RunLog
 from .page import RenderedRun, Replay, page_html
 
 
-def save_pictures(folder: Path) -> None:
-    """Write replay.html and accuracy.png."""
+def save_pictures(folder: Path, original: Path | None = None) -> None:
+    """Write replay.html and accuracy.png. The page of a fork shows its `original` beside it."""
     from ..drawing.plots import accuracy_figure
 
     run = RenderedRun(RunLog(folder))
-    write_whole(folder / "replay.html", page_html([run]))
+    runs = [run] if original is None else [RenderedRun(RunLog(original)), run]
+    write_whole(folder / "replay.html", page_html(runs))
     image = BytesIO()
     accuracy_figure(run.state.accuracy).savefig(image, format="png")
     write_whole(folder / "accuracy.png", image.getvalue())

@@ -7,10 +7,10 @@ import json
 from base64 import b64encode
 from collections.abc import Callable
 from hashlib import sha256
-from itertools import pairwise, zip_longest
+from itertools import pairwise
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from markupsafe import escape
 
@@ -18,7 +18,7 @@ from ...reasoning.files.writing import write_whole
 from ...scenarios.log.reader import RunLog, RunState
 from ...scenarios.log.schema import AgentRecord, StepEvent
 from ..paths import RunSource, open_run, unused
-from ..text import wording
+from ..text import pairs, wording
 from .panels import panels, picture, templates, web_text
 
 T = TypeVar("T")
@@ -41,9 +41,7 @@ class Replay:
 
     def __init__(self, run: RunSource, other: RunSource | None = None) -> None:
         logs = [open_run(one) for one in (run, other) if one is not None]
-        self.html = page_html(
-            list(map(RenderedRun, logs)), None if other is None else _divergence(*logs)
-        )
+        self.html = page_html(list(map(RenderedRun, logs)))
 
     def save(self, path: str | PathLike[str]) -> Path:
         """Write the page.
@@ -91,6 +89,7 @@ class RenderedRun:
 
     def __init__(self, log: RunLog) -> None:
         self.name, self.names = log.folder.resolve().name, log.names
+        self.log = log
         self.state = RunState(log.start)
         self.moments: list[tuple[str, int, str]] = []
         self._shared, self._minds = _Frames(), {name: _Frames() for name in self.names}
@@ -142,25 +141,8 @@ class RenderedRun:
         return self._cache[slot][1]
 
 
-class _Divergence(NamedTuple):
-    step: int | None
-    how: str
-
-
-def _divergence(one: RunLog, other: RunLog) -> _Divergence:
-    """The first step at which the runs act differently, or their worlds differ."""
-    if (one.start.state, one.start.goal) != (other.start.state, other.start.goal):
-        return _Divergence(1, "they start from different worlds or goals.")
-    for number, (first, second) in enumerate(zip_longest(one.steps(), other.steps()), 1):
-        if first is None or second is None:
-            return _Divergence(number, f"{'B' if first else 'A'} has stopped.")
-        if found := wording.differences(first, second):
-            more = f"; {len(found) - 2} more differ" if len(found) > 2 else ""
-            return _Divergence(number, f"{'; '.join(found[:2])}{more}.")
-    return _Divergence(None, "The runs never part: they take the same actions at every step.")
-
-
-def page_html(runs: list[RenderedRun], parting: _Divergence | None = None) -> str:
+def page_html(runs: list[RenderedRun]) -> str:
+    parting = pairs.parting(runs[0].log, runs[1].log) if len(runs) > 1 else None
     names = dict.fromkeys(name for run in runs for name in run.names)
     ranks = {name: rank for rank, name in enumerate(names)}
     found = {(kind, step, ranks[name]) for run in runs for kind, step, name in run.moments}

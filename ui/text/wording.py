@@ -13,7 +13,6 @@ from ...scenarios.log.schema import (
     MessageRecord,
     QuestionRecord,
     ReadingRecord,
-    StepEvent,
 )
 
 Tone = Literal["", "good", "bad", "faint"]
@@ -135,17 +134,6 @@ def moments(mind: AgentStep) -> list[str]:
     if mind.result and not mind.result.succeeded:
         found.add("failed")
     return [kind for kind in MOMENTS if kind in found]
-
-
-def differences(one: StepEvent, other: StepEvent) -> list[str]:
-    """How the same step of two runs differs in what was done, or else in the world."""
-    actions = {mind.name: mind.action for mind in other.agents}
-    found = [
-        f"{mind.name} does {mind.action or 'nothing'} in A, {actions[mind.name] or 'nothing'} in B"
-        for mind in one.agents
-        if actions.get(mind.name, mind.action) != mind.action
-    ]
-    return found or ["the worlds differ"] * (one.scene != other.scene)
 
 
 def how_answered(question: QuestionRecord) -> list[str]:

@@ -25,10 +25,13 @@ class Sensors:
         settings: BlockSettings,
         stream: Callable[[str], np.random.Generator],
     ) -> None:
-        self._blocks, self._in_sight, self._settings = blocks, in_sight, settings
+        self._blocks = blocks
         self._clue_chance, self._noise_chance = stream("clues"), stream("noise")
-        self._trust = 1.0 - settings.noise
         self._fresh = True
+        self.adjust(in_sight, settings)
+
+    def adjust(self, in_sight: Sequence[str], settings: BlockSettings) -> None:
+        self._in_sight, self._settings, self._trust = in_sight, settings, 1.0 - settings.noise
 
     def sense(self, supports: Supports, loads: Mapping[str, str]) -> list[Percept]:
         facts: list[Formula] = []

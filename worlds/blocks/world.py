@@ -7,6 +7,7 @@ from functools import partial
 from ...reasoning.errors import InputError, about
 from ...reasoning.logic.formula import Atom, Formula, any_of, negate
 from ..actions import Action, Percept, Result
+from ..settings import Costs
 from ..world import World
 from .actions import Look, Move
 from .clues import pick, vague_clue
@@ -29,6 +30,7 @@ class BlockWorld(World):
 
     settings_type = BlockSettings
     checks_start = False
+    adjustable = ("sight", "noise", "clue_rate", "clue_kind", "drift")
     settings: BlockSettings
 
     def setup(self) -> None:
@@ -81,6 +83,12 @@ class BlockWorld(World):
         destination = pick(places, self._hand)
         self._move(block, destination)
         return [f"an outside hand put {block} on {destination}"]
+
+    def adjust(self, settings: BlockSettings, costs: Costs) -> None:
+        super().adjust(settings, costs)
+        self.rules.steady &= not settings.drift
+        for agent, sensors in self._sensors.items():
+            sensors.adjust(self._in_sight(agent), settings)
 
     def narrate(self) -> list[tuple[str, Formula]]:
         chance = self.stream("narration")

@@ -52,6 +52,7 @@ class WumpusWorld(World):
 
     settings_type = WumpusSettings
     max_agents = 1
+    adjustable = ("death",)
 
     def setup(self) -> None:
         self.cave = _cave(self.settings.size, self.settings.pit_chance)

@@ -1,0 +1,140 @@
+"""Changes in the middle of a run: a forced action, or settings that hold from one step on."""
+
+from __future__ import annotations
+
+import inspect
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import astuple, is_dataclass
+from typing import Any, NamedTuple, cast
+
+from pydantic import TypeAdapter, ValidationError
+
+from ..agents import BDIAgent
+from ..agents.settings import AgentSettings
+from ..reasoning.errors import InputError, about
+from ..reasoning.names import suggestion
+from ..worlds import Action, World
+from .kinds import importing_from
+from .log.reader import pick_agent
+from .overrides import full_key, override
+from .schema import Change, Scenario
+from .validation import validate, world_settings
+
+_POST_KEYS = ("delay", "loss", "neighbours")
+# Experience is given before the first step.
+_AGENT_KEYS = [key for key in AgentSettings.model_fields if key != "experience"]
+
+
+class DueChange(NamedTuple):
+    """A change that has been checked: the scenario from `step` on, and any forced action."""
+
+    step: int
+    scenario: Scenario
+    agent: str | None
+    action: Action | None
+
+    def apply(self, world: World, team: Sequence[BDIAgent]) -> None:
+        """Make the change, just before its step. The agents keep their beliefs and plans."""
+        scenario = self.scenario
+        with importing_from(scenario.code_folder):
+            repriced = scenario.costs != world.costs
+            world.adjust(world_settings(scenario), scenario.costs)
+            for agent, member in zip(team, scenario.members(), strict=True):
+                state = agent.mental_state
+                own = {key: getattr(member, key) for key in _AGENT_KEYS}
+                state.adjust(state.settings.model_copy(update=own), repriced)
+                for key in _POST_KEYS:
+                    setattr(state.post, key, getattr(scenario.team, key))
+                if self.action is not None and agent.name == self.agent:
+                    state.forced = self.action
+
+
+def due_changes(scenario: Scenario, world: World) -> Iterator[DueChange]:
+    """The scenario's changes in order of step. One that cannot be made is an `InputError`."""
+    current = scenario
+    for place, change in sorted(enumerate(scenario.changes, 1), key=lambda one: one[1].step):
+        with about(f"changes.{place}"):
+            due = check_change(change, current, world)
+        current = due.scenario
+        yield due
+
+
+def check_change(change: Change, scenario: Scenario, world: World) -> DueChange:
+    """The change as it will be made to a run of this scenario."""
+    names = [member.name for member in scenario.members()]
+    name = pick_agent(change.agent, names)
+    if change.do is not None and change.agent is None and len(names) > 1:
+        raise InputError(f"say which agent is to do {change.do}: {', '.join(names[:8])}")
+    data, settings = scenario.model_dump(), {}
+    for given, value in change.set.items():
+        key = _changeable(full_key(given, data), world)
+        if change.agent is not None and key.startswith("agent."):
+            key = key.replace("agent.", f"agents.{names.index(name) + 1}.")
+        settings[key] = value
+    # `override` adds tables only up to the team's size, which the scenario may leave unsaid.
+    data["team"]["size"] = len(names)
+    changed = validate(override(data, settings)[0]) if settings else scenario
+    action = None if change.do is None else read_action(change.do, world)
+    return DueChange(change.step, changed, name, action)
+
+
+def _changeable(key: str, world: World) -> str:
+    table, name = key.split(".")[0], key.split(".")[-1]
+    allowed = {"team": _POST_KEYS, "world": world.adjustable, "costs": [name]}
+    if name not in (allowed | {"agent": _AGENT_KEYS, "agents": _AGENT_KEYS}).get(table, ()):
+        others = ", ".join((*world.adjustable, *_POST_KEYS))
+        raise InputError(
+            f"{key} is fixed once a run has begun. These can change: the costs, how an agent "
+            f"answers, remembers and talks, and {others}"
+        )
+    return key
+
+
+def read_action(text: str, world: World) -> Action:
+    """The action that the log writes as this text, such as `move(A,Table)`."""
+    kinds = _action_types(world)
+    found = re.fullmatch(r"\s*(\w+)\s*(?:\(([^()]*)\))?\s*(?:off\s+(\w+)\s*)?", text)
+    if found is None or found[1].lower() not in kinds:
+        usages = ", ".join(map(_usage, kinds.values()))
+        raise InputError(f"{text!r:.60} is not an action of this world, which has {usages}")
+    kind = kinds[found[1].lower()]
+    words = [
+        word.strip() for word in [*(found[2] or "").split(","), found[3] or ""] if word.strip()
+    ]
+    try:
+        given = inspect.signature(kind).bind(*words).arguments
+        action = TypeAdapter(kind).validate_python(dict(given))
+    except (TypeError, ValidationError):
+        raise InputError(f"{text!r:.60} does not have the form {_usage(kind)}") from None
+    _check_objects(action, world)
+    return action
+
+
+def _check_objects(action: Action, world: World) -> None:
+    """Where the world's objects have names, a name that no atom uses is a slip."""
+    if not any(isinstance(one, str) for one in world.rules.objects):
+        return
+    known = {*map(str, world.rules.objects)}
+    known.update(str(word) for atom in world.rules.laws.atoms for word in atom.args)
+    for word in (*action.claims(), *astuple(cast(Any, action))[:1]):
+        if isinstance(word, str) and word not in known:
+            raise InputError(f"this world has no {word!r}: {suggestion(word, sorted(known))}")
+
+
+def _action_types(world: World) -> dict[str, Any]:
+    """The actions that the modules of the world's class and its bases define or import."""
+    modules = [sys.modules[kind.__module__] for kind in reversed(type(world).__mro__)]
+    return {
+        kind.__name__.lower(): kind
+        for module in modules
+        for kind in vars(module).values()
+        if isinstance(kind, type) and issubclass(kind, Action) and is_dataclass(kind)
+    }
+
+
+def _usage(kind: Any) -> str:
+    parameters = inspect.signature(kind).parameters.values()
+    needed = [one.name.upper() for one in parameters if one.default is one.empty]
+    return f"{kind.__name__.lower()}({','.join(needed)})"

@@ -1,0 +1,145 @@
+"""Runs a saved run again up to a step, changes something there, and goes on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from os import PathLike
+from typing import Any
+
+from ..reasoning.errors import InputError
+from .changes import check_change
+from .files import load_scenario
+from .log.reader import RunLog
+from .log.schema import StepEvent
+from .model import Observer
+from .runs import Run, run_scenario
+from .schema import Change, Scenario
+from .setup import Setup
+
+
+@dataclass(frozen=True)
+class Fork(Run):
+    """A run that was forked from another.
+
+    Attributes:
+        summary: The keys and values of summary.json.
+        folder: Where its logs are.
+        departure: Where and how it first differs from the original before the change, as it may
+            once code or packages have changed. None if the past replayed the same.
+    """
+
+    departure: str | None = None
+
+
+def fork_run(
+    run: Run | str | PathLike[str],
+    step: int | None = None,
+    *,
+    out: str | PathLike[str],
+    agent: str | None = None,
+    do: str | None = None,
+    settings: Mapping[str, Any] | None = None,
+    observers: Iterable[Observer] = (),
+) -> Fork:
+    """Run a saved run again, with a change at one step. It runs the code that the scenario names.
+
+    With no change it gives the same run, and so finishes one that was killed.
+
+    Args:
+        run: A saved `Run`, or its folder.
+        step: The first step that is taken with the change.
+        out: A new or empty folder for the logs.
+        agent: Whose action is forced, and whose settings alone are changed.
+        do: An action to force in that step, as the log writes it, such as "look(C)".
+        settings: Scenario keys, with their values from that step on.
+        observers: As for `run_scenario`.
+
+    Returns:
+        The finished fork.
+
+    Example:
+        >>> from tempfile import mkdtemp
+        >>> run = run_scenario("sussman", out=mkdtemp())
+        >>> fork_run(run, 1, do="look(C)", out=mkdtemp()).summary["looks"]
+        1
+    """
+    folder = run.folder if isinstance(run, Run) else run
+    if folder is None:
+        raise InputError("this run kept no log: give `run_scenario` a folder as `out`")
+    log = RunLog(folder)
+    scenario = forked_scenario(log, step, agent, do, settings or {})
+    return run_fork(log, scenario, step if do or settings else None, out, observers)
+
+
+def forked_scenario(
+    log: RunLog, step: int | None, agent: str | None, do: str | None, settings: Mapping[str, Any]
+) -> Scenario:
+    """The run's scenario, with the change added. Its changes at later steps no longer apply."""
+    if not (log.folder / "scenario.toml").is_file():
+        raise InputError("this run has no scenario.toml, so it cannot be run again", log.folder)
+    scenario, settings = load_scenario(log.folder / "scenario.toml"), dict(settings)
+    # The step limit decides no earlier step, so it can change from the start.
+    if "steps" in settings:
+        scenario = load_scenario(scenario, steps=settings.pop("steps"))
+    if step is not None:
+        _check_step(log, step, scenario)
+    elif do or settings:
+        raise InputError("say at which step the change is made")
+    change = Change(step=step or 1, agent=agent, do=do, set=settings)
+    check_change(change, scenario, Setup(scenario).world)
+    if not do and not settings:
+        return scenario
+    past = [one for one in scenario.changes if one.step <= change.step]
+    return scenario.model_copy(update={"changes": [*past, change]})
+
+
+def run_fork(
+    log: RunLog,
+    scenario: Scenario,
+    step: int | None,
+    out: str | PathLike[str],
+    observers: Iterable[Observer] = (),
+) -> Fork:
+    """Run the forked scenario, and compare it with the log before `step`, or with all of it."""
+    run = run_scenario(scenario, out=out, observers=observers)
+    return Fork(run.summary, run.folder, next(_departures(log, RunLog(out), step, scenario), None))
+
+
+def _check_step(log: RunLog, step: int, scenario: Scenario) -> None:
+    state = log.state()
+    last = state.accuracy.last_step
+    goes_on = state.end is None or state.end.summary["hit_step_limit"]
+    latest = min(last + goes_on, scenario.steps)
+    if not 1 <= step <= latest:
+        raise InputError(f"this run can be forked at steps 1 to {latest}, not {step}", log.folder)
+
+
+def _departures(old: RunLog, new: RunLog, step: int | None, scenario: Scenario) -> Iterator[str]:
+    if (old.start.state, old.start.goal) != (new.start.state, new.start.goal):
+        yield "it starts from another world or goal"
+    again = new.steps()
+    for then in old.steps():
+        if then.step == step or then.step > scenario.steps:
+            return
+        if (now := next(again, None)) is None:
+            yield f"it ends before step {then.step}"
+            return
+        was, is_now = _course(then), _course(now)
+        for what in was | is_now:
+            if was.get(what) != is_now.get(what):
+                told = [f"{one.get(what) or 'none'!s:.150}" for one in (was, is_now)]
+                yield f"in step {then.step}, {what}: {told[0]} then, {told[1]} now"
+
+
+def _course(step: StepEvent) -> dict[str, str]:
+    """What happened in a step, in the fields that every version logs. Actions come first."""
+    course = {"what the world did": "; ".join(step.happenings)}
+    for mind in step.agents:
+        failed = mind.result is not None and not mind.result.succeeded
+        course[f"the action of {mind.name}"] = (mind.action or "") + " (failed)" * failed
+        course[f"the percepts of {mind.name}"] = "; ".join(one.formula for one in mind.percepts)
+        for one in mind.questions:
+            answer = f"{str(one.answer).lower()} by {one.source}" if one.source != "none" else ""
+            course[f"the answer of {mind.name} to {one.formula:.60}"] = answer
+    return course

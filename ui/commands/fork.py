@@ -1,0 +1,65 @@
+"""`hunch fork`: what if something else had happened at one step?"""
+
+from __future__ import annotations
+
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..terminal import say, say_json
+from .options import Assignments, Json, Out, settings_from
+
+
+def fork(
+    run: Annotated[Path, typer.Argument(help="A folder that `hunch run` wrote.")],
+    step: Annotated[int | None, typer.Option(help="The first step with the change.")] = None,
+    agent: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Force or change only this agent.")
+    ] = None,
+    do: Annotated[
+        str | None, typer.Option(metavar="ACTION", help="Force an action, such as 'look(C)'.")
+    ] = None,
+    assignments: Assignments = None,
+    out: Out = None,
+    quiet: Annotated[bool, typer.Option("--quiet", help="Do not tell each step.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Run a saved run again with a change at one step. With no change, it finishes a killed one.
+
+    Like `hunch run`, this runs any code that the run's scenario names.
+    """
+    from ...reasoning.errors import InputError
+    from ...reasoning.files.folders import new_folder
+    from ...scenarios.forks import forked_scenario, run_fork
+    from ...scenarios.log.reader import RunLog
+    from ..replay.files import save_pictures
+    from ..text.pairs import cost_comparison
+    from ..text.progress import StepPrinter, say_summary
+
+    log, settings = RunLog(run), settings_from(assignments)
+    if step is None and (do or settings.keys() - {"steps"}):
+        raise InputError("say at which step the change is made: add --step")
+    is_changed = bool(do or settings)
+    with redirect_stdout(sys.stderr if as_json else sys.stdout):
+        scenario = forked_scenario(log, step, agent, do, settings)
+        folder = new_folder(out, f"{log.folder.resolve().name[:80]}-fork")
+        try:
+            with StepPrinter(tells_steps=not quiet) as printer:
+                forked = run_fork(log, scenario, step if is_changed else None, folder, [printer])
+        except KeyboardInterrupt:
+            say(f"Stopped. The steps so far are in {folder}.", stderr=True)
+            raise typer.Exit(130) from None
+    save_pictures(folder, log.folder if is_changed or forked.departure else None)
+    if as_json:
+        say_json(forked.summary | {"folder": str(folder), "departure": forked.departure})
+    else:
+        say_summary(forked.summary, folder)
+        if is_changed and (before := log.state().end):
+            say(cost_comparison({"the original": before.summary, "the fork": forked.summary}))
+    if forked.departure:
+        cause = "The scenario, your code or a package has changed since the run"
+        say(f"warning: the past no longer replays the same: {forked.departure}.", stderr=True)
+        say(f"{cause}, or it has a deadline in seconds.", stderr=True)
