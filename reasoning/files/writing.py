@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import io
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
+from typing import Any, TextIO
+
+from ..errors import InputError
 
 
 @contextmanager
@@ -21,12 +25,17 @@ def naming(path: str | PathLike[str]) -> Iterator[None]:
 def write_whole(path: str | PathLike[str], content: str | bytes) -> Path:
     """Write a file under a temporary name and then rename it, so that it is never cut short.
 
-    Args:
-        path: The file. It is replaced if it exists.
-        content: Bytes, or text to write as UTF-8 with its line ends unchanged.
+    Parameters
+    ----------
+    path : str or path
+        The file. It is replaced if it exists.
+    content : str or bytes
+        Text is written as UTF-8, with its line ends unchanged.
 
-    Returns:
-        The path.
+    Returns
+    -------
+    Path
+        The file.
     """
     path = Path(path)
     draft = path.with_name(f".{path.name}.{os.getpid()}")
@@ -36,3 +45,21 @@ def write_whole(path: str | PathLike[str], content: str | bytes) -> Path:
             return draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def write_new(path: str | PathLike[str], content: str | bytes) -> Path:
+    """Like `write_whole`, but a file that exists already is refused."""
+    if os.path.lexists(path):
+        raise InputError("already exists: choose another name", path)
+    return write_whole(path, content)
+
+
+class _NamedFile(io.FileIO):
+    def write(self, data: Any, /) -> int:
+        with naming(str(self.name)):
+            return super().write(data)
+
+
+def open_log(path: str | PathLike[str]) -> TextIO:
+    """Open a new UTF-8 file to be written bit by bit. An error in writing names the file."""
+    return io.TextIOWrapper(io.BufferedWriter(_NamedFile(path, "x")), "utf-8", newline="")

@@ -13,6 +13,7 @@ from pydantic import Field
 
 from ..errors import InputError
 from ..files.text_files import read_text
+from ..files.writing import write_new
 from .features import Description, Group, describe, feature_matrix
 from .learners import Fitted, Inputs, KernelRegression, SetGuesser, TreeSum
 from .pair_files import TOP_SCORE, Pair, ScoredPair
@@ -113,12 +114,7 @@ class SentenceModel(Fitted):
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the model as JSON, to a file that does not exist yet."""
-        text = self.model_dump_json()
-        try:
-            with open(path, "x", encoding="utf-8") as file:
-                file.write(text)
-        except FileExistsError:
-            raise InputError("already exists: choose another name", path) from None
+        write_new(path, self.model_dump_json())
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:

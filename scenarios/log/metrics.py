@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 SOURCES = ("belief", "proof", "guess")
 _ACTIONS = ("moves", "failed_moves", "looks")
 _COSTS = (*_ACTIONS, "thinking", "guessing", "messages")
-_GOAL_ENDINGS = ("achieved", "restored", "given up", "dropped")
+_GOAL_ENDINGS = ("achieved", "restored", "given up", "dropped", "set aside")
 
 
 def ratio(part: float, whole: float) -> float | None:

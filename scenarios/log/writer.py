@@ -11,7 +11,7 @@ from time import perf_counter
 
 from ...agents import BDIAgent
 from ...reasoning.files.tables import csv_cell
-from ...reasoning.files.writing import write_whole
+from ...reasoning.files.writing import open_log, write_whole
 from ..model import HunchModel
 from .recorder import Recorder
 from .schema import EVENTS, EndEvent, Event, StepRow, TimeRow, to_line
@@ -26,7 +26,7 @@ class RunWriter(Recorder):
         super().__init__(self._write_event)
         self._folder = folder
         self._files = {
-            name: closing.enter_context((folder / name).open("x", encoding="utf-8", newline=""))
+            name: closing.enter_context(open_log(folder / name))
             for name in (EVENTS, "decisions.jsonl", "probes.jsonl", *_TABLES)
         }
         for name, columns in _TABLES.items():

@@ -48,3 +48,14 @@ def test_a_budget_may_be_none(hunch, command):
     assert hunch(*arguments, "none").out == hunch(*arguments, 1000).out != ""
     for bad in ("-1", "many"):
         assert hunch(*arguments, bad).code == 2
+
+
+def test_a_goal_that_is_set_aside_is_reported_with_its_cause(hunch):
+    # A maintained goal that no towers satisfy is set aside whatever the guesser says.
+    impossible = "world.goal=(on(A,B) | on(A,C)) & on(A,Table)"
+    finished = hunch("run", INPUTS / "set-aside.toml", "--set", impossible, "--out", "out")
+    summary = json.loads(Path("out/summary.json").read_text(encoding="utf-8"))
+    ending = summary["agents"]["agent1"]["last_goal"]
+    assert summary["goals"]["set_aside"] >= 1
+    assert ending.startswith("set aside: ") and "no towers were found" in ending
+    assert f"agent1: {ending}" in finished.out

@@ -23,14 +23,9 @@ def scenarios(as_json: Json = False) -> None:
 
 def new(file: Annotated[Path, typer.Argument(help="The TOML file to create.")]) -> None:
     """Write a commented scenario file to start from."""
-    from ...reasoning.errors import InputError
+    from ...reasoning.files.writing import write_new
     from ...scenarios.files import load_scenario
     from ...scenarios.template import template
 
-    text = template(load_scenario())
-    try:
-        with file.open("x", encoding="utf-8") as created:
-            created.write(text)
-    except OSError as error:
-        raise InputError(f"cannot create it: {error.strerror}", file) from None
+    write_new(file, template(load_scenario()))
     say(f"Wrote {file}. Edit it, then: hunch run {file}")

@@ -10,6 +10,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from ...reasoning.files.tables import write_csv
+from ...reasoning.files.writing import naming, write_whole
 from ...reasoning.guessers.factory import GUESSERS
 from ...scenarios.formula_study.results import Table
 from .drawing import add_legend
@@ -66,11 +67,12 @@ def write_report(tables: Mapping[str, Table], settings: Mapping[str, object], fo
         write_csv(folder / f"{name}.csv", table.header, [list(row.values()) for row in table.rows])
         lines += ["", f"## {table.title}", "", f"{table.note} [CSV]({name}.csv)", ""]
         if name in _PLOTS:
-            _PLOTS[name](table.rows).savefig(folder / f"{name}.png", dpi=130)
+            with naming(png := folder / f"{name}.png"):
+                _PLOTS[name](table.rows).savefig(png, dpi=130)
             lines.append(f"![{table.title}]({name}.png)")
         else:
             lines += _markdown(*shown(table))
-    (folder / "report.md").write_text("\n".join(lines) + "\n", encoding="utf-8")
+    write_whole(folder / "report.md", "\n".join(lines) + "\n")
 
 
 def _markdown(header: list[str], rows: list[list[str]]) -> Iterator[str]:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from matplotlib import rc_context
 
-from ...reasoning.files.writing import write_whole
+from ...reasoning.files.writing import naming, write_whole
 from ...scenarios.experiments.bootstrap import FEWEST_SEEDS, RESAMPLES
 from ...scenarios.experiments.quiz import MOMENTS
 from ...scenarios.experiments.results import Results
@@ -48,8 +48,10 @@ def _saved(plots: Iterable[Plot], folder: Path) -> list[tuple[str, str]]:
     with rc_context(STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         for name, caption, figure in plots:
-            figure.savefig(folder / f"{name}.png", dpi=150)
+            with naming(png := folder / f"{name}.png"):
+                figure.savefig(png, dpi=150)
             figure.set_layout_engine("none")
-            figure.savefig(svg := folder / f"{name}.svg", metadata={"Date": None, "Creator": None})
+            with naming(svg := folder / f"{name}.svg"):
+                figure.savefig(svg, metadata={"Date": None, "Creator": None})
             saved.append((caption, b64encode(svg.read_bytes()).decode()))
     return saved

@@ -76,7 +76,7 @@ def say_summary(summary: dict[str, Any], folder: Path | None) -> None:
             + f". Failed moves: {summary['failed_moves']}. Looks: {summary['looks']}."
         )
     for name, agent in list(summary["agents"].items())[:10]:
-        if (agent["last_goal"] or "").startswith(("given up", "dropped")):
+        if (agent["last_goal"] or "").startswith(("given up", "dropped", "set aside")):
             say(f"{name}: {agent['last_goal']}")
     for title, tally in (("Questions from plans", summary), ("Probes", summary["probes"])):
         if tally["questions"]:

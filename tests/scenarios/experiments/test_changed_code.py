@@ -147,6 +147,14 @@ def test_a_released_comparison_opens_without_keys_and_fields_that_came_later(mon
     assert runs.messages.isna().all()
 
 
+def test_a_comparison_that_the_first_release_began_is_not_resumed():
+    folder = shutil.copytree(RELEASED, Path("old"))
+    kept = drop_last_result(folder)
+    with pytest.raises(InputError, match=r"unfinished.*mesa-hunch 0\.1\.0"):
+        compare(folder)
+    assert (folder / "results.jsonl").read_bytes() == kept
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on the size of files")
 def test_a_full_disk_names_the_file_and_does_not_block_the_resume():
     script = """
