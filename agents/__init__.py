@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import lazy_loader
 
 from .beliefs.base import Belief, Beliefs
+from .beliefs.values import Values
 from .communication.messages import Message, Post
 from .desires import Achieve, Desire, Intention
 from .interpreter import Interpreter
@@ -38,6 +39,7 @@ __all__ = [
     "Source",
     "Steps",
     "Strategy",
+    "Values",
 ]
 
 # Loaded on first use, so that `hunch ask` does not wait for Mesa to import.

@@ -5,18 +5,20 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from math import ceil
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NoReturn, TypeVar
 
 import mesa
 from numpy.random import Generator
 
+from ..reasoning.errors import InputError
 from ..reasoning.logic.formula import Formula, labelled
 from ..reasoning.randomness import derive_seed, sealed_stream
 from ..worlds.actions import Action, Percept, Result
+from ..worlds.environment.world import Environment
 from ..worlds.rules import Rules
 from ..worlds.world import World
 from .beliefs.base import Belief, Beliefs
-from .beliefs.revision import Reviser
+from .beliefs.revision import LocalReviser, Reviser
 from .body import Body, WorldBody, shared_checker
 from .communication.communicator import Communicator
 from .communication.messages import Post
@@ -24,6 +26,7 @@ from .interpreter import Event, Interpreter
 from .journal import Journal
 from .plans.agenda import Agenda
 from .plans.library import Plans
+from .roster import AgentNumbers, imposed_settings, roster_of
 from .settings import AgentSettings, read_settings
 from .state import MentalState
 from .strategies.answerer import Answerer
@@ -54,7 +57,8 @@ class BDIAgent(mesa.Agent):
 
     Args:
         model: The Mesa model that it joins.
-        world: What it senses and acts on.
+        world: What it senses and acts on. In an `Environment`, it senses with its own `sense`
+            method and acts with its other methods.
         plans: A plan library, or a function that builds an `Interpreter` from its mental state.
         goals: Formulas, their text, goal objects or `Desire`s.
         name: By default "agent" and its `unique_id`.
@@ -69,6 +73,8 @@ class BDIAgent(mesa.Agent):
         agenda: The interpreter of its plans.
         voice: Sends and handles its messages.
     """
+
+    _ids = AgentNumbers()  # pyright: ignore[reportAssignmentType]
 
     name = _InState[str]("name")
     settings = _InState[AgentSettings]("settings")
@@ -94,31 +100,48 @@ class BDIAgent(mesa.Agent):
         post: Post | None = None,
         **settings: Any,
     ) -> None:
-        checked = read_settings(settings)
+        checked = read_settings({**settings, **imposed_settings()})
+        if not isinstance(world, World):
+            raise InputError(f"world: expected an Environment or a World; got {world!r:.60}")
         super().__init__(model)
+        self._roster = roster = roster_of(model)
         name, beliefs = name or f"agent{self.unique_id}", Beliefs()
+        beliefs.now = clock = roster.newcomers_clock(model.steps)
         self.mental_state = state = MentalState(
             name=name,
             settings=checked,
             rules=world.rules,
             beliefs=beliefs,
-            reviser=Reviser(beliefs, shared_checker(world)),
-            post=post or Post(),
+            reviser=_reviser(beliefs, world),
+            post=post or roster.post or Post(),
             chance=sealed_stream(world.seed, "agent", name),
             guesser_seed=derive_seed(world.seed, "guesser"),
+            clock=clock,
         )
         state.answerer = self.new_answerer()
-        state.post.join(name)
-        self._body: Body = WorldBody(world, name)
+        senser = type(self if isinstance(world, Environment) else world)
+        self._body: Body = WorldBody(world, name, senser)
         self._communicator = Communicator(state)
         self._interpreter = Agenda(state, plans) if isinstance(plans, Plans) else plans(state)
         self.voice, self.agenda = self._communicator, self._interpreter
         state.reviser.take_in(
-            Belief(state.rules.formula(known) if isinstance(known, str) else known)
+            Belief(state.rules.formula(known) if isinstance(known, str) else known, step=clock)
             for known in knows
         )
         for goal in goals:
             self.adopt(goal)
+        state.post.join(name)
+        if isinstance(world, Environment):
+            world.join(name, self)
+        roster.agents[self] = world
+        for watcher in roster.watchers:
+            watcher.joined(self)
+
+    def __reduce_ex__(self, protocol: object) -> NoReturn:
+        raise TypeError(
+            "a BDIAgent cannot be copied or pickled, since its plans are generators: copy its "
+            "whole model, and give that model the base class mesa_hunch.scenarios.Replayable"
+        )
 
     @property
     def done(self) -> bool:
@@ -149,6 +172,31 @@ class BDIAgent(mesa.Agent):
         """A separate answerer over this agent's beliefs. Asking it changes nothing in the run."""
         return self.mental_state.new_answerer()
 
+    def sense(self) -> Any:
+        """What it perceives in this step, in an `Environment`. Override it.
+
+        Returns:
+            Formulas, `Percept`s and dicts of values, in a list or yielded one by one.
+        """
+        return ()
+
+    def remove(self) -> None:
+        """Take the agent out of its model and its team, and drop its goals."""
+        super().remove()
+        if self not in self._roster.agents:
+            return
+        world = self._roster.agents.pop(self)
+        state = self.mental_state
+        state.alive, notes = False, list(state.journal.notes)
+        self._interpreter.give_up_all("it was removed")
+        # It may have left because it succeeded, so its goals do not count as given up.
+        state.journal.notes = notes
+        state.post.leave(state.name)
+        if isinstance(world, Environment):
+            world.leave(state.name)
+        for watcher in self._roster.watchers:
+            watcher.left(self)
+
     def step(self) -> None:
         """Run one cycle: decide on an action, perform it, and observe its result."""
         action = self.decide()
@@ -162,18 +210,24 @@ class BDIAgent(mesa.Agent):
             The action, whose result goes to `observe`, or None if the agent waits.
         """
         state = self.mental_state
-        state.clock += 1
-        state.beliefs.now = state.clock
+        roster = self._roster
+        if self not in roster.agents:
+            return None
+        state.beliefs.now = state.clock = max(state.clock + 1, self.model.steps)
+        roster.latest_step = max(roster.latest_step, state.clock)
         state.journal = Journal(state.clock)
         if state.alive:
             percepts = self._perceive()
             claims = self._communicator.listen()
             self._update_beliefs(percepts, claims)
+            state.journal.values = state.values.changes()
             self._communicator.respond()
             self._interpreter.handle(self._events())
             state.journal.action = self._next_action()
             self._log_own_changes()
         self._log_upkeep()
+        for watcher in roster.watchers:
+            watcher.decided(self)
         return state.journal.action
 
     def observe(self, result: Result) -> None:
@@ -184,6 +238,9 @@ class BDIAgent(mesa.Agent):
         """
         state = self.mental_state
         state.journal.result = result
+        if self not in self._roster.agents:
+            return
+        state.values.update(result.values)
         # An action's effects belong to the next step.
         state.beliefs.now = state.clock + 1
         state.action_percepts += result.percepts
@@ -201,14 +258,15 @@ class BDIAgent(mesa.Agent):
             self._interpreter.give_up_all(result.note)
 
     def _perceive(self) -> list[Percept]:
-        state, percepts = self.mental_state, self._body.perceive()
+        state, (percepts, values) = self.mental_state, self._body.perceive()
+        state.values.update(values)
         state.journal.percepts, state.action_percepts = state.action_percepts + percepts, []
         return percepts
 
     def _update_beliefs(self, percepts: list[Percept], claims: list[Belief]) -> None:
         """Take in what was sensed and heard, pass on the news, and forget what has faded."""
         state, settings = self.mental_state, self.settings
-        if not state.rules.steady or self._communicator.teammates():
+        if not state.rules.steady or self._communicator.teammates(1):
             state.beliefs.half_life = settings.half_life
         news = self._revise(percepts, claims)
         self._check_guesses(percepts)
@@ -244,7 +302,9 @@ class BDIAgent(mesa.Agent):
             for loss in (*own_losses, *state.journal.lost)
             if not loss.was_news and loss.belief.formula not in state.beliefs
         }
-        yield from (*lost.values(), *own_gains, *state.journal.gained, *state.inbox)
+        yield from (*lost.values(), *own_gains, *state.journal.gained)
+        yield from (one for one in state.journal.seconded if one.formula in state.beliefs)
+        yield from state.inbox
 
     def _next_action(self) -> Action | None:
         """The action that ends in this step. A slow one keeps the agent busy until then."""
@@ -295,3 +355,9 @@ class BDIAgent(mesa.Agent):
         state = self.mental_state
         total = state.reviser.upkeep_work + state.answerer.upkeep_work
         state.journal.upkeep_work, state.upkeep_logged = total - state.upkeep_logged, total
+
+
+def _reviser(beliefs: Beliefs, world: World) -> Reviser:
+    if isinstance(world, Environment):
+        return LocalReviser(beliefs, world.rules.laws, world.rules.horizon)
+    return Reviser(beliefs, shared_checker(world), world.rules.describe_a_state)

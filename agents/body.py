@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from typing import Protocol
+from typing import Any, Protocol
 
+from ..reasoning.errors import about
 from ..reasoning.provers.consistency import ConsistencyChecker
 from ..worlds.actions import Action, Percept, Result
-from ..worlds.checks import checked_percepts
+from ..worlds.checks import split_sensed
 from ..worlds.world import World
 
 
 class Body(Protocol):
     """An agent's sensors and actuators."""
 
-    def perceive(self) -> list[Percept]:
-        """What the agent senses in this step without acting."""
+    def perceive(self) -> tuple[list[Percept], dict[str, Any]]:
+        """The percepts and values that the agent senses in this step without acting."""
         ...
 
     def act(self, action: Action) -> Result:
@@ -25,12 +26,14 @@ class Body(Protocol):
 class WorldBody(Body):
     """The body of the named agent in a `World`."""
 
-    def __init__(self, world: World, name: str) -> None:
+    def __init__(self, world: World, name: str, senser: type) -> None:
         self._world, self._name = world, name
+        self._blamed = f"{senser.__name__}.sense"
 
-    def perceive(self) -> list[Percept]:
-        """The world's percepts for this agent, checked."""
-        return checked_percepts(self._world, self._world.sense(self._name))
+    def perceive(self) -> tuple[list[Percept], dict[str, Any]]:
+        """What the world says that this agent senses, checked."""
+        with about(self._blamed):
+            return split_sensed(self._world.sense(self._name))
 
     def act(self, action: Action) -> Result:
         """Perform the action as the only one of its turn."""

@@ -8,6 +8,8 @@ from typing import Any
 from ..reasoning.logic.formula import Formula
 from .grounds import Grounds
 
+_PLAIN_DATA = (bool, int, float, tuple, list, dict)
+
 
 @dataclass(frozen=True)
 class Achieve:
@@ -58,7 +60,7 @@ class Desire:
 
 def describe(goal: Any) -> str:
     """A goal as the log names it, such as `Clear(A)`. It has no address, which varies by run."""
-    if type(goal).__str__ is not object.__str__:
+    if type(goal).__str__ is not object.__str__ or type(goal) in _PLAIN_DATA:
         return str(goal)
     shown = [field.name for field in fields(goal) if field.repr] if is_dataclass(goal) else []
     values = goal if isinstance(goal, tuple) else [getattr(goal, name) for name in shown]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..reasoning.logic.formula import Formula
 from ..worlds.actions import Action, Percept, Result
@@ -44,7 +44,9 @@ class Journal:
     Attributes:
         step: The agent's clock.
         percepts: What it sensed, and what its last action revealed.
+        values: The values that changed, by name.
         gained: The beliefs that were added.
+        seconded: Held beliefs that a further sender has told.
         lost: The beliefs that were dropped, each with the reason.
         received: The messages that arrived.
         readings: How it read each message that was a sentence.
@@ -59,7 +61,9 @@ class Journal:
 
     step: int
     percepts: list[Percept] = field(default_factory=list)
+    values: dict[str, Any] = field(default_factory=dict)
     gained: list[Belief] = field(default_factory=list)
+    seconded: list[Belief] = field(default_factory=list)
     lost: list[Loss] = field(default_factory=list)
     received: list[Message] = field(default_factory=list)
     readings: list[tuple[Message, Meaning]] = field(default_factory=list)

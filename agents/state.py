@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -9,9 +10,11 @@ from typing import Any
 from numpy.random import Generator
 
 from ..worlds.actions import Action, Percept
+from ..worlds.environment.vocabulary import EnvironmentRules
 from ..worlds.rules import Rules
 from .beliefs.base import Belief, Beliefs
 from .beliefs.revision import Loss, Reviser
+from .beliefs.values import Values
 from .communication.messages import Message, Post
 from .communication.trust import Trust
 from .desires import Desire, Intention
@@ -19,6 +22,7 @@ from .journal import Asked, Journal, Note
 from .settings import AgentSettings
 from .strategies.answerer import Answerer
 from .strategies.answers import Answer, Question
+from .strategies.local import LocalAnswerer
 from .strategies.open_guesses import OpenGuesses
 
 
@@ -46,9 +50,11 @@ class MentalState:
     guesser_seed: int
     """Seeds each guesser that is built for it."""
     clock: int = 0
-    """How many steps it has begun."""
+    """The latest step that it has begun. The agents of a model count steps alike."""
     alive: bool = True
-    """False after a fatal action."""
+    """False after a fatal action, or once it is removed from its model."""
+    values: Values = field(default_factory=Values)
+    """The numbers and objects that it has sensed, noted or been told."""
     desires: list[Desire] = field(default_factory=list)
     """What it wants, in order of adoption."""
     intentions: list[Intention] = field(default_factory=list)
@@ -63,6 +69,8 @@ class MentalState:
     """Its trust in each sender."""
     inbox: list[Message] = field(default_factory=list)
     """This step's messages, with each sentence that was understood replaced by its formula."""
+    mailbox: deque[tuple[int, Message]] = field(default_factory=deque)
+    """The recent messages that no plan has collected, each with the step of its arrival."""
     open_guesses: OpenGuesses = field(default_factory=OpenGuesses)
     """Its guesses that no percept has yet settled."""
     action_percepts: list[Percept] = field(default_factory=list)
@@ -87,6 +95,8 @@ class MentalState:
 
     def new_answerer(self) -> Answerer:
         """A separate answerer over these beliefs. Asking it changes nothing in the run."""
+        if isinstance(self.rules, EnvironmentRules):
+            return LocalAnswerer(self.beliefs, self.rules, self.settings, self.guesser_seed)
         laws, costs = self.rules.laws, self.rules.costs
         return Answerer(self.beliefs, laws, self.settings, costs, self.guesser_seed)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass
-from typing import ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from ..reasoning.logic.formula import Atom, Formula
 
@@ -49,3 +49,5 @@ class Result:
     """It failed because another agent was quicker to the same thing."""
     fatal: bool = False
     """The agent can never act again."""
+    values: Mapping[str, Any] = field(default_factory=dict)
+    """Numbers and objects that the action revealed, by name."""

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import ClassVar, Protocol
+from collections.abc import Iterable, Mapping
+from typing import Any, ClassVar, Protocol
 
 from ..reasoning.errors import InputError
 from ..reasoning.logic.evaluation import State
@@ -42,11 +42,22 @@ def check_setup(world: _World) -> None:
             raise InputError(f"{name} made a start that breaks the laws, which rule out {broken}")
 
 
-def checked_percepts(world: _World, sensed: Iterable[Percept]) -> list[Percept]:
-    percepts = list(sensed) if isinstance(sensed, Iterable) else None
-    if percepts is None or not _are_percepts(percepts):
-        raise InputError(f"{type(world).__name__}.sense must return a {_PERCEPTS}")
-    return percepts
+def split_sensed(sensed: Any, source: str = "sight") -> tuple[list[Percept], dict[str, Any]]:
+    """The percepts and the values among what was sensed. A bare formula is a certain percept."""
+    percepts: list[Percept] = []
+    values: dict[str, Any] = {}
+    is_one = isinstance(sensed, Percept | Mapping | str) or not isinstance(sensed, Iterable)
+    for one in (sensed,) if is_one else sensed:
+        if isinstance(one, Formula):
+            percepts.append(Percept(one, source))
+        elif type(one) is Percept and isinstance(one.formula, Formula):
+            percepts.append(one)
+        elif isinstance(one, Mapping):
+            values.update(one)
+        else:
+            wanted = "expected Percepts, formulas or dicts of values (use parse() for text)"
+            raise InputError(f"{wanted}; got {one!r:.60}")
+    return percepts, values
 
 
 def checked_happenings(world: _World) -> list[str]:

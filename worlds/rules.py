@@ -46,6 +46,10 @@ class Rules:
         """An action not yet tried that would help to settle the question, if there is one."""
         return None
 
+    def describe_a_state(self, formulas: Sequence[Formula]) -> bool:
+        """Whether the formulas plainly spell out one lawful state, which saves asking a solver."""
+        return False
+
     def duration(self, action: Action) -> int:
         """How many steps the action takes."""
         return 1

@@ -13,7 +13,7 @@ from ..reasoning.logic.evaluation import State, holds
 from ..reasoning.logic.formula import Formula
 from ..reasoning.randomness import stream
 from .actions import Action, Percept, Result
-from .checks import check_result, check_setup, checked_percepts
+from .checks import check_result, check_setup, split_sensed
 from .rules import Rules
 from .scene import Opinions, Scene
 from .settings import Costs, Settings
@@ -48,8 +48,8 @@ class World(ABC):
         """Set `rules`, `state` and, if there is one, `goal`."""
 
     @abstractmethod
-    def sense(self, agent: str) -> Iterable[Percept]:
-        """What the agent perceives this step without trying."""
+    def sense(self, agent: str) -> Iterable[Percept | Formula | Mapping[str, Any]]:
+        """What the agent perceives this step without trying: percepts, and dicts of values."""
 
     @abstractmethod
     def perform(self, agent: str, action: Action) -> Result:
@@ -100,15 +100,19 @@ class World(ABC):
         for agent in agents:
             action = actions[agent]
             if handled.isdisjoint(action.claims()):
-                before = self.state
-                result = self.perform(agent, action)
-                check_result(self, action, result, before)
+                result = self._checked_perform(agent, action)
             else:
                 result = Result(False, note="another agent got there first", clashed=True)
             if result.changes:
                 handled.update(action.claims())
             results[agent] = self._priced(action, result)
         return results
+
+    def _checked_perform(self, agent: str, action: Action) -> Result:
+        before = self.state
+        result = self.perform(agent, action)
+        check_result(self, action, result, before)
+        return result
 
     def _priced(self, action: Action, result: Result) -> Result:
         if result.cost is not None:
@@ -121,5 +125,5 @@ class Body:
     """One agent's senses and hands: its only contact with the world."""
 
     def __init__(self, world: World, agent: str) -> None:
-        self.sense = lambda: checked_percepts(world, world.sense(agent))
+        self.sense = lambda: split_sensed(world.sense(agent))[0]
         self.perform = lambda action: world.settle({agent: action})[agent]

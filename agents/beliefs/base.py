@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from ...reasoning.logic.formula import Formula, Not
+from ...reasoning.logic.formula import Atom, Formula, Not, as_literal
+
+NOTE = "self"
+"""The source of an agent's own notes, which neither fade nor age."""
 
 
 class Belief(NamedTuple):
@@ -51,15 +54,26 @@ class Beliefs:
     """
 
     def __init__(self, formulas: Iterable[Formula] = (), half_life: float | None = None) -> None:
-        self._held = {formula: Belief(formula) for formula in formulas}
+        self._held: dict[Formula, Belief] = {}
+        self._ranks: dict[Formula, int] = {}
+        self._sources: dict[Formula, dict[str, Belief]] = {}
+        """Only for the formulas that have had more than one source."""
+        self._compounds: dict[Atom, dict[Formula, None]] | None = None
+        self._earliest = 0
+        """No belief but a note is from before this step."""
         # The formulas whose negation is held, so that `value` need not build a negation.
-        self._negated = {formula.parts[0] for formula in self._held if type(formula) is Not}
+        self._negated: set[Formula] = set()
         self.half_life = half_life
         self.now = 0
         self.version = 0
         """Rises whenever a formula is gained or lost."""
         self.edits = 0
         """Rises with `version`, and also when a formula's trust changes."""
+        self.losses = 0
+        """Rises whenever a formula is lost."""
+        for formula in formulas:
+            self.put(Belief(formula))
+        self.version = self.edits = 0
 
     def __contains__(self, formula: object) -> bool:
         return formula in self._held
@@ -78,6 +92,32 @@ class Beliefs:
         """The belief in exactly this formula, or None."""
         return self._held.get(formula)
 
+    def sources(self, formula: Formula) -> dict[str, Belief]:
+        """Every sense and agent that the formula has come from, each with its latest report."""
+        held = self._held.get(formula)
+        return dict(self._sources.get(formula) or ({held.source: held} if held else {}))
+
+    def rank(self, formula: Formula) -> int:
+        """A number by which the held formulas sort into their order of arrival."""
+        return self._ranks[formula]
+
+    def compounds_about(self, atom: Atom) -> Collection[Formula]:
+        """The held formulas that mention the atom and are not literals, in order of arrival."""
+        if self._compounds is None:
+            self._compounds = {}
+            for formula in self._held:
+                self._index(formula)
+        return self._compounds.get(atom, ())
+
+    def older_than(self, age: int) -> list[Belief]:
+        """The beliefs, other than notes, that were last sensed or heard over `age` steps ago."""
+        limit = self.now - age
+        if self._earliest >= limit:
+            return []
+        old = [one for one in self._held.values() if one.step < limit and not self._is_note(one)]
+        self._earliest = min((one.step for one in old), default=limit)
+        return old
+
     def value(self, formula: Formula) -> bool | None:
         """True or false if the formula or its negation is stored as it stands; otherwise None."""
         if formula in self._held:
@@ -89,7 +129,7 @@ class Beliefs:
 
     def freshness(self, belief: Belief) -> float:
         """The share of its weight that a belief has kept: 1 when new, halved every half-life."""
-        return _decay(self.now - belief.step, self.half_life)
+        return 1.0 if belief.source == NOTE else _decay(self.now - belief.step, self.half_life)
 
     def weight(self, belief: Belief) -> float:
         """How much the belief counts now: its trust, faded by age."""
@@ -101,7 +141,7 @@ class Beliefs:
         fresh = {
             step: _decay(self.now - step, self.half_life) for step in {one.step for one in held}
         }
-        held.sort(key=lambda one: (one.trust * fresh[one.step], one.step))
+        held.sort(key=lambda one: (one.trust * (one.source == NOTE or fresh[one.step]), one.step))
         return held[::-1]
 
     def put(self, belief: Belief) -> None:
@@ -110,15 +150,41 @@ class Beliefs:
         held = self._held.get(formula)
         self.edits += held is None or held.trust != belief.trust
         if held is None:
-            self.version += 1
+            self._ranks[formula] = self.version = self.version + 1
             if type(formula) is Not:
                 self._negated.add(formula.parts[0])
+            self._index(formula)
+        else:
+            self.add_source(belief)
         self._held[formula] = belief
+        if belief.step < self._earliest:
+            self._earliest = belief.step
+
+    def add_source(self, belief: Belief) -> None:
+        """Record another report of a held formula, and leave its weight as it is."""
+        formula, held = belief.formula, self._held[belief.formula]
+        if held.source != belief.source or formula in self._sources:
+            self._sources.setdefault(formula, {held.source: held})[belief.source] = belief
 
     def remove(self, formula: Formula) -> None:
         """Remove the belief in this formula, or raise `KeyError` if there is none."""
-        del self._held[formula]
+        del self._held[formula], self._ranks[formula]
+        self._sources.pop(formula, None)
+        if self._compounds and not as_literal(formula):
+            for atom in formula.atoms:
+                del self._compounds[atom][formula]
+                if not self._compounds[atom]:
+                    del self._compounds[atom]
         if type(formula) is Not:
             self._negated.remove(formula.parts[0])
         self.version += 1
         self.edits += 1
+        self.losses += 1
+
+    def _index(self, formula: Formula) -> None:
+        if self._compounds is not None and not as_literal(formula):
+            for atom in formula.atoms:
+                self._compounds.setdefault(atom, {})[formula] = None
+
+    def _is_note(self, belief: Belief) -> bool:
+        return belief.source == NOTE or NOTE in self._sources.get(belief.formula, ())

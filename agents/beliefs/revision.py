@@ -2,13 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from ...reasoning.logic.evaluation import substitute
-from ...reasoning.logic.formula import FALSE, TRUE, Atom, Formula, conjuncts, labelled
+from ...reasoning.logic.evaluation import holds, substitute
+from ...reasoning.logic.formula import (
+    FALSE,
+    TRUE,
+    Atom,
+    Formula,
+    as_literal,
+    atoms_of,
+    conjuncts,
+    labelled,
+    negate,
+)
+from ...reasoning.logic.laws import Laws
 from ...reasoning.provers.consistency import ConsistencyChecker, Witness
-from .base import Belief, Beliefs
+from .base import NOTE, Belief, Beliefs
+from .relevance import LawGraph, Part
 
 # Certain beliefs are almost surely consistent, so the solver gets this many times its usual limit.
 _EFFORT_WHEN_CERTAIN = 1_000
@@ -26,9 +38,18 @@ class Loss(NamedTuple):
 
 
 class Reviser:
-    """Revises a belief base, and records what is gained and lost until `changes` is called."""
+    """Revises a belief base, and records what is gained and lost until `changes` is called.
 
-    def __init__(self, beliefs: Beliefs, checker: ConsistencyChecker) -> None:
+    `plainly_consistent` may vouch for the believed formulas, which spares the checker.
+    """
+
+    def __init__(
+        self,
+        beliefs: Beliefs,
+        checker: ConsistencyChecker,
+        plainly_consistent: Callable[[Sequence[Formula]], bool] = lambda formulas: False,
+    ) -> None:
+        self._plainly_consistent = plainly_consistent
         self.beliefs = beliefs
         self.upkeep_work = 0
         self._checker = checker
@@ -52,18 +73,7 @@ class Reviser:
         before = self.beliefs.version
         for belief in news:
             self._add(belief)
-        if self.beliefs.version == before or self._fits_last_model() or self._is_one_observation():
-            return []
-        work = self._checker.work
-        by_weight = self.beliefs.heaviest_first()
-        effort = _EFFORT_WHEN_CERTAIN if self.beliefs.weight(by_weight[-1]) == 1 else 1
-        dropped = self._checker.give_up([belief.formula for belief in by_weight], effort)
-        self.upkeep_work += self._checker.work - work
-        self._witness = self._checker.witness
-        return [
-            self._drop(formula, "doubt" if kept is None else "conflict", kept or ())
-            for formula, kept in dropped
-        ]
+        return [] if self.beliefs.version == before else self._restore_consistency()
 
     def progress(self, changes: Mapping[Atom, bool]) -> None:
         """Progress the beliefs through an action that gave these atoms new values.
@@ -92,12 +102,28 @@ class Reviser:
     def forget(self, memory: int | None, max_age: int | None) -> None:
         """Drop the beliefs older than `max_age` steps, then all but the `memory` heaviest."""
         if max_age is not None:
-            for belief in list(self.beliefs):
-                if self.beliefs.now - belief.step > max_age:
-                    self._drop(belief.formula, "age")
+            for belief in self.beliefs.older_than(max_age):
+                self._drop(belief.formula, "age")
         if memory is not None and len(self.beliefs) > memory:
             for belief in self.beliefs.heaviest_first()[memory:]:
                 self._drop(belief.formula, "memory")
+
+    def _restore_consistency(self) -> list[Loss]:
+        if self._fits_last_model() or self._plainly_consistent(self.beliefs.formulas()):
+            return []
+        losses = self._give_up(self._checker, self.beliefs.heaviest_first())
+        self._witness = self._checker.witness
+        return losses
+
+    def _give_up(self, checker: ConsistencyChecker, by_weight: list[Belief]) -> list[Loss]:
+        work = checker.work
+        effort = _EFFORT_WHEN_CERTAIN if self.beliefs.weight(by_weight[-1]) == 1 else 1
+        dropped = checker.give_up([belief.formula for belief in by_weight], effort)
+        self.upkeep_work += checker.work - work
+        return [
+            self._drop(formula, "doubt" if kept is None else "conflict", kept or ())
+            for formula, kept in dropped
+        ]
 
     def _add(self, belief: Belief) -> None:
         for formula in conjuncts(belief.formula):
@@ -107,10 +133,16 @@ class Reviser:
                 if formula is not TRUE:
                     self.beliefs.put(part)
                     self._gained[formula] = part
-                    if self._witness:
-                        self._unchecked.append(formula)
-            elif self.beliefs.weight(part) >= self.beliefs.weight(held):
+                    self._unchecked.append(formula)
+            elif self._outweighs(part, held):
                 self.beliefs.put(part)
+            else:
+                self.beliefs.add_source(part)
+
+    def _outweighs(self, report: Belief, held: Belief) -> bool:
+        """Of two equal reports the later stands, unless that would let a note start to fade."""
+        lead = self.beliefs.weight(report) - self.beliefs.weight(held)
+        return lead > 0 or (lead == 0 and (held.source != NOTE or report.source == NOTE))
 
     def _drop(self, formula: Formula, reason: str, against: Iterable[Formula] = ()) -> Loss:
         belief = self.beliefs.get(formula)
@@ -128,9 +160,42 @@ class Reviser:
         self._unchecked = []
         return self._witness is not None
 
-    def _is_one_observation(self) -> bool:
-        """Whether every belief was seen for certain in this step, so that they cannot conflict."""
-        now = self.beliefs.now
-        return all(
-            held.source == "sight" and held.step == now and held.trust == 1 for held in self.beliefs
-        )
+
+class LocalReviser(Reviser):
+    """Checks news against only the laws and beliefs within `horizon` links of it."""
+
+    def __init__(self, beliefs: Beliefs, laws: Laws, horizon: int | None) -> None:
+        super().__init__(beliefs, ConsistencyChecker(laws))
+        self._graph, self._horizon = laws.shared(LawGraph), horizon
+
+    def _restore_consistency(self) -> list[Loss]:
+        beliefs, losses = self.beliefs, []
+        news, self._unchecked = [one for one in self._unchecked if not self._stands_alone(one)], []
+        atoms = dict.fromkeys(atoms_of(news))
+        while atoms:
+            part = self._graph.part(atoms, beliefs, self._horizon, doubted=atoms)
+            if not part.beliefs or self._has_plain_model(part):
+                break
+            held = list(filter(None, map(beliefs.get, part.beliefs)))
+            held.sort(key=lambda one: (beliefs.weight(one), one.step))
+            dropped = self._give_up(part.laws.shared(ConsistencyChecker), held[::-1])
+            losses += dropped
+            # A dropped literal no longer shields what lies beyond it from the news.
+            freed = atoms_of(loss.belief.formula for loss in dropped)
+            if all(atom in atoms for atom in freed):
+                break
+            atoms |= dict.fromkeys(freed)
+        return losses
+
+    def _has_plain_model(self, part: Part) -> bool:
+        """Whether all holds with the open atoms all true, or all false. That needs no solver."""
+        formulas = [*part.beliefs, *(law.formula for law in part.laws)]
+        states = ({*part.beliefs, *part.open_atoms}, set(part.beliefs))
+        return any(all(holds(formula, state) for formula in formulas) for state in states)
+
+    def _stands_alone(self, formula: Formula) -> bool:
+        """Most news is a literal about which nothing else is known."""
+        literal = as_literal(formula)
+        if literal is None or negate(formula) in self.beliefs:
+            return False
+        return not (self.beliefs.compounds_about(literal[0]) or self._graph.mentions(literal[0]))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -16,6 +16,8 @@ from ..strategies.answers import Question, Source
 from .messages import Kind, Message
 
 _KIND_OF_SENTENCE: dict[str, Kind] = {"statement": "tell", "command": "request", "question": "ask"}
+MAILBOX_STEPS = 100
+"""How long a message waits for a plan to collect it."""
 
 
 class Communicator:
@@ -25,22 +27,24 @@ class Communicator:
         self._state = state
         self.trust = state.trust
 
-    def teammates(self) -> list[str]:
-        """The names of the other agents that share its post."""
-        return self._state.post.teammates(self._state.name)
+    def teammates(self, most: int | None = None) -> list[str]:
+        """The names of the other agents that share its post, or of the first `most`."""
+        return self._state.post.teammates(self._state.name, most)
 
     def expects_work(self) -> bool:
         """Whether a message other than routine news is on its way."""
         return self._state.post.expects(self._state.name)
 
-    def send(self, kind: Kind, content: Any, to: str | None = None) -> None:
-        """Send a message to one agent or, by default, to every teammate."""
-        self._send_to(self.teammates() if to is None else [to], kind, content)
+    def send(self, kind: Kind, content: Any, to: str | Iterable[str] | None = None) -> None:
+        """Send a message to one agent, to several or, by default, to every teammate."""
+        names = self.teammates() if to is None else [to] if isinstance(to, str) else list(to)
+        # Values are told as they are now, whatever the plan does with its dict afterwards.
+        self._send_to(names, kind, dict(content) if isinstance(content, Mapping) else content)
 
     def announce(self, news: list[Formula]) -> None:
         """Tell the neighbours first-hand news. Hearsay is not passed on, so it cannot loop."""
-        if news and self._state.settings.talks and (others := self.teammates()):
-            neighbours = others[: self._state.post.neighbours]
+        state = self._state
+        if news and state.settings.talks and (neighbours := self.teammates(state.post.neighbours)):
             self._send_to(neighbours, "tell", all_of(news), routine=True)
 
     def _send_to(self, names: list[str], kind: Kind, content: Any, routine: bool = False) -> None:
@@ -59,16 +63,22 @@ class Communicator:
         state = self._state
         state.journal.received = state.post.collect(state.name, state.clock)
         state.inbox, claims = [], []
+        while state.mailbox and state.mailbox[0][0] < state.clock - MAILBOX_STEPS:
+            state.mailbox.popleft()
         for received in state.journal.received:
             self.trust.meet(received.sender)
             message, score = self._read(received)
             state.inbox.append(message)
-            if message.kind == "tell" and isinstance(message.content, Formula):
+            state.mailbox.append((state.clock, message))
+            if message.kind == "tell" and isinstance(message.content, Mapping):
+                state.values.hear(message.sender, message.content)
+            elif message.kind == "tell" and isinstance(message.content, Formula):
                 trust = self.trust[message.sender] * score
                 claims += [
                     Belief(part, message.sender, message.step, trust)
                     for part in conjuncts(message.content)
                 ]
+        state.journal.seconded = self._seconded(claims)
         return claims
 
     def respond(self) -> list[Message]:
@@ -87,12 +97,13 @@ class Communicator:
     def has_replied(self, teammate: str, question: Formula) -> bool:
         """Whether the inbox has this teammate's reply to the question."""
         replies = (question, negate(question))
-        return any(one.sender == teammate and one.content in replies for one in self._state.inbox)
+        said = (one.content for one in self._state.inbox if one.sender == teammate)
+        return any(isinstance(content, Formula) and content in replies for content in said)
 
     def credit(self, news: Iterable[Belief]) -> None:
         """Raise the trust in each sender whose claim agrees with a first-hand belief."""
         beliefs = self._state.beliefs
-        for belief in news if self.trust.levels() else ():
+        for belief in news if len(self.trust) else ():
             held = beliefs.get(belief.formula)
             if held and (belief.source in self.trust) != (held.source in self.trust):
                 sender = belief.source if belief.source in self.trust else held.source
@@ -110,6 +121,18 @@ class Communicator:
     def _record(self, checked: Checked, weight: float) -> None:
         self.trust.record(checked.sender, right=checked.right, weight=weight)
         self._state.journal.checked.append(checked)
+
+    def _seconded(self, claims: list[Belief]) -> list[Belief]:
+        """The claims that repeat a formula which another source was first to give."""
+        sources: dict[Formula, set[str]] = {}
+        seconded = []
+        for claim in claims:
+            if (known := sources.get(claim.formula)) is None:
+                known = sources[claim.formula] = set(self._state.beliefs.sources(claim.formula))
+            if known and claim.source not in known:
+                seconded.append(claim)
+            known.add(claim.source)
+        return seconded
 
     def _read(self, message: Message) -> tuple[Message, float]:
         """The message with its sentence turned into a formula, and how sure that reading is.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import defaultdict
 from typing import Any, Literal, NamedTuple
 
@@ -19,8 +20,8 @@ class Message(NamedTuple):
         sender: The name of the agent that sent it.
         receiver: The name of the agent that it is for.
         kind: `tell` a formula, `ask` whether one holds, `request` a goal, or reply `unsure`.
-        content: A formula, a goal, or a sentence. A sentence that is told may turn out, once the
-            receiver has read it, to be a question or a request.
+        content: A formula, a goal, a sentence, a dict of values, or any other object. A sentence
+            that is told may turn out, once it is read, to be a question or a request.
         step: When the content held.
     """
 
@@ -54,6 +55,9 @@ class Post:
         self.delay, self.loss, self.neighbours = delay, loss, neighbours
         self._chance = sealed_stream(seed, "post")
         self._members: list[str] = []
+        self._ranks: dict[str, int] = {}
+        self._gone: set[str] = set()
+        self._joined = 0
         self._in_transit: defaultdict[str, list[_Envelope]] = defaultdict(list)
 
     def join(self, name: str) -> None:
@@ -61,15 +65,28 @@ class Post:
         if self.knows(name):
             raise InputError(f"two agents are named {name!r}")
         self._members.append(name)
+        self._ranks[name] = self._joined = self._joined + 1
+        self._gone.discard(name)
+
+    def leave(self, name: str) -> None:
+        """Take an agent off the team. Messages to it are lost from now on."""
+        del self._members[self._place(name)]
+        del self._ranks[name]
+        self._in_transit.pop(name, None)
+        self._gone.add(name)
 
     def knows(self, name: str) -> bool:
-        """Whether an agent of this name has joined."""
-        return name in self._members
+        """Whether an agent of this name is on the team."""
+        return name in self._ranks
 
-    def teammates(self, name: str) -> list[str]:
-        """The other agents' names, in order of joining, starting after this one and wrapping."""
-        place = self._members.index(name)
-        return self._members[place + 1 :] + self._members[:place]
+    def teammates(self, name: str, most: int | None = None) -> list[str]:
+        """Up to `most` others' names, in order of joining, starting after this one and wrapping."""
+        if name not in self._ranks:
+            return []
+        place, members = self._place(name), self._members
+        count = len(members) - 1 if most is None else min(most, len(members) - 1)
+        after = members[place + 1 : place + 1 + count]
+        return after + members[: count - len(after)]
 
     def send(self, message: Message, now: int, routine: bool = False) -> bool:
         """Send a message, subject to delay and loss.
@@ -82,6 +99,8 @@ class Post:
         Returns:
             Whether it will arrive.
         """
+        if message.receiver in self._gone:
+            return False
         if not self.knows(message.receiver):
             hint = suggestion(message.receiver, self._members)
             raise InputError(f"no agent is named {message.receiver!r}: {hint}")
@@ -104,3 +123,6 @@ class Post:
     def expects(self, name: str) -> bool:
         """Whether more than routine news is on its way to this agent."""
         return not all(envelope.routine for envelope in self._in_transit.get(name, ()))
+
+    def _place(self, name: str) -> int:
+        return bisect_left(self._members, self._ranks[name], key=self._ranks.__getitem__)

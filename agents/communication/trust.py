@@ -19,6 +19,9 @@ class Trust:
     def __contains__(self, source: object) -> bool:
         return source in self._records
 
+    def __len__(self) -> int:
+        return len(self._records)
+
     def record(self, source: str, *, right: bool = True, weight: float = 1.0) -> None:
         """Count one claim. An old claim weighs less, since the world may have changed."""
         right_so_far, total = self._records.get(source, (0.0, 0.0))

@@ -7,10 +7,12 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
 from ...reasoning.errors import InputError, about
-from ...reasoning.logic.formula import And, Formula, as_literal
+from ...reasoning.logic.formula import And, Atom, Formula, as_literal
+from ...worlds.environment.vocabulary import Predicate
 from ..beliefs.base import Belief
 from ..beliefs.revision import Loss
 from ..communication.messages import Kind, Message
+from ..desires import describe
 from ..interpreter import Event
 from .mind import Mind
 
@@ -47,7 +49,7 @@ class Reaction:
 
     def __str__(self) -> str:
         about = self.event.formula if isinstance(self.event, Belief) else self.event.content
-        return f"{self.plan.name}({about})"
+        return f"{self.plan.name}({describe(about)})"
 
 
 class Plans:
@@ -96,6 +98,8 @@ class Plans:
     ) -> Callable[[Body], Body]:
         """A decorator that registers `plan(mind, belief)` for each new belief that fits.
 
+        A belief that is already held fires it again for each further agent that tells it.
+
         Args:
             pattern: A formula, the name of a predicate, or a test of a formula.
             when: The plan's context, as for `achieve`.
@@ -118,11 +122,16 @@ class Plans:
         return self._trigger(fits, when, priority)
 
     def on_message(
-        self, kind: Kind | None = None, when: Context = None, priority: float = 1
+        self, kind: Kind | type | None = None, when: Context = None, priority: float = 1
     ) -> Callable[[Body], Body]:
-        """Like `on_belief`, for `plan(mind, message)` and each message of this kind, or of any."""
+        """Like `on_belief`, for `plan(mind, message)` and each message of this kind, or of any.
+
+        In place of a kind, a class picks the messages whose content is of that class.
+        """
 
         def fits(event: Event, read: Reader) -> bool:
+            if isinstance(kind, type):
+                return isinstance(event, Message) and isinstance(event.content, kind)
             return isinstance(event, Message) and kind in (None, event.kind)
 
         return self._trigger(fits, when, priority)
@@ -159,6 +168,8 @@ class Plans:
 
 
 def _fits(formula: Formula, pattern: Pattern, read: Reader) -> bool:
+    if isinstance(pattern, Predicate):
+        return type(formula) is Atom and formula.name == pattern
     if callable(pattern):
         return pattern(formula)
     if isinstance(pattern, str) and pattern.isidentifier():

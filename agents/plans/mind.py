@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterable
+from math import inf
 from typing import Any, NoReturn, Protocol, TypeVar
 
 from ...reasoning.logic.formula import TRUE, Formula, all_of, any_of, conjuncts, labelled
 from ...worlds.actions import Action
-from ..beliefs.base import Belief
+from ..beliefs.base import NOTE, Belief
 from ..communication.communicator import Communicator
+from ..communication.messages import Message
+from ..communication.replies import Replies, message_test
 from ..grounds import Grounds
 from ..state import MentalState
 from ..strategies.answers import Answer, Question, Source
@@ -45,6 +48,7 @@ class Mind:
     Attributes:
         name: The agent's name.
         beliefs: Its belief base.
+        values: The numbers and objects that it has sensed or been told. A plan may add its own.
         rules: What it knows of its world in advance.
         random: Its own random stream, from the run's seed.
         asker: The goal under which questions and notes are logged.
@@ -58,12 +62,14 @@ class Mind:
         self._communicator = Communicator(state)
         self.name = state.name
         self.beliefs = state.beliefs
+        self.values = state.values
         self.rules = state.rules
         self.random = state.chance
         self.asker = ""
         self.wary = False
         self.relied_on: dict[Formula, Answer] = {}
         self.grounds = Grounds()
+        self._replies = Replies(state)
 
     @property
     def step(self) -> int:
@@ -124,6 +130,57 @@ class Mind:
             self.rules.checked(next(iter(options)))
         return Query(self._which(valid, template))
 
+    def chance(self, question: Formula | str, unknown: float = 0.5) -> Query:
+        """Ask how likely a formula is, without looking. The question is logged and scored.
+
+        Args:
+            question: A formula about the world's atoms, or its text.
+            unknown: The chance to give where the strategy neither proves nor guesses.
+
+        Returns:
+            A query. Yield it for a number from 0 to 1: the guesser's chance or, for what is
+            believed or proved, the trust in it.
+        """
+        return Query(self._chance(self.rules.checked(question), unknown))
+
+    def wait_until(
+        self, condition: Formula | str | Callable[[], Any], patience: int | None = None
+    ) -> Query:
+        """Wait until a formula is believed or proved, or a function gives something true.
+
+        Args:
+            condition: The formula, its text, or a function of no arguments.
+            patience: The most steps to wait. By default, there is no limit.
+
+        Returns:
+            A query. Yield it for True, or for False if the patience ran out.
+        """
+        if callable(condition):
+            return Query(self._wait(condition, patience))
+        formula = self._read(condition)
+        holds = self.is_reached if self.rules.speaks_of(formula) else self.believes
+        return Query(self._wait(lambda: holds(formula), patience))
+
+    def collect(
+        self,
+        wanted: type | Formula | Callable[[Message], bool] = object,
+        patience: int = 10,
+        enough: int | None = None,
+    ) -> Query:
+        """Gather the replies to what this intention has sent since it last collected.
+
+        If it has sent nothing, these are the messages since it began.
+
+        Args:
+            wanted: The class of the content, a formula, a `Predicate`, or a test of a message.
+            patience: The steps to wait.
+            enough: Stop waiting once there are this many.
+
+        Returns:
+            A query. Yield it for a list of messages, in order of arrival.
+        """
+        return Query(self._collect(message_test(wanted), patience, enough))
+
     def confirm(self, condition: Formula) -> Query:
         """Yield this to learn whether a goal's condition holds, looking where need be."""
         return Query(self._confirm(condition))
@@ -133,8 +190,8 @@ class Mind:
         return all(part in self.beliefs for part in conjuncts(self._read(condition)))
 
     def believe(self, formula: Formula | str, trust: float = 1.0) -> None:
-        """Add a belief of the agent's own. A formula may use atoms that the world does not have."""
-        self._state.reviser.take_in([Belief(self._read(formula), "self", self.step, trust)])
+        """Add a note: a belief that never fades, and may use atoms that the world lacks."""
+        self._state.reviser.take_in([Belief(self._read(formula), NOTE, self.step, trust)])
 
     def forget(self, formula: Formula | str) -> None:
         """Drop a belief, if it is held."""
@@ -147,12 +204,14 @@ class Mind:
             return unknown is not None
         return self.answer(Question(all_of(unknown), sure=True)).value is True
 
-    def tell(self, content: Formula | str, to: str | None = None) -> None:
-        """Send a formula, or a sentence, to one agent or to every teammate."""
+    def tell(self, content: Any, to: str | Iterable[str] | None = None) -> None:
+        """Send a formula, a sentence, a dict of values or an object: by default, to everyone."""
+        self._replies.expect()
         self._communicator.send("tell", content, to)
 
     def request(self, goal: Any, to: str) -> None:
         """Ask another agent to adopt a goal: a formula, a sentence, a goal object or a `Desire`."""
+        self._replies.expect()
         self._communicator.send("request", goal, to)
 
     def consult(self, teammate: str, question: Formula | str, patience: int = 10) -> Query:
@@ -187,6 +246,37 @@ class Mind:
                 return self._rely_on(answer).value
             tried.append(look)
             yield from self._look(look, [answer])
+
+    def _chance(self, formula: Formula, unknown: float) -> Steps:
+        yield from ()
+        answer = self.answer(Question(formula))
+        self.grounds.add(self.step, answer)
+        if answer.source in (Source.BELIEF, Source.PROOF):
+            sure = max(1.0 if answer.confidence is None else answer.confidence, 0.5)
+            return sure if answer.value else 1 - sure
+        if answer.guess is None:
+            return unknown
+        return answer.guess.confidence if answer.guess.answer else 1 - answer.guess.confidence
+
+    def _wait(self, holds: Callable[[], Any], patience: int | None) -> Steps:
+        last_step = inf if patience is None else self.step + patience
+        while not holds():
+            if self.step >= last_step:
+                return False
+            yield None
+        return True
+
+    def _collect(self, fits: Callable[[Message], bool], patience: int, enough: int | None) -> Steps:
+        replies: list[Message] = []
+        last_step = self.step + patience
+
+        def has_enough() -> bool:
+            replies.extend(self._replies.take(fits, last_step))
+            return enough is not None and len(replies) >= enough
+
+        yield from self._wait(has_enough, patience)
+        self._replies.close()
+        return replies
 
     def _which(self, options: dict[Formula, Any], template: Question) -> Steps:
         tried: list[Action] = []

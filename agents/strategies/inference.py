@@ -69,7 +69,7 @@ class Inference:
         """
         started = perf_counter()
         if self._fitted_edits != self.beliefs.edits:
-            self.guesser.fit(self.beliefs.formulas(), list(map(self.beliefs.weight, self.beliefs)))
+            self._fit()
             self._fitted_edits = self.beliefs.edits
         guess = self.guesser.guess(answer.formula)
         answer = replace(answer, guess=guess)
@@ -113,14 +113,20 @@ class Inference:
 
     def _new_verdict(self, question: Formula, budget: int | None) -> Verdict:
         if self._loaded_version != self.beliefs.version:
-            self.upkeep_work += self.reasoner.load(self.beliefs.formulas())
+            self._load()
             self._loaded_version = self.beliefs.version
-            if all(belief.trust == 1 for belief in self.beliefs):
-                self._certain_edits = self.beliefs.edits
         verdict = self.reasoner.ask(question, budget, self.deadline)
         if verdict.answer is not None:
             self._last_proved = question, verdict
         return verdict
+
+    def _load(self) -> None:
+        self.upkeep_work += self.reasoner.load(self.beliefs.formulas())
+        if all(belief.trust == 1 for belief in self.beliefs):
+            self._certain_edits = self.beliefs.edits
+
+    def _fit(self) -> None:
+        self.guesser.fit(self.beliefs.formulas(), list(map(self.beliefs.weight, self.beliefs)))
 
     def _weakest_trust(self, verdict: Verdict) -> float:
         """The lowest trust among the proof's beliefs or, with no proof to tell, among all."""

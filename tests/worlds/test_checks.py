@@ -29,8 +29,8 @@ def unreported(self, agent, action):
     [
         ("setup", lambda self: None, "must set self.rules"),
         ("setup", lawless, "breaks the laws, which rule out p & ~q"),
-        ("sense", lambda self, agent: None, "list of Percepts"),
-        ("sense", lambda self, agent: [p], "list of Percepts"),
+        ("sense", lambda self, agent: None, "expected Percepts.*got None"),
+        ("sense", lambda self, agent: [[p]], "expected Percepts"),
         ("sense", lambda self, agent: [Percept("p")], "use parse"),
         ("setup", goal_as_text, "self.goal to a formula"),
         ("advance", lambda self: "it rained", "list of sentences"),
@@ -40,7 +40,7 @@ def unreported(self, agent, action):
     ],
 )
 def test_a_slip_is_named(method, body, cause):
-    with pytest.raises(InputError, match=f"Mine.{method} .*{cause}"):
+    with pytest.raises(InputError, match=f"Mine.{method}:? .*{cause}"):
         world = type("Mine", (Switches,), {method: body})()
         BDIAgent(mesa.Model(rng=0), world, Plans()).step()
         world.settle({"a": SwitchOn(p)})

@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Container, Sequence
 from functools import cached_property
 
-from ...reasoning.logic.formula import Formula
+from ...reasoning.logic.evaluation import holds
+from ...reasoning.logic.formula import Atom, Formula
 from ..actions import Action
 from ..rules import Meaning, Rules
 from ..scene import Opinions, Scene
@@ -18,7 +19,7 @@ from .laws import block_laws
 from .picture import block_scene
 from .problem import BlockGoal
 from .settings import BlockSettings
-from .vocabulary import TABLE
+from .vocabulary import TABLE, state_of, towers_of
 
 
 class BlockRules(Rules):
@@ -53,6 +54,16 @@ class BlockRules(Rules):
         )
         looks = (Look(block) for block, _ in mentions.most_common())
         return next((look for look in looks if look not in tried), None)
+
+    def describe_a_state(self, formulas: Sequence[Formula]) -> bool:
+        """So it is in full sight, where the laws of a large world then need not be built."""
+        stated = (one for one in formulas if type(one) is Atom and self.speaks_of(one))
+        supports = {atom.args[0]: atom.args[1] for atom in stated if atom.name == "on"}
+        # Blocks in a loop, or on a block that bears another, are in no tower.
+        if sum(map(len, towers_of(supports))) != len(self.objects):
+            return False
+        state = state_of(supports)
+        return all(holds(formula, state) for formula in formulas)
 
     def duration(self, action: Action) -> int:
         return self._look_steps if isinstance(action, Look) else 1

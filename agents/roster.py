@@ -1,0 +1,92 @@
+"""The BDI agents of one Mesa model: who is there, what time it is, and who is watching."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from itertools import count
+from typing import Any, Protocol
+
+import mesa
+
+from ..worlds.world import World
+from .communication.messages import Post
+
+_imposed: ContextVar[Mapping[str, Any] | None] = ContextVar("imposed", default=None)
+
+
+class Watcher(Protocol):
+    """Hears of each BDI agent of a model, however the model schedules them."""
+
+    def joined(self, agent: Any) -> None:
+        """The agent has been made."""
+        ...
+
+    def decided(self, agent: Any) -> None:
+        """Its journal is new, and the world is as it was for its questions."""
+        ...
+
+    def left(self, agent: Any) -> None:
+        """It has been removed from the model."""
+        ...
+
+
+class Roster:
+    """One model's BDI agents. Get it with `roster_of(model)`.
+
+    Attributes
+    ----------
+    agents
+        Those that have not been removed, in order of birth, each with its world.
+    watchers
+        Each is told of births, decisions and deaths.
+    post
+        The post of an agent that is given none, if the model has such a post.
+    latest_step
+        The furthest that any agent's clock has come.
+    """
+
+    def __init__(self) -> None:
+        self.agents: dict[Any, World] = {}
+        self.watchers: list[Watcher] = []
+        self.post: Post | None = None
+        self.latest_step = 0
+
+    def newcomers_clock(self, model_steps: int) -> int:
+        """Where a new agent's clock starts. It may still take its turn in the present step."""
+        # Clocks run ahead of the model where agents are stepped by hand, or twice in a step.
+        return self.latest_step if self.latest_step > model_steps else max(model_steps - 1, 0)
+
+
+def roster_of(model: mesa.Model) -> Roster:
+    """The model's roster, which is made when it is first needed."""
+    if "_bdi_roster" not in vars(model):
+        vars(model)["_bdi_roster"] = Roster()
+    return vars(model)["_bdi_roster"]
+
+
+@contextmanager
+def imposing(settings: Mapping[str, Any]) -> Iterator[None]:
+    """Give these settings to every agent that is made in the block, whatever its model says."""
+    token = _imposed.set(settings)
+    try:
+        yield
+    finally:
+        _imposed.reset(token)
+
+
+def imposed_settings() -> Mapping[str, Any]:
+    """The settings of the innermost `imposing` block."""
+    return _imposed.get() or {}
+
+
+class AgentNumbers:
+    """Stands in for Mesa 3.3's table of agents' numbers, which keeps every model for ever.
+
+    A model that numbers its own agents, as all do on Mesa 3.5, stays out of that table.
+    """
+
+    def __getitem__(self, model: mesa.Model) -> Iterator[int]:
+        numbers_its_own = hasattr(model, "agent_id_counter")
+        return count() if numbers_its_own else vars(mesa.Agent)["_ids"][model]

@@ -1,0 +1,140 @@
+"""The words that plans use for a Mesa model: predicates for its facts, and `Do` for actions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from ...reasoning.errors import InputError
+from ...reasoning.logic.formula import Atom, Formula
+from ...reasoning.logic.laws import Laws
+from ...reasoning.logic.parser import as_formula
+from ...reasoning.names import suggestion
+from ..actions import Action
+from ..rules import Rules
+from ..settings import Costs
+
+
+@lru_cache(maxsize=1 << 17, typed=True)
+def _literals(name: str, *arguments: Any) -> tuple[Atom, Formula]:
+    """An atom and its negation. A formula that is kept alive is quick to make again."""
+    atom = Atom(str(name), *arguments)
+    return atom, ~atom
+
+
+class Predicate(str):
+    """The name of a predicate. Call it with names, whole numbers, coordinates or cells.
+
+    Examples
+    --------
+    >>> fire = Predicate("fire")
+    >>> fire((3, 4)) is fire(3, 4), str(fire(3, 4))
+    (True, 'fire(3,4)')
+    """
+
+    __slots__ = ()
+
+    def __call__(self, *arguments: Any) -> Atom:
+        """The atom that says this of the arguments."""
+        return _literals(self, *flattened(arguments))[0]
+
+
+def flattened(arguments: Iterable[Any]) -> list[Any]:
+    """The arguments, with each cell or coordinate replaced by its numbers."""
+    flat: list[Any] = []
+    for argument in arguments:
+        place = getattr(argument, "coordinate", argument)
+        flat += place if isinstance(place, (tuple, list)) else (place,)
+    return flat
+
+
+@dataclass(frozen=True, init=False)
+class Do(Action):
+    """The action of calling one of the agent's own methods.
+
+    Parameters
+    ----------
+    name
+        The method's name.
+    *arguments
+        Its arguments.
+    look
+        Price and count the action as finding out, not as a move.
+
+    Examples
+    --------
+    >>> str(Do("walk", (3, 4)))
+    'walk(3,4)'
+    """
+
+    name: str
+    arguments: tuple[Any, ...]
+
+    def __init__(self, name: str, *arguments: Any, look: bool = False) -> None:
+        if not isinstance(name, str):
+            raise TypeError(f"Do takes the name of a method, such as 'walk'; got {name!r:.60}")
+        vars(self).update(name=name, arguments=arguments, kind="look" if look else "move")
+
+    def __str__(self) -> str:
+        return f"{self.name}({','.join(map(str, flattened(self.arguments)))})"
+
+
+class Signature(NamedTuple):
+    """The arguments that a predicate takes: how many or, for one of a cell, exactly which."""
+
+    counts: range
+    places: frozenset[tuple[str, ...]] | None = None
+
+
+class EnvironmentRules(Rules):
+    """What agents know of a Mesa model in advance. Its atoms are never listed.
+
+    Attributes
+    ----------
+    predicates
+        The signature of each predicate, by name.
+    rates
+        For some predicates, the chance of each atom before anything is sensed.
+    horizon
+        How many laws or beliefs away from a question an agent looks, or None for any number.
+    """
+
+    def __init__(
+        self,
+        predicates: Mapping[str, Signature],
+        costs: Costs,
+        objects: Sequence[Any],
+        *,
+        steady: bool,
+        rates: Mapping[str, float],
+        horizon: int | None,
+    ) -> None:
+        super().__init__(Laws(), costs, objects, steady=steady)
+        self.predicates, self.rates, self.horizon = predicates, rates, horizon
+
+    def speaks_of(self, formula: Formula) -> bool:
+        """Whether the model can say of each of the formula's atoms whether it is true."""
+        return not any(map(self._fault, formula.atoms))
+
+    def checked(self, formula: Formula | str) -> Formula:
+        """The formula, or the one that the text means. An atom with no truth is an error."""
+        if isinstance(formula, str):
+            return self.formula(formula)
+        for atom in as_formula(formula).atoms:
+            if fault := self._fault(atom):
+                raise InputError(f"{atom} is not an atom of this world: {fault}")
+        return formula
+
+    def _fault(self, atom: Atom) -> str | None:
+        signature = self.predicates.get(atom.name)
+        if signature is None:
+            if not self.predicates:
+                return "its Environment was given neither truth= nor cells="
+            return suggestion(atom.name, self.predicates)
+        if signature.places is not None:
+            return None if atom.args in signature.places else "the space has no such cell"
+        if len(atom.args) not in signature.counts:
+            return f"the function for {atom.name} does not take {len(atom.args)} argument(s)"
+        return None

@@ -1,0 +1,263 @@
+"""The world of agents that live in a user's own Mesa model."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import fields, is_dataclass
+from functools import cached_property, lru_cache
+from numbers import Integral, Real
+from typing import Any
+
+from ...reasoning.errors import InputError, about
+from ...reasoning.logic.formula import Atom, Formula
+from ...reasoning.logic.laws import Law, Laws
+from ...reasoning.names import suggestion
+from ..actions import Action, Result
+from ..checks import split_sensed
+from ..scene import Scene
+from ..settings import Costs
+from ..world import World
+from .picture import Picture
+from .vocabulary import Do, EnvironmentRules, Signature, flattened
+
+_OUR_PACKAGES = ("mesa", __name__.partition(".")[0], "builtins", "typing")
+_MESAS_ACTIONS = ("move", "move_to", "move_relative", "remove")
+
+
+class Environment(World):
+    """A Mesa model as the world of its BDI agents. The model keeps its state and its schedule.
+
+    An agent senses with its `sense` method, and acts with its other methods. The functions given
+    here look up the truth, which only the log sees.
+
+    Parameters
+    ----------
+    model
+        The model. Its `rng` seeds the agents too.
+    cells
+        For each predicate of a cell, a function of the cell. These are drawn on the space.
+    truth
+        For each other predicate, a function of its arguments. Whole numbers arrive as ints.
+    laws
+        Formulas that always hold, and that agents know.
+    rates
+        For some predicates, the chance that any one atom is true. Without it, that is a half.
+    steady
+        Only the agents change the model, so a lone agent's beliefs do not fade.
+    horizon
+        Reason over laws and beliefs at most this many links from the question. By default, over
+        all that are connected to it.
+    objects
+        What `mind.which` chooses among, and quantifiers range over.
+    costs
+        The prices of acting, thinking and talking.
+    space
+        A space of `mesa.discrete_space`. By default, the one that the model has as an attribute.
+    colours
+        A colour, as #rrggbb, for any predicate of a cell or class of agent.
+
+    Examples
+    --------
+    >>> import mesa
+    >>> from mesa_hunch.reasoning import parse
+    >>> world = Environment(mesa.Model(rng=1), truth={"even": lambda number: number % 2 == 0})
+    >>> world.is_true(parse("even(4) & ~even(7)"))
+    True
+    """
+
+    rules: EnvironmentRules
+
+    def __init__(
+        self,
+        model: Any,
+        *,
+        cells: Mapping[str, Callable[[Any], Any]] | None = None,
+        truth: Mapping[str, Callable[..., Any]] | None = None,
+        laws: Iterable[Law | Formula | str] = (),
+        rates: Mapping[str, float] | None = None,
+        steady: bool = False,
+        horizon: int | None = None,
+        objects: Sequence[Any] = (),
+        costs: Costs | None = None,
+        space: Any = None,
+        colours: Mapping[Any, str] | None = None,
+    ) -> None:
+        if not hasattr(model, "rng"):
+            raise InputError("Environment needs a Mesa model that has called super().__init__()")
+        self.model, self.seed, self.costs = model, seed_of(model), costs or Costs()
+        self.settings = self.settings_type()
+        self.space = _space_of(model) if space is None else space
+        self._turns = self.stream("turns")
+        self._agents: dict[str, Any] = {}
+        self._of_cells, self._of_others = _functions("cells", cells), _functions("truth", truth)
+        self._colours = dict(colours or {})
+        self._cells = {tuple(map(str, flattened([cell]))): cell for cell in self.space or ()}
+        predicates = self._signatures()
+        if horizon is not None and not (isinstance(horizon, Integral) and horizon >= 1):
+            raise InputError(f"horizon: expected a whole number, 1 or more; got {horizon!r:.60}")
+        rates = _checked_rates(rates or {}, predicates)
+        self.rules = EnvironmentRules(  # pyright: ignore[reportIncompatibleVariableOverride]
+            predicates, self.costs, objects, steady=steady, rates=rates, horizon=horizon
+        )
+        self.rules.laws = self._read_laws(laws)
+        self._laws_checked = False
+
+    def setup(self) -> None:
+        """Do nothing, since the model sets itself up."""
+
+    @property
+    def state(self) -> Any:  # pyright: ignore[reportIncompatibleVariableOverride]
+        """The true atoms, which can be tested with `in` but not listed."""
+        return _TrueAtoms(self._holds)
+
+    def join(self, name: str, agent: Any) -> None:
+        """Let an agent sense and act here. `BDIAgent` calls this."""
+        if name in self._agents:
+            raise InputError(f"two agents are named {name!r}")
+        self._agents[name] = agent
+
+    def leave(self, name: str) -> None:
+        """Forget an agent that has been removed from the model."""
+        del self._agents[name]
+
+    def sense(self, agent: str) -> Any:
+        """What the named agent's `sense` method gives."""
+        if not self._laws_checked:
+            # Not before now, since a model may fill its grid after it has made its environment.
+            self._laws_checked = True
+            for law in self.rules.laws:
+                if not self.is_true(law.formula):
+                    raise InputError(f"laws: the model breaks this one: {law.name:.200}")
+        sensed = self._agents[agent].sense()
+        return () if sensed is None else sensed
+
+    def perform(self, agent: str, action: Action) -> Result:
+        """Call the named agent's method for the action, and turn what it returns into a result."""
+        if agent not in self._agents:
+            return Result(False, note="it was removed before it could act")
+        actor = self._agents[agent]
+        name, arguments = _call_for(action)
+        if name not in (actions := _actions_of(type(actor))):
+            hint = suggestion(name, actions) if actions else "give it a method of that name"
+            raise InputError(f"{type(actor).__name__} has no action {name!r}: {hint}")
+        returned = getattr(actor, name)(*arguments)
+        if isinstance(returned, Result):
+            return returned
+        if returned is None or type(returned).__name__ == "bool":  # NumPy's has this name too.
+            return Result(returned is None or bool(returned))
+        with about(f"{type(actor).__name__}.{name} may return None, a bool or a Result; or else"):
+            percepts, values = split_sensed(returned, "action")
+        return Result(percepts=tuple(percepts), values=values)
+
+    def scene(self) -> Scene:
+        """The space, with the true predicates of its cells and every agent on it."""
+        return self.picture.of_truth(self._of_cells, self.model.agents)
+
+    @cached_property
+    def picture(self) -> Picture:
+        """Draws the truth and agents' beliefs."""
+        return Picture(self._cells, list(self._of_cells), self._colours)
+
+    def _checked_perform(self, agent: str, action: Action) -> Result:
+        return self.perform(agent, action)
+
+    def _holds(self, atom: Atom) -> bool:
+        """An atom that is not the model's, as in an agent's own note, is false."""
+        if (test := self._of_cells.get(atom.name)) is not None:
+            return atom.args in self._cells and bool(test(self._cells[atom.args]))
+        if not self.rules.speaks_of(atom):
+            return False
+        arguments = (int(one) if one.isdecimal() else one for one in atom.args)
+        return bool(self._of_others[atom.name](*arguments))
+
+    def _signatures(self) -> dict[str, Signature]:
+        if self._of_cells and self.space is None:
+            raise InputError("cells: the model has no space yet: make it first, or give space=")
+        if twice := [name for name in self._of_cells if name in self._of_others]:
+            raise InputError(f"{twice[0]} is in both cells and truth")
+        of_cells = dict.fromkeys(self._of_cells, Signature(range(0), frozenset(self._cells)))
+        return of_cells | {name: Signature(_counts(one)) for name, one in self._of_others.items()}
+
+    def _read_laws(self, laws: Iterable[Law | Formula | str]) -> Laws:
+        if isinstance(laws, str | Formula | Law):
+            laws = [laws]
+        if isinstance(laws, Laws) and laws.prior:
+            raise InputError("laws: an Environment takes no prior: give rates=")
+        with about("laws"):
+            return Laws(
+                Law(law.name, self.rules.checked(law.formula))
+                if isinstance(law, Law)
+                else Law(str(law), self.rules.checked(law))
+                for law in laws
+            )
+
+
+class _TrueAtoms:
+    def __init__(self, holds: Callable[[Atom], bool]) -> None:
+        self._holds = holds
+
+    def __contains__(self, atom: Atom) -> bool:
+        return self._holds(atom)
+
+
+def seed_of(model: Any) -> int:
+    """The whole number that a model was seeded with, or one that follows from its generator."""
+    sequence = model.rng.bit_generator.seed_seq
+    if isinstance(sequence.entropy, Integral) and not sequence.spawn_key:
+        return int(sequence.entropy) % 2**63
+    return int(sequence.generate_state(1)[0])
+
+
+def _space_of(model: Any) -> Any:
+    from mesa.discrete_space import DiscreteSpace
+
+    return next((one for one in vars(model).values() if isinstance(one, DiscreteSpace)), None)
+
+
+def _functions(key: str, given: Mapping[str, Any] | None) -> dict[str, Callable[..., Any]]:
+    if not isinstance(given, Mapping | None):
+        raise InputError(f"{key}: expected a dict with a function for each predicate")
+    for name, function in (given or {}).items():
+        if not isinstance(name, str) or not callable(function):
+            raise InputError(f"{key}: expected a predicate's name and a function; got {name!r:.60}")
+        with about(key):
+            Atom(name)
+    return {str(name): function for name, function in (given or {}).items()}
+
+
+def _counts(function: Callable[..., Any]) -> range:
+    """How many arguments the function may be given."""
+    try:
+        given = inspect.signature(function).parameters.values()
+    except ValueError:
+        return range(1 << 30)
+    named = [one for one in given if one.kind <= one.POSITIONAL_OR_KEYWORD]
+    most = 1 << 30 if any(one.kind is one.VAR_POSITIONAL for one in given) else len(named)
+    return range(sum(one.default is one.empty for one in named), most + 1)
+
+
+def _checked_rates(rates: Mapping[str, float], predicates: Mapping[str, Any]) -> dict[str, float]:
+    for name, rate in rates.items():
+        if name not in predicates:
+            raise InputError(f"rates: unknown predicate {name!r}: {suggestion(name, predicates)}")
+        if not (isinstance(rate, Real) and 0 <= float(rate) <= 1):
+            raise InputError(f"rates: {name}: expected a chance from 0 to 1; got {rate!r:.60}")
+    return {str(name): float(rate) for name, rate in rates.items()}
+
+
+def _call_for(action: Action) -> tuple[str, Sequence[Any]]:
+    """The method and arguments for a `Do`, or for a dataclass such as `Walk(place)`."""
+    if isinstance(action, Do):
+        return action.name, action.arguments
+    values = [getattr(action, one.name) for one in fields(action)] if is_dataclass(action) else []
+    return type(action).__name__.lower(), values
+
+
+@lru_cache(maxsize=64)
+def _actions_of(kind: type) -> list[str]:
+    """The public methods of the user's own classes, and the moves of Mesa's."""
+    own = [base for base in kind.__mro__ if base.__module__.partition(".")[0] not in _OUR_PACKAGES]
+    names = [name for base in own for name in vars(base) if callable(getattr(kind, name, None))]
+    names += [name for name in _MESAS_ACTIONS if hasattr(kind, name)]
+    return [name for name in names if name[0] != "_" and name not in ("sense", "step")]
