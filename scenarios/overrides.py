@@ -8,6 +8,7 @@ from copy import deepcopy
 from typing import Any
 
 from ..reasoning.errors import InputError
+from ..reasoning.files.text_files import normalise
 from ..reasoning.names import suggestion
 from .validation import setting_paths
 
@@ -25,7 +26,7 @@ def read_value(text: str) -> Any:
 
 
 def split_assignment(text: str) -> tuple[str, str]:
-    key, equals, value = text.partition("=")
+    key, equals, value = normalise(text).partition("=")
     if not equals or not key.strip():
         raise InputError(f"expected KEY=VALUE, such as costs.look=2; got {text!r}")
     return key.strip(), value.strip()

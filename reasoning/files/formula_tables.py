@@ -133,9 +133,9 @@ def _under_header(
 
 def _similarity_table(header: Record, rows: list[Record]) -> Iterator[Row]:
     """The layout of Ballout et al.: formulas in the header, and a row for each in turn."""
-    formulas = header.cells[1:]
+    formulas = [cell for cell in header.cells[1:] if cell]
     if len(rows) != len(formulas) or not all(
-        re.fullmatch(r"[\d.,eE+-]+", cell) for cell in rows[0].cells[1:]
+        re.fullmatch(r"[\d.,eE+-]+", cell) for cell in rows[0].cells[1 : len(formulas) + 1]
     ):
         cause = "name the column of formulas 'formula', or give a row of similarities for each"
         raise InputError(f"{cause} of the {len(formulas):,} in the header", line=header.line)

@@ -59,3 +59,10 @@ def test_a_goal_that_is_set_aside_is_reported_with_its_cause(hunch):
     assert summary["goals"]["set_aside"] >= 1
     assert ending.startswith("set aside: ") and "no towers were found" in ending
     assert f"agent1: {ending}" in finished.out
+
+
+def test_settings_and_names_are_normalised_too(hunch):
+    Path("s.toml").write_text('[world]\nblocks = ["é", "B"]\n[[agents]]\nname = "Zoé"\n', "utf-8")
+    finished = hunch("run", "s.toml", "--set", "world.goal=on(e\u0301,B)\u200b", "--out", "out")
+    assert finished.code == 0, finished.err
+    assert "Zoé" in hunch("explain", "out", "--agent", "Zoe\u0301").out

@@ -8,13 +8,15 @@ from typing import Annotated
 import typer
 
 from ..terminal import say, say_json
-from .options import Json
+from .options import Json, typed_text
 
 
 def explain(
     run: Annotated[Path, typer.Argument(help="A folder that `hunch run` wrote.")],
     step: Annotated[int | None, typer.Option(help="Tell this step in full.")] = None,
-    agent: Annotated[str | None, typer.Option(metavar="NAME", help="Only this agent.")] = None,
+    agent: Annotated[
+        str | None, typer.Option(parser=typed_text, metavar="NAME", help="Only this agent.")
+    ] = None,
     beliefs: Annotated[bool, typer.Option("--beliefs", help="List every belief held.")] = False,
     as_json: Json = False,
 ) -> None:

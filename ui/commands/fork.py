@@ -10,17 +10,21 @@ from typing import Annotated
 import typer
 
 from ..terminal import say, say_json
-from .options import Assignments, Json, Out, settings_from
+from .options import Assignments, Json, Out, settings_from, typed_text
 
 
 def fork(
     run: Annotated[Path, typer.Argument(help="A folder that `hunch run` wrote.")],
     step: Annotated[int | None, typer.Option(help="The first step with the change.")] = None,
     agent: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Force or change only this agent.")
+        str | None,
+        typer.Option(parser=typed_text, metavar="NAME", help="Force or change only this agent."),
     ] = None,
     do: Annotated[
-        str | None, typer.Option(metavar="ACTION", help="Force an action, such as 'look(C)'.")
+        str | None,
+        typer.Option(
+            parser=typed_text, metavar="ACTION", help="Force an action, such as 'look(C)'."
+        ),
     ] = None,
     assignments: Assignments = None,
     out: Out = None,

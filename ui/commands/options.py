@@ -24,6 +24,13 @@ Out = Annotated[
 Json = Annotated[bool, typer.Option("--json", help="Print JSON alone on standard output.")]
 
 
+def typed_text(text: str) -> str:
+    """An option's text, with accents composed and invisible marks removed as in a file."""
+    from ...reasoning.files.text_files import normalise
+
+    return normalise(text)
+
+
 def settings_from(assignments: list[str] | None, **flags: Any) -> dict[str, Any]:
     """The scenario keys that `--set` and the named flags change."""
     from ...scenarios.overrides import read_value, split_assignment

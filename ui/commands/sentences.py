@@ -49,6 +49,7 @@ def sentences(
 ) -> None:
     """Score how alike two sentences are, from 0 to 5, by proving each from the other."""
     from ...reasoning.errors import InputError
+    from ...reasoning.files.text_files import normalise
     from ...reasoning.sentences import read_pairs
     from ...reasoning.sentences.comparison import compare
     from ...reasoning.sentences.pair_files import TOP_SCORE
@@ -70,7 +71,8 @@ def sentences(
             raise InputError(mistake)
     if save and (save.exists() or not save.parent.is_dir()):
         raise InputError("choose a new name, in a folder that exists", save)
-    asked = read_pairs(pairs, None if columns is None else columns.split(",")) if pairs else []
+    named = None if columns is None else normalise(columns).split(",")
+    asked = read_pairs(pairs, named) if pairs else []
     if a is not None and b is not None:
         asked = [(tidy(a), tidy(b))]
     require_text()

@@ -195,3 +195,8 @@ def test_a_column_of_something_else_is_not_taken_for_truth(column, tmp_path):
     (path := tmp_path / "beliefs.csv").write_text(f"formula,{column}\np,1\nq,0\n")
     with pytest.raises(InputError, match=f"needs a column named 'truth'.*'{column}'"):
         read_knowledge(path)
+
+
+def test_the_papers_table_may_end_each_row_with_a_separator(tmp_path):
+    (tmp_path / "kb.csv").write_text("truth,p,q | p,\n0,1.0,0.75,\n1,0.75,1.0,\n")
+    assert [str(one.formula) for one in read_knowledge(tmp_path / "kb.csv")] == ["~p", "q | p"]
