@@ -11,11 +11,22 @@ from typing import Annotated
 import typer
 
 from ..terminal import say, say_json
-from .options import Assignments, Json, Out, ScenarioName, settings_from
+from .options import Assignments, Json, Out, settings_from
+from .run_programs import is_program, run_agentspeak
 
 
 def run(
-    scenario: ScenarioName = "fog",
+    scenario: Annotated[
+        str,
+        typer.Argument(
+            metavar="[SCENARIO]",
+            help="A built-in scenario's name, a TOML file, a PDDL problem, or AgentSpeak: "
+            "an .asl or .mas2j file.",
+        ),
+    ] = "fog",
+    more: Annotated[
+        list[str] | None, typer.Argument(metavar="[ASL]...", help="More AgentSpeak agents.")
+    ] = None,
     seed: Annotated[int | None, typer.Option(help="All randomness comes from this.")] = None,
     steps: Annotated[int | None, typer.Option(help="The step limit.")] = None,
     strategy: Annotated[str | None, typer.Option(help="reason, guess, hybrid or adaptive.")] = None,
@@ -32,22 +43,28 @@ def run(
     logs: Annotated[bool, typer.Option(help="Write the run's folder, or only sum it up.")] = True,
     as_json: Json = False,
 ) -> None:
-    """Run a scenario, and log every answer against the truth."""
+    """Run a scenario, and log every answer against the truth. Or run AgentSpeak programs."""
     from ...reasoning.errors import InputError
+    from ...scenarios.overrides import read_value
+
+    flags = {"seed": seed, "steps": steps, "strategy": strategy, "guesser": guesser}
+    flags |= {"reasoner": reasoner, "budget": budget and read_value(budget)}
+    settings = settings_from(assignments, **flags)
+    if out is not None and not logs:
+        raise InputError("--out has nothing to hold with --no-logs")
+    if more or is_program(scenario):
+        with _collecting_seldom():
+            return run_agentspeak([scenario, *(more or ())], settings, out, logs, quiet, as_json)
+
     from ...reasoning.files.folders import new_folder
     from ...scenarios.files import load_scenario
-    from ...scenarios.overrides import read_value
     from ...scenarios.runs import folder_name, run_scenario
     from ..replay.files import save_pictures
     from ..text.progress import StepPrinter, say_summary
 
-    flags = {"seed": seed, "steps": steps, "strategy": strategy, "guesser": guesser}
-    flags |= {"reasoner": reasoner, "budget": budget and read_value(budget)}
     # A user's own plans may print, and that must not end up among the JSON.
     with redirect_stdout(sys.stderr if as_json else sys.stdout), _collecting_seldom():
-        spec = load_scenario(scenario, settings_from(assignments, **flags))
-        if out is not None and not logs:
-            raise InputError("--out has nothing to hold with --no-logs")
+        spec = load_scenario(scenario, settings)
         folder = new_folder(out, folder_name(spec)) if logs else None
         try:
             with StepPrinter(tells_steps=not quiet) as printer:

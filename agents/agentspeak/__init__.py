@@ -1,0 +1,15 @@
+"""AgentSpeak, as Jason runs it: on its own, or as the plans of an agent in a world."""
+
+from . import library as library
+from .language.internal_actions import Failure, internal_action
+from .language.program import Program, read_program
+from .system import System, read_agents
+
+__all__ = [
+    "Failure",
+    "Program",
+    "System",
+    "internal_action",
+    "read_agents",
+    "read_program",
+]

@@ -1,0 +1,103 @@
+"""A program: the beliefs, goals and plans of one `.asl` file and of the files that it includes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+
+from ....reasoning.errors import InputError
+from ....reasoning.files.text_files import read_text
+from ....reasoning.logic.terms import Structure
+from .parser import Include, parse_program
+from .syntax import NO_LABEL, Deed, Place, Plan, Rule
+
+MAX_INCLUDES = 200
+
+
+@dataclass
+class Program:
+    """An agent's AgentSpeak program, as `read_program` returns it.
+
+    Attributes:
+        beliefs: Its initial beliefs and rules, in the order of the text.
+        goals: Its initial goals.
+        plans: Its plans.
+        files: The file that it was read from, and then each that it included.
+        folders: Where else to look for a file that it names.
+    """
+
+    beliefs: list[Structure] = field(default_factory=list)
+    goals: list[Deed] = field(default_factory=list)
+    plans: list[Plan] = field(default_factory=list)
+    files: list[Path] = field(default_factory=list)
+    folders: list[Path] = field(default_factory=list)
+
+
+def read_program(path: str | PathLike[str], folders: Sequence[Path] = ()) -> Program:
+    """Read an `.asl` file.
+
+    Args:
+        path: The file.
+        folders: Where to look for an included file that is not beside the one that names it.
+
+    Returns:
+        The program, which any number of agents can run.
+
+    Raises:
+        InputError: With the file, line and column of a mistake or of something not supported.
+    """
+    program = Program(folders=[Path(path).parent, *folders])
+    _read_into(program, Path(path), ())
+    _check_labels(program.plans)
+    return program
+
+
+def find_file(name: str, folders: Sequence[Path]) -> Path:
+    """The first file of this name in these folders, or else in the working folder."""
+    if name.startswith("$"):
+        raise InputError(f"{name} is inside a Java archive, and those are not supported")
+    name = name.removeprefix("file:").replace("\\", "/")
+    for path in (*(folder / name for folder in folders), Path(name)):
+        if len(name) < 250 and path.is_file():
+            return path
+    raise InputError(f"there is no file {name!r} in {', '.join(map(str, dict.fromkeys(folders)))}")
+
+
+def _read_into(program: Program, path: Path, including: tuple[Path, ...]) -> None:
+    program.files.append(path)
+    for sentence in parse_program(read_text(path), str(path)):
+        if isinstance(sentence, Include):
+            chain = (*including, path.resolve())
+            _read_into(program, _included(program, sentence, path, chain), chain)
+        elif isinstance(sentence, Plan):
+            program.plans.append(sentence)
+        elif isinstance(sentence, Rule):
+            program.beliefs.append(sentence)
+        elif sentence.functor:
+            program.goals.append(sentence)
+        else:
+            program.beliefs.append(sentence.args[0])
+
+
+def _included(program: Program, include: Include, path: Path, chain: tuple[Path, ...]) -> Path:
+    try:
+        found = find_file(include.file, [path.parent, *program.folders])
+    except InputError as error:
+        raise InputError(error.cause, *include.place) from None
+    if found.resolve() in chain:
+        raise InputError(f"{include.file} includes itself", *include.place)
+    if len(program.files) > MAX_INCLUDES:
+        raise InputError(f"a program may include at most {MAX_INCLUDES} files", *include.place)
+    return found
+
+
+def _check_labels(plans: list[Plan]) -> None:
+    first: dict[str, Place] = {}
+    for plan in plans:
+        if not isinstance(plan.label, Structure):
+            raise InputError("a label must begin with a small letter", *plan.place)
+        name = plan.label.functor
+        if name != NO_LABEL.functor and first.setdefault(name, plan.place) != plan.place:
+            raise InputError(f"the label @{name} is already used at {first[name]}", *plan.place)

@@ -1,0 +1,86 @@
+"""What an agent needs from whatever runs it: Jason's agent architecture."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from heapq import heappop, heappush
+from itertools import count
+from typing import Any, NamedTuple, Protocol
+
+from ....reasoning.logic.terms import Structure, Term
+from ..language.program import Program
+from .intentions import Intention
+
+
+class Speech(NamedTuple):
+    """A message: who says it, its performative and content, and the message that it answers."""
+
+    sender: str
+    force: str
+    content: Term
+    id: str = "mid"
+    reply_to: str | None = None
+
+
+class Clock:
+    """Simulated time in milliseconds, and what is to happen when."""
+
+    def __init__(self) -> None:
+        self.now = 0.0
+        self.timers: list[tuple[float, int, Callable[[], None]]] = []
+        self._order = count()
+
+    def after(self, delay: float, ring: Callable[[], None]) -> None:
+        heappush(self.timers, (self.now + delay, next(self._order), ring))
+
+    def advance_to(self, time: float) -> None:
+        self.now = time
+        while self.timers and self.timers[0][0] <= time:
+            heappop(self.timers)[2]()
+
+
+class Directory:
+    """The yellow pages: for each service, who provides it and who wants to hear of providers."""
+
+    def __init__(self) -> None:
+        self.providers: dict[str, dict[str, None]] = {}
+        self.subscribers: dict[str, dict[str, None]] = {}
+
+    def forget(self, name: str) -> None:
+        for names in (*self.providers.values(), *self.subscribers.values()):
+            names.pop(name, None)
+
+
+class Host(Protocol):
+    """Runs agents, and stands between each of them and everything else."""
+
+    clock: Clock
+    directory: Directory
+
+    def names(self) -> list[str]:
+        """The living agents."""
+        ...
+
+    def wake(self, agent: Any) -> None:
+        """An agent that was asleep has something to do."""
+        ...
+
+    def say(self, name: str, text: str) -> None: ...
+
+    def warn(self, name: str, text: str) -> None: ...
+
+    def send(self, receiver: str, speech: Speech) -> bool:
+        """Return False if there is no such agent."""
+        ...
+
+    def act(self, agent: Any, intention: Intention, action: Structure) -> None:
+        """Begin an action on the world, or raise `Failure`."""
+        ...
+
+    def create(self, name: str, program: Program) -> str:
+        """Add an agent, and return the name that it got."""
+        ...
+
+    def kill(self, name: str) -> bool: ...
+
+    def stop(self, status: int) -> None: ...

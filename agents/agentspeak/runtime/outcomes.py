@@ -1,0 +1,124 @@
+"""What follows when a plan ends or fails."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from ....reasoning.logic.terms import (
+    ListTerm,
+    Structure,
+    Term,
+    renamed,
+    substitute,
+    unifiable,
+    unify,
+)
+from ..language.arithmetic import AGENT
+from ..language.internal_actions import Failure
+from ..language.syntax import Atom, Place, bare
+from .circumstance import Circumstance
+from .intentions import Event, Frame, Intention
+
+GOALS = ("+!", "+?")
+FAILURES = ("-!", "-?")
+
+
+def unwind(agent: Circumstance, intention: Intention) -> None:
+    """Pop each plan that has ended, and hand its goal's bindings to its caller."""
+    stack = intention.stack
+    while stack and stack[-1].steps is None:
+        done = intention.pop()
+        if agent.plans.watches_goals and done.operator in (*GOALS, *FAILURES):
+            agent.announce(done.operator, done.literal, "achieved")
+            agent.announce(done.operator, done.literal, "finished")
+        if stack and done.operator in FAILURES:
+            _pop_failed(intention, done.literal)
+        if stack and (caller := stack[-1]).steps:
+            if caller.returns:
+                values = renamed(substitute(ListTerm(caller.returns.values()), done.bindings))
+                unify(ListTerm(caller.returns), values, caller.bindings)
+                caller.returns = None
+            caller.steps = caller.steps[1]
+    if not stack:
+        agent.end(intention, "achieved")
+
+
+def _pop_failed(intention: Intention, goal: Structure) -> None:
+    """A failure plan ran on top of the plans that failed. Now they go, down to the goal's own."""
+    if _is_calling(intention.stack[-1], goal):
+        return
+    while intention.stack:
+        frame = intention.pop()
+        if frame.operator[1:] and unifiable(frame.literal, goal, frame.bindings):
+            return
+
+
+def _is_calling(frame: Frame, goal: Structure) -> bool:
+    """Whether the plan's step is this very goal, as written. Then the goal had no plan."""
+    if not frame.steps or frame.steps[0].functor != "!":
+        return False
+    called = frame.steps[0].args[0]
+    return isinstance(called, Structure) and unifiable(called, renamed(goal), frame.bindings)
+
+
+def fail_step(agent: Circumstance, intention: Intention, failure: Failure) -> None:
+    """The step of an intention's top plan has failed."""
+    frame = intention.stack[-1]
+    code: Term = str(frame.steps[0].args[0])
+    # Without the agent, no function draws a random number or warns a second time.
+    with suppress(Failure):
+        values = {var: one for var, one in frame.bindings.items() if var is not AGENT}
+        code = renamed(substitute(frame.steps[0].args[0], values))
+    fail(agent, Event(frame.operator, frame.literal, intention), failure, code, frame.place)
+
+
+def fail(agent: Circumstance, failed: Event, failure: Failure, code: Term, place: Place) -> None:
+    """Raise the nearest failure event that has a plan, or else drop the intention."""
+    intention, event = failed.intention, failure_event(agent, failed)
+    if failed.operator[1:] in ("!", "?"):
+        agent.announce(failed.operator, failed.literal, "failed", Atom(failure.error))
+    if event is None:
+        give_up(agent, failed, f"{code} at {place}: {failure}" if place.file else str(failure))
+        return
+    known = {one.functor for one in event.literal.annots.items if isinstance(one, Structure)}
+    where = {
+        "code": code,
+        "code_src": f"file:{place.file}" if place.file else Atom("no_code"),
+        "code_line": float(place.line) if place.line else Atom("no_code"),
+    }
+    annots = [Structure(name, (value,)) for name, value in where.items() if name not in known]
+    agent.post(
+        Event(event.operator, event.literal.annotated([*failure.annots, *annots]), intention)
+    )
+    agent.announce(failed.operator, failed.literal, "executing", Atom("has_failure_plan"))
+
+
+def give_up(agent: Circumstance, failed: Event, cause: str) -> None:
+    agent.warn(
+        f"{failed.operator}{bare(failed.literal)} failed, and no failure plan applies: {cause}"
+    )
+    agent.abandon(failed, cause)
+
+
+def failure_event(agent: Circumstance, failed: Event) -> Event | None:
+    """Climb the stack to the first event whose opposite has plans. Their contexts play no part."""
+    stack = failed.intention.stack[::-1] if failed.intention else []
+    causes: list[Event | Frame] = [failed, *stack]
+    if failed.operator in FAILURES and len(stack) > 1:
+        causes = [*stack[_past_goal(stack, failed.literal) :]]
+    for cause in causes:
+        operator = "-" + cause.operator[1:]
+        if agent.plans.candidates(operator, cause.literal):
+            return Event(operator, cause.literal, failed.intention) if operator != "-" else None
+    return None
+
+
+def _past_goal(stack: list[Frame], goal: Structure) -> int:
+    """When a failure plan fails, the search starts below the plans for its goal."""
+    found = False
+    for place, frame in enumerate(stack[1:], 1):
+        if unifiable(frame.literal, goal, frame.bindings):
+            found = True
+        elif found:
+            return place
+    return len(stack) - 1

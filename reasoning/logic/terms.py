@@ -1,0 +1,365 @@
+"""First-order terms with annotations, and their unification.
+
+A number is a `float` and a string is a `str`. Terms never change. Bindings are only ever added to
+their dictionary, so its order is the trail that `undo` walks back.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from math import isfinite, isnan
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+
+Term: TypeAlias = Any
+"""A float, a str, a `Var`, an `AnnotatedVar`, a `ListTerm` or a `Structure`."""
+Bindings: TypeAlias = "dict[Var, Term]"
+
+
+class Var:
+    """A variable. It equals only itself, whatever its name."""
+
+    __slots__ = ("name",)
+    ground = False
+
+    def __init__(self, name: str = "_") -> None:
+        self.name = name
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+named = cache(Var)
+"""The one variable that a name stands for in program text."""
+
+
+class ListTerm:
+    """`[a, b | Tail]`. A list with no tail is closed."""
+
+    __slots__ = ("ground", "items", "tail")
+
+    def __init__(
+        self, items: Iterable[Term] = (), tail: Var | None = None, ground: bool | None = None
+    ) -> None:
+        self.items, self.tail = tuple(items), tail
+        self.ground = ground or (tail is None and all(map(is_ground, self.items)))
+
+    def after(self, count: int) -> Term:
+        """What is left without the first items."""
+        if count == len(self.items) and self.tail is not None:
+            return self.tail
+        return ListTerm(self.items[count:], self.tail, self.ground)
+
+    def substituted(self, bindings: Bindings) -> Term:
+        items = [substitute(item, bindings) for item in self.items]
+        tail = self.tail and substitute(self.tail, bindings)
+        if type(tail) is ListTerm:
+            ground = tail.ground and all(map(is_ground, items))
+            return ListTerm((*items, *tail.items), tail.tail, ground)
+        return ListTerm(items, tail if type(tail) is Var else self.tail)
+
+    def parts(self) -> tuple[Term, ...]:
+        return (*self.items, self.tail) if self.tail else self.items
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is ListTerm and self.items == other.items and self.tail is other.tail
+
+    def __hash__(self) -> int:
+        return hash(self.items)
+
+    def __repr__(self) -> str:
+        tail = f"|{self.tail}" if self.tail else ""
+        return f"[{','.join(map(show, self.items))}{tail}]"
+
+
+EMPTY = ListTerm(ground=True)
+
+
+class Structure:
+    """`functor(args)[annots]`. Strong negation is a `~` at the start of the functor."""
+
+    __slots__ = ("annots", "args", "functor", "ground")
+
+    def __init__(self, functor: str, args: tuple[Term, ...] = (), annots: ListTerm = EMPTY) -> None:
+        self.functor, self.args, self.annots = functor, args, annots
+        self.ground = annots.ground
+        for arg in args:
+            if type(arg) is not float and type(arg) is not str and not arg.ground:
+                self.ground = False
+
+    def rebuilt(self, args: tuple[Term, ...], annots: ListTerm) -> Self:
+        """The same kind of structure, with other parts."""
+        return type(self)(self.functor, args, annots)
+
+    def annotated(self, annots: Iterable[Term]) -> Self:
+        """With these annotations too."""
+        return self.rebuilt(
+            self.args, annotation_set((*self.annots.items, *annots), self.annots.tail)
+        )
+
+    def substituted(self, bindings: Bindings) -> Term:
+        annots = self.annots if self.annots.ground else _substituted_annots(self.annots, bindings)
+        return self.rebuilt(substitute_all(self.args, bindings), annots)
+
+    def parts(self) -> tuple[Term, ...]:
+        return self.args if self.annots.ground else (*self.args, self.annots)
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Structure)
+            and self.functor == other.functor
+            and self.args == other.args
+            and (self.annots is other.annots or self.annots == other.annots)
+        )
+
+    def __hash__(self) -> int:
+        return hash((self.functor, self.args))
+
+    def __repr__(self) -> str:
+        args = f"({','.join(map(show, self.args))})" if self.args else ""
+        return f"{self.functor}{args}{'' if self.annots == EMPTY else self.annots}"
+
+
+class Function(Structure):
+    """A structure that stands for a value, and gives way to it as soon as that can be computed."""
+
+    __slots__ = ()
+
+    def __init__(self, functor: str, args: tuple[Term, ...] = (), annots: ListTerm = EMPTY) -> None:
+        self.functor, self.args, self.annots, self.ground = functor, args, annots, False
+
+
+class AnnotatedVar:
+    """`X[annots]` or `~X`: a structure of any name, with X for the structure without them."""
+
+    __slots__ = ("annots", "negated", "var")
+    ground = False
+
+    def __init__(self, var: Var, annots: ListTerm = EMPTY, negated: bool = False) -> None:
+        self.var, self.annots, self.negated = var, annots, negated
+
+    def substituted(self, bindings: Bindings) -> Term:
+        value, annots = substitute(self.var, bindings), _substituted_annots(self.annots, bindings)
+        if type(value) is Var:
+            return AnnotatedVar(value, annots, self.negated)
+        if not isinstance(value, Structure):
+            return value
+        annots = annotation_set((*value.annots.items, *annots.items), annots.tail)
+        if self.negated:
+            return Structure("~" + value.functor.removeprefix("~"), value.args, annots)
+        return value.rebuilt(value.args, annots)
+
+    def parts(self) -> tuple[Term, ...]:
+        return self.var, self.annots
+
+    def __repr__(self) -> str:
+        return f"{'~' * self.negated}{self.var}{'' if self.annots == EMPTY else self.annots}"
+
+
+def is_ground(term: Term) -> bool:
+    return type(term) is float or type(term) is str or term.ground
+
+
+def annotation_set(items: Iterable[Term], tail: Var | None = None) -> ListTerm:
+    """Annotations are a set, kept in order."""
+    unique = sorted(dict.fromkeys(items), key=order)
+    return ListTerm(unique, tail) if unique or tail else EMPTY
+
+
+def _substituted_annots(annots: ListTerm, bindings: Bindings) -> ListTerm:
+    filled = substitute(annots, bindings)
+    return annotation_set(filled.items, filled.tail)
+
+
+def substitute(term: Term, bindings: Bindings) -> Term:
+    """The term with its variables' values put in, and its functions computed."""
+    kind = type(term)
+    while kind is Var:
+        value = bindings.get(term)
+        if value is None:
+            return term
+        term, kind = value, type(value)
+    if kind is float or kind is str or term.ground:
+        return term
+    return term.substituted(bindings)
+
+
+def substitute_all(terms: tuple[Term, ...], bindings: Bindings) -> tuple[Term, ...]:
+    # A loop, since this is the hottest path and a comprehension costs a call.
+    values = []
+    for term in terms:
+        values.append(substitute(term, bindings))
+    return tuple(values)
+
+
+def variables(term: Term) -> Iterator[Var]:
+    """Each variable, from left to right, as often as it occurs."""
+    if type(term) is Var:
+        yield term
+    elif not is_ground(term):
+        for part in term.parts():
+            yield from variables(part)
+
+
+def renaming(term: Term) -> Bindings:
+    """A new variable for each of the term's."""
+    return {var: Var("_" + var.name.lstrip("_")) for var in variables(term)}
+
+
+def renamed(term: Term) -> Term:
+    """The term with new variables, so that it shares none with any other."""
+    return term if is_ground(term) else substitute(term, renaming(term))
+
+
+def undo(bindings: Bindings, size: int) -> None:
+    """Take back the bindings made since there were `size` of them."""
+    while len(bindings) > size:
+        bindings.popitem()
+
+
+def unify(left: Term, right: Term, bindings: Bindings) -> bool:
+    """Add the bindings that make two terms alike, or add none and return False.
+
+    The annotations of `left` need only be among those of `right`.
+
+    Example:
+        >>> x, bindings = Var("X"), {}
+        >>> unify(Structure("on", (x, 1.0)), Structure("on", ("a", 1.0)), bindings), bindings
+        (True, {X: 'a'})
+    """
+    size = len(bindings)
+    if _unify(left, right, bindings):
+        return True
+    undo(bindings, size)
+    return False
+
+
+def unifiable(left: Term, right: Term, bindings: Bindings) -> bool:
+    """Like `unify`, but it binds nothing."""
+    size = len(bindings)
+    alike = _unify(left, right, bindings)
+    undo(bindings, size)
+    return alike
+
+
+def _unify(left: Term, right: Term, bindings: Bindings) -> bool:
+    while type(left) is Var and left in bindings:
+        left = bindings[left]
+    while type(right) is Var and right in bindings:
+        right = bindings[right]
+    if type(left) is Var:
+        return _bind(left, right, bindings)
+    if type(right) is Var:
+        return _bind(right, left, bindings)
+    if type(left) is not Structure or type(right) is not Structure:
+        if isinstance(left, _UNSETTLED):
+            left = left.substituted(bindings)
+        if isinstance(right, _UNSETTLED):
+            right = right.substituted(bindings)
+        if not (isinstance(left, Structure) and isinstance(right, Structure)):
+            return _unify_others(left, right, bindings)
+    if left.functor != right.functor or len(left.args) != len(right.args):
+        return False
+    for one, other in zip(left.args, right.args):  # noqa: B905 (a keyword slows zip)
+        if one is not other and not _unify(one, other, bindings):
+            return False
+    return left.annots is EMPTY or _unify_annots(left.annots, right.annots, bindings)
+
+
+_UNSETTLED = (Function, AnnotatedVar)
+
+
+def _bind(var: Var, value: Term, bindings: Bindings) -> bool:
+    if type(value) is not float and type(value) is not str and not value.ground:
+        value = substitute(value, bindings)
+        if value is var:
+            return True
+        if var in variables(value):
+            return False
+    bindings[var] = value
+    return True
+
+
+def _unify_others(left: Term, right: Term, bindings: Bindings) -> bool:
+    if ListTerm in (type(left), type(right)):
+        return type(left) is type(right) and _unify_lists(left, right, bindings)
+    if type(left) is not AnnotatedVar and type(right) is not AnnotatedVar:
+        return left == right
+    pattern, other = (left, right) if type(left) is AnnotatedVar else (right, left)
+    if type(other) is AnnotatedVar:
+        bare = other.var if other.negated == pattern.negated else None
+    elif not isinstance(other, Structure):
+        bare = None
+    elif pattern.negated:
+        bare = Structure(other.functor[1:], other.args) if other.functor[0] == "~" else None
+    else:
+        bare = other.rebuilt(other.args, EMPTY)
+    return (
+        bare is not None
+        and _unify_annots(left.annots, right.annots, bindings)
+        and _unify(pattern.var, bare, bindings)
+    )
+
+
+def _unify_lists(left: ListTerm, right: ListTerm, bindings: Bindings) -> bool:
+    shared = min(len(left.items), len(right.items))
+    for one, other in zip(left.items, right.items, strict=False):
+        if not _unify(one, other, bindings):
+            return False
+    if len(left.items) == shared and left.tail is not None:
+        return _unify(left.tail, right.after(shared), bindings)
+    if len(right.items) == shared and right.tail is not None:
+        return _unify(left.after(shared), right.tail, bindings)
+    return len(left.items) == len(right.items)
+
+
+def _unify_annots(wanted: ListTerm, held: ListTerm, bindings: Bindings) -> bool:
+    """Each wanted annotation takes the first held one that fits. A tail takes those left over."""
+    spare, missing = list(held.items), []
+    for annot in wanted.items:
+        for place, candidate in enumerate(spare):
+            if unify(annot, candidate, bindings):
+                del spare[place]
+                break
+        else:
+            missing.append(annot)
+    if missing and not (held.tail and _unify(held.tail, ListTerm(missing), bindings)):
+        return False
+    return wanted.tail is None or _unify(wanted.tail, ListTerm(spare), bindings)
+
+
+def order(term: Term) -> tuple[Any, ...]:
+    """A sort key: numbers, then strings, lists, structures and variables."""
+    if type(term) is float:
+        return 0, term
+    if type(term) is str:
+        return 1, show(term)
+    if type(term) is ListTerm:
+        return 2, *map(order, term.parts())
+    if isinstance(term, Structure):
+        name, args = term.functor.removeprefix("~"), tuple(map(order, term.args))
+        return 3, name, name != term.functor, args, tuple(map(order, term.annots.items))
+    return 4, repr(term)
+
+
+def show(term: Term) -> str:
+    """A term as it is written. Numbers are spelt as Java spells them.
+
+    Example:
+        >>> show(ListTerm([3.0, 0.5, 1e-5, "a"]))
+        '[3,0.5,1.0E-5,"a"]'
+    """
+    if type(term) is str:
+        return f'"{term}"'
+    if type(term) is not float:
+        return repr(term)
+    if not isfinite(term):
+        return "NaN" if isnan(term) else "Infinity" if term > 0 else "-Infinity"
+    if term.is_integer() and abs(term) < 2**63:
+        return str(int(term))
+    if 1e-3 <= abs(term) < 1e7:
+        return repr(term)
+    digits, power = np.format_float_scientific(term, trim="0").split("e")
+    return f"{digits}E{int(power)}"

@@ -1,0 +1,74 @@
+"""`hunch run` for AgentSpeak files, which need no world."""
+
+from __future__ import annotations
+
+import re
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Any
+
+import typer
+
+from ..terminal import plain, say, say_json
+
+
+def is_program(name: str) -> bool:
+    return Path(name).suffix.lower() in (".asl", ".mas2j")
+
+
+def _print(name: str, text: str) -> None:
+    sys.stdout.write(plain(f"[{name}] {text}\n"))
+
+
+def _warn(name: str, text: str) -> None:
+    sys.stderr.write(plain(f"[{name}] warning: {text}\n"))
+
+
+def run_agentspeak(
+    files: list[str],
+    settings: dict[str, Any],
+    out: Path | None,
+    logs: bool,
+    quiet: bool,
+    as_json: bool,
+) -> None:
+    from ...agents.agentspeak import read_agents
+    from ...agents.agentspeak.system import MAX_CYCLES
+    from ...reasoning.errors import InputError
+    from ...reasoning.files.folders import new_folder
+    from ...scenarios.programs import run_programs
+
+    seed, cycles = settings.pop("seed", 0), settings.pop("steps", MAX_CYCLES)
+    if settings:
+        hint = f"to put the program in a world, run a scenario with --set plans={files[0]}"
+        raise InputError(f"{next(iter(settings))} means nothing without a world: {hint}")
+    if type(seed) is not int or type(cycles) is not int or seed < 0 or cycles < 1:
+        raise InputError("the seed must be a whole number from 0, and steps one from 1")
+    with redirect_stdout(sys.stderr if as_json else sys.stdout):
+        programs = read_agents(*files)
+        name = re.sub(r"[^\w-]+", "_", f"{Path(files[0]).stem[:40]}-{seed}")
+        folder = new_folder(out, name) if logs else None
+        try:
+            summary = run_programs(programs, seed, cycles, _print, _warn, folder)
+        except KeyboardInterrupt:
+            say("Stopped.", stderr=True)
+            raise typer.Exit(130) from None
+    if as_json:
+        say_json(summary | {"folder": folder and str(folder)})
+    elif not quiet:
+        _say_ending(summary, folder)
+    if summary["status"]:
+        raise typer.Exit(summary["status"])
+
+
+def _say_ending(summary: dict[str, Any], folder: Path | None) -> None:
+    stopped = summary["status"] is not None
+    time = f"{summary['milliseconds'] / 1000:,.3f} simulated seconds"
+    ending = "Stopped by .stopMAS" if stopped else "Nothing is left to do"
+    say(f"{ending}, after {summary['cycles']:,} reasoning cycles and {time}.")
+    for name, agent in () if stopped else summary["agents"].items():
+        for waiting in agent["waiting"][:5]:
+            say(f"{name} is still waiting in {waiting}")
+    if folder:
+        say(f"The transcript is in {folder}.")
