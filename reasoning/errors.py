@@ -10,7 +10,21 @@ from traceback import extract_tb
 
 
 class InputError(ValueError):
-    """Input that cannot be used. The message names the place and the cause."""
+    """Input that cannot be used. The message names the place and the cause.
+
+    Attributes
+    ----------
+    cause : str
+        What is wrong.
+    file : str, path or None
+    line, column : int or None
+        Where, as far as is known. Both count from 1.
+
+    Examples
+    --------
+    >>> print(InputError("the formula is empty", "beliefs.txt", 3))
+    beliefs.txt, line 3: the formula is empty
+    """
 
     def __init__(
         self,

@@ -155,7 +155,7 @@ class Reviser:
 
     def _fits_last_model(self) -> bool:
         """Whether the news holds in the last model found. Most does, and then needs no solver."""
-        if self._witness and not self._witness.vouches_for(self._unchecked):
+        if self._witness and not self._witness.satisfies(self._unchecked):
             self._witness = None
         self._unchecked = []
         return self._witness is not None

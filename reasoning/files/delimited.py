@@ -47,14 +47,20 @@ def read_table(path: str | PathLike[str]) -> Table:
     `#`, `%` or `//` is a row if it has as many cells as the header, and otherwise a comment.
     `on(A,B)` needs no quotes. A heading may be empty or repeated: the caller judges that.
 
-    Args:
-        path: A file of at most 50 MB and 1,000,000 lines.
+    Parameters
+    ----------
+    path : str or path
+        A file of at most 50 MB and 1,000,000 lines.
 
-    Returns:
+    Returns
+    -------
+    Table
         The header and the rows. A short row is filled up with empty cells.
 
-    Raises:
-        InputError: The file is empty, a row is too long, or a quotation mark is out of place.
+    Raises
+    ------
+    InputError
+        The file is empty, a row is too long, or a quotation mark is out of place.
     """
     lines = read_lines(path)
     # A heading of just "#" numbers the rows.
@@ -108,11 +114,7 @@ def rows_under(
 ) -> Iterator[Record]:
     """The rows below a header, each with as many cells as it has.
 
-    Args:
-        header: The header, with its line number.
-        lines: All the lines of the file.
-        delimiter: What separates the cells.
-        marked_rows: Whether a line that starts like a comment is a row if it fits the header.
+    With `marked_rows`, a line that starts like a comment is a row if it fits the header.
     """
     width = len(header.cells)
     named = max((place for place, cell in enumerate(header.cells, 1) if cell), default=0)
@@ -192,7 +194,7 @@ def _with_whole_lists(record: list[str], delimiter: str) -> Iterator[str]:
 
 
 def _rejoined(record: list[str], delimiter: str) -> list[str]:
-    """Mend the cells that an unquoted `on(A,B)` was cut into."""
+    """Join the cells that an unquoted formula, such as `on(A,B)`, was split into."""
     text = "".join(record)
     if "(" not in text and "[" not in text:
         return record

@@ -33,11 +33,19 @@ class Knowledge(NamedTuple):
 
 
 def read_knowledge_file(path: str | PathLike[str], read: Reader = parse) -> Knowledge:
-    """Read a file of beliefs. A formula that a table marks false is returned negated.
+    """Read a file of beliefs.
 
-    Args:
-        path: A formula a line, a table of formulas and truth values, or DIMACS.
-        read: Turns the text of one formula into that formula.
+    Parameters
+    ----------
+    path : str or path
+        A formula a line, a table of formulas and truth values, or DIMACS.
+    read : callable
+        Turns the text of one formula into that formula.
+
+    Returns
+    -------
+    Knowledge
+        A formula that a table marks false is negated.
     """
     lines = read_lines(path)
     try:

@@ -11,7 +11,7 @@ from .writing import write_whole
 
 
 def csv_cell(value: object) -> object:
-    """The value as a cell: empty if missing, and behind a quote mark if it reads as a formula."""
+    """The value as a cell: empty if missing, and after a `'` if a spreadsheet would run it."""
     if value is None or value != value:
         return ""
     if isinstance(value, str) and (

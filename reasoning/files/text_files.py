@@ -57,7 +57,7 @@ def normalise(text: str) -> str:
 
 
 def _is_binary(text: str) -> bool:
-    """Real text may hold a stray control character, as STS 2012 does, but not many."""
+    """Whether there are more control characters than the stray few that real text has."""
     return "\0" in text or _CONTROL.subn("", text)[1] > 1 + len(text) // 1000
 
 

@@ -71,7 +71,7 @@ class ClauseForm:
         return literal
 
     def clauses(self, formula: Formula) -> list[Clause]:
-        """Clauses that together say that the formula is true, given the `definitions`."""
+        """Clauses that say that the formula is true, given the `definitions`."""
         clauses: list[Clause] = []
         known = self.literals.get
         for conjunct in conjuncts(formula):
@@ -79,16 +79,18 @@ class ClauseForm:
             if type(conjunct) is Or:
                 literals = list(map(known, conjunct.parts))
                 if None in literals:
-                    literals = [known(part) or self._plain(part) for part in conjunct.parts]
+                    literals = [known(part) or self._if_literal(part) for part in conjunct.parts]
                 if None not in literals:
-                    clauses += _tidy(literals)  # pyright: ignore[reportArgumentType]
+                    clauses += _normalised(literals)  # pyright: ignore[reportArgumentType]
                     continue
             for part, sign in _flatten(conjunct, True, conjunctive=True):
                 disjuncts = _flatten(part, sign, conjunctive=False)
-                clauses += _tidy([self.literal(each) ^ (not true) for each, true in disjuncts])
+                clauses += _normalised(
+                    [self.literal(each) ^ (not true) for each, true in disjuncts]
+                )
         return clauses
 
-    def _plain(self, part: Formula) -> int | None:
+    def _if_literal(self, part: Formula) -> int | None:
         return self.literal(part) if as_literal(part) else None
 
     def definitions(self) -> list[Clause]:
@@ -96,7 +98,7 @@ class ClauseForm:
         clauses: list[Clause] = []
         while self._undefined:
             for literals in self._define(self._undefined.pop()):
-                clauses += _tidy(literals)
+                clauses += _normalised(literals)
         return clauses
 
     def _define(self, formula: Formula) -> list[list[int]]:
@@ -161,7 +163,7 @@ def _flatten(formula: Formula, sign: bool, conjunctive: bool) -> Iterator[tuple[
             yield formula, sign
 
 
-def _tidy(literals: list[int]) -> list[Clause]:
+def _normalised(literals: list[int]) -> list[Clause]:
     """The clause, sorted and without repeats; or nothing if it is always true."""
     distinct = set(literals)
     for literal in literals:

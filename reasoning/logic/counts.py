@@ -42,7 +42,7 @@ class Count(Formula):
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.relation, self.bound, self.parts)
 
-    def _spelt(self) -> str:
+    def _format(self) -> str:
         # `str` would add a frame for each level, too many for the deepest formulas.
         texts = ", ".join(map(Formula.__str__, self.parts))
         return f"{self.relation} {self.bound} of ({texts})"

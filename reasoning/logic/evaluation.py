@@ -79,7 +79,23 @@ def _reaches(digits: Sequence[int], bound: int, everywhere: int) -> int:
 
 
 def holds(formula: Formula, state: Container[Atom]) -> bool:
-    """Whether the formula is true in the state where exactly these atoms are."""
+    """The truth value of a formula in a state.
+
+    Parameters
+    ----------
+    formula : Formula
+    state : container of Atom
+        The atoms that are true. All others are false.
+
+    Returns
+    -------
+    bool
+
+    Examples
+    --------
+    >>> holds(Atom("p") & ~Atom("q"), {Atom("p")})
+    True
+    """
     if type(formula) is Atom:
         return formula in state
     kind, parts = type(formula), formula.parts

@@ -1,7 +1,7 @@
 """Immutable propositional formulas over plain atoms and ground predicates.
 
-Equal formulas are one object, so comparing and hashing them costs the same at any size. The hash
-is an address: never let a result depend on the order of a set of formulas.
+Formulas are interned: equal ones are one object, so comparing and hashing cost the same at any
+size. The hash is an address, so no result may depend on the order of a set of formulas.
 """
 
 from __future__ import annotations
@@ -16,19 +16,38 @@ from ..errors import InputError
 
 MAX_NESTING = 200
 MAX_SIZE = 1_000_000
-# Keeping the text of every part of a large formula would take memory by the square of its size.
-_LARGEST_TEXT_KEPT = 200
+# Caching the text of every part of a large formula would take memory by the square of its size.
+_LARGEST_TEXT_CACHED = 200
 KEYWORDS = ("not", "and", "or", "xor", "implies", "iff", "true", "false")
 NAME_PATTERN = r"[^\W\d]\w*"
 ARGUMENT_PATTERN = r"\w+(?:-\w+)*"
 
-_made: WeakValueDictionary[tuple[object, ...], Any] = WeakValueDictionary()
-_making = Lock()
+_interned: WeakValueDictionary[tuple[object, ...], Any] = WeakValueDictionary()
+_intern_lock = Lock()
 _set = object.__setattr__
 
 
 class Formula:
-    """A statement that is true or false in a state. Build one with `~ & | ^ >>` or `parse`."""
+    """A statement that is true or false in a state.
+
+    Build one with `parse`, or from `Atom`s with `~ & | ^ >>` and `iff`. Python binds `>>` tighter
+    than `&`, so bracket its sides.
+
+    Attributes
+    ----------
+    parts : tuple of Formula
+        The operands of its main connective. An atom or a constant has none.
+    size : int
+        How many atoms and connectives it has.
+    depth : int
+        How many levels it has.
+
+    Examples
+    --------
+    >>> rain, hose, wet = map(Atom, ["rain", "hose", "wet"])
+    >>> (rain | hose) >> wet
+    parse('rain | hose -> wet')
+    """
 
     __slots__ = ("__weakref__", "_atoms", "_text", "depth", "is_ground", "parts", "size")
 
@@ -47,7 +66,7 @@ class Formula:
     def _intern(
         cls, key: tuple[object, ...], operands: tuple[Formula, ...], **fields: object
     ) -> Self:
-        formula = _made.get(key)
+        formula = _interned.get(key)
         if formula is not None:
             return formula
         depth, size, is_ground = 0, 0, True
@@ -72,8 +91,8 @@ class Formula:
         _set(formula, "_text", None)
         for name, value in fields.items():
             _set(formula, name, value)
-        with _making:
-            return _made.setdefault(key, formula)
+        with _intern_lock:
+            return _interned.setdefault(key, formula)
 
     @property
     def atoms(self) -> tuple[Atom, ...]:
@@ -89,6 +108,7 @@ class Formula:
         return type(self)(*parts) if parts else self
 
     def iff(self, other: Formula) -> Formula:
+        """The formula that this one and `other` have the same truth value."""
         return Iff(self, other)
 
     def __invert__(self) -> Formula:
@@ -121,12 +141,12 @@ class Formula:
     def __str__(self) -> str:
         text = self._text
         if text is None:
-            text = self._spelt()
-            if self.size <= _LARGEST_TEXT_KEPT:
+            text = self._format()
+            if self.size <= _LARGEST_TEXT_CACHED:
                 _set(self, "_text", text)
         return text
 
-    def _spelt(self) -> str:
+    def _format(self) -> str:
         texts = []
         for part in self.parts:
             # A comprehension or str() would add frames, too many for the deepest formulas.
@@ -147,7 +167,7 @@ class Constant(Formula):
     def __reduce__(self) -> tuple[Any, ...]:
         return Constant, (self.value,)
 
-    def _spelt(self) -> str:
+    def _format(self) -> str:
         return "true" if self.value else "false"
 
 
@@ -156,14 +176,27 @@ FALSE = Constant(False)
 
 
 class Atom(Formula):
-    """A proposition such as `Atom("p")` or `Atom("on", "A", "Table")`."""
+    """A proposition, or a predicate with its arguments.
+
+    Parameters
+    ----------
+    name : str
+        A letter or `_`, then letters, digits or `_`. It may not be a connective's word.
+    *args : str or int
+        Each of letters, digits, `_` and `-`. They are kept as text, in `args`.
+
+    Examples
+    --------
+    >>> Atom("on", "A", "Table"), Atom("pit", 1, 2).args
+    (parse('on(A,Table)'), ('1', '2'))
+    """
 
     __slots__ = ("args", "name")
     name: str
     args: tuple[str, ...]
 
     def __new__(cls, name: str, *args: str | int) -> Self:
-        known = _made.get((cls, name, args))
+        known = _interned.get((cls, name, args))
         if known is not None:
             return known
         texts = tuple(map(str, args))
@@ -181,7 +214,7 @@ class Atom(Formula):
     def __reduce__(self) -> tuple[Any, ...]:
         return Atom, (self.name, *self.args)
 
-    def _spelt(self) -> str:
+    def _format(self) -> str:
         return f"{self.name}({','.join(self.args)})" if self.args else self.name
 
 
@@ -192,7 +225,7 @@ class Not(Formula):
     def __new__(cls, operand: Formula) -> Self:
         return cls._intern((cls, operand), (operand,))
 
-    def _spelt(self) -> str:
+    def _format(self) -> str:
         (operand,) = self.parts
         text = operand.__str__()
         return f"~({text})" if operand.precedence < self.precedence else f"~{text}"
@@ -250,13 +283,43 @@ class Iff(Formula):
 
 
 def all_of(formulas: Iterable[Formula]) -> Formula:
-    """The conjunction of any number of formulas; of none, `TRUE`."""
+    """The conjunction of any number of formulas.
+
+    Parameters
+    ----------
+    formulas : iterable of Formula
+
+    Returns
+    -------
+    Formula
+        Of one formula, that formula; of none, `TRUE`.
+
+    Examples
+    --------
+    >>> all_of(map(Atom, "pqr"))
+    parse('p & q & r')
+    """
     parts = tuple(formulas)
     return And(*parts) if len(parts) > 1 else parts[0] if parts else TRUE
 
 
 def any_of(formulas: Iterable[Formula]) -> Formula:
-    """The disjunction of any number of formulas; of none, `FALSE`."""
+    """The disjunction of any number of formulas.
+
+    Parameters
+    ----------
+    formulas : iterable of Formula
+
+    Returns
+    -------
+    Formula
+        Of one formula, that formula; of none, `FALSE`.
+
+    Examples
+    --------
+    >>> any_of(map(Atom, "pqr"))
+    parse('p | q | r')
+    """
     parts = tuple(formulas)
     return Or(*parts) if len(parts) > 1 else parts[0] if parts else FALSE
 
@@ -269,7 +332,7 @@ def negate(formula: Formula) -> Formula:
 
 
 def labelled(formula: Formula, truth: bool) -> Formula:
-    """The formula that is true when `formula` has this truth value."""
+    """The formula itself if `truth` is true, and otherwise its negation."""
     return formula if truth else negate(formula)
 
 

@@ -18,18 +18,38 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Law:
-    """A formula that is never given up, with the sentence by which a proof cites it."""
+    """A formula that holds in every state, and is never given up.
+
+    Parameters
+    ----------
+    name : str
+        The sentence by which a proof cites it.
+    formula : Formula
+    """
 
     name: str
     formula: Formula
 
 
 class Laws:
-    """The laws of one world, shared by all its agents.
+    """The laws of one world, shared by all its agents. Iterating gives each `Law`.
 
-    `atoms` is the vocabulary that states and questions use. A law may also use helper atoms
-    outside it, which are never shown. `laws` may be a function, called on first use, since large
-    worlds have many. Without a `prior`, every state that obeys the laws is equally likely.
+    Parameters
+    ----------
+    laws : iterable of Law, Formula or str; or a function that returns them
+        A function is called on first use, which saves time where a world has many laws.
+    atoms : iterable of Atom, optional
+        The vocabulary of states and questions: by default, every atom of the laws. Any other atom
+        in a law is a helper, which proofs never show.
+    prior : Prior, optional
+        How likely each state is. By default, all that obey the laws are equally likely.
+    objects : iterable, optional
+        What `forall` and `exists` range over, in laws and questions that are given as text.
+
+    Examples
+    --------
+    >>> Laws(["forall x: man(x) -> mortal(x)"], objects=["plato"]).atoms
+    (parse('man(plato)'), parse('mortal(plato)'))
     """
 
     def __init__(
@@ -57,7 +77,7 @@ class Laws:
         return iter(self._laws)
 
     def shared(self, build: Callable[[Laws], T]) -> T:
-        """`build(self)`, computed once for everyone. Runs share it too, so never change it."""
+        """The result of `build(self)`, computed once. Runs share it, so never change it."""
         if build not in self._shared:
             self._shared[build] = build(self)
         return self._shared[build]

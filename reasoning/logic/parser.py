@@ -89,7 +89,7 @@ _TERMINALS_IN_WORDS = {
 
 @dataclass
 class _OpenChain:
-    """A chain that may yet be joined to one outside its brackets, without being copied."""
+    """The parts of a chain so far. Joining `(a & b) & c` extends it in place, in linear time."""
 
     connective: type[And | Or | Xor]
     parts: deque[Formula]
@@ -178,7 +178,7 @@ def _wanted(expected: set[str]) -> str:
 
 
 def _check_limits(text: str) -> None:
-    """Refuse at a glance what the parser would take seconds to refuse."""
+    """Refuse quickly what the parser would take seconds to refuse."""
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"the formula is longer than {MAX_CHARACTERS:,} characters")
     if re.search(rf"[¬~!∼]{{{MAX_NESTING}}}", text):

@@ -30,7 +30,7 @@ class Quantified(Formula):
         key = (cls, universal, variables, body)
         return cls._intern(key, (body,), universal=universal, variables=variables, is_ground=False)
 
-    def _spelt(self) -> str:
+    def _format(self) -> str:
         word = "forall" if self.universal else "exists"
         return f"{word} {', '.join(self.variables)}: {self.parts[0].__str__()}"
 
@@ -47,7 +47,7 @@ class Comparison(Formula):
         key = (cls, left, right, equal)
         return cls._intern(key, (), args=(left, right), equal=equal, is_ground=False)
 
-    def _spelt(self) -> str:
+    def _format(self) -> str:
         return (" = " if self.equal else " != ").join(self.args)
 
 

@@ -1,4 +1,4 @@
-"""Narrows a conflict down, within a limit, so that a person can see what is wrong."""
+"""Shrinks an unsatisfiable core, within a limit, so that a person can see what is wrong."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ NARROWING_BUDGET = 200_000
 def narrow_conflict(
     conflict: Sequence[Formula], laws: Laws, budget: int = NARROWING_BUDGET
 ) -> list[Formula]:
-    """Some of these conflicting beliefs that still conflict: all needed, if the budget lasts."""
+    """A subset of these beliefs that still conflicts. It is minimal if the budget lasts."""
     reasoner = SatReasoner(laws)
     kept = dict.fromkeys(conflict)
     for belief in reversed(conflict):

@@ -1,4 +1,4 @@
-"""Keeping beliefs consistent, with python-sat. Only a conflict comes out, never a model."""
+"""Keeps beliefs consistent, with python-sat. Callers see conflicts, but never a model."""
 
 from __future__ import annotations
 
@@ -10,31 +10,35 @@ from ..errors import InputError
 from ..logic.evaluation import holds
 from ..logic.formula import Atom, Formula
 from ..logic.laws import NO_LAWS, Laws
-from .allowance import Allowance
+from .limits import Limits
 from .resolution.propagation import LawIndex
 from .sat import WarmSolver
 
-# Stale beliefs can leave more covered blocks than blocks to cover them. No solver sees through
-# that pigeonhole problem in time, so each call has a limit, in propagations.
+# Stale beliefs can form a pigeonhole problem, such as more covered blocks than blocks to cover
+# them. That takes any solver exponential time, so each call has a limit, in propagations.
 LEAST_WORK, WORK_PER_VARIABLE = 10_000, 6
 
 
 class Witness:
-    """A state that obeys the laws. It vouches for beliefs, and shows itself to no one."""
+    """A model of the laws. It can test beliefs, but its atoms cannot be read."""
 
     def __init__(self, state: Container[Atom]) -> None:
         self._state = state
 
-    def vouches_for(self, beliefs: Iterable[Formula]) -> bool:
-        """Whether all are true in it, which shows that they are consistent."""
+    def satisfies(self, beliefs: Iterable[Formula]) -> bool:
+        """Whether all the beliefs are true in it, which shows that they are consistent."""
         return all(holds(belief, self._state) for belief in beliefs)
 
 
 class ConsistencyChecker:
     """Finds conflicts among beliefs, given the laws. Any number of agents may share one.
 
-    `work` counts the solver's propagations so far. After `give_up`, `witness` vouches for all that
-    was kept.
+    Attributes
+    ----------
+    work : int
+        The solver's propagations so far.
+    witness : Witness or None
+        After `give_up`, a model of the beliefs that were kept.
     """
 
     def __init__(self, laws: Laws = NO_LAWS) -> None:
@@ -47,25 +51,35 @@ class ConsistencyChecker:
         return WarmSolver(self.laws)
 
     def conflict(self, beliefs: Sequence[Formula]) -> tuple[Formula, ...] | None:
-        """Beliefs that cannot all be true, though any fewer of them can; None if all can be."""
+        """A minimal set of these beliefs that cannot all be true, or None if all can be."""
         literals = self._solver.literals(beliefs)
         core = self._core(literals, range(len(beliefs)))
         return None if core is None else tuple(beliefs[i] for i in self._shrink(literals, core))
 
     def give_up(
-        self, beliefs: Sequence[Formula], patience: int = 1
+        self, beliefs: Sequence[Formula], effort: int = 1
     ) -> list[tuple[Formula, tuple[Formula, ...] | None]]:
-        """The beliefs to drop, each with kept ones that it conflicts with.
+        """Choose the beliefs to drop so that the rest have a model.
 
-        `beliefs` run from most to least worth keeping. One is dropped only if it conflicts with
-        the laws and the kept beliefs before it, or (with None for those) if no model of them all
-        was found in the work allowed, which `patience` multiplies. What is kept always has a model.
+        Parameters
+        ----------
+        beliefs : sequence of Formula
+            From most to least worth keeping. One is dropped if it conflicts with the laws and the
+            kept beliefs before it, or if no model of them is found within the solver's limit.
+        effort : int
+            Multiplies that limit.
+
+        Returns
+        -------
+        list of tuple
+            Each dropped belief with the kept ones that it conflicts with, or with None if it was
+            dropped for the limit.
         """
         literals = self._solver.literals(beliefs)
-        limit = patience * (LEAST_WORK + WORK_PER_VARIABLE * self._solver.variables)
-        rivals: dict[int, list[int] | None] = dict(self._plain_clashes(beliefs))
+        limit = effort * (LEAST_WORK + WORK_PER_VARIABLE * self._solver.variables)
+        conflicts: dict[int, list[int] | None] = dict(self._binary_conflicts(beliefs))
         while True:
-            kept = [place for place in range(len(beliefs)) if place not in rivals]
+            kept = [place for place in range(len(beliefs)) if place not in conflicts]
             consistent = self._solve(literals, kept, limit)
             if consistent:
                 break
@@ -74,18 +88,20 @@ class ConsistencyChecker:
                 raise InputError("the laws contradict each other")
             if core is None and not kept:
                 break
-            loser = core.pop() if core else self._first_too_many(literals, kept, limit)
-            # Whatever was dropped for the loser's sake gets another chance.
-            rivals = {one: others for one, others in rivals.items() if loser not in (others or ())}
-            rivals[loser] = core
+            dropped = core.pop() if core else self._first_without_model(literals, kept, limit)
+            # Beliefs that were dropped only because of this one are taken back.
+            conflicts = {
+                one: others for one, others in conflicts.items() if dropped not in (others or ())
+            }
+            conflicts[dropped] = core
         self.witness = Witness(self._solver.model()) if consistent else None
         return [
             (beliefs[place], None if others is None else tuple(beliefs[one] for one in others))
-            for place, others in sorted(rivals.items())
+            for place, others in sorted(conflicts.items())
         ]
 
-    def _first_too_many(self, literals: list[int], places: list[int], limit: int) -> int:
-        """The place after the longest run of these for which a model is found."""
+    def _first_without_model(self, literals: list[int], places: list[int], limit: int) -> int:
+        """The first belief that leaves the solver unable to find a model, by bisection."""
         count = bisect_left(
             range(len(places)),
             True,
@@ -94,13 +110,13 @@ class ConsistencyChecker:
         )
         return places[count - 1]
 
-    def _plain_clashes(self, beliefs: Sequence[Formula]) -> dict[int, list[int]]:
-        """Literals that an earlier one rules out by a single law clause.
+    def _binary_conflicts(self, beliefs: Sequence[Formula]) -> dict[int, list[int]]:
+        """The literals that an earlier literal contradicts through one binary clause of the laws.
 
-        Most news overturns a belief in just this way, and a look-up is cheaper than the solver.
+        Most conflicts are of this kind, and a look-up is cheaper than the solver.
         """
         index = self.laws.shared(LawIndex)
-        rivals: dict[int, list[int]] = {}
+        conflicts: dict[int, list[int]] = {}
         denied_by: dict[int, int] = {}
         denied: set[int] = set()
         for place, literal in enumerate(map(index.laws.form.literals.get, beliefs)):
@@ -108,18 +124,18 @@ class ConsistencyChecker:
                 continue
             implied = short[0] if (short := index.short[literal ^ 1]) else ()
             if literal in denied:
-                rivals[place] = [denied_by[literal]]
+                conflicts[place] = [denied_by[literal]]
             elif denied.isdisjoint(implied):
                 denied.add(literal ^ 1)
                 denied_by.setdefault(literal ^ 1, place)
             else:
-                rivals[place] = [min(denied_by[each] for each in denied.intersection(implied))]
-        return rivals
+                conflicts[place] = [min(denied_by[each] for each in denied.intersection(implied))]
+        return conflicts
 
     def _solve(self, literals: list[int], places: Sequence[int], limit: int | None) -> bool | None:
-        allowance = Allowance(limit, None)
-        consistent = self._solver.solve([literals[place] for place in places], allowance)
-        self.work += allowance.spent
+        limits = Limits(limit, None)
+        consistent = self._solver.solve([literals[place] for place in places], limits)
+        self.work += limits.spent
         return consistent
 
     def _core(self, literals: list[int], places: Sequence[int]) -> list[int] | None:

@@ -44,8 +44,8 @@ class Refutation(NamedTuple):
     meanings: Mapping[int, Formula]
 
 
-class Notes(Protocol):
-    """What a search wrote down, from which the proof of any goal that it reached can be built."""
+class Trace(Protocol):
+    """What a search recorded, from which a proof of anything that it derived can be built."""
 
     @property
     def helpers(self) -> Set[Atom]:
@@ -54,30 +54,36 @@ class Notes(Protocol):
 
     def refute(self, goal: Any) -> Refutation: ...
 
-    def beliefs_behind(self, goal: Any) -> tuple[Formula, ...]: ...
+    def beliefs_used(self, goal: Any) -> tuple[Formula, ...]: ...
 
 
 class Proof:
-    """Why `claim` follows from the laws and beliefs. It is worked out when first read.
+    """Why a claim follows from the laws and beliefs. It is worked out when first read.
 
-    The claim is the question if that was proved, its negation if refuted, and `FALSE` if the
-    beliefs are inconsistent.
+    `str(proof)` is the readable form.
+
+    Attributes
+    ----------
+    claim : Formula
+        The question if that was proved, its negation if it was refuted, and `FALSE` if the beliefs
+        are inconsistent.
     """
 
-    def __init__(self, claim: Formula, notes: Notes, goal: Any) -> None:
+    def __init__(self, claim: Formula, trace: Trace, goal: Any) -> None:
         self.claim = claim
-        self._notes = notes
+        self._trace = trace
         self._goal = goal
-        self._told: dict[int, dict[str, Any]] = {}
+        self._cached_json: dict[int, dict[str, Any]] = {}
 
     @cached_property
     def refutation(self) -> Refutation:
-        return self._notes.refute(self._goal)
+        """Every clause and resolution step, as `check_proof` reads them."""
+        return self._trace.refute(self._goal)
 
     @cached_property
     def beliefs(self) -> tuple[Formula, ...]:
         """The beliefs used. This costs much less than the rest of the proof."""
-        return self._notes.beliefs_behind(self._goal)
+        return self._trace.beliefs_used(self._goal)
 
     @cached_property
     def laws(self) -> tuple[Law, ...]:
@@ -92,17 +98,27 @@ class Proof:
     def to_json(
         self, limit: int = STEPS_SHOWN, texts: Mapping[Formula, str] | None = None
     ) -> dict[str, Any]:
-        """The readable form, with at most `limit` steps.
+        """The readable form, as plain data.
 
-        A step cites earlier steps by number (from 1), and beliefs and laws as text. A step that
-        is not shown hands what it rests on to the steps that use it. `texts` gives the words for a
-        belief or the claim, such as the quantified formula from which it was grounded.
+        Parameters
+        ----------
+        limit : int
+            How many of the last steps to show. A step that would cite a hidden step cites what
+            that one rests on instead.
+        texts : mapping of Formula to str, optional
+            How to write a belief or the claim: as the quantified formula that it came from, say.
+
+        Returns
+        -------
+        dict
+            `claim`, `beliefs`, `laws`, `steps` and the number `left_out`. Each step has its `text`
+            and what it follows `from`: earlier steps by number (from 1), beliefs and laws as text.
         """
         if texts:
             return self._readable(limit, texts)
-        if limit not in self._told:
-            self._told[limit] = self._readable(limit, {})
-        return dict(self._told[limit])
+        if limit not in self._cached_json:
+            self._cached_json[limit] = self._readable(limit, {})
+        return dict(self._cached_json[limit])
 
     def _readable(self, limit: int, texts: Mapping[Formula, str]) -> dict[str, Any]:
         readable = self._readable_steps()
@@ -111,7 +127,7 @@ class Proof:
             "claim": texts.get(self.claim) or str(self.claim),
             "beliefs": [texts.get(belief) or str(belief) for belief in self.beliefs],
             "laws": [law.name for law in self.laws],
-            "steps": list(self._tell(shown, texts)),
+            "steps": list(self._numbered_steps(shown, texts)),
             "left_out": len(readable) - len(shown),
         }
 
@@ -132,9 +148,11 @@ class Proof:
     def _may_show(self, formula: Formula) -> bool:
         if formula.size > LARGEST_SHOWN or type(formula) is Subtotal:
             return False
-        return self._notes.helpers.isdisjoint(formula.atoms)
+        return self._trace.helpers.isdisjoint(formula.atoms)
 
-    def _tell(self, shown: list[int], texts: Mapping[Formula, str]) -> Iterator[dict[str, Any]]:
+    def _numbered_steps(
+        self, shown: list[int], texts: Mapping[Formula, str]
+    ) -> Iterator[dict[str, Any]]:
         steps, meanings = self.refutation
         # What a step rests on is a set of bits: one for each shown step, then one for each source.
         bits = {source: bit for bit, source in enumerate(self._sources, len(shown))}

@@ -10,7 +10,7 @@ from typing import Any
 from ..logic.clauses import Clause, ClauseForm, LawClauses
 from ..logic.formula import Atom, Formula, atoms_of
 from ..logic.laws import NO_LAWS, Laws
-from .allowance import UNLIMITED, Allowance
+from .limits import UNLIMITED, Limits
 from .verdicts import Consistency, Outcome, Verdict
 
 FIRST_TURN = 1_000
@@ -20,7 +20,10 @@ SPARE_VARIABLES = 1_000
 
 
 class WarmSolver:
-    """One MiniSat that holds the laws. Other formulas are only defined in it, and then assumed."""
+    """An incremental MiniSat that holds the laws.
+
+    Any other formula gets a literal with defining clauses, which a call may then assume.
+    """
 
     def __init__(self, laws: Laws) -> None:
         self._laws = laws.shared(LawClauses)
@@ -33,7 +36,7 @@ class WarmSolver:
         self._form = ClauseForm(self._laws.form)
         self._literals: dict[Formula, int] = {}
         self._add(self._laws.clauses)
-        self._room: int | None = None
+        self._max_variables: int | None = None
         self._counted = 0
 
     @property
@@ -46,7 +49,7 @@ class WarmSolver:
 
     def literals(self, formulas: Sequence[Formula]) -> list[int]:
         """A literal for each formula. Those from earlier calls are no longer valid."""
-        if self._room is not None and self._form.variables > self._room:
+        if self._max_variables is not None and self._form.variables > self._max_variables:
             # A solver cannot drop a definition, so a new one replaces it when many are stale.
             self._solver.delete()
             self._start()
@@ -54,8 +57,8 @@ class WarmSolver:
         for formula in filterfalse(known.__contains__, formulas):
             known[formula] = _signed(self._form.literal(formula))
         self._add(self._form.definitions())
-        if self._room is None:
-            self._room = 2 * self._form.variables + SPARE_VARIABLES
+        if self._max_variables is None:
+            self._max_variables = 2 * self._form.variables + SPARE_VARIABLES
         return [known[formula] for formula in formulas]
 
     def propagate(self, assumptions: list[int]) -> tuple[bool, int]:
@@ -68,16 +71,16 @@ class WarmSolver:
         return bool(fits), self._work()
 
     def solve(
-        self, assumptions: list[int], allowance: Allowance, turn: int = UNLIMITED, free: int = 0
+        self, assumptions: list[int], limits: Limits, turn: int = UNLIMITED, free: int = 0
     ) -> bool | None:
         """Whether a model fits the assumptions. The first `free` steps of a call cost nothing."""
-        stop = allowance.spent + min(turn, allowance.left)
+        stop = limits.spent + min(turn, limits.left)
         longest = max(FIRST_CALL, 4 * self._form.variables)
-        while allowance.spent < stop and not allowance.late():
-            self._solver.prop_budget(min(stop - allowance.spent, longest) + free)
+        while limits.spent < stop and not limits.past_deadline():
+            self._solver.prop_budget(min(stop - limits.spent, longest) + free)
             # `expect_interrupt` leaves Ctrl-C to Python.
             possible = self._solver.solve_limited(assumptions, expect_interrupt=True)
-            allowance.spend(max(self._work() - free, 1))
+            limits.spend(max(self._work() - free, 1))
             if possible is not None:
                 return possible
             longest += longest // 20
@@ -88,16 +91,16 @@ class WarmSolver:
         return self._counted - before
 
     def core(self) -> set[int]:
-        """After False, assumptions that have no model between them."""
+        """After `solve` gave False: assumptions that cannot all be true."""
         return set(self._solver.get_core() or ())
 
     def model(self) -> Container[Atom]:
-        """After True, the atoms that are true in the model found."""
+        """After `solve` gave True: the atoms that are true in the model found."""
         return _Model(self._form, self._solver.get_model())
 
 
 class _Model:
-    """Reads atoms off the solver's list as they are asked for. One that it never met is false."""
+    """The true atoms of a model, looked up on demand. An unknown atom is false."""
 
     def __init__(self, form: ClauseForm, signed: list[int]) -> None:
         self._find, self._signed = form.find, signed
@@ -112,10 +115,24 @@ def _signed(literal: int) -> int:
 
 
 class SatReasoner:
-    """Decides questions with MiniSat. Work is its propagations, which may overshoot the budget.
+    """Decides questions with MiniSat. It follows `Reasoner`, and gives no proofs.
 
-    The solver stays warm across loads, so work (and with it a timeout) depends on all that went
-    before. The same calls in the same order still give the same verdicts.
+    Work is counted in propagations, and may overshoot the budget. The solver keeps what it learns
+    across loads, so work and timeouts depend on earlier calls. The same calls in the same order
+    give the same verdicts.
+
+    Parameters
+    ----------
+    laws : Laws, optional
+        What holds in every state.
+
+    Examples
+    --------
+    >>> from mesa_hunch.reasoning import Laws, parse
+    >>> reasoner = SatReasoner(Laws(["rain -> wet"]))
+    >>> work = reasoner.load([parse("~wet")])
+    >>> reasoner.ask(parse("rain")).answer
+    False
     """
 
     def __init__(self, laws: Laws = NO_LAWS) -> None:
@@ -129,7 +146,18 @@ class SatReasoner:
         return WarmSolver(self.laws)
 
     def load(self, beliefs: Sequence[Formula]) -> int:
-        """Replace the beliefs, and return the work of propagating them."""
+        """Replace the beliefs, and run unit propagation on them.
+
+        Parameters
+        ----------
+        beliefs : sequence of Formula
+            All that is believed, besides the laws.
+
+        Returns
+        -------
+        int
+            The work done, which counts against no budget.
+        """
         beliefs = tuple(beliefs)
         if beliefs == self._beliefs:
             return 0
@@ -141,44 +169,71 @@ class SatReasoner:
     def ask(
         self, question: Formula, budget: int | None = None, deadline: float | None = None
     ) -> Verdict:
-        """Decide the question in about `budget` steps and `deadline` seconds; None is no limit."""
-        *assumed, literal = self._solver.literals((*self._loaded(), question))
-        allowance = Allowance(budget, deadline)
+        """Decide whether the question, or its negation, follows from the laws and beliefs.
 
-        def solve(side: int, allowance: Allowance, turn: int) -> bool | None:
+        Parameters
+        ----------
+        question : Formula
+            It may have atoms that appear nowhere else.
+        budget : int, optional
+            The steps allowed. By default there is no limit.
+        deadline : float, optional
+            The seconds allowed. With one, a result may not repeat.
+
+        Returns
+        -------
+        Verdict
+        """
+        *assumed, literal = self._solver.literals((*self._loaded(), question))
+        limits = Limits(budget, deadline)
+
+        def solve(side: int, limits: Limits, turn: int) -> bool | None:
             # Each call propagates the beliefs again, which `load` has already paid for.
-            possible = self._solver.solve([*assumed, side], allowance, turn, self._upkeep)
+            possible = self._solver.solve([*assumed, side], limits, turn, self._upkeep)
             self._inconsistent = possible is False and side not in self._solver.core()
             return possible
 
         sides = [] if self._inconsistent else [abs(literal), -abs(literal)]
-        found = allowance.share(sides, solve, FIRST_TURN)
+        found = limits.interleave(sides, solve, FIRST_TURN)
         if self._inconsistent:
             outcome = Outcome.INCONSISTENT
         elif not all(found.values()):
             outcome = Outcome.REFUTED if found.get(literal) is False else Outcome.PROVED
         else:
             outcome = Outcome.UNDETERMINED if len(found) == 2 else Outcome.TIMEOUT
-        return Verdict(outcome, allowance.spent)
+        return Verdict(outcome, limits.spent)
 
     def check(self, budget: int | None = None, deadline: float | None = None) -> Consistency:
-        """Find a model of the laws and beliefs, or beliefs that have none."""
+        """Decide whether the laws and beliefs can all be true.
+
+        Parameters
+        ----------
+        budget : int, optional
+            The steps allowed. By default there is no limit.
+        deadline : float, optional
+            The seconds allowed. With one, a result may not repeat.
+
+        Returns
+        -------
+        Consistency
+            With a model, or with beliefs that conflict.
+        """
         beliefs = self._loaded()
         assumed = self._solver.literals(beliefs)
-        allowance = Allowance(budget, deadline)
-        consistent = self._solver.solve(assumed, allowance, free=self._upkeep)
+        limits = Limits(budget, deadline)
+        consistent = self._solver.solve(assumed, limits, free=self._upkeep)
         if consistent is None:
-            return Consistency(None, work=allowance.spent)
+            return Consistency(None, work=limits.spent)
         if consistent:
             true = self._solver.model()
             model = {atom: atom in true for atom in self.laws.atoms + atoms_of(beliefs)}
-            return Consistency(True, model, work=allowance.spent)
+            return Consistency(True, model, work=limits.spent)
         self._inconsistent = True
         core = self._solver.core()
         conflict = {
             lit: belief for lit, belief in zip(assumed, beliefs, strict=True) if lit in core
         }
-        return Consistency(False, None, tuple(conflict.values()), allowance.spent)
+        return Consistency(False, None, tuple(conflict.values()), limits.spent)
 
     def _loaded(self) -> tuple[Formula, ...]:
         if self._beliefs is None:

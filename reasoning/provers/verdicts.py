@@ -14,7 +14,19 @@ if TYPE_CHECKING:
 
 
 class Outcome(StrEnum):
-    """What the reasoner found. A timeout says nothing about the question."""
+    """What the reasoner found. Each member is equal to its name in lower case.
+
+    Attributes
+    ----------
+    PROVED, REFUTED
+        The question, or its negation, follows.
+    UNDETERMINED
+        Neither follows: there is a model for each.
+    TIMEOUT
+        The budget or the deadline ran out. This says nothing about the question.
+    INCONSISTENT
+        The laws and beliefs contradict each other.
+    """
 
     PROVED = "proved"
     REFUTED = "refuted"
@@ -25,7 +37,17 @@ class Outcome(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
-    """An outcome, the work that it took, and the proof if the reasoner gives one."""
+    """A reasoner's reply to one question.
+
+    Attributes
+    ----------
+    outcome : Outcome
+        What was found.
+    work : int
+        The steps that it took.
+    proof : Proof or None
+        Unless the outcome is open, or the reasoner gives no proofs.
+    """
 
     outcome: Outcome
     work: int
@@ -39,9 +61,20 @@ class Verdict:
 
 @dataclass(frozen=True, slots=True)
 class Consistency:
-    """Whether the laws and beliefs can all be true: None if the check ran out of budget or time.
+    """Whether the laws and beliefs can all be true.
 
-    True comes with a `model`, and False with beliefs that `conflict` (not always the fewest).
+    Attributes
+    ----------
+    consistent : bool or None
+        None if the budget or the deadline ran out.
+    model : dict or None
+        If they are consistent, a value for each atom.
+    core : tuple of Formula
+        If not, the beliefs that a solver without proofs blames. Read `conflict` instead.
+    work : int
+        The steps that the check took.
+    proof : Proof or None
+        The proof that they conflict.
     """
 
     consistent: bool | None
@@ -52,19 +85,44 @@ class Consistency:
 
     @property
     def conflict(self) -> tuple[Formula, ...]:
-        """The beliefs that the proof uses or, without one, the `core` that the solver names."""
+        """Beliefs that cannot all be true. They are not always the fewest that conflict."""
         return self.proof.beliefs if self.proof else self.core
 
 
 class Reasoner(Protocol):
-    """Decides questions from laws and beliefs. A class is built as `Reasoner(laws)`."""
+    """The interface of a reasoner. A class that follows it is built as `TheClass(laws)`."""
 
     def load(self, beliefs: Sequence[Formula]) -> int:
-        """Replace the beliefs, forget what earlier questions taught, and return the work done."""
+        """Replace the beliefs, before any questions about them.
+
+        Parameters
+        ----------
+        beliefs : sequence of Formula
+            All that is believed, besides the laws.
+
+        Returns
+        -------
+        int
+            The work done, which counts against no budget.
+        """
         ...
 
     def ask(
         self, question: Formula, budget: int | None = None, deadline: float | None = None
     ) -> Verdict:
-        """Decide the question within `budget` steps and `deadline` seconds; None is no limit."""
+        """Decide whether the question, or its negation, follows from the laws and beliefs.
+
+        Parameters
+        ----------
+        question : Formula
+            It may have atoms that appear nowhere else.
+        budget : int, optional
+            The steps allowed. By default there is no limit.
+        deadline : float, optional
+            The seconds allowed. With one, a result may not repeat.
+
+        Returns
+        -------
+        Verdict
+        """
         ...

@@ -1,9 +1,9 @@
-"""Which literal to decide next.
+"""The branching heuristic: which literal to decide next.
 
-Two ways take turns, in ever longer stints with a restart between them. One follows the variables
-most active in recent conflicts (VSIDS). The other rules out the options of the longest clauses in
-one fixed order, so that it meets the same subproblems again and can reuse what it learned about
-them: on counting problems that gives far shorter proofs.
+Two modes alternate, for ever longer intervals with a restart between them. One picks the variable
+most active in recent conflicts (VSIDS). The other sets the literals of the longest clauses false in
+a fixed order. That meets the same subproblems again and reuses the clauses learned from them, which
+gives far shorter proofs of pigeonhole problems.
 """
 
 from __future__ import annotations
@@ -12,11 +12,11 @@ from collections.abc import Iterable, Sequence
 from heapq import heapify, heappop, heappush
 
 DECAY = 0.95
-FIRST_STINT = 200
+FIRST_INTERVAL = 200
 
 
 class Branching:
-    """Scores by positive literal. A variable that was in no conflict is never offered."""
+    """Activity scores, keyed by positive literal. Only variables met in a conflict have one."""
 
     def __init__(self) -> None:
         self._score: dict[int, float] = {}
@@ -24,7 +24,7 @@ class Branching:
         self._heap: list[tuple[float, int]] = []
         self._queued: dict[int, float] = {}
         self._order: list[int] = []
-        self._stint = self._conflicts_left = FIRST_STINT
+        self._interval = self._conflicts_left = FIRST_INTERVAL
 
     def bump(self, literals: Iterable[int]) -> None:
         """Raise the scores of assigned variables. `release` brings the heap up to date."""
@@ -42,7 +42,7 @@ class Branching:
             heapify(self._heap)
 
     def release(self, literals: Iterable[int]) -> None:
-        """Offer these variables again, now that they have no value."""
+        """Put these variables back on the heap, now that they are unassigned."""
         score, queued, heap = self._score, self._queued, self._heap
         if score:
             for literal in literals:
@@ -52,18 +52,18 @@ class Branching:
                     heappush(heap, (current, literal))
 
     def restart_is_due(self, clauses: Iterable[Sequence[int]]) -> bool:
-        """Count a conflict, and change to the other way if this one's stint is over."""
+        """Count a conflict, and switch modes if the interval is over."""
         self._conflicts_left -= 1
         if self._conflicts_left:
             return False
         if self._order:
             self._order = []
-            self._stint = self._conflicts_left = 2 * self._stint
+            self._interval = self._conflicts_left = 2 * self._interval
         else:
             longest_first = sorted(clauses, key=len, reverse=True)
             options = (literal for clause in longest_first for literal in sorted(clause))
             self._order = [each ^ 1 for each in dict.fromkeys(options) if each & -2 in self._score]
-            self._conflicts_left = self._stint // 2
+            self._conflicts_left = self._interval // 2
         return True
 
     def choose(self, value: list[bool | None], preferred: bytearray) -> int | None:

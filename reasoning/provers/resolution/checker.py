@@ -33,9 +33,32 @@ Facts = set[tuple[Formula, bool]]
 def check_proof(
     proof: Proof, laws: Laws, beliefs: Iterable[Formula], question: Formula = FALSE
 ) -> bool:
-    """Whether the proof shows `proof.claim` from these laws and beliefs.
+    """Verify every step of a proof.
 
-    The claim must be the question, its negation, or `FALSE` (the beliefs are inconsistent).
+    Parameters
+    ----------
+    proof : Proof
+        From a `Verdict`. Its claim must be the question, its negation, or `FALSE`.
+    laws : Laws
+        The laws that it may use.
+    beliefs : iterable of Formula
+        The beliefs that it may use.
+    question : Formula, optional
+        What was asked. Leave it out for a proof that the beliefs conflict.
+
+    Returns
+    -------
+    bool
+        Whether the proof shows its claim from these laws and beliefs.
+
+    Examples
+    --------
+    >>> from mesa_hunch.reasoning import ResolutionReasoner, parse
+    >>> reasoner, beliefs = ResolutionReasoner(), [parse("p & q")]
+    >>> work = reasoner.load(beliefs)
+    >>> proof = reasoner.ask(parse("q")).proof
+    >>> check_proof(proof, Laws(), beliefs, parse("q")), check_proof(proof, Laws(), [], parse("q"))
+    (True, False)
     """
     steps, meanings = proof.refutation
     if proof.claim not in (question, negate(question), FALSE) or not steps or steps[-1].clause:
@@ -63,7 +86,11 @@ def _resolves(steps: Sequence[Step], number: int) -> bool:
 
 
 class _Inputs:
-    """A clause follows from a formula if, were the clause false, the formula would be too."""
+    """Checks the clauses that a proof starts from.
+
+    It supposes each literal of a clause false. If those facts make the source false too, then the
+    clause follows from the source.
+    """
 
     def __init__(
         self,
@@ -83,22 +110,22 @@ class _Inputs:
             return False
         facts = {(self._meanings[literal >> 1], literal & 1 == 1) for literal in step.clause}
         if step.rule is Rule.NEGATED_CLAIM:
-            return self._forces(facts, self._claim, True)
+            return self._entails(facts, self._claim, True)
         if step.rule is Rule.DEFINITION:
-            return any(self._parts_force(facts, formula, not truth) for formula, truth in facts)
+            return any(self._parts_entail(facts, formula, not truth) for formula, truth in facts)
         if step.source is None or step.source not in self._given[step.rule]:
             return False
         source = step.source.formula if isinstance(step.source, Law) else step.source
         index = self._conjuncts_by_atom(source)
         nearby = (index.get(atom, ()) for formula, _ in facts for atom in formula.atoms[:1])
-        suspects = min(nearby, key=len, default=conjuncts(source))
-        return (source, False) in facts or any(self._forces(facts, f, False) for f in suspects)
+        candidates = min(nearby, key=len, default=conjuncts(source))
+        return (source, False) in facts or any(self._entails(facts, f, False) for f in candidates)
 
-    def _forces(self, facts: Facts, formula: Formula, truth: bool) -> bool:
+    def _entails(self, facts: Facts, formula: Formula, truth: bool) -> bool:
         formula, truth = _signed(formula, truth)
-        return (formula, truth) in facts or self._parts_force(facts, formula, truth)
+        return (formula, truth) in facts or self._parts_entail(facts, formula, truth)
 
-    def _parts_force(self, facts: Facts, formula: Formula, truth: bool) -> bool:
+    def _parts_entail(self, facts: Facts, formula: Formula, truth: bool) -> bool:
         if isinstance(formula, Constant):
             return formula.value == truth
         if isinstance(formula, Count):
@@ -120,7 +147,7 @@ class _Inputs:
         if one_is_enough and any(fact in parts for fact in facts):
             return True
         for part, wanted in parts:
-            if self._forces(facts, part, wanted) == one_is_enough:
+            if self._entails(facts, part, wanted) == one_is_enough:
                 return one_is_enough
         return not one_is_enough
 

@@ -1,4 +1,4 @@
-"""From what the search noted in passing to a refutation with every step spelled out."""
+"""Builds a refutation, with every step written out, from the trace of a search."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ class Chain(NamedTuple):
     def premises(self) -> list[Reason]:
         """The clauses, in an order in which each resolves with the resolvent of those before."""
         resolved = self.resolved
-        pivots = _after_their_needs(
+        pivots = _postorder(
             filter(resolved.__contains__, self.conflict),
             lambda pivot: filter(resolved.__contains__, resolved[pivot]),
         )
@@ -39,10 +39,10 @@ class Chain(NamedTuple):
         return sorted(literal for literal in lacking if literal ^ 1 not in resolved)
 
 
-class Record(NamedTuple):
-    """All that a proof is later built from. Further questions only add to it.
+class SearchTrace(NamedTuple):
+    """The reasons and chains from which a proof is built. Later questions only add to them.
 
-    A goal is a literal that was found false, or a clause that was.
+    A goal is a literal, or a clause, that the search showed to be false.
     """
 
     laws: LawClauses
@@ -58,7 +58,7 @@ class Record(NamedTuple):
     def refute(self, goal: int | Reason) -> Refutation:
         return _Derivation(self).refute(goal)
 
-    def beliefs_behind(self, goal: int | Reason) -> tuple[Formula, ...]:
+    def beliefs_used(self, goal: int | Reason) -> tuple[Formula, ...]:
         """The beliefs that the refutation rests on, found without writing it out."""
         found: dict[Formula, None] = {}
         clauses = [self.reasons[goal] if isinstance(goal, int) else goal]
@@ -84,40 +84,40 @@ class Record(NamedTuple):
 
 
 class _Derivation:
-    """A node is a clause (known by its id), or a false literal (known by its complement ~n)."""
+    """Walks the proof graph. A node is a clause's `id`, or `~n` for the false literal n."""
 
-    def __init__(self, record: Record) -> None:
-        self._record = record
+    def __init__(self, trace: SearchTrace) -> None:
+        self._trace = trace
         self._clauses: dict[int, Reason] = {}
-        self._needs: dict[int, list[int]] = {}
+        self._premises: dict[int, list[int]] = {}
         self._steps: list[Step] = []
         self._inputs: dict[Clause, int] = {}
 
     def refute(self, goal: int | Reason) -> Refutation:
         last = [~goal] if isinstance(goal, int) else [self._node(goal), *(~each for each in goal)]
         numbers: dict[int, int] = {}
-        for node in _after_their_needs(last, self._find_needs):
-            numbers[node] = self._write(node, tuple(map(numbers.__getitem__, self._needs[node])))
+        for node in _postorder(last, self._find_premises):
+            numbers[node] = self._write(node, tuple(map(numbers.__getitem__, self._premises[node])))
         premises = tuple(numbers[node] for node in last)
         if isinstance(goal, int):
             premises += (self._append(Step((goal,), Rule.NEGATED_CLAIM)),)
         self._append(Step((), Rule.RESOLUTION, premises))
         literals = {literal for step in self._steps for literal in step.clause}
-        meanings = {literal >> 1: self._record.meaning(literal >> 1) for literal in literals}
+        meanings = {literal >> 1: self._trace.meaning(literal >> 1) for literal in literals}
         return Refutation(tuple(self._steps), meanings)
 
     def _node(self, clause: Reason) -> int:
         self._clauses[id(clause)] = clause
         return id(clause)
 
-    def _find_needs(self, node: int) -> list[int]:
+    def _find_premises(self, node: int) -> list[int]:
         needs: list[int] = []
         if node < 0:
-            reason = self._record.reasons[~node]
+            reason = self._trace.reasons[~node]
             needs = [self._node(reason), *(~other for other in reason if other != ~node ^ 1)]
-        elif chain := self._record.chains.get(node):
+        elif chain := self._trace.chains.get(node):
             needs = [*map(self._node, chain.premises()), *(~unit for unit in chain.units())]
-        self._needs[node] = needs
+        self._premises[node] = needs
         return needs
 
     def _write(self, node: int, premises: tuple[int, ...]) -> int:
@@ -131,7 +131,7 @@ class _Derivation:
         return self._inputs[clause]
 
     def _input(self, clause: Clause) -> Step:
-        laws, beliefs = self._record.laws.clauses, self._record.beliefs
+        laws, beliefs = self._trace.laws.clauses, self._trace.beliefs
         if clause in laws:
             source, rule = laws[clause], Rule.LAW
         else:
@@ -143,8 +143,8 @@ class _Derivation:
         return len(self._steps) - 1
 
 
-def _after_their_needs(goals: Iterable[T], needs: Callable[[T], Iterable[T]]) -> Iterator[T]:
-    """Depth-first order without recursion, since a proof can be very deep."""
+def _postorder(goals: Iterable[T], needs: Callable[[T], Iterable[T]]) -> Iterator[T]:
+    """Each node after those that it needs. A proof can be too deep for recursion."""
     met: set[T] = set()
     path: list[T] = []
     pending = [iter(goals)]

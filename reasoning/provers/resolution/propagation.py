@@ -1,7 +1,7 @@
-"""Unit propagation, over law clauses that everyone shares and watched clauses of one's own.
+"""Unit propagation, over the laws' shared tables and each reasoner's own watched clauses.
 
-The trail and the tables are keyed by the literal that became *false*, since that is the one whose
-clauses need a visit.
+The trail and the tables are keyed by the literal that became *false*, since its clauses are the
+ones to visit.
 """
 
 from __future__ import annotations
@@ -23,18 +23,25 @@ _negated = (1).__and__
 
 
 class LawIndex:
-    """The law clauses by literal, never changed. Get it with `laws.shared(LawIndex)`.
+    """The laws' clauses, indexed by literal and never changed. Use `laws.shared(LawIndex)`.
 
-    Clauses of two and three literals, nearly all of them, need no watches and so no copies:
-    `short[literal]` holds what is left of each when that literal is false. The `others` are also
-    listed under each of their literals in `long`. `risk[literal]` counts the clauses that hold the
-    literal's opposite.
+    Attributes
+    ----------
+    short : ShortTable
+        The clauses of two and three literals, which are nearly all. They need no watches, so every
+        reasoner can use the one table.
+    others, long
+        The remaining clauses: as a list, and under each of their literals.
+    non_horn : list of Clause
+        The clauses with two or more positive literals.
+    risk : Counter
+        For each literal, how many clauses have its negation.
     """
 
     def __init__(self, laws: Laws) -> None:
         self.laws = laws.shared(LawClauses)
         size = 2 * self.laws.form.variables
-        # Flat tables over one object for each literal fit the processor's cache: thrice as fast.
+        # One int object for each literal keeps the tables in the CPU's cache, which triples speed.
         same = list(range(size)).__getitem__
         clauses = self.laws.clauses
         self.short = with_short([None] * size, (tuple(map(same, each)) for each in clauses))
@@ -80,7 +87,7 @@ def with_short(table: ShortTable, clauses: Iterable[Reason]) -> ShortTable:
 
 
 class Propagator:
-    """A partial assignment, with the clause that forced each value."""
+    """A partial assignment, with the reason clause for each propagated literal."""
 
     def __init__(self, index: LawIndex, variables: int) -> None:
         self.index = index
@@ -101,7 +108,7 @@ class Propagator:
         self.trail.append(false)
 
     def add(self, clause: Reason) -> None:
-        """Take in a clause, while no decision is in force."""
+        """Add a clause, at decision level 0."""
         value = self.value
         unset = []
         for literal in clause:
@@ -191,6 +198,6 @@ class Propagator:
             self.work += head - self.head
             self.head = head
 
-    def saturate(self) -> None:
-        """Propagate to the end, while no decision is in force."""
+    def propagate_all(self) -> None:
+        """Propagate until nothing more follows, at decision level 0."""
         self.contradiction = self.contradiction or self.propagate(len(self.value))

@@ -1,4 +1,4 @@
-"""Questions in, verdicts out: the bounded resolution reasoner."""
+"""The bounded resolution reasoner."""
 
 from __future__ import annotations
 
@@ -8,10 +8,10 @@ from ...logic.clauses import ClauseForm
 from ...logic.evaluation import evaluate
 from ...logic.formula import FALSE, TRUE, Atom, Formula, labelled
 from ...logic.laws import NO_LAWS, Laws
-from ..allowance import UNLIMITED, Allowance
+from ..limits import UNLIMITED, Limits
 from ..proofs import Proof
 from ..verdicts import Consistency, Outcome, Verdict
-from .derivation import Record
+from .derivation import SearchTrace
 from .premises import Premises
 from .propagation import LawIndex
 from .search import Search
@@ -20,9 +20,25 @@ FIRST_TURN = 32
 
 
 class ResolutionReasoner:
-    """Decides questions by refutation, within an exact budget, and gives its proofs.
+    """Decides questions by refutation, within an exact budget. It follows `Reasoner`.
 
-    After `load`, every verdict depends only on the laws, the beliefs and the questions since.
+    After `load`, a verdict depends only on the laws, the beliefs and the questions asked since.
+
+    Parameters
+    ----------
+    laws : Laws, optional
+        What holds in every state.
+
+    Examples
+    --------
+    >>> from mesa_hunch.reasoning import Laws, parse
+    >>> reasoner = ResolutionReasoner(Laws(["rain -> wet"]))
+    >>> work = reasoner.load([parse("rain")])
+    >>> print(reasoner.ask(parse("wet"), budget=100).proof)
+    Proof of wet
+      Beliefs used: rain
+      Laws used: rain -> wet
+      1. wet    [belief: rain; law: rain -> wet]
     """
 
     def __init__(self, laws: Laws = NO_LAWS) -> None:
@@ -30,7 +46,18 @@ class ResolutionReasoner:
         self._session: _Session | None = None
 
     def load(self, beliefs: Sequence[Formula]) -> int:
-        """Replace the beliefs, forget what earlier questions taught, and return the work done."""
+        """Replace the beliefs, and run unit propagation on them.
+
+        Parameters
+        ----------
+        beliefs : sequence of Formula
+            All that is believed, besides the laws.
+
+        Returns
+        -------
+        int
+            The work done, which counts against no budget.
+        """
         beliefs = tuple(beliefs)
         last = self._session and self._session.premises
         if last and last.beliefs == beliefs:
@@ -42,12 +69,39 @@ class ResolutionReasoner:
     def ask(
         self, question: Formula, budget: int | None = None, deadline: float | None = None
     ) -> Verdict:
-        """Decide the question within `budget` steps and `deadline` seconds; None is no limit."""
-        return self._loaded().ask(question, Allowance(budget, deadline))
+        """Decide whether the question, or its negation, follows from the laws and beliefs.
+
+        Parameters
+        ----------
+        question : Formula
+            It may have atoms that appear nowhere else.
+        budget : int, optional
+            The steps allowed. By default there is no limit.
+        deadline : float, optional
+            The seconds allowed. With one, a result may not repeat.
+
+        Returns
+        -------
+        Verdict
+        """
+        return self._loaded().ask(question, Limits(budget, deadline))
 
     def check(self, budget: int | None = None, deadline: float | None = None) -> Consistency:
-        """Find a model of the laws and beliefs, or a proof that there is none."""
-        return self._loaded().check(Allowance(budget, deadline))
+        """Decide whether the laws and beliefs can all be true.
+
+        Parameters
+        ----------
+        budget : int, optional
+            The steps allowed. By default there is no limit.
+        deadline : float, optional
+            The seconds allowed. With one, a result may not repeat.
+
+        Returns
+        -------
+        Consistency
+            With a model, or with beliefs that conflict.
+        """
+        return self._loaded().check(Limits(budget, deadline))
 
     def _loaded(self) -> _Session:
         if self._session is None:
@@ -56,7 +110,7 @@ class ResolutionReasoner:
 
 
 class _Session:
-    """The questions since one `load`, and what they have taught."""
+    """The state between two loads: the learned clauses and the models found."""
 
     def __init__(self, premises: Premises) -> None:
         self.premises = premises
@@ -64,64 +118,64 @@ class _Session:
         self._search: Search | None = None
         self._question: Formula | None = None
         root = premises.root
-        self._record = Record(
+        self._trace = SearchTrace(
             root.index.laws, premises.sources, self._form.meaning, root.reason, {}
         )
 
-    def ask(self, question: Formula, allowance: Allowance) -> Verdict:
+    def ask(self, question: Formula, limits: Limits) -> Verdict:
         if (proof := self._inconsistency()) is not None:
             return Verdict(Outcome.INCONSISTENT, 0, proof)
-        if allowance.used_up():
+        if limits.exhausted():
             return Verdict(Outcome.TIMEOUT, 0)
         literal = self.premises.form.find(question)
         if literal is not None and (self._search or self.premises.root).value[literal] is not None:
             return self._decided(question, literal, 1)
-        search = self._started()
+        search = self._searcher()
         witnessed = self._values_in_models(question, literal)
         if len(witnessed) == 2:
             return Verdict(Outcome.UNDETERMINED, 0)
-        literal = self._turn_to(question)
+        literal = self._set_question(question)
         # The order of the sides must not depend on whether φ or ¬φ was asked.
         sides = [side for side in (literal & -2, literal | 1) if (side == literal) not in witnessed]
-        found = allowance.share(sides, search.solve, FIRST_TURN)
+        found = limits.interleave(sides, search.solve, FIRST_TURN)
         if (proof := self._inconsistency()) is not None:
-            return Verdict(Outcome.INCONSISTENT, allowance.spent, proof)
+            return Verdict(Outcome.INCONSISTENT, limits.spent, proof)
         if search.value[literal] is not None:
-            return self._decided(question, literal, max(allowance.spent, 1))
+            return self._decided(question, literal, max(limits.spent, 1))
         shown = len(found) == len(sides)
-        return Verdict(Outcome.UNDETERMINED if shown else Outcome.TIMEOUT, allowance.spent)
+        return Verdict(Outcome.UNDETERMINED if shown else Outcome.TIMEOUT, limits.spent)
 
-    def check(self, allowance: Allowance) -> Consistency:
-        if self._inconsistency() is None and not self._started().models:
-            self._started().solve(self._turn_to(TRUE), allowance, UNLIMITED)
+    def check(self, limits: Limits) -> Consistency:
+        if self._inconsistency() is None and not self._searcher().models:
+            self._searcher().solve(self._set_question(TRUE), limits, UNLIMITED)
         if (proof := self._inconsistency()) is not None:
-            return Consistency(False, work=allowance.spent, proof=proof)
-        if not self._started().models:
-            return Consistency(None, work=allowance.spent)
-        form, holds = self.premises.form, self._started().models[0]
+            return Consistency(False, work=limits.spent, proof=proof)
+        if not self._searcher().models:
+            return Consistency(None, work=limits.spent)
+        form, holds = self.premises.form, self._searcher().models[0]
         own_atoms = [formula for formula in form.literals if type(formula) is Atom]
         atoms = [*self.premises.root.index.laws.vocabulary, *own_atoms]
         model = {atom: holds[form.literal(atom)] == 1 for atom in atoms}
-        return Consistency(True, model, work=allowance.spent)
+        return Consistency(True, model, work=limits.spent)
 
-    def _started(self) -> Search:
+    def _searcher(self) -> Search:
         if self._search is None:
             self._search = search = Search(self.premises.root, self.premises.first_law)
-            self._record = self._record._replace(reasons=search.reason, chains=search.chains)
+            self._trace = self._trace._replace(reasons=search.reason, chains=search.chains)
         return self._search
 
-    def _turn_to(self, question: Formula) -> int:
+    def _set_question(self, question: Formula) -> int:
         if question is self._question:
             return self._form.literal(question)
         self._question = question
         self._form.literals.clear()
         literal = self._form.literal(question)
-        self._started().turn_to(self._form.definitions(), self._form.variables)
+        self._searcher().set_question(self._form.definitions(), self._form.variables)
         return literal
 
     def _values_in_models(self, question: Formula, literal: int | None) -> set[bool]:
         """The values that the question takes in the models found so far."""
-        models = self._started().models
+        models = self._searcher().models
         if literal is not None or not models:
             return {model[literal] == 1 for model in models if literal is not None}
         everywhere = (1 << len(models)) - 1
@@ -129,17 +183,17 @@ class _Session:
         return {truth for truth, absent in ((True, 0), (False, everywhere)) if bits != absent}
 
     def _column(self, atom: Atom) -> int:
-        """The atom's value in each model, a bit for each. False will do for an unknown atom."""
+        """The atom's value in each model, a bit for each. An unknown atom is taken as false."""
         literal = self.premises.form.find(atom)
         if literal is None:
             return 0
-        return sum(model[literal] << bit for bit, model in enumerate(self._started().models))
+        return sum(model[literal] << bit for bit, model in enumerate(self._searcher().models))
 
     def _decided(self, question: Formula, literal: int, work: int) -> Verdict:
         truth = (self._search or self.premises.root).value[literal] is True
-        proof = Proof(labelled(question, truth), self._record, literal ^ truth)
+        proof = Proof(labelled(question, truth), self._trace, literal ^ truth)
         return Verdict(Outcome.PROVED if truth else Outcome.REFUTED, work, proof)
 
     def _inconsistency(self) -> Proof | None:
         contradiction = (self._search or self.premises.root).contradiction
-        return None if contradiction is None else Proof(FALSE, self._record, contradiction)
+        return None if contradiction is None else Proof(FALSE, self._trace, contradiction)

@@ -1,4 +1,4 @@
-"""Conflict-driven search. Each clause that it learns is kept with the chain that resolves to it."""
+"""Conflict-driven clause learning (CDCL). Each learned clause keeps its resolution chain."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from itertools import chain, filterfalse
 from operator import itemgetter
 
 from ...logic.clauses import TRUE_LITERAL, Clause
-from ..allowance import Allowance
+from ..limits import Limits
 from .branching import Branching
 from .candidate import ALL_FALSE, Candidate
 from .derivation import Chain
@@ -17,12 +17,12 @@ from .propagation import Propagator, Reason, is_short, with_short
 MODELS_KEPT = 64
 NEARBY_FLIPS = 64
 CLOCK_STEPS = 2_000
-FIRST_CLEANING = 300
-CLEANING_GROWTH = 30
+FIRST_REDUCTION = 300
+REDUCTION_GROWTH = 30
 
 
 class Search(Propagator):
-    """Looks for models, starting from a copy of the saturated `root`.
+    """Looks for models, starting from a copy of the fully propagated `root`.
 
     The root's clauses before `first_law` come from beliefs.
     """
@@ -30,11 +30,11 @@ class Search(Propagator):
     def __init__(self, root: Propagator, first_law: int) -> None:
         super().__init__(root.index, 0)
         self.value, self.reason = root.value.copy(), root.reason.copy()
-        self._tabled = [*filter(is_short, root.clauses[:first_law])]
-        if self._tabled:
+        self._short_beliefs = [*filter(is_short, root.clauses[:first_law])]
+        if self._short_beliefs:
             room = [None] * (len(self.value) - len(root.short))
-            self.short = with_short([*root.short, *room], self._tabled)
-        self._candidate = Candidate(root, self.short, self._tabled)
+            self.short = with_short([*root.short, *room], self._short_beliefs)
+        self._candidate = Candidate(root, self.short, self._short_beliefs)
         for clause in filterfalse(is_short, root.clauses[:first_law]):
             self.add(clause)
         self._candidate.add(self.clauses)
@@ -44,20 +44,20 @@ class Search(Propagator):
         self.models: deque[bytes] = deque(maxlen=MODELS_KEPT)
         self._first_model: bytes | None = None
         self._branching = Branching()
-        self._lasting_literals, self._lasting_clauses = len(self.value), len(self.clauses)
+        self._permanent_literals, self._permanent_clauses = len(self.value), len(self.clauses)
         self._level = [0] * len(self.value)
         self._level_starts: list[int] = []
         self._recorded = 0
         self._learned: list[tuple[int, list[int]]] = []
-        self._cleaning = FIRST_CLEANING
+        self._next_reduction = FIRST_REDUCTION
 
-    def turn_to(self, definitions: Sequence[Clause], variables: int) -> None:
-        """Drop what only served the last question, and take in the definitions of the next."""
-        if old := self.clauses[self._lasting_clauses :]:
-            del self.clauses[self._lasting_clauses :]
+    def set_question(self, definitions: Sequence[Clause], variables: int) -> None:
+        """Replace the last question's definitions with those of the next."""
+        if old := self.clauses[self._permanent_clauses :]:
+            del self.clauses[self._permanent_clauses :]
             self._candidate.remove(old)
-            lasting = self._lasting_literals
-            self._forget(old + [clause for _, clause in self._learned if max(clause) >= lasting])
+            permanent = self._permanent_literals
+            self._forget(old + [clause for _, clause in self._learned if max(clause) >= permanent])
         if self._first_model is not None:
             self._candidate.return_to(self._first_model)
             self._branching = Branching()
@@ -67,37 +67,37 @@ class Search(Propagator):
         self._candidate.holds += ALL_FALSE * new
         for clause in definitions:
             self.add(clause)
-        self._candidate.add(self.clauses[self._lasting_clauses :])
+        self._candidate.add(self.clauses[self._permanent_clauses :])
 
-    def solve(self, assumption: int, allowance: Allowance, turn: int) -> bool | None:
-        """Whether some model makes the literal true; None if the turn or the allowance ends first.
+    def solve(self, assumption: int, limits: Limits, turn: int) -> bool | None:
+        """Whether some model makes the literal true; None if the turn or the limits end first.
 
-        After False, the literal is false for good or there is a `contradiction`. It also stops,
-        with None, once the literal is true for good, since that settles the question.
+        After False, the literal is false at level 0 or there is a `contradiction`. The result is
+        also None once the literal is true at level 0, since that settles the question.
         """
         self.work = 0
         try:
-            stop = min(turn, allowance.left)
-            found = self._nearby_model(assumption, stop) or self._solve(assumption, allowance, stop)
+            stop = min(turn, limits.left)
+            found = self._nearby_model(assumption, stop) or self._solve(assumption, limits, stop)
         finally:
             self._backtrack(0)
-            allowance.spend(self.work)
+            limits.spend(self.work)
         if found:
-            self.models.append(bytes(self._candidate.holds[: self._lasting_literals]))
+            self.models.append(bytes(self._candidate.holds[: self._permanent_literals]))
             self._first_model = self._first_model or self.models[0]
         return found
 
-    def _solve(self, assumption: int, allowance: Allowance, stop: int) -> bool | None:
+    def _solve(self, assumption: int, limits: Limits, stop: int) -> bool | None:
         value, trail, starts = self.value, self.trail, self._level_starts
         while self.contradiction is None:
-            if self.work >= stop or allowance.late():
+            if self.work >= stop or limits.past_deadline():
                 return None
             conflict = self._advance(min(stop - self.work, CLOCK_STEPS))
             if conflict is not None:
                 if not starts:
                     self.contradiction = conflict
-                elif not self._learn(conflict, allowance.left - self.work):
-                    self.work = allowance.left
+                elif not self._learn(conflict, limits.left - self.work):
+                    self.work = limits.left
             elif self.head < len(trail):
                 continue
             elif value[assumption] is False:
@@ -108,15 +108,15 @@ class Search(Propagator):
                 return None
             elif (choice := self._branching.choose(value, self._candidate.holds)) is not None:
                 self._decide(choice)
-            elif self._mend(stop):
+            elif self._repair(stop):
                 return True
         return False
 
-    def _mend(self, stop: int) -> bool:
-        """Try to mend the candidate into a model. Where that fails, make a decision."""
+    def _repair(self, stop: int) -> bool:
+        """Try to repair the candidate into a model. Where that fails, make a decision."""
         candidate = self._candidate
-        self.work += candidate.mend(self.value, min(stop - self.work, CLOCK_STEPS))
-        broken = candidate.broken_clause()
+        self.work += candidate.repair(self.value, min(stop - self.work, CLOCK_STEPS))
+        broken = candidate.falsified_clause()
         if broken is not None:
             self._decide(candidate.options(broken, self.value)[0])
         return broken is None
@@ -127,15 +127,15 @@ class Search(Propagator):
         if not self.models or self.value[literal] is not None or self.head < len(self.trail):
             return False
         candidate.falsify([literal ^ 1])
-        self.work += 1 + candidate.mend(self.value, min(steps, NEARBY_FLIPS) - 1, keeping=literal)
-        return candidate.broken_clause() is None
+        self.work += 1 + candidate.repair(self.value, min(steps, NEARBY_FLIPS) - 1, keeping=literal)
+        return candidate.falsified_clause() is None
 
     def _decide(self, literal: int) -> None:
         self._level_starts.append(len(self.trail))
         self.assign(literal, ())
 
     def _advance(self, steps: int) -> Reason | None:
-        """Propagate, carry what was paid for into the candidate, and note the new levels."""
+        """Propagate, copy the new values into the candidate, and record their levels."""
         start = self.head
         conflict = self.propagate(steps)
         self._candidate.falsify(self.trail[start : self.head])
@@ -188,7 +188,7 @@ class Search(Propagator):
                 if other not in seen and other != literal ^ 1 and level[other]:
                     break
             else:
-                # Its reason brings in nothing new, so one more step removes the literal.
+                # Clause minimisation: its reason adds no literal, so resolving removes this one.
                 if clause and len(resolved) == steps:
                     return False
                 if clause:
@@ -204,16 +204,16 @@ class Search(Propagator):
         if kept:
             self.watch(learned)
             self._learned.append((len({level[literal] for literal in kept}), learned))
-            self._tidy()
+            self._reduce_or_restart()
         return True
 
-    def _tidy(self) -> None:
-        """Now and then, forget the learned clauses that span the most levels, or start afresh."""
-        if len(self._learned) >= self._cleaning:
-            self._cleaning += CLEANING_GROWTH
+    def _reduce_or_restart(self) -> None:
+        """When due, forget the half of the learned clauses with the highest LBD, or restart."""
+        if len(self._learned) >= self._next_reduction:
+            self._next_reduction += REDUCTION_GROWTH
             ranked = sorted(self._learned, key=itemgetter(0), reverse=True)
             self._forget([clause for _, clause in ranked[: len(ranked) // 2]])
-        if self._branching.restart_is_due(chain(self.clauses, self._tabled)):
+        if self._branching.restart_is_due(chain(self.clauses, self._short_beliefs)):
             self._backtrack(0)
 
     def _forget(self, clauses: list[list[int]]) -> None:

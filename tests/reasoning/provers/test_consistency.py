@@ -44,9 +44,9 @@ def test_giving_up_equals_keeping_each_belief_in_turn_if_it_fits(lists):
             (kept if consistent([*kept, belief]) else dropped).append(belief)
         given_up = checker.give_up(beliefs)
         assert [belief for belief, _ in given_up] == dropped
-        for belief, rivals in given_up:
-            assert set(rivals) <= set(kept)
-            assert not consistent([belief, *rivals])
+        for belief, conflicts in given_up:
+            assert set(conflicts) <= set(kept)
+            assert not consistent([belief, *conflicts])
 
 
 def test_a_loop_of_blocks_costs_its_least_valued_link():

@@ -12,13 +12,13 @@ SCRIPT = """
 import signal
 from mesa_hunch.reasoning import Atom, any_of
 from mesa_hunch.reasoning.logic.laws import NO_LAWS
-from mesa_hunch.reasoning.provers.allowance import Allowance
+from mesa_hunch.reasoning.provers.limits import Limits
 from mesa_hunch.reasoning.provers.sat import WarmSolver
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
 solver = WarmSolver(NO_LAWS)
 assumed = [-solver.literals([any_of(Atom(f"x{n}") for n in range(20_000))])[0]]
-for call in [solver.propagate] * 4 + [lambda these: solver.solve(these, Allowance(None, None))] * 4:
+for call in [solver.propagate] * 4 + [lambda these: solver.solve(these, Limits(None, None))] * 4:
     try:
         print("busy", flush=True)
         while True:

@@ -101,9 +101,9 @@ def test_outcomes_agree_with_truth_tables(kind, rules, loads, questions):
 
 @pytest.mark.parametrize("seed", range(30))
 def test_outcomes_agree_with_python_sat_through_restarts_and_forgetting(seed, monkeypatch):
-    monkeypatch.setattr(search, "FIRST_CLEANING", 8)
-    monkeypatch.setattr(search, "CLEANING_GROWTH", 1)
-    monkeypatch.setattr(branching, "FIRST_STINT", 4)
+    monkeypatch.setattr(search, "FIRST_REDUCTION", 8)
+    monkeypatch.setattr(search, "REDUCTION_GROWTH", 1)
+    monkeypatch.setattr(branching, "FIRST_INTERVAL", 4)
     rng = random.Random(seed)
     clauses = random_clauses(rng, 40, 165, widths=(2, *[3] * 12, 4, 5))
     laws, beliefs = Laws(map(as_formula, clauses[:80])), [*map(as_formula, clauses[80:])]

@@ -1,4 +1,4 @@
-"""One question's budget and deadline, and their fair division between its two sides."""
+"""The limits on one question: a budget of steps, and a deadline."""
 
 from __future__ import annotations
 
@@ -11,8 +11,8 @@ from ..errors import InputError
 UNLIMITED = sys.maxsize
 
 
-class Allowance:
-    """So many steps and so many seconds, counted from now. None is no limit."""
+class Limits:
+    """A budget of steps and a deadline in seconds, counted from now. None is no limit."""
 
     def __init__(self, budget: int | None, deadline: float | None) -> None:
         if budget is not None and budget < 0:
@@ -27,22 +27,23 @@ class Allowance:
         self.spent += steps
         self.left -= steps
 
-    def late(self) -> bool:
+    def past_deadline(self) -> bool:
         return self._end is not None and monotonic() >= self._end
 
-    def used_up(self) -> bool:
-        return self.left <= 0 or self.late()
+    def exhausted(self) -> bool:
+        return self.left <= 0 or self.past_deadline()
 
-    def share(
+    def interleave(
         self,
         sides: Sequence[int],
-        solve: Callable[[int, Allowance, int], bool | None],
+        solve: Callable[[int, Limits, int], bool | None],
         first_turn: int,
     ) -> dict[int, bool]:
-        """Whether each side has a model, as far as is found before one is shown to have none.
+        """Search for a model of each side of a question, until one side is shown to have none.
 
-        The open sides take turns of equal and doubling length, whatever the budget, so a larger
-        budget only ever continues the same search.
+        The sides take turns of equal and doubling length. The turns do not depend on the budget,
+        so a larger budget continues the same search. A side that is missing from the result was
+        not decided.
         """
         found: dict[int, bool] = {}
         turn = first_turn
@@ -50,7 +51,7 @@ class Allowance:
             for side in sides:
                 if side in found:
                     continue
-                if self.used_up():
+                if self.exhausted():
                     return found
                 alone = len(found) + 1 == len(sides)
                 possible = solve(side, self, UNLIMITED if alone else turn)
