@@ -1,13 +1,15 @@
-"""Scores the reader of block English on the model-labelled sentences that the tests hold.
+"""Scores the reader of block English on model-labelled sentences.
 
-Run `python benchmarks/english.py [SET ...]`. With no set named, it scores `unseen` if it is
-there, the development sets together, and `traps`. With `--misses`, each miss is listed.
+Run `python benchmarks/english.py [held-out] [development]`. The held-out set is for measuring only:
+never change the reader to suit it. The development sets are those of the tests, and `--misses`
+lists each miss on them.
 """
 
 import csv
 import sys
 from collections import Counter
 from pathlib import Path
+from unittest.mock import patch
 
 from scipy.stats import binomtest
 
@@ -18,15 +20,16 @@ from mesa_hunch.worlds.blocks import BlockEnglish
 from mesa_hunch.worlds.blocks.laws import block_laws
 
 BLOCKS = ("A", "B", "C", "D", "E", "I", "red", "green", "blue")
-FOLDER = Path(__file__).resolve().parents[1] / "tests" / "worlds" / "block_sentences"
-SETS = sorted(path.stem for path in FOLDER.glob("*.tsv"))
-DEVELOPMENT = [name for name in SETS if name not in ("unseen", "traps")]
-GROUPS = {"unseen": ["unseen"]} if "unseen" in SETS else {}
-GROUPS |= {"development": DEVELOPMENT, "traps": ["traps"]}
+ROOT = Path(__file__).resolve().parents[1]
+GROUPS = {
+    "held-out": [ROOT / "benchmarks" / "english_held_out.tsv"],
+    "development": sorted(ROOT.glob("tests/worlds/blocks/english/sentences/*.tsv")),
+}
+PROVER = "mesa_hunch.worlds.blocks.english.free_reading.sentence_similarity"
 
 
-def sentences(name):
-    lines = (FOLDER / f"{name}.tsv").read_text(encoding="utf-8").splitlines()
+def sentences(path):
+    lines = path.read_text(encoding="utf-8").splitlines()
     return list(csv.DictReader(lines[1:], delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
@@ -43,33 +46,44 @@ def judge(reading, row, reasoner):
     return "right" if same and reading.kind == row["kind"] else "misread"
 
 
-def results(names, free):
+def report(title, rows, free):
+    """Prints the score of one reader, and gives its readings."""
     english, reasoner = BlockEnglish(BLOCKS, free), SatReasoner(block_laws(BLOCKS))
-    readings = ((row, english.read(row["sentence"])) for name in names for row in sentences(name))
-    return [(judge(reading, row, reasoner), row, reading) for row, reading in readings]
+    readings = [english.read(row["sentence"]) for row in rows]
+    verdicts = [judge(*pair, reasoner) for pair in zip(readings, rows, strict=True)]
+    count, meaningful = Counter(verdicts), sum(row["formula"] != "-" for row in rows)
+    low, high = binomtest(count["right"], meaningful).proportion_ci(method="wilson")
+    print(
+        f"{title}: {count['right']} of {meaningful} right ({count['right'] / meaningful:.1%}, "
+        f"95% interval {low:.1%} to {high:.1%}), "
+        f"{count['misread']} misread, {count['opposite']} opposite; "
+        f"{count['wrongly accepted']} of {len(rows) - meaningful} others accepted"
+    )
+    if "--misses" in sys.argv and title == "development, with the extra":
+        for verdict, row, reading in zip(verdicts, rows, readings, strict=True):
+            if not verdict.startswith("right"):
+                print(f"  {verdict}: {row['sentence']} -> {reading.reason or reading.formula}")
+    return readings
 
 
 def main():
-    names = [argument for argument in sys.argv[1:] if argument != "--misses"]
+    names = [argument for argument in sys.argv[1:] if argument != "--misses"] or list(GROUPS)
+    if not set(names) <= set(GROUPS):
+        sys.exit(f"choose from {', '.join(GROUPS)}")
     if not text_available():
         print("The text extra is not installed, so only the grammar is scored.")
-    groups = {name: [name] for name in names} or GROUPS
-    for name, sets in groups.items():
-        for free in (False, True) if text_available() else (False,):
-            judged = results(sets, free)
-            count = Counter(verdict for verdict, _, _ in judged)
-            meaningful = sum(row["formula"] != "-" for _, row, _ in judged)
-            low, high = binomtest(count["right"], meaningful).proportion_ci(method="wilson")
+    for name in names:
+        rows = [row for path in GROUPS[name] for row in sentences(path)]
+        report(f"{name}, grammar alone", rows, free=False)
+        if text_available():
+            real = report(f"{name}, with the extra", rows, free=True)
+            with patch(PROVER, return_value=1.0):
+                constant = report(f"{name}, with a constant for the prover", rows, free=True)
+            pairs = list(zip(real, constant, strict=True))
             print(
-                f"{name}, {'with similarity' if free else 'grammar alone'}: "
-                f"{count['right']} of {meaningful} right ({count['right'] / meaningful:.1%}, "
-                f"95% interval {low:.1%} to {high:.1%}), "
-                f"{count['misread']} misread, {count['opposite']} opposite; "
-                f"{count['wrongly accepted']} of {len(judged) - meaningful} others accepted"
+                f"  The prover changes {sum(one[:2] != other[:2] for one, other in pairs)} "
+                f"readings and {sum(one.score != other.score for one, other in pairs)} scores."
             )
-        for verdict, row, reading in judged if "--misses" in sys.argv else ():
-            if not verdict.startswith("right"):
-                print(f"  {verdict}: {row['sentence']} -> {reading.reason or reading.formula}")
 
 
 if __name__ == "__main__":

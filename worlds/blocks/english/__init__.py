@@ -1,4 +1,4 @@
-"""English about blocks: a small grammar, and a guarded similarity matcher for freer wording."""
+"""English about blocks: a grammar and a lexicon (both in data/), and their meaning."""
 
 from .reader import BlockEnglish, Reading
 

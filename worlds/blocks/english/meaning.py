@@ -3,15 +3,24 @@
 A predicate is a formula over atoms that still lack their subject, such as `rests_on(B)`.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
+from itertools import permutations
 from typing import Literal, NamedTuple
 
 from ....reasoning.logic.evaluation import substitute
-from ....reasoning.logic.formula import Atom, Formula, Or, all_of, any_of, labelled, negate
+from ....reasoning.logic.formula import (
+    Atom,
+    Formula,
+    Or,
+    all_of,
+    any_of,
+    conjuncts,
+    labelled,
+    negate,
+)
 from ..vocabulary import TABLE, covered, on
 
+AMBIGUOUS = "it can be read in more than one way"
 SOME = "some block"
 IS_CLEAR, IS_COVERED = Atom("is_clear"), Atom("is_covered")
 
@@ -97,6 +106,20 @@ def combined(phrases: Sequence[Phrase], links: Sequence[str]) -> Formula:
     if joining.how_many == "none":
         return all_of(map(denied, (labelled(p.predicate, not p.negated) for p in phrases)))
     return joining.joined(denied(p.predicate) if p.negated else p.predicate for p in phrases)
+
+
+def is_impossible(formula: Formula) -> bool:
+    """Whether the formula is a conjunction whose literals plainly break the laws of blocks."""
+    parts = conjuncts(formula)
+    resting = [part.args for part in parts if isinstance(part, Atom) and part.name == "on"]
+    return (
+        any(negate(part) in parts for part in parts)
+        or any(~covered(lower) in parts or on(lower, upper) in parts for upper, lower in resting)
+        or any(
+            one[0] == other[0] or one[1] == other[1] != TABLE
+            for one, other in permutations(dict.fromkeys(resting), 2)
+        )
+    )
 
 
 def _is_simple(predicate: Formula) -> bool:

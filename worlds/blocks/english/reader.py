@@ -1,10 +1,10 @@
 """Turns sentences about blocks into formulas, and back."""
 
-from __future__ import annotations
-
 import re
-from collections.abc import Collection, Iterable, Sequence
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from collections.abc import Collection, Iterable
+from typing import Literal, NamedTuple
+
+from numpy.random import Generator
 
 from ....reasoning.errors import InputError
 from ....reasoning.logic.formula import Formula
@@ -12,12 +12,10 @@ from ....reasoning.logic.parser import parse_as_written
 from ..spelling import BlockSpelling
 from .doubts import checked, doubt_about
 from .grammar import meaning_of
+from .lexicon import Text
 from .meaning import KINDS, Kind, Meaning, Unreadable
+from .tagging import Tagged, lowered, split_words, taggings, without_fillers
 from .wording import worded
-from .words import NAME, PLAIN, UNKNOWN, Word, split_words, taggings, without_fillers
-
-if TYPE_CHECKING:
-    from numpy.random import Generator
 
 MAX_WORDS = 200
 
@@ -27,9 +25,15 @@ _FORMULA_SYMBOL = re.compile(r"[][()&|~^<>=¬∧∨→↔⊕⊃]|![\w\s]")
 
 
 class Reading(NamedTuple):
-    """What a sentence was taken to mean. A command's formula is the goal to bring about.
+    """What a sentence was taken to mean.
 
-    A formula of None means "not understood", and `reason` then says why.
+    Attributes:
+        formula: What it says or asks, or a command's goal. None if it was not understood.
+        kind: "statement", "command" or "question".
+        score: 1 for a plain sentence, less for freer wording, 0 if not understood. Not a
+            probability.
+        method: "grammar" for a plain sentence, "similarity" for freer wording.
+        reason: Why the sentence was not understood.
     """
 
     formula: Formula | None
@@ -40,11 +44,22 @@ class Reading(NamedTuple):
 
 
 class BlockEnglish:
-    """Reads and writes English about these blocks.
+    """Reads and writes English about some blocks.
 
-    The grammar needs no extra, and its readings score 1. Freer wording goes to the similarity
-    matcher if `free` is True, never if it is False, and by default if the `text` extra is there.
-    `other_atoms` lets a formula use atoms that are not about blocks.
+    Args:
+        blocks: The names of the blocks.
+        free: Whether to read freer wording as well as the plain forms. That needs the `text` extra,
+            and by default it is done if the extra is installed.
+        other_atoms: Whether a formula may use atoms that are not about blocks.
+
+    Example:
+        >>> english = BlockEnglish(["A", "B", "C"], free=False)
+        >>> print(english.read("A is under B or C").formula)
+        on(B,A) | on(C,A)
+        >>> english.read("Put A on the table").kind
+        'command'
+        >>> english.read("Where is A?").reason
+        'only questions that yes or no can answer are read'
     """
 
     def __init__(
@@ -52,6 +67,7 @@ class BlockEnglish:
     ) -> None:
         self._spelling = BlockSpelling(blocks, other_atoms)
         self.blocks = self._spelling.blocks
+        """The names of the blocks, as a tuple."""
         self._free = free
         if free:
             from ....reasoning.sentences.resources import require_text
@@ -59,7 +75,14 @@ class BlockEnglish:
             require_text()
 
     def read(self, sentence: str) -> Reading:
-        """The sentence's one safe reading, or the reason why it has none."""
+        """Reads a statement, a command or a yes-or-no question.
+
+        Args:
+            sentence: English of at most 200 words.
+
+        Returns:
+            Its one safe reading, or a reading with no formula and the reason why.
+        """
         asks = sentence.rstrip(" \t\n\"'”").endswith("?")
         try:
             (formula, kind), score, method = self._understand(split_words(sentence), asks)
@@ -68,11 +91,32 @@ class BlockEnglish:
         return Reading(formula, kind, score, method)
 
     def formula(self, text: str) -> Formula:
-        """The formula that the text spells, or says in English. Raises `InputError` if neither."""
+        """Reads text that may be a formula or English.
+
+        Args:
+            text: Such as "on(A,B)", "AonB" or "A is on B".
+
+        Returns:
+            The formula, with its atoms spelt as the block laws spell them.
+
+        Raises:
+            InputError: If the text is neither.
+        """
         return self.scored_formula(text)[0]
 
     def scored_formula(self, text: str, kinds: Collection[str] = KINDS) -> tuple[Formula, float]:
-        """As `formula`, with the reading's score. English must be of one of these kinds."""
+        """Reads text as `formula` does, and scores the reading.
+
+        Args:
+            text: A formula or English.
+            kinds: The kinds of sentence to accept.
+
+        Returns:
+            The formula and its score, which is 1 unless the wording is free.
+
+        Raises:
+            InputError: If the text is neither a formula nor English of one of these kinds.
+        """
         try:
             spelt = parse_as_written(text)
         except InputError:
@@ -89,31 +133,40 @@ class BlockEnglish:
         return reading.formula, reading.score
 
     def sentence(self, formula: Formula, rng: Generator) -> str:
-        """A plain sentence, chosen at random, for a literal or a disjunction of literals."""
+        """Puts a formula into plain English, which `read` reads back.
+
+        Args:
+            formula: A literal about blocks, or a disjunction of such literals.
+            rng: Chooses among the wordings.
+
+        Returns:
+            A statement, such as "B rests on A."
+
+        Raises:
+            InputError: If the formula is of any other form.
+        """
         return worded(self._spelling.formula(formula), rng)
 
-    def _understand(self, words: Sequence[str], asks: bool) -> tuple[Meaning, float, Method]:
+    def _understand(self, words: Text, asks: bool) -> tuple[Meaning, float, Method]:
         if not 1 <= len(words) <= MAX_WORDS:
             raise Unreadable(f"a sentence has 1 to {MAX_WORDS} words")
-        plain = taggings(words, self._spelling, PLAIN)
+        ways = taggings(words, self._spelling, free=False)
         try:
-            return self._by_grammar(words, plain, asks), 1.0, "grammar"
+            return self._plain_reading(lowered(words), ways, asks), 1.0, "grammar"
         except Unreadable:
-            if any(word.tag == NAME for word in plain[0]) and self._may_be_free():
-                from .similarity import best_match
+            if any(word.tag == "NAME" for word in ways[0]) and self._may_be_free():
+                from .free_reading import free_reading
 
-                if match := best_match(words, asks, self._spelling):
-                    return *match, "similarity"
+                if reading := free_reading(words, asks, self._spelling):
+                    return *reading, "similarity"
             raise
 
-    def _by_grammar(
-        self, words: Sequence[str], ways: Sequence[Sequence[Word]], asks: bool
-    ) -> Meaning:
-        if doubt := doubt_about(words):
+    def _plain_reading(self, text: Text, ways: list[Tagged], asks: bool) -> Meaning:
+        if doubt := doubt_about(text):
             raise Unreadable(doubt)
         for tagged in ways:
-            if meaning := meaning_of(tuple(without_fillers(tagged))):
-                return checked(words, meaning, asks, plain=True)
+            if meaning := meaning_of(without_fillers(tagged), free=False):
+                return checked(text, meaning, asks, free=False)
         raise Unreadable(self._why_not(ways[-1]))
 
     def _may_be_free(self) -> bool:
@@ -123,17 +176,17 @@ class BlockEnglish:
             self._free = text_available()
         return self._free
 
-    def _why_not(self, words: Sequence[Word]) -> str:
+    def _why_not(self, words: Tagged) -> str:
         if words[0].text.lower() in ("what", "which", "where", "who", "how", "why"):
             return "only questions that yes or no can answer are read"
-        unknown = [word.text[:30] for word in words if word.tag == UNKNOWN]
+        unknown = [word.text[:30] for word in words if word.tag == "UNKNOWN"]
         for text in unknown:
             if re.fullmatch(r"(?!I$)[A-Z]{1,2}\d*|[b-z]\d*", text):
                 try:
                     self._spelling.block(text)
                 except InputError as error:
                     return error.cause
-        if not any(word.tag == NAME for word in words):
+        if not any(word.tag == "NAME" for word in words):
             return "it names no block"
         if unknown:
             return f"it has words that are not known here: {', '.join(map(repr, unknown[:5]))}"

@@ -1,20 +1,17 @@
 """Words a literal, or a disjunction of literals, in plain English."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+
+from numpy.random import Generator
 
 from ....reasoning.errors import InputError
 from ....reasoning.logic.formula import Atom, Formula, Or, as_literal
+from ..clues import pick
 from ..vocabulary import TABLE
-from .words import PLAIN
-
-if TYPE_CHECKING:
-    from numpy.random import Generator
+from .lexicon import PLAIN_WORDS
 
 # A block that is named by one of these is always called "block ...".
-_WORDS = {word for phrase in PLAIN for word in phrase} - {"a", "i", "table"}
+_WORDS = PLAIN_WORDS - {"a", "i", "table"}
 
 # For each kind of literal, the forms that say it. {0} is the upper block, or the only one.
 _FORMS = {
@@ -41,7 +38,7 @@ def worded(formula: Formula, rng: Generator) -> str:
     """One of the plain sentences that say the formula."""
     literals = [_literal(part) for part in (formula.parts if type(formula) is Or else [formula])]
     like_words = any(name.lower() in _WORDS for atom, _ in literals for name in atom.args)
-    prefix = "block " if like_words else _pick(("", "", "block "), rng)
+    prefix = "block " if like_words else pick(("", "", "block "), rng)
     text = _shared_subject(literals, prefix) if rng.random() < 0.75 else None
     if text is None:
         text = ", or ".join(_clause(atom, truth, prefix, rng) for atom, truth in literals)
@@ -62,7 +59,7 @@ def _literal(formula: Formula) -> tuple[Atom, bool]:
 
 def _clause(atom: Atom, truth: bool, prefix: str, rng: Generator) -> str:
     forms = _FORMS["table" if TABLE in atom.args else atom.name, truth]
-    return _pick(forms, rng).format(*(_named(name, prefix) for name in atom.args))
+    return pick(forms, rng).format(*(_named(name, prefix) for name in atom.args))
 
 
 def _shared_subject(literals: Sequence[tuple[Atom, bool]], prefix: str) -> str | None:
@@ -79,7 +76,3 @@ def _shared_subject(literals: Sequence[tuple[Atom, bool]], prefix: str) -> str |
 
 def _named(name: str, prefix: str) -> str:
     return "the table" if name == TABLE else prefix + name
-
-
-def _pick(choices: Sequence[str], rng: Generator) -> str:
-    return choices[int(rng.integers(len(choices)))]

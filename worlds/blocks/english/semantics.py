@@ -1,15 +1,15 @@
 """Builds the meaning of a parsed sentence, rule by rule."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import Any
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 from lark import Token, Transformer, v_args
 
 from ....reasoning.logic.formula import Atom, Formula, all_of, conjuncts, negate
 from ..vocabulary import TABLE, covered
 from .meaning import (
+    AMBIGUOUS,
     IS_CLEAR,
     IS_COVERED,
     SOME,
@@ -25,19 +25,37 @@ from .meaning import (
 )
 
 
+class _AtLevel(NamedTuple):
+    block: Things
+    level: int
+
+
 def _items_and_links(parts: Sequence[Any]) -> tuple[list[Any], list[str]]:
     items = [part for part in parts if not isinstance(part, Token)]
     return items, [part.type for part in parts if isinstance(part, Token)]
 
 
 @v_args(inline=True)
-class Build(Transformer[Token, Meaning]):
+class Semantics(Transformer[Token, Meaning]):
     """One method for each rule of the grammar."""
 
     def _ambig(self, readings: list[object]) -> object:
-        if any(reading != readings[0] for reading in readings):
-            raise Unreadable("it can be read in more than one way")
-        return readings[0]
+        """Lark calls this where the words have several parses. They must mean the same."""
+        found = [reading for reading in readings if reading is not None]
+        if any(reading != found[0] for reading in found):
+            raise Unreadable(AMBIGUOUS)
+        return found[0] if found else None
+
+    def first(self, *parts: Any) -> Any:
+        return parts[0]
+
+    def last(self, *parts: Any) -> Any:
+        return parts[-1]
+
+    def topic(self, topic: Things, *rest: Any) -> Meaning | None:
+        """A block set out in front must come up again, or "A, B are clear" would lose its A."""
+        atoms = rest[-1].formula.atoms if rest[-1] else ()
+        return rest[-1] if any(topic.names[0] in atom.args for atom in atoms) else None
 
     def statement(self, *parts: Any) -> Meaning:
         return Meaning(parts[-1], "statement")
@@ -48,8 +66,8 @@ class Build(Transformer[Token, Meaning]):
     def command(self, *parts: Any) -> Meaning:
         return Meaning(parts[-1], "command")
 
-    def statements(self, *claims: Formula) -> Formula:
-        return all_of(claims)
+    def conjunction(self, *parts: Any) -> Formula:
+        return all_of(_items_and_links(parts)[0])
 
     def denial(self, formula: Formula) -> Formula:
         return negate(formula)
@@ -71,7 +89,7 @@ class Build(Transformer[Token, Meaning]):
         return Things((), how_many(links)).joined(clauses)
 
     def clause(self, subjects: Things, *rest: Any) -> Formula:
-        return said_of(subjects, rest[-1])
+        return said_of(subjects, _items_and_links(rest)[0][-1])
 
     def clause_with(self, subjects: Things, predicate: Formula, load: Formula) -> Formula:
         if not isinstance(predicate, Atom):
@@ -99,6 +117,13 @@ class Build(Transformer[Token, Meaning]):
         other, predicate = _items_and_links(rest)[0]
         return said_of(subject, predicate) & self.not_that(other, predicate)
 
+    def not_this_but_that(self, other: Things, _: Token, subject: Things, said: Formula) -> Formula:
+        return self.this_not_that(subject, other, said)
+
+    def respectively(self, *parts: Any) -> Formula:
+        one, other, above, its, others = _items_and_links(parts)[0]
+        return said_of(one, related(above, its)) & said_of(other, related(above, others))
+
     def with_aside(self, subject: Things, aside: Phrase, predicate: Formula) -> Formula:
         return said_of(subject, combined([aside], []) & predicate)
 
@@ -114,11 +139,14 @@ class Build(Transformer[Token, Meaning]):
             raise Unreadable("'only' speaks of blocks that it does not name")
         return formula
 
-    def none_there(self, _: Things, place: Formula) -> Formula:
+    def none_there(self, place: Formula) -> Formula:
         return said_of(self.nothing(), place)
 
-    def inverted(self, place: Formula, subjects: Things) -> Formula:
-        return said_of(subjects, place)
+    def inverted(self, place: Formula, *rest: Any) -> Formula:
+        return said_of(rest[-1], place)
+
+    def inverted_denial(self, place: Formula, subjects: Things) -> Formula:
+        return said_of(subjects, denied(place))
 
     def predicate(self, *parts: Any) -> Formula:
         return combined(*_items_and_links(parts))
@@ -167,6 +195,9 @@ class Build(Transformer[Token, Meaning]):
     def load(self, others: Things, above: bool) -> Formula:
         return related(not above, others)
 
+    def inverted_load(self, above: bool, *rest: Any) -> Formula:
+        return self.load(rest[-1], above)
+
     def above(self) -> bool:
         return True
 
@@ -183,14 +214,11 @@ class Build(Transformer[Token, Meaning]):
                 goals.append(goal)
         return all_of(goals)
 
+    def topped(self, upper: Things, lower: Things, *rest: Any) -> Formula:
+        return self.upward(lower, upper, rest[-1])
+
     def ban(self, goal: Formula) -> Formula:
         return denied(goal)
-
-    def rather(self, goal: Formula, *_: Any) -> Formula:
-        return goal
-
-    def so_that(self, _: Things, goal: Formula) -> Formula:
-        return goal
 
     def putting_down(self, things: Things) -> Formula:
         return said_of(things, self.on_table())
@@ -207,8 +235,39 @@ class Build(Transformer[Token, Meaning]):
     def burying(self, things: Things) -> Formula:
         return said_of(things, IS_COVERED)
 
-    def covering_with(self, lower: Things, upper: Things) -> Formula:
-        return said_of(upper, related(True, lower))
+    def upward(self, *parts: Any) -> Formula:
+        """The tower of these blocks, the lowest first."""
+        pairs = pairwise(_items_and_links(parts)[0])
+        return all_of(said_of(upper, related(True, lower)) for lower, upper in pairs)
+
+    def downward(self, *parts: Any) -> Formula:
+        return self.upward(*reversed(parts))
+
+    def chain(self, *blocks: Things) -> Formula:
+        return all_of(said_of(upper, related(True, lower)) for upper, lower in pairwise(blocks))
+
+    def levelled(self, *parts: Any) -> Formula:
+        """A tower of two or three blocks, where all but one at most are given a level."""
+        items = _items_and_links(parts)[0]
+        levels = {item.level: item.block for item in items if isinstance(item, _AtLevel)}
+        unplaced = [item for item in items if isinstance(item, Things)]
+        unplaced = [block for block in unplaced if block not in levels.values()]
+        wanted = (0, 2) if len(levels) + len(unplaced) == 2 else (0, 1, 2)
+        free = [level for level in wanted if level not in levels]
+        stated = sum(isinstance(item, _AtLevel) for item in items)
+        if len(free) != len(unplaced) or len(free) > 1 or stated != len(levels):
+            raise Unreadable("it does not say in which order the blocks are")
+        levels |= zip(free, unplaced, strict=True)
+        return self.upward(*(levels[level] for level in wanted))
+
+    def lowest(self, block: Things) -> _AtLevel:
+        return _AtLevel(block, 0)
+
+    def middle(self, block: Things) -> _AtLevel:
+        return _AtLevel(block, 1)
+
+    def highest(self, block: Things) -> _AtLevel:
+        return _AtLevel(block, 2)
 
     def listed(self, *parts: Any) -> Things:
         things, links = _items_and_links(parts)

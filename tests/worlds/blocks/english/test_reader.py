@@ -11,13 +11,13 @@ from mesa_hunch.reasoning import InputError, Outcome, any_of, parse, sentences
 from mesa_hunch.reasoning.logic.formula import labelled
 from mesa_hunch.reasoning.reasoners import SatReasoner
 from mesa_hunch.worlds.blocks import BlockEnglish
-from mesa_hunch.worlds.blocks.english.words import PLAIN
+from mesa_hunch.worlds.blocks.english.lexicon import table
 from mesa_hunch.worlds.blocks.laws import block_laws
 from mesa_hunch.worlds.blocks.vocabulary import block_atoms, block_names
 
 BLOCKS = ("A", "B", "C", "D", "E", "I", "red", "green", "blue")
 GRAMMAR = BlockEnglish(BLOCKS, free=False)
-SETS = sorted(Path(__file__).with_name("block_sentences").glob("*.tsv"))
+SENTENCES = Path(__file__).with_name("sentences")
 
 
 @pytest.fixture(scope="module")
@@ -27,35 +27,51 @@ def free():
     return BlockEnglish(BLOCKS, free=True)
 
 
-def share_read(english, path):
-    """The share of meaningful sentences that are read. Any wrong reading fails at once."""
-    reasoner, read = SatReasoner(block_laws(BLOCKS)), []
-    lines = path.read_text(encoding="utf-8").splitlines()[1:]
-    for row in csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE):
+def rows(name):
+    lines = (SENTENCES / f"{name}.tsv").read_text(encoding="utf-8").splitlines()[1:]
+    return list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def readings(english, name):
+    """What comes of each sentence in a set: the method that read it, "refused" or "misread"."""
+    reasoner, found = SatReasoner(block_laws(BLOCKS)), {}
+    for row in rows(name):
         reading = english.read(row["sentence"])
         if reading.formula is None:
             assert reading.reason and reading.score == 0
-        else:
-            assert reading.kind == row["kind"], row
-            assert (
-                reasoner.ask(reading.formula.iff(parse(row["formula"]))).outcome is Outcome.PROVED
-            )
-            assert (reading.score == 1) == (reading.method == "grammar")
-        if row["formula"] != "-":
-            read.append(reading.formula is not None)
-    return np.mean(read)
+            found[row["sentence"]] = "refused"
+            continue
+        assert (reading.score == 1) == (reading.method == "grammar")
+        is_right = reading.kind == row["kind"] and (
+            reasoner.ask(reading.formula.iff(parse(row["formula"]))).outcome is Outcome.PROVED
+        )
+        found[row["sentence"]] = reading.method if is_right else "misread"
+    assert found
+    return found
 
 
-@pytest.mark.parametrize("path", SETS, ids=lambda path: path.stem)
-def test_the_grammar_alone_misreads_no_labelled_sentence(path):
-    share = share_read(GRAMMAR, path)
-    assert share > 0.5 or path.stem in ("seventh", "traps")
+def other_than(expected, found):
+    return {sentence: result for sentence, result in found.items() if result not in expected}
 
 
-@pytest.mark.parametrize("path", SETS, ids=lambda path: path.stem)
-def test_with_similarity_most_are_read_and_none_wrongly(free, path):
-    least = {"unseen": 0.9, "traps": 0.6, "seventh": 0.9}.get(path.stem, 0.95)
-    assert share_read(free, path) >= least
+@pytest.mark.parametrize(
+    ("name", "expected"), [("plain", "grammar"), ("off_topic", "refused"), ("traps", "refused")]
+)
+def test_the_grammar_alone_reads_plain_sentences_and_refuses_the_meaningless(name, expected):
+    assert other_than([expected], readings(GRAMMAR, name)) == {}
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("free", ["similarity"]),
+        ("too_hard", ["refused", "similarity"]),
+        ("off_topic", ["refused"]),
+        ("traps", ["refused"]),
+    ],
+)
+def test_with_the_extra_free_wording_is_read_and_nothing_misread(free, name, expected):
+    assert other_than(expected, readings(free, name)) == {}
 
 
 @pytest.mark.parametrize(
@@ -130,6 +146,9 @@ def test_similarity_is_guarded_against_swaps_negation_and_under(free, sentence, 
         "A is on B, no",
         "A is nto on B",
         "Find what is on A",
+        "C is on B before",
+        "The block A under it is B",
+        "A C is stuck beneath A",
     ],
 )
 def test_what_could_mean_the_opposite_is_not_understood(free, sentence):
@@ -184,7 +203,7 @@ def test_an_unlisted_remark_lowers_the_score_and_cannot_follow_a_statement(free)
     assert free.read("A is on B, hedgehogs").formula is None
 
 
-def test_rewriting_takes_no_block_for_a_word_of_the_grammar(free):
+def test_no_block_is_taken_for_a_tag_of_the_grammar(free):
     english = BlockEnglish(["IT", "TOP", "C"], free=True)
     assert english.read("Not block IT but block TOP is on C").formula is parse(
         "on(TOP,C) & ~on(IT,C)"
@@ -244,7 +263,9 @@ def test_text_may_be_a_formula_or_english():
             GRAMMAR.formula(text)
 
 
-ONE_PHRASE_A_TAG = sorted({tags: " ".join(words) for words, tags in PLAIN.items()}.values())
+ONE_PHRASE_A_TAG = sorted(
+    {tags: " ".join(words) for words, tags in table("plain")[1].items()}.values()
+)
 PIECES = [*ONE_PHRASE_A_TAG, *["A", "B", "C", "is", "on", "or", "and", "not"] * 8]
 
 
