@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from math import ceil
-from typing import Any, Generic, NoReturn, TypeVar
+from typing import Any, Generic, TypeVar
 
 import mesa
 from numpy.random import Generator
@@ -26,7 +26,7 @@ from .interpreter import Event, Interpreter
 from .journal import Journal
 from .plans.agenda import Agenda
 from .plans.library import Plans
-from .roster import AgentNumbers, imposed_settings, roster_of
+from .roster import AgentNumbers, agent_numbered, imposed_settings, roster_of
 from .settings import AgentSettings, read_settings
 from .state import MentalState
 from .strategies.answerer import Answerer
@@ -137,10 +137,12 @@ class BDIAgent(mesa.Agent):
         for watcher in roster.watchers:
             watcher.joined(self)
 
-    def __reduce_ex__(self, protocol: object) -> NoReturn:
+    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
+        if hasattr(self.model, "_recipe") and self in self._roster.agents:
+            return agent_numbered, (self.model, self.unique_id)
         raise TypeError(
-            "a BDIAgent cannot be copied or pickled, since its plans are generators: copy its "
-            "whole model, and give that model the base class mesa_hunch.scenarios.Replayable"
+            "a BDIAgent's plans are generators, so it is copied or pickled only by replaying its "
+            "model: give the model the base class mesa_hunch.scenarios.Replayable"
         )
 
     @property

@@ -35,16 +35,11 @@ class Watcher(Protocol):
 class Roster:
     """One model's BDI agents. Get it with `roster_of(model)`.
 
-    Attributes
-    ----------
-    agents
-        Those that have not been removed, in order of birth, each with its world.
-    watchers
-        Each is told of births, decisions and deaths.
-    post
-        The post of an agent that is given none, if the model has such a post.
-    latest_step
-        The furthest that any agent's clock has come.
+    Attributes:
+        agents: Those that have not been removed, in order of birth, each with its world.
+        watchers: Each is told of births, decisions and deaths.
+        post: The post of an agent that is given none, if the model has such a post.
+        latest_step: The furthest that any agent's clock has come.
     """
 
     def __init__(self) -> None:
@@ -64,6 +59,11 @@ def roster_of(model: mesa.Model) -> Roster:
     if "_bdi_roster" not in vars(model):
         vars(model)["_bdi_roster"] = Roster()
     return vars(model)["_bdi_roster"]
+
+
+def agent_numbered(model: mesa.Model, unique_id: int) -> Any:
+    """The model's BDI agent with this number."""
+    return next(agent for agent in roster_of(model).agents if agent.unique_id == unique_id)
 
 
 @contextmanager

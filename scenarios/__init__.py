@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from .files import built_in_scenarios, load_scenario
     from .forks import Fork, fork_run
     from .model import HunchModel, Observer
+    from .recording import record
+    from .replayable import Replayable
     from .runs import Run, run_scenario
     from .schema import Scenario
 
@@ -17,12 +19,14 @@ __all__ = [
     "Fork",
     "HunchModel",
     "Observer",
+    "Replayable",
     "Run",
     "Scenario",
     "built_in_scenarios",
     "compare",
     "fork_run",
     "load_scenario",
+    "record",
     "run_scenario",
     "summarise",
 ]
@@ -36,6 +40,8 @@ __getattr__, _, _ = lazy_loader.attach(
         "files": ["built_in_scenarios", "load_scenario"],
         "forks": ["Fork", "fork_run"],
         "model": ["HunchModel", "Observer"],
+        "recording": ["record"],
+        "replayable": ["Replayable"],
         "runs": ["Run", "run_scenario"],
         "schema": ["Scenario"],
     },

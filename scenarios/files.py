@@ -21,7 +21,7 @@ from ..worlds.blocks.pddl import read_problem
 from ..worlds.blocks.vocabulary import towers_of
 from ..worlds.settings import NONE
 from .overrides import override
-from .schema import CODE_KEYS, Scenario
+from .schema import Scenario
 from .setup import Setup
 from .validation import validate
 
@@ -86,7 +86,7 @@ def load_scenario(
 def scenario_toml(scenario: Scenario) -> str:
     """Every setting, the seed and the package versions: a file that gives the same run."""
     data = scenario.model_dump()
-    if not _names_code(data):
+    if not any(":" in str(choice) for choice in scenario.named_code()):
         del data["code_folder"]
     data["versions"] = package_versions()
     try:
@@ -138,11 +138,6 @@ def _code_folder(written: Any, path: Path) -> Any:
     if not isinstance(written, str):
         return written
     return str((path.parent / ("." if written == NONE else written)).resolve())
-
-
-def _names_code(data: dict[str, Any]) -> bool:
-    choices = [agent.get(key) for agent in (data["agent"], *data["agents"]) for key in CODE_KEYS]
-    return any(":" in str(choice) for choice in (data["world"].get("kind"), *choices))
 
 
 def _without_nulls(value: Any) -> Any:

@@ -7,16 +7,19 @@ from typing import Any
 
 import mesa
 
+from ..agents.agent import BDIAgent
+from ..agents.roster import roster_of
 from ..reasoning.logic.formula import Formula, all_of
 from ..worlds.checks import checked_happenings
 from ..worlds.scene import Scene, notebook_display
+from .conventions import collector, with_seed
 from .files import DEFAULT_SCENARIO, ScenarioSource, load_scenario
 from .kinds import importing_from
 from .log.metrics import Report, Scored, Totals, ratio
 from .log.reader import pick_agent
 from .log.scenes import BeliefView
-from .log.schema import StepRow
 from .probes import Prober
+from .replayable import Replayable
 from .setup import Setup
 
 
@@ -33,19 +36,23 @@ class Observer:
         """Called at the end of each step. After the last one, `model.running` is false."""
 
 
-class HunchModel(mesa.Model):
+class HunchModel(Replayable, mesa.Model):
     """One run of a scenario, as a Mesa model.
+
+    Agents may be made and removed at any time. Those that are not BDI agents are stepped after
+    the others have acted.
 
     Args:
         source: The scenario, as for `load_scenario`.
         observers: Called at the start and twice in each step.
         collect: Whether `datacollector` keeps a row for each step and agent.
+        rng: Mesa's name for the seed. None leaves the scenario's own.
         **kwargs: Settings, as for `load_scenario`.
 
     Attributes:
         spec: The `Scenario`, with the settings applied.
         world: The true world.
-        team: The agents, in the scenario's order.
+        post: The team's post, which an agent made later joins too.
         clock: The number of the latest step, or 0 before the first.
         running: False once the agents are done or the step limit is reached.
         reports: For each agent, the latest step's `questions` and `probes` with their truth.
@@ -67,33 +74,44 @@ class HunchModel(mesa.Model):
         *,
         observers: Iterable[Observer] = (),
         collect: bool = True,
+        rng: Any = None,
         **kwargs: Any,  # SolaraViz accepts any control only if this is named kwargs.
     ) -> None:
-        # Mesa 3.5 has a `scenario` of its own, which SolaraViz passes on Reset.
         given = kwargs.pop("scenario", source)
-        spec = load_scenario(
-            source if type(given).__module__.startswith("mesa.") else given, **kwargs
-        )
+        # Mesa 3.5 has a `scenario` of its own, in which SolaraViz passes `rng` on Reset.
+        if type(given).__module__.startswith("mesa."):
+            given, rng = source, given.rng if rng is None else rng
+        spec = load_scenario(given, **with_seed(kwargs, rng))
         super().__init__(rng=spec.seed)
+        self.agent_id_counter = 1
+        # A copy has no observers, and does not read the scenario's file again.
+        if type(self).__init__ is HunchModel.__init__:
+            self._recipe = self._recipe._replace(arguments=(spec,), keywords={"collect": collect})
+        self._recipe.keywords.pop("observers", None)
         self.spec = spec
         setup = Setup(spec)
         self.world, self.meanings = setup.world, setup.meanings
-        self.team = setup.create_agents(self)
+        self._founders = setup.create_agents(self)
+        self.post = roster_of(self).post = self._founders[0].mental_state.post
+        self._everyone = {agent.name: agent for agent in self._founders}
         self._changes = setup.changes
         self.clock = 0
         self.reports: list[Report] = []
         self.happenings: list[str] = []
         self.totals = Totals()
-        self.datacollector = _collector()
+        self.datacollector = collector()
         self._collect = collect
         self._observers = list(observers)
         self._steps_held = 0
         self._unreached = [
-            desire for one in setup.agents for desire in one.desires if self.world.goal is None
+            desire
+            for one in setup.agents
+            for desire in one.desires
+            if self.world.goal is None and desire.condition is not None
         ]
         self._has_own_goals = bool(self._unreached)
         with importing_from(spec.code_folder):
-            self._prober = Prober(self.world, self.team, spec.probes)
+            self._prober = Prober(self.world, spec.probes)
             for observer in self._observers:
                 observer.started(self)
 
@@ -104,21 +122,30 @@ class HunchModel(mesa.Model):
         self.clock += 1
         for change in self._changes:
             if change.step == self.clock:
-                change.apply(self.world, self.team)
+                change.apply(self.world, self._founders)
         self.happenings = checked_happenings(self.world) if self.clock > 1 else []
         self._decide()
         for observer in self._observers:
             observer.decided(self)
         self._act()
+        self._step_others()
         self._count()
         self.running = not self._finished() and self.clock < self.spec.steps
         if self._collect:
             self.datacollector.collect(self)
         for observer in self._observers:
             observer.acted(self)
-        if not self.running:
-            # Mesa 3.3 keeps each model as a key of this table, so it would never be freed.
-            getattr(mesa.Agent, "_ids", {}).pop(self, None)
+
+    def register_agent(self, agent: mesa.Agent) -> None:
+        """Add an agent, and number it as Mesa 3.5 does. Mesa calls this."""
+        number = self.agent_id_counter
+        super().register_agent(agent)
+        agent.unique_id, self.agent_id_counter = number, number + 1
+
+    @property
+    def team(self) -> list[BDIAgent]:
+        """The BDI agents that have not been removed: the scenario's, then any made since."""
+        return list(roster_of(self).agents)
 
     @property
     def goal(self) -> Formula | None:
@@ -138,6 +165,7 @@ class HunchModel(mesa.Model):
         Returns:
             The keys and values of summary.json.
         """
+        everyone = self._everyone | {agent.name: agent for agent in self.team}
         desires = [desire for agent in self.team for desire in agent.mental_state.desires]
         could_end = self._has_had_goals() and (
             self.spec.stop == "idle" or not all(desire.maintain for desire in desires)
@@ -152,16 +180,7 @@ class HunchModel(mesa.Model):
             "goal_held": None if self.goal is None else ratio(self._steps_held, self.clock),
             "optimal_moves": self.world.fewest_moves(),
             **self.totals.to_json(),
-            "agents": {
-                agent.name: {
-                    "strategy": name_of(agent.settings.strategy),
-                    "cost": round(self.totals.agent_costs[agent.name], 6),
-                    "beliefs": len(agent.beliefs),
-                    "last_goal": self.totals.last_ending.get(agent.name),
-                    "trust": {name: round(level, 6) for name, level in agent.trust.items()},
-                }
-                for agent in self.team
-            },
+            "agents": {name: agent_summary(one, self.totals) for name, one in everyone.items()},
         }
 
     def believed_scene(self, agent: str | None = None) -> Scene:
@@ -181,7 +200,7 @@ class HunchModel(mesa.Model):
         return notebook_display().model_html(self)
 
     def _has_had_goals(self) -> bool:
-        return any(agent.mental_state.has_had_goals for agent in self.team)
+        return any(agent.mental_state.has_had_goals for agent in self._everyone.values())
 
     def _finished(self) -> bool:
         """With no goals at all, the agents only learn, and that goes on to the step limit."""
@@ -194,6 +213,7 @@ class HunchModel(mesa.Model):
         probes, is_true = self._prober.draw(), self.world.is_true
         self.reports = []
         for agent in self.team:
+            self._everyone[agent.name] = agent
             agent.decide()
             journal = agent.journal
             asked = [
@@ -210,9 +230,14 @@ class HunchModel(mesa.Model):
             if agent.journal.action is not None
         }
         results = self.world.settle(actions)
-        for agent in self.team:
-            if agent.name in results:
-                agent.observe(results[agent.name])
+        for name in actions:
+            self._everyone[name].observe(results[name])
+
+    def _step_others(self) -> None:
+        if len(self.agents) > len(roster_of(self).agents):
+            for agent in [one for one in self.agents if not isinstance(one, BDIAgent)]:
+                if agent in self.agents:
+                    agent.step()
 
     def _count(self) -> None:
         for report in self.reports:
@@ -231,21 +256,12 @@ def name_of(choice: Any) -> str:
     return choice if isinstance(choice, str) else getattr(choice, "__name__", type(choice).__name__)
 
 
-def _collector() -> mesa.DataCollector:
-    def column(name: str) -> Any:
-        return lambda agent: agent.model._rows[agent][name]
-
-    def accuracy(source: str | None, tally: str = "questions") -> Any:
-        return lambda model: getattr(model.totals, tally).confusion(source).accuracy
-
-    return mesa.DataCollector(
-        # `mesa.batch_run` puts both kinds in one row, so the totals need names of their own.
-        model_reporters={
-            "solved": lambda model: model.solved,
-            "cost_so_far": lambda model: model.totals.cost,
-            "accuracy_so_far": accuracy(None),
-            "guess_accuracy_so_far": accuracy("guess"),
-            "probe_accuracy_so_far": accuracy(None, "probes"),
-        },
-        agent_reporters={name: column(name) for name in StepRow.__annotations__ if name != "step"},
-    )
+def agent_summary(agent: BDIAgent, totals: Totals) -> dict[str, Any]:
+    """One agent's entry in summary.json."""
+    return {
+        "strategy": name_of(agent.settings.strategy),
+        "cost": round(totals.agent_costs[agent.name], 6),
+        "beliefs": len(agent.beliefs),
+        "last_goal": totals.last_ending.get(agent.name),
+        "trust": {name: round(level, 6) for name, level in agent.trust.items()},
+    }

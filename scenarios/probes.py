@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from copy import deepcopy
 
-from ..agents import BDIAgent
+from ..agents import Answerer, BDIAgent
+from ..agents.settings import AgentSettings
 from ..reasoning.logic.formula import Formula
 from ..reasoning.logic.random_formulas import random_formula
 from ..reasoning.randomness import stream
@@ -15,13 +16,11 @@ from .log.metrics import Scored
 class Prober:
     """Puts the same probes to every agent, through a second reasoner and guesser of its own."""
 
-    def __init__(self, world: World, agents: list[BDIAgent], count: int) -> None:
+    def __init__(self, world: World, count: int) -> None:
         self._world, self._count = world, count
         self._chance = stream(world.seed, "probes")
-        self._settings = {agent.name: agent.mental_state.settings for agent in agents}
-        self.answerers = {
-            agent.name: agent.mental_state.new_answerer() for agent in agents if count
-        }
+        self._settings: dict[str, AgentSettings] = {}
+        self.answerers: dict[str, Answerer] = {}
 
     def draw(self) -> list[Formula]:
         atoms = self._world.rules.laws.atoms
@@ -30,7 +29,7 @@ class Prober:
     def put(self, probes: list[Formula], agent: BDIAgent) -> list[Scored]:
         scored: list[Scored] = []
         state = agent.mental_state
-        if probes and self._settings[agent.name] is not state.settings:
+        if probes and self._settings.get(agent.name) is not state.settings:
             self._settings[agent.name] = state.settings
             self.answerers[agent.name] = state.new_answerer()
         for probe in probes:

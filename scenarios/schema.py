@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import fields, is_dataclass
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
@@ -20,15 +21,32 @@ class GoalSpec(Settings):
 
     achieve: str | None = None
     maintain: str | None = None
+    goal: str | type | None = None
+    """module:Class of a goal that the agent's plans are registered for."""
+    args: list[Any] | dict[str, Any] = Field(default_factory=list)
+    """The arguments of that class, in order or by name."""
     priority: float = 0
     deadline: Count | None = None
     drop_when: str | None = None
 
     @model_validator(mode="after")
     def _one_kind(self) -> Self:
-        if (self.achieve is None) == (self.maintain is None):
-            raise ValueError("a goal has either `achieve` or `maintain`")
+        if sum(one is not None for one in (self.achieve, self.maintain, self.goal)) != 1:
+            raise ValueError("a goal has either `achieve` or `maintain`, or a class as its `goal`")
+        if self.args and self.goal is None:
+            raise ValueError("`args` are for the class that `goal` names")
         return self
+
+    @model_validator(mode="before")
+    @classmethod
+    def _allow_objects(cls, given: Any) -> Any:
+        """From Python, a dataclass or named tuple stands for its class and arguments."""
+        if is_dataclass(given) and not isinstance(given, type):
+            names = [field.name for field in fields(given) if field.init]
+            return {"goal": type(given), "args": {name: getattr(given, name) for name in names}}
+        if isinstance(given, tuple) and hasattr(given, "_fields"):
+            return {"goal": type(given), "args": list(given)}
+        return given
 
 
 class AgentSpec(AgentSettings):
@@ -156,6 +174,13 @@ class Scenario(Settings):
         """
         own = self.agents[rank] if rank < len(self.agents) else {}
         return NamedAgent(**{"name": f"agent{rank + 1}", **dict(self.agent), **own})
+
+    def named_code(self) -> list[Any]:
+        """Each choice that may be a user's own code: a name, an import path or a class."""
+        tables = [dict(self.agent), *self.agents]
+        named = [table.get(key) for table in tables for key in CODE_KEYS]
+        members = [self.agent, *map(self.member, range(len(self.agents)))]
+        return [self.world_kind, *named, *(one.goal for member in members for one in member.goals)]
 
     def members(self) -> list[NamedAgent]:
         """The name and settings of each agent, in order."""

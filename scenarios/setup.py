@@ -10,8 +10,9 @@ from ..agents.agent import BDIAgent
 from ..agents.communication.messages import Message, Post
 from ..agents.desires import Desire
 from ..agents.settings import AgentSettings
-from ..reasoning.errors import about
+from ..reasoning.errors import InputError, about
 from ..reasoning.logic.formula import Formula
+from ..reasoning.names import resolve
 from .changes import due_changes
 from .kinds import importing_from, plan_library, world_type
 from .schema import GoalSpec, NamedAgent, Scenario, Sentence
@@ -82,9 +83,20 @@ class Setup:
         return _AgentSetup(member, desires, [self._read(knows, text) for text in member.knows])
 
     def _desire(self, key: str, goal: GoalSpec) -> Desire:
-        condition = self._read(key, goal.achieve or goal.maintain or "")
+        text = goal.achieve or goal.maintain or ""
+        wanted = self._read(key, text) if goal.goal is None else self._goal_object(key, goal)
         drop_when = None if goal.drop_when is None else self._read(key, goal.drop_when)
-        return Desire(condition, goal.priority, goal.deadline, drop_when, goal.maintain is not None)
+        return Desire(wanted, goal.priority, goal.deadline, drop_when, goal.maintain is not None)
+
+    def _goal_object(self, key: str, goal: GoalSpec) -> Any:
+        with importing_from(self.scenario.code_folder), about(key):
+            kind = resolve("goal", goal.goal, {})
+            if not isinstance(kind, type):
+                raise InputError(f"{goal.goal!r:.60} is not a class of goal")
+            try:
+                return kind(**goal.args) if isinstance(goal.args, dict) else kind(*goal.args)
+            except Exception as error:
+                raise InputError(f"{kind.__name__} does not take these args: {error}") from error
 
     def _read(self, key: str, text: str) -> Formula:
         with about(f"{key}: {text!r:.60}"):

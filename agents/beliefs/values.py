@@ -11,13 +11,12 @@ from ...reasoning.names import suggestion
 class Values(MutableMapping[str, Any]):
     """The latest value of each name. Hearsay never replaces what was sensed or noted.
 
-    Examples
-    --------
-    >>> values = Values()
-    >>> values["energy"] = 5
-    >>> values.hear("ann", {"energy": 9, "price": 101})
-    >>> values["energy"], values["price"], values.told("energy")
-    (5, 101, {'ann': 9})
+    Example:
+        >>> values = Values()
+        >>> values["energy"] = 5
+        >>> values.hear("ann", {"energy": 9, "price": 101})
+        >>> values["energy"], values["price"], values.told("energy")
+        (5, 101, {'ann': 9})
     """
 
     def __init__(self) -> None:

@@ -120,6 +120,10 @@ class Post:
             self._in_transit[name] = later
         return [envelope.message for envelope in waiting if envelope.due <= now]
 
+    def in_transit(self, name: str) -> list[Message]:
+        """The messages that are on their way to this agent."""
+        return [envelope.message for envelope in self._in_transit.get(name, ())]
+
     def expects(self, name: str) -> bool:
         """Whether more than routine news is on its way to this agent."""
         return not all(envelope.routine for envelope in self._in_transit.get(name, ()))

@@ -16,7 +16,6 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from ..kinds import importing_from
-from ..schema import CODE_KEYS, Scenario
 
 _OURS = __name__.partition(".")[0]
 _INSTALLED = {"site-packages", "dist-packages"}
@@ -33,14 +32,12 @@ class UserCode:
         folder: The scenarios' `code_folder`.
     """
 
-    def __init__(self, scenarios: Iterable[Scenario]) -> None:
+    def __init__(self, scenarios: Iterable[Any]) -> None:
         choices: dict[str, Any] = {}
         self.folder: str | None = None
         for scenario in scenarios:
             self.folder = scenario.code_folder
-            agents = (dict(scenario.agent), *scenario.agents)
-            named = (agent.get(key) for agent in agents for key in CODE_KEYS)
-            choices |= {import_path(one): one for one in (scenario.world_kind, *named)}
+            choices |= {import_path(one): one for one in scenario.named_code()}
         self.digests: dict[str, str] = {}
         self._roots: set[str] = set()
         for name, choice in choices.items():

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from ...reasoning.provers.verdicts import Outcome
 from ...reasoning.scores import Confusion
@@ -38,6 +38,22 @@ def accuracy(marks: Marks, source: str | None = None) -> tuple[int, int]:
 def coverage(marks: Marks) -> tuple[int, int]:
     """How many questions were answered, and how many were asked."""
     return accuracy(marks)[1], sum(asked for _, asked in marks.values())
+
+
+def answer_columns(marks: Marks) -> dict[str, Any]:
+    """The columns about answers that steps.csv and crowd.csv share."""
+    counts = Counter({source: count for source, (_, count) in marks.items()})
+    return {
+        "questions": counts.total(),
+        "believed": counts["belief"],
+        "proved": counts["proof"],
+        "guessed": counts["guess"],
+        "unanswered": counts["none"],
+        "coverage": ratio(*coverage(marks)),
+        "accuracy": ratio(*accuracy(marks)),
+        "proof_accuracy": ratio(*accuracy(marks, "proof")),
+        "guess_accuracy": ratio(*accuracy(marks, "guess")),
+    }
 
 
 class Scored(NamedTuple):
@@ -154,23 +170,13 @@ class Report:
     def row(self) -> StepRow:
         """This step's row of steps.csv."""
         journal, tally = self.journal, Tally(self.questions)
-        asked, probed = tally.marks(), Tally(self.probes).marks()
-        counts = Counter({source: count for source, (_, count) in asked.items()})
-        return {
+        probed = Tally(self.probes).marks()
+        row: Any = answer_columns(tally.marks()) | {
             "step": journal.step,
             "agent": self.agent.name,
             "beliefs": self.beliefs,
-            "questions": len(self.questions),
-            "believed": counts["belief"],
-            "proved": counts["proof"],
-            "guessed": counts["guess"],
-            "unanswered": counts["none"],
             "timeouts": tally.outcomes[Outcome.TIMEOUT],
             "undetermined": tally.outcomes[Outcome.UNDETERMINED],
-            "coverage": ratio(*coverage(asked)),
-            "accuracy": ratio(*accuracy(asked)),
-            "proof_accuracy": ratio(*accuracy(asked, "proof")),
-            "guess_accuracy": ratio(*accuracy(asked, "guess")),
             "probes": len(self.probes),
             "probe_coverage": ratio(*coverage(probed)),
             "probe_accuracy": ratio(*accuracy(probed)),
@@ -181,6 +187,7 @@ class Report:
             "messages": len(journal.sent),
             "cost": round(sum(self.costs().values()), 6),
         }
+        return cast(StepRow, {column: row[column] for column in StepRow.__annotations__})
 
 
 class Totals:
@@ -276,7 +283,8 @@ class Accuracy:
         for agent in step.agents:
             for one in agent.questions:
                 tally.count(one.source, one.outcome, one.answer, one.truth)
-        self.questions.add(step.step, [tally.marks()])
+        others = [step.crowd.others] if step.crowd else []
+        self.questions.add(step.step, [tally.marks(), *others])
         self.probes.add(step.step, [agent.probes for agent in step.agents])
 
     @property

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Annotated, cast
@@ -14,11 +17,17 @@ from ...reasoning.errors import InputError
 from ...reasoning.names import suggestion
 from ...worlds.scene import Scene
 from .metrics import Accuracy
-from .schema import EVENTS, AgentStep, EndEvent, StartEvent, StepEvent
+from .schema import EVENTS, MODEL_FORMAT, AgentRecord, AgentStep, EndEvent, StartEvent, StepEvent
 
-READABLE_FORMAT = 1
+READABLE_FORMAT = MODEL_FORMAT
 
-_START = TypeAdapter(StartEvent)
+
+@dataclass
+class _Births:
+    born: list[AgentRecord]
+
+
+_START, _BIRTHS = TypeAdapter(StartEvent), TypeAdapter(_Births)
 _LATER = TypeAdapter[StepEvent | EndEvent](
     Annotated[StepEvent | EndEvent, Field(discriminator="type")]
 )
@@ -34,6 +43,9 @@ class RunState:
         self.accuracy = Accuracy()
         self.agents: dict[str, AgentStep] = {}
         """Each agent's latest step, by name."""
+        self.members = {agent.name: agent for agent in start.agents}
+        """Every agent that the log has followed so far, by name."""
+        self.removed: set[str] = set()
         self._beliefs: dict[str, dict[str, None]] = {agent.name: {} for agent in start.agents}
 
     @property
@@ -41,8 +53,8 @@ class RunState:
         return (self.end or self.step or self.start).scene or self.start.scene
 
     def believed_scene(self, agent: str) -> Scene | None:
-        """None before the first step."""
-        if self.end:
+        """None before the agent's first step."""
+        if self.end and agent in self.end.believed:
             return self.end.believed[agent]
         return self.agents[agent].scene if agent in self.agents else None
 
@@ -55,10 +67,17 @@ class RunState:
             return event
         if event.step != (due := self.accuracy.last_step + 1):
             raise InputError(f"step {due} should come here, not step {event.step}")
-        self._check_agents(agent.name for agent in event.agents)
-        event.scene = event.scene or self.world_scene
+        for member in event.born:
+            self.members[member.name], self._beliefs[member.name] = member, {}
+            self.agents.pop(member.name, None)
+            self.removed.discard(member.name)
+        self._check_agents([agent.name for agent in event.agents], event.died)
+        self.removed.update(event.died)
+        event.scene = _whole_scene(event, self.world_scene)
         for agent in event.agents:
-            agent.scene = agent.scene or self.believed_scene(agent.name)
+            agent.scene = _whole_scene(agent, self.believed_scene(agent.name))
+            if (last := self.agents.get(agent.name)) and last.values:
+                agent.values = last.values | (agent.values or {})
             held = self._beliefs[agent.name]
             for loss in agent.lost:
                 held.pop(loss.formula, None)
@@ -69,9 +88,16 @@ class RunState:
         self.accuracy.add(event)
         return event
 
-    def _check_agents(self, names: Iterable[str]) -> None:
-        if list(names) != list(self._beliefs):
+    def _check_agents(self, names: Iterable[str], died: Iterable[str] = ()) -> None:
+        """In a user's own model, an agent need not take a turn in every step."""
+        named, living = {*names, *died}, self.members.keys() - self.removed
+        if not (named <= living if self.start.format == MODEL_FORMAT else named == living):
             raise InputError("these are not the agents that the run began with")
+
+
+def _whole_scene(record: StepEvent | AgentStep, previous: Scene | None) -> Scene | None:
+    changes, record.redrawn = record.redrawn, None
+    return changes.applied_to(previous) if changes else record.scene or previous
 
 
 class RunLog:
@@ -82,7 +108,22 @@ class RunLog:
         self.folder = self.path.parent
         with self.path.open("rb") as file:
             self.start = read_start(file.readline(), self.path)
-        self.names = [agent.name for agent in self.start.agents]
+
+    @cached_property
+    def members(self) -> dict[str, AgentRecord]:
+        """Every agent that the log follows at some time, by name."""
+        members = {agent.name: agent for agent in self.start.agents}
+        with self.path.open("rb") as file:
+            for line in (one for one in file if b'"born": [' in one):
+                # `steps` reports a damaged line, with its number.
+                with suppress(ValidationError):
+                    members |= {one.name: one for one in _BIRTHS.validate_json(line).born}
+        return members
+
+    @property
+    def names(self) -> list[str]:
+        """Their names."""
+        return list(self.members)
 
     def steps(self, state: RunState | None = None) -> Iterator[StepEvent]:
         """Every whole step, with `state` kept up to date. A last line cut short is left out."""
@@ -125,20 +166,22 @@ def read_start(line: bytes, path: Path | None = None) -> StartEvent:
         raise InputError("the run stopped before it had logged anything", path)
     if not isinstance(first, dict) or first.get("type") != "start":
         raise InputError("this is not the log of a run", path, 1)
-    if first.get("format") != READABLE_FORMAT:
+    if first.get("format") not in (1, READABLE_FORMAT):
         cause = f"the log has format {first.get('format')!r:.20}, and this mesa-hunch reads"
-        raise InputError(f"{cause} format {READABLE_FORMAT}: upgrade it", path, 1)
+        raise InputError(f"{cause} formats up to {READABLE_FORMAT}: upgrade it", path, 1)
     try:
         start = _START.validate_json(line.removeprefix(b"\xef\xbb\xbf"))
     except ValidationError as error:
         raise InputError(_damage(error), path, 1) from None
-    if not start.agents:
+    if not start.agents and start.format != MODEL_FORMAT:
         raise InputError("the log is damaged: it names no agent", path, 1)
     return start
 
 
 def pick_agent(name: str | None, names: list[str]) -> str:
     """The name, if it is one of `names`. None picks the first."""
+    if not names:
+        raise InputError("this run follows no agent")
     if name is not None and name not in names:
         raise InputError(f"no agent is named {name!r}: {suggestion(name, names)}")
     return name or names[0]

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import lru_cache, partial
-from typing import cast
+from typing import Any, Protocol, cast
 
-from ...agents import Answerer, Belief, MentalState, Message
+from ...agents import Answerer, BDIAgent, Belief, MentalState, Message
+from ...agents.desires import describe
 from ...agents.journal import Checked
+from ...reasoning.errors import InputError
 from ...reasoning.logic.evaluation import State
 from ...reasoning.logic.formula import Formula, Xor
 from ...reasoning.provers.verdicts import Outcome
@@ -17,10 +19,31 @@ from ..model import HunchModel, Observer, name_of
 from . import schema
 from .causes import GroundTruths, MessageTruths, looking_for, trust_causes
 from .metrics import Report, Scored, Tally
-from .scenes import BeliefView, goal_scene
+from .scene_changes import changes_between
+from .scenes import BeliefView, SpaceView, goal_scene, view_of
 
 # Beyond these sizes, inferring every agent's scene at every step costs more than the run itself.
 _LARGEST_TEAM_INFERRED, _MOST_ATOMS_INFERRED = 12, 12_000
+_LONGEST_VALUE = 200
+
+
+class Logged(Protocol):
+    """What a log reads of a run: a `HunchModel`, or the `Recording` of a user's own model."""
+
+    world: World
+    clock: int
+    running: bool
+    reports: list[Report]
+    happenings: list[str]
+    meanings: dict[str, Formula | None]
+
+    @property
+    def team(self) -> list[BDIAgent]: ...
+
+    @property
+    def goal(self) -> Formula | None: ...
+
+    def summary(self) -> dict[str, Any]: ...
 
 
 class Recorder(Observer):
@@ -30,47 +53,41 @@ class Recorder(Observer):
         self._record = record
 
     def started(self, model: HunchModel) -> None:
-        world, spec = model.world, model.spec
-        states = [agent.mental_state for agent in model.team]
-        atoms = len(states) * len(world.rules.laws.atoms)
-        infers = len(states) <= _LARGEST_TEAM_INFERRED and atoms <= _MOST_ATOMS_INFERRED
-        self._views = {state.name: BeliefView(world, state, infers=infers) for state in states}
-        self._last_scenes: dict[str | None, Scene] = {}
-        self._cached_state: State | None = None
-        self._infers = infers
-        self._grounds, self._messages = GroundTruths(world), MessageTruths(world)
-        self._checked_by_acting: dict[str, list[Checked]] = {}
-        self._checked_before_acting: dict[str, int] = {}
-        start = schema.StartEvent(
-            format=spec.format,
-            scenario=spec.name,
-            description=spec.description,
-            seed=spec.seed,
-            agents=list(map(_agent, states)),
-            goal=None if model.goal is None else str(model.goal),
-            state=[str(atom) for atom in world.rules.laws.atoms if atom in world.state],
-            scene=world.scene(),
-            goal_scene=goal_scene(world, model.goal),
-            scenes_inferred=infers,
-            obstacle=world.obstacle(),
-            changes=[schema.ChangeRecord(one.step, str(one)) for one in spec.changes] or (),
-        )
-        self._record(start)
+        spec, world = model.spec, model.world
+        atoms = len(model.team) * len(world.rules.laws.atoms)
+        infers = len(model.team) <= _LARGEST_TEAM_INFERRED and atoms <= _MOST_ATOMS_INFERRED
+        changes = [schema.ChangeRecord(one.step, str(one)) for one in spec.changes] or ()
+        heading = {"scenario": spec.name, "description": spec.description, "seed": spec.seed}
+        self._start(model, infers, format=spec.format, changes=changes, **heading)
 
     def decided(self, model: HunchModel) -> None:
+        self.begin_step(model)
+        for report in model.reports:
+            self.add(model, report)
+
+    def begin_step(self, model: Logged) -> None:
+        """Note the world as it is, unless that has been done in this step."""
+        if self._step is None:
+            happenings = list(map(str, model.happenings))
+            self._step = schema.StepEvent(step=model.clock, happenings=happenings, agents=[])
+            self._draw(self._step, None, model.world.scene())
+
+    def add(self, model: Logged, report: Report) -> None:
+        """Note an agent that has just decided."""
+        assert self._step is not None
         if self._cached_state is not model.world.state:
             # A team shares many beliefs, and the world often stays the same between steps.
             self._cached_state = model.world.state
             self._is_false = lru_cache(1 << 15)(partial(_is_false, model.world))
-        self._step = schema.StepEvent(
-            step=model.clock,
-            happenings=list(map(str, model.happenings)),
-            scene=self._if_changed(None, model.world.scene()),
-            agents=[self._agent_step(model, report) for report in model.reports],
-        )
+        is_new = report.agent not in self._views
+        if is_new:
+            self._step.born = [*self._step.born, self._follow(model.world, report.agent)]
+        self._step.agents.append(self._agent_step(model, report, is_new))
 
-    def acted(self, model: HunchModel) -> None:
-        for agent, report in zip(self._step.agents, model.reports, strict=True):
+    def acted(self, model: Logged) -> None:
+        step, self._step = self._step, None
+        assert step is not None
+        for agent, report in zip(step.agents, model.reports, strict=True):
             journal = report.journal
             agent.sent += self._messages.sent(journal, first=len(agent.sent))
             agent.costs = {kind: round(cost, 6) for kind, cost in report.costs().items() if cost}
@@ -83,32 +100,80 @@ class Recorder(Observer):
                 agent.result = schema.ResultRecord(
                     bool(result.succeeded), result.cost, result.note, seen
                 )
-        self._record(self._step)
+        team = set(model.team)
+        step.died = [self._unfollow(one) for one in list(self._views) if one not in team] or ()
+        self._record(step)
         if not model.running:
-            believed = {name: view.scene() for name, view in self._views.items()}
+            believed = {agent.name: view.scene() for agent, view in self._views.items()}
             summary = cast(schema.Summary, model.summary())
             self._record(
                 schema.EndEvent(scene=model.world.scene(), believed=believed, summary=summary)
             )
 
-    def _if_changed(self, agent: str | None, scene: Scene) -> Scene | None:
-        """The scene, unless it is the last one logged for this agent (None is the world)."""
-        if self._last_scenes.get(agent) == scene:
-            return None
-        self._last_scenes[agent] = scene
-        return scene
+    def _start(self, model: Logged, infers: bool, **heading: Any) -> None:
+        world = model.world
+        self._views: dict[BDIAgent, BeliefView | SpaceView] = {}
+        self._last_scenes: dict[str | None, Scene] = {}
+        self._last_values: dict[str, dict[str, str]] = {}
+        self._cached_state: State | None = None
+        self._step: schema.StepEvent | None = None
+        self._infers, self._redraws = infers, heading["format"] == schema.MODEL_FORMAT
+        self._grounds, self._messages = GroundTruths(world), MessageTruths(world)
+        self._checked_by_acting: dict[str, list[Checked]] = {}
+        self._checked_before_acting: dict[str, int] = {}
+        start = schema.StartEvent(
+            agents=[self._follow(world, agent) for agent in model.team],
+            goal=None if model.goal is None else str(model.goal),
+            state=[str(atom) for atom in world.rules.laws.atoms if atom in world.state],
+            scene=world.scene(),
+            goal_scene=goal_scene(world, model.goal),
+            scenes_inferred=infers,
+            obstacle=world.obstacle(),
+            **heading,
+        )
+        self._record(start)
 
-    def _agent_step(self, model: HunchModel, report: Report) -> schema.AgentStep:
+    def _follow(self, world: World, agent: BDIAgent) -> schema.AgentRecord:
+        if agent.name in self._last_values:
+            raise InputError(f"two agents are named {agent.name!r}, and a log needs them apart")
+        self._last_values[agent.name] = {}
+        self._views[agent] = view_of(world, agent, infers=self._infers)
+        return _agent(agent.mental_state)
+
+    def _unfollow(self, agent: BDIAgent) -> str:
+        del self._views[agent], self._last_values[agent.name]
+        for kept in (self._last_scenes, self._checked_by_acting, self._checked_before_acting):
+            kept.pop(agent.name, None)
+        return agent.name
+
+    def _draw(
+        self, record: schema.StepEvent | schema.AgentStep, agent: str | None, scene: Scene
+    ) -> None:
+        """Log the scene, unless it is the last one logged for this agent (None is the world)."""
+        last, self._last_scenes[agent] = self._last_scenes.get(agent), scene
+        if last is not None and last != scene and self._redraws:
+            record.redrawn = changes_between(last, scene)
+        elif last != scene:
+            record.scene = scene
+
+    def _changed_values(self, state: MentalState) -> dict[str, str] | None:
+        last = self._last_values[state.name]
+        now = {str(name): describe(value)[:_LONGEST_VALUE] for name, value in state.values.items()}
+        self._last_values[state.name] = now
+        return {name: text for name, text in now.items() if last.get(name) != text} or None
+
+    def _agent_step(self, model: Logged, report: Report, is_new: bool) -> schema.AgentStep:
         """The agent as it decided. `acted` adds `notes`, `result`, `costs` and more to `sent`."""
         state, journal = report.agent.mental_state, report.journal
-        scene = self._views[state.name].scene(scored.answer for scored in report.questions)
+        scene = self._views[report.agent].scene(scored.answer for scored in report.questions)
         grounds = self._grounds.of_action(state)
         checked = self._checked_by_acting.get(state.name, []) + journal.checked
         self._checked_before_acting[state.name] = len(journal.checked)
         second = report.probe_answerer if self._infers else None
-        return schema.AgentStep(
+        # An agent that is followed from the middle of its life arrives with all that it believes.
+        gained = state.beliefs if is_new else journal.gained
+        record = schema.AgentStep(
             name=state.name,
-            scene=self._if_changed(state.name, scene),
             percepts=[
                 schema.PerceptRecord(str(one.formula), one.source) for one in journal.percepts
             ],
@@ -116,7 +181,7 @@ class Recorder(Observer):
                 schema.LossRecord(*_belief(belief), reason, [str(one.formula) for one in kept])
                 for belief, reason, kept, _ in journal.lost
             ],
-            gained=[schema.BeliefRecord(*_belief(belief)) for belief in journal.gained],
+            gained=[schema.BeliefRecord(*_belief(belief)) for belief in gained],
             false_beliefs=list(map(str, filter(self._is_false, state.beliefs.formulas()))),
             received=self._messages.received(journal),
             readings=[_reading(model, *reading) for reading in journal.readings],
@@ -135,7 +200,10 @@ class Recorder(Observer):
             looking_for=looking_for(state) or (),
             checked=trust_causes(checked) or None,
             probed=[_question(second, scored) for scored in report.probes] if second else (),
+            values=self._changed_values(state),
         )
+        self._draw(record, state.name, scene)
+        return record
 
 
 def _is_false(world: World, belief: Formula) -> bool:
@@ -180,7 +248,7 @@ def _question(answerer: Answerer, scored: Scored) -> schema.QuestionRecord:
     return record
 
 
-def _reading(model: HunchModel, message: Message, meaning: Meaning) -> schema.ReadingRecord:
+def _reading(model: Logged, message: Message, meaning: Meaning) -> schema.ReadingRecord:
     """A reading is right if it is what was meant or, where that is unknown, if it is true."""
     formula = meaning.formula
     right = truth = None

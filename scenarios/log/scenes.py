@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from ...agents import Answer, Answerer, MentalState, Source
+from ...agents import Answer, Answerer, BDIAgent, MentalState, Source
 from ...reasoning.logic.formula import Atom, Formula, as_literal, conjuncts
+from ...worlds.environment.world import Environment
 from ...worlds.scene import Opinion, Opinions, Scene
 from ...worlds.world import World
 
@@ -91,6 +92,33 @@ class BeliefView:
             return None
         within = budget if answerer.budget is None else min(budget, answerer.budget)
         return answerer.verdict(atom, within).answer
+
+
+class SpaceView:
+    """The scene of an agent in a user's own model: its stored literals and its latest answers."""
+
+    def __init__(self, world: Environment, agent: BDIAgent) -> None:
+        self._world, self._agent = world, agent
+
+    def scene(self, answers: Iterable[Answer] = ()) -> Scene:
+        """Each is marked wrong if the model says otherwise."""
+        literals = filter(None, map(as_literal, self._agent.beliefs.formulas()))
+        held: dict[Atom, _Value] = {atom: (value, None) for atom, value in literals}
+        held |= {one.formula: _value(one) for one in answers if isinstance(one.formula, Atom)}
+        truth, speaks_of, opinions = self._world.state, self._world.rules.speaks_of, {}
+        for atom, (value, confidence) in held.items():
+            if value is not None:
+                status = "known" if confidence is None else "guessed"
+                is_wrong = value != (atom in truth) and speaks_of(atom)
+                opinions[atom] = Opinion(value, "wrong" if is_wrong else status, confidence)
+        return self._world.picture.of_beliefs(opinions, self._agent)
+
+
+def view_of(world: World, agent: BDIAgent, *, infers: bool) -> BeliefView | SpaceView:
+    """What draws this agent's beliefs."""
+    if isinstance(world, Environment):
+        return SpaceView(world, agent)
+    return BeliefView(world, agent.mental_state, infers=infers)
 
 
 def _value(answer: Answer) -> _Value:

@@ -10,13 +10,16 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cache
-from typing import Any, Literal
+from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
 from ...worlds.scene import Scene
+from .scene_changes import SceneChanges
 
 EVENTS = "events.jsonl"
+MODEL_FORMAT = 2
+"""The format of the log of a user's own model. It has `crowd`, and scenes may be `redrawn`."""
 
 SourceName = Literal["belief", "proof", "guess", "none"]
 Marks = dict[SourceName, tuple[int, int]]
@@ -214,6 +217,10 @@ class AgentStep:
     """What the step cost, by kind, without the kinds that cost nothing."""
     probed: Sequence[QuestionRecord] = ()
     """The probes that `probes` counts. Left out where `scenes_inferred` is false."""
+    redrawn: SceneChanges | None = None
+    """In place of `scene`: how it differs from the one before."""
+    values: dict[str, str] | None = None
+    """The numbers and objects that have changed, as text. The reader adds the others."""
     beliefs: Sequence[str] = ()
     """Never logged. The reader works it out from `lost` and `gained`."""
 
@@ -225,6 +232,18 @@ class AgentRecord:
     reasoner: str
     guesser: str
     budget: int | None
+
+
+@dataclass
+class CrowdRecord:
+    """All the BDI agents of a user's model in one step, whether they are followed or not."""
+
+    agents: int
+    """How many there are after the step."""
+    born: int
+    died: int
+    others: Marks
+    """The answers of those that are not followed."""
 
 
 class Scores(TypedDict):
@@ -271,6 +290,7 @@ class Summary(AnswerSummary):
     probes: AnswerSummary
     goals: dict[str, int]
     agents: dict[str, AgentSummary]
+    population: NotRequired[dict[str, int]]
 
 
 @dataclass
@@ -312,6 +332,13 @@ class StepEvent:
     scene: Scene | None = None
     """Logged only when it changes. The reader fills it in."""
     agents: list[AgentStep]
+    """The agents that are followed, and that took a turn."""
+    born: Sequence[AgentRecord] = ()
+    """The agents that are followed from this step on."""
+    died: Sequence[str] = ()
+    """The followed agents that were removed in this step."""
+    crowd: CrowdRecord | None = None
+    redrawn: SceneChanges | None = None
 
 
 @dataclass(kw_only=True)
@@ -353,6 +380,24 @@ class StepRow(TypedDict):
     succeeded: bool | None
     messages: int
     cost: float
+
+
+class CrowdRow(TypedDict):
+    """A row of crowd.csv, which is about all the BDI agents of a user's model."""
+
+    step: int
+    agents: int
+    born: int
+    died: int
+    questions: int
+    believed: int
+    proved: int
+    guessed: int
+    unanswered: int
+    coverage: float | None
+    accuracy: float | None
+    proof_accuracy: float | None
+    guess_accuracy: float | None
 
 
 class TimeRow(TypedDict):

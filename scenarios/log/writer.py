@@ -4,37 +4,38 @@ from __future__ import annotations
 
 import csv
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from time import perf_counter
+from typing import Any, ClassVar
 
 from ...agents import BDIAgent
 from ...reasoning.files.tables import csv_cell
 from ...reasoning.files.writing import open_log, write_whole
-from ..model import HunchModel
-from .recorder import Recorder
-from .schema import EVENTS, EndEvent, Event, StepRow, TimeRow, to_line
-
-_TABLES = {"steps.csv": StepRow, "times.csv": TimeRow}
+from .metrics import Tally, answer_columns
+from .recorder import Logged, Recorder
+from .schema import EVENTS, MODEL_FORMAT, CrowdRow, EndEvent, Event, StepRow, TimeRow, to_line
 
 
 class RunWriter(Recorder):
     """Flushes every file at the end of each step, so that a killed run keeps its steps."""
+
+    _TABLES: ClassVar[dict[str, Any]] = {"steps.csv": StepRow, "times.csv": TimeRow}
 
     def __init__(self, folder: Path, closing: ExitStack) -> None:
         super().__init__(self._write_event)
         self._folder = folder
         self._files = {
             name: closing.enter_context(open_log(folder / name))
-            for name in (EVENTS, "decisions.jsonl", "probes.jsonl", *_TABLES)
+            for name in (EVENTS, "decisions.jsonl", "probes.jsonl", *self._TABLES)
         }
-        for name, columns in _TABLES.items():
+        for name, columns in self._TABLES.items():
             self._write_cells(name, columns.__annotations__)
         self._began = perf_counter()
         self._seconds: dict[str, tuple[float, float]] = {}
 
-    def acted(self, model: HunchModel) -> None:
+    def acted(self, model: Logged) -> None:
         for report in model.reports:
             self._write_row("steps.csv", report.row())
             self._write_row("times.csv", self._times(model.clock, report.agent))
@@ -64,8 +65,28 @@ class RunWriter(Recorder):
             text = json.dumps(event.summary, indent=2, allow_nan=False)
             write_whole(self._folder / "summary.json", text + "\n")
 
-    def _write_row(self, name: str, row: StepRow | TimeRow) -> None:
-        self._write_cells(name, map(row.get, _TABLES[name].__annotations__))
+    def _write_row(self, name: str, row: Mapping[str, Any]) -> None:
+        self._write_cells(name, map(row.get, self._TABLES[name].__annotations__))
 
     def _write_cells(self, name: str, cells: Iterable[object]) -> None:
         csv.writer(self._files[name], lineterminator="\n").writerow(map(csv_cell, cells))
+
+
+class ModelWriter(RunWriter):
+    """Writes the `Recording` of a user's own model, with a row of crowd.csv for each step."""
+
+    _TABLES = RunWriter._TABLES | {"crowd.csv": CrowdRow}
+
+    def started(self, model: Any) -> None:
+        heading = {"scenario": model.name, "description": model.description, "seed": model.seed}
+        self._start(model, False, format=MODEL_FORMAT, **heading)
+
+    def acted(self, model: Any) -> None:
+        assert self._step is not None
+        self._step.crowd = crowd = model.crowd()
+        marks = Tally(scored for report in model.reports for scored in report.questions).marks()
+        for source, (right, asked) in crowd.others.items():
+            own_right, own_asked = marks.get(source, (0, 0))
+            marks[source] = right + own_right, asked + own_asked
+        self._write_row("crowd.csv", {"step": model.clock, **vars(crowd), **answer_columns(marks)})
+        super().acted(model)

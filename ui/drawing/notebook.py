@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from html import escape
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ...scenarios.log.reader import RunLog
@@ -35,6 +36,13 @@ def run_html(run: Run) -> str:
     last = RunLog(run.folder).state()
     scenes = {"At the start": last.start.scene, "At the end": last.world_scene}
     return _html(run.summary, scenes | {"The goal": last.start.goal_scene})
+
+
+def save_pictures(folder: Path) -> None:
+    """Write a recorded run's replay page and chart."""
+    from ..replay import files
+
+    files.save_pictures(folder)
 
 
 def _html(summary: Mapping[str, Any], scenes: Mapping[str, Scene | None]) -> str:

@@ -27,11 +27,10 @@ def _literals(name: str, *arguments: Any) -> tuple[Atom, Formula]:
 class Predicate(str):
     """The name of a predicate. Call it with names, whole numbers, coordinates or cells.
 
-    Examples
-    --------
-    >>> fire = Predicate("fire")
-    >>> fire((3, 4)) is fire(3, 4), str(fire(3, 4))
-    (True, 'fire(3,4)')
+    Example:
+        >>> fire = Predicate("fire")
+        >>> fire((3, 4)) is fire(3, 4), str(fire(3, 4))
+        (True, 'fire(3,4)')
     """
 
     __slots__ = ()
@@ -54,19 +53,14 @@ def flattened(arguments: Iterable[Any]) -> list[Any]:
 class Do(Action):
     """The action of calling one of the agent's own methods.
 
-    Parameters
-    ----------
-    name
-        The method's name.
-    *arguments
-        Its arguments.
-    look
-        Price and count the action as finding out, not as a move.
+    Args:
+        name: The method's name.
+        *arguments: Its arguments.
+        look: Price and count the action as finding out, not as a move.
 
-    Examples
-    --------
-    >>> str(Do("walk", (3, 4)))
-    'walk(3,4)'
+    Example:
+        >>> str(Do("walk", (3, 4)))
+        'walk(3,4)'
     """
 
     name: str
@@ -91,14 +85,11 @@ class Signature(NamedTuple):
 class EnvironmentRules(Rules):
     """What agents know of a Mesa model in advance. Its atoms are never listed.
 
-    Attributes
-    ----------
-    predicates
-        The signature of each predicate, by name.
-    rates
-        For some predicates, the chance of each atom before anything is sensed.
-    horizon
-        How many laws or beliefs away from a question an agent looks, or None for any number.
+    Attributes:
+        predicates: The signature of each predicate, by name.
+        rates: For some predicates, the chance of each atom before anything is sensed.
+        horizon: How many laws or beliefs away from a question an agent looks, or None for any
+            number.
     """
 
     def __init__(

@@ -31,39 +31,28 @@ class Environment(World):
     An agent senses with its `sense` method, and acts with its other methods. The functions given
     here look up the truth, which only the log sees.
 
-    Parameters
-    ----------
-    model
-        The model. Its `rng` seeds the agents too.
-    cells
-        For each predicate of a cell, a function of the cell. These are drawn on the space.
-    truth
-        For each other predicate, a function of its arguments. Whole numbers arrive as ints.
-    laws
-        Formulas that always hold, and that agents know.
-    rates
-        For some predicates, the chance that any one atom is true. Without it, that is a half.
-    steady
-        Only the agents change the model, so a lone agent's beliefs do not fade.
-    horizon
-        Reason over laws and beliefs at most this many links from the question. By default, over
-        all that are connected to it.
-    objects
-        What `mind.which` chooses among, and quantifiers range over.
-    costs
-        The prices of acting, thinking and talking.
-    space
-        A space of `mesa.discrete_space`. By default, the one that the model has as an attribute.
-    colours
-        A colour, as #rrggbb, for any predicate of a cell or class of agent.
+    Args:
+        model: The model. Its `rng` seeds the agents too.
+        cells: For each predicate of a cell, a function of the cell. These are drawn on the space.
+        truth: For each other predicate, a function of its arguments. Whole numbers arrive as ints.
+        laws: Formulas that always hold, and that agents know.
+        rates: For some predicates, the chance that any one atom is true. Without it, that is a
+            half.
+        steady: Only the agents change the model, so a lone agent's beliefs do not fade.
+        horizon: Reason over laws and beliefs at most this many links from the question. By default,
+            over all that are connected to it.
+        objects: What `mind.which` chooses among, and quantifiers range over.
+        costs: The prices of acting, thinking and talking.
+        space: A space of `mesa.discrete_space`. By default, the one that the model has as an
+            attribute.
+        colours: A colour, as #rrggbb, for any predicate of a cell or class of agent.
 
-    Examples
-    --------
-    >>> import mesa
-    >>> from mesa_hunch.reasoning import parse
-    >>> world = Environment(mesa.Model(rng=1), truth={"even": lambda number: number % 2 == 0})
-    >>> world.is_true(parse("even(4) & ~even(7)"))
-    True
+    Example:
+        >>> import mesa
+        >>> from mesa_hunch.reasoning import parse
+        >>> world = Environment(mesa.Model(rng=1), truth={"even": lambda number: number % 2 == 0})
+        >>> world.is_true(parse("even(4) & ~even(7)"))
+        True
     """
 
     rules: EnvironmentRules

@@ -33,7 +33,7 @@ def test_a_cut_last_line_leaves_the_earlier_steps(hunch, copy, tail):
         (lambda lines: [lines[0][:40]], "before it had logged anything"),
         (lambda lines: [b"\xff\xfe\x00\n"], "line 1: this is not the log of a run"),
         (lambda lines: [b"[1]\n"], "not the log of a run"),
-        (lambda lines: [b'{"type": "start", "format": 2}\n'], "format 2"),
+        (lambda lines: [b'{"type": "start", "format": 3}\n'], "format 3"),
         (lambda lines: [b'{"type": "start", "format": 1}\n'], "damaged: scenario"),
         (lambda lines: [lines[0], b"{oops\n", *lines[2:]], "line 2: the log is damaged"),
         (lambda lines: [lines[0], b'{"type": "step"}\n'], "line 2: the log is damaged"),

@@ -1,0 +1,67 @@
+"""What Mesa's own tools expect of a model, on Mesa 3.3 and 3.5 alike."""
+
+from __future__ import annotations
+
+from numbers import Integral
+from typing import Any
+
+import mesa
+import numpy as np
+
+from ..reasoning.errors import InputError
+from .log.schema import StepRow
+
+_HAS_LAGGING_BATCH_RUN = tuple(map(int, mesa.__version__.split(".")[:2])) < (3, 4)
+
+
+def with_seed(settings: dict[str, Any], rng: Any) -> dict[str, Any]:
+    """The settings, with Mesa's `rng` as their seed. None leaves the scenario's own seed."""
+    if rng is None:
+        return settings
+    try:
+        # A SolaraViz text box gives its number as text.
+        is_whole = isinstance(rng, Integral | str)
+        seed = int(rng) if is_whole else int(np.random.default_rng(rng).integers(2**63))
+    except (TypeError, ValueError):
+        raise InputError(f"rng: expected a whole number or a generator; got {rng!r:.60}") from None
+    if settings.get("seed", seed) != seed:
+        raise InputError(f"seed={settings['seed']!r:.30} and rng={rng!r:.30} differ: give only one")
+    return settings | {"seed": seed}
+
+
+def collector() -> mesa.DataCollector:
+    """The columns of steps.csv for agents, and running totals for the model."""
+
+    def column(name: str) -> Any:
+        return lambda agent: agent.model._rows.get(agent, {}).get(name)
+
+    def accuracy(source: str | None, tally: str = "questions") -> Any:
+        return lambda model: getattr(model.totals, tally).confusion(source).accuracy
+
+    made = mesa.DataCollector(
+        # `mesa.batch_run` puts both kinds in one row, so the totals need names of their own.
+        model_reporters={
+            "solved": lambda model: model.solved,
+            "cost_so_far": lambda model: model.totals.cost,
+            "accuracy_so_far": accuracy(None),
+            "guess_accuracy_so_far": accuracy("guess"),
+            "probe_accuracy_so_far": accuracy(None, "probes"),
+            # It replaces the Step of `batch_run`, which on Mesa 3.3 is one too low.
+            "Step": lambda model: model.clock,
+        },
+        agent_reporters={name: column(name) for name in StepRow.__annotations__ if name != "step"},
+    )
+    if _HAS_LAGGING_BATCH_RUN:
+        made._agent_records = _CountedFromZero()
+    return made
+
+
+class _CountedFromZero(dict[int, Any]):
+    """Agents' rows by step, for the `batch_run` of Mesa 3.3.
+
+    That asks for steps 0 to n - 1, and gets the model's rows 1 to n. Collecting at step 0 as well
+    would line them up, but lose the last step, which is the one that it reports by default.
+    """
+
+    def get(self, step: int, default: Any = None) -> Any:  # pyright: ignore[reportIncompatibleMethodOverride]
+        return super().get(step + 1, default)

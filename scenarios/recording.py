@@ -1,0 +1,248 @@
+"""Runs a user's own Mesa model, and scores and logs the BDI agents in it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from inspect import getdoc
+from numbers import Integral
+from os import PathLike
+from typing import Any
+
+import mesa
+
+from ..agents import BDIAgent
+from ..agents.roster import roster_of
+from ..reasoning.errors import InputError
+from ..reasoning.files.folders import new_folder
+from ..worlds.environment.world import seed_of
+from ..worlds.scene import notebook_display
+from ..worlds.world import World
+from .log.metrics import Report, Scored, Tally, Totals, ratio
+from .log.schema import MODEL_FORMAT, CrowdRecord
+from .log.writer import ModelWriter
+from .model import HunchModel, agent_summary
+from .runs import Run
+
+DEFAULT_STEPS = 100
+DEFAULT_FOLLOWED = 25
+
+Follow = int | str | Iterable[str | BDIAgent] | Callable[[Any], bool]
+
+
+def record(
+    model: mesa.Model,
+    steps: int = DEFAULT_STEPS,
+    *,
+    out: str | PathLike[str] | None = None,
+    follow: Follow = DEFAULT_FOLLOWED,
+    page: bool = True,
+) -> Run:
+    """Step a Mesa model, and score every answer of its BDI agents against the truth.
+
+    Args:
+        model: A model that has not been stepped yet. It runs just as it would by itself.
+        steps: The most steps. The run also ends once `model.running` is false.
+        out: A new or empty folder for the logs. Without one, there is only the summary.
+        follow: The agents that are logged in full: up to so many at a time, "all", some agents or
+            their names, or a test of an agent. The others are scored too, but only counted.
+        page: Whether to write replay.html and accuracy.png after the last step.
+
+    Returns:
+        Its summary has the keys of a scenario's, and `population`.
+
+    Example:
+        >>> from mesa_hunch.agents import Plans
+        >>> from mesa_hunch.worlds import Environment
+        >>> model = mesa.Model(rng=1)
+        >>> agent = BDIAgent(model, Environment(model), Plans())
+        >>> record(model, steps=3).summary["steps"]
+        3
+    """
+    recording, folder = Recording(model, steps, follow), None
+    with ExitStack() as closing:
+        if out is not None:
+            folder = new_folder(out, recording.name)
+            recording.writer = ModelWriter(folder, closing)
+        recording.run()
+    if folder and page:
+        notebook_display().save_pictures(folder)
+    return Run(recording.summary(), folder)
+
+
+class Recording:
+    """One run of a user's model. To a `Recorder` it looks like a `HunchModel`.
+
+    Attributes:
+        team: The agents that are being followed.
+        reports: Their reports of the latest step.
+        totals: The sums over all agents, followed or not.
+    """
+
+    def __init__(self, model: mesa.Model, steps: int, follow: Follow = 0) -> None:
+        _check(model, steps)
+        self.model, self.name, self.seed = model, type(model).__name__, seed_of(model)
+        own_words = getdoc(model) if type(model).__doc__ and type(model) is not mesa.Model else ""
+        self.description = (own_words or "").partition("\n")[0]
+        self.world = _world_of(model)
+        self.goal, self.meanings, self.happenings = self.world.goal, {}, []
+        self.clock, self.running, self.totals = 0, bool(model.running), Totals()
+        self.writer: ModelWriter | None = None
+        self.team: list[BDIAgent] = []
+        self.reports: list[Report] = []
+        self.answer_seconds = 0.0
+        self._limit, self._roster, self._steps_held = steps, roster_of(model), 0
+        self._most, self._is_wanted = _read_follow(follow)
+        self._waiting: dict[BDIAgent, None] = {}
+        self._departed: dict[str, Any] = {}
+        self._followed: set[BDIAgent] = set()
+        self._others: list[Report] = []
+        self._born = self._died = 0
+        for agent in self._roster.agents:
+            self.joined(agent)
+        self._founders = self._born
+        self._counted = self._born, 0
+        self._fill_team()
+
+    def run(self) -> None:
+        """Step the model to its end."""
+        self._roster.watchers.append(self)
+        try:
+            if self.writer:
+                self.writer.started(self)
+            while self.running:
+                self._step()
+        finally:
+            self._roster.watchers.remove(self)
+        self.answer_seconds += sum(map(_answer_seconds, self._roster.agents))
+
+    def joined(self, agent: BDIAgent) -> None:
+        """Count a birth."""
+        if self._roster.agents[agent] is not self.world:
+            raise InputError(f"{agent.name} has a world of its own: give all the agents one world")
+        self._born += 1
+        if self._most:
+            self._waiting[agent] = None
+
+    def decided(self, agent: BDIAgent) -> None:
+        """Score an agent's answers now, before anyone acts."""
+        journal, is_true = agent.journal, self.world.is_true
+        asked = [Scored(one, is_true(one.formula), goal) for one, goal in journal.asked.values()]
+        report = Report(agent, journal, len(agent.beliefs), asked, [])
+        if agent in self._waiting and len(self.team) < self._most:
+            self._consider(agent)
+        if self.writer:
+            self.writer.begin_step(self)
+        if agent not in self._followed:
+            self._others.append(report)
+            return
+        self.reports.append(report)
+        if self.writer:
+            self.writer.add(self, report)
+
+    def left(self, agent: BDIAgent) -> None:
+        """Count a death."""
+        self._died += 1
+        self.answer_seconds += _answer_seconds(agent)
+        self._waiting.pop(agent, None)
+
+    def crowd(self) -> CrowdRecord:
+        """The latest step's figures about all the agents."""
+        others = Tally(scored for report in self._others for scored in report.questions)
+        born, died = self._born - self._counted[0], self._died - self._counted[1]
+        return CrowdRecord(len(self._roster.agents), born, died, others.marks())
+
+    def summary(self) -> dict[str, Any]:
+        """The keys and values of summary.json."""
+        followed = {agent.name: agent_summary(agent, self.totals) for agent in self.team}
+        return {
+            "format": MODEL_FORMAT,
+            "scenario": self.name,
+            "seed": self.seed,
+            "solved": None if self.goal is None else self.world.is_true(self.goal),
+            "steps": self.clock,
+            "hit_step_limit": self.goal is not None and bool(self.model.running),
+            "goal_held": None if self.goal is None else ratio(self._steps_held, self.clock),
+            "optimal_moves": self.world.fewest_moves(),
+            **self.totals.to_json(),
+            "population": {
+                "at_start": self._founders,
+                "born": self._born - self._founders,
+                "died": self._died,
+                "at_end": len(self._roster.agents),
+            },
+            "agents": self._departed | followed,
+        }
+
+    def _step(self) -> None:
+        self.clock += 1
+        self.reports, self._others, self._counted = [], [], (self._born, self._died)
+        self.model.step()
+        for report in (*self.reports, *self._others):
+            self.totals.add(report)
+        self._steps_held += self.goal is not None and self.world.is_true(self.goal)
+        for agent in [one for one in self.team if one not in self._roster.agents]:
+            self._departed[agent.name] = agent_summary(agent, self.totals)
+            self._followed.remove(agent)
+            self.team.remove(agent)
+        self.running = bool(self.model.running) and self.clock < self._limit
+        if self.writer:
+            self.writer.begin_step(self)
+            self.writer.acted(self)
+
+    def _fill_team(self) -> None:
+        for agent in list(self._waiting):
+            if len(self.team) < self._most:
+                self._consider(agent)
+
+    def _consider(self, agent: BDIAgent) -> None:
+        """Follow an agent if it is wanted. A test runs only now, when its agent is fully made."""
+        del self._waiting[agent]
+        if self._is_wanted(agent):
+            self._followed.add(agent)
+            self.team.append(agent)
+
+
+def _answer_seconds(agent: BDIAgent) -> float:
+    return agent.answerer.reasoning_seconds + agent.answerer.guessing_seconds
+
+
+def _check(model: Any, steps: Any) -> None:
+    if isinstance(model, type):
+        raise InputError(f"record takes a model, not its class: write {model.__name__}(rng=1)")
+    if isinstance(model, HunchModel):
+        raise InputError("a scenario is logged by run_scenario(..., out=), not by record")
+    if not isinstance(model, mesa.Model):
+        raise InputError(f"record takes a Mesa model; got {model!r:.60}")
+    if isinstance(steps, bool) or not isinstance(steps, Integral) or int(steps) < 1:
+        raise InputError(f"steps: expected a whole number, 1 or more; got {steps!r:.60}")
+    if model.steps:
+        raise InputError(f"this model is at step {model.steps}: a log must start with a new one")
+    if not model.running:
+        raise InputError("this model's `running` is false before its first step")
+
+
+def _world_of(model: mesa.Model) -> World:
+    worlds = [*roster_of(model).agents.values(), *vars(model).values()]
+    world = next((one for one in worlds if isinstance(one, World)), None)
+    if world is None:
+        raise InputError(f"{type(model).__name__} has no BDIAgent and no Environment to record")
+    return world
+
+
+def _read_follow(follow: Follow) -> tuple[float, Callable[[BDIAgent], bool]]:
+    """How many agents to follow at a time, and which."""
+    everyone = float("inf")
+    if isinstance(follow, type):
+        return everyone, lambda agent: isinstance(agent, follow)
+    if callable(follow):
+        return everyone, follow
+    if isinstance(follow, Integral) and not isinstance(follow, bool) and int(follow) >= 1:
+        return int(follow), lambda agent: True
+    if follow in ("all", 0):
+        return (everyone if follow else 0), lambda agent: True
+    chosen = [follow] if isinstance(follow, str | BDIAgent) else follow
+    if not isinstance(chosen, Iterable):
+        raise InputError(f'follow: expected a number, "all", names or a test; got {follow!r:.60}')
+    names = {one if isinstance(one, str) else getattr(one, "name", one) for one in chosen}
+    return everyone, lambda agent: agent.name in names

@@ -1,0 +1,194 @@
+"""`record` on a user's own model. CI runs this on Mesa 3.3 and 3.5."""
+
+import json
+import runpy
+from pathlib import Path
+
+import mesa
+import networkx as nx
+import pandas as pd
+import pytest
+from mesa.discrete_space import CellAgent, HexGrid, Network
+
+from mesa_hunch.agents import BDIAgent, Plans
+from mesa_hunch.reasoning import InputError
+from mesa_hunch.scenarios import HunchModel, record
+from mesa_hunch.scenarios.log.reader import RunLog, RunState
+from mesa_hunch.worlds import Do, Environment
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+Evacuation = runpy.run_path(str(EXAMPLES / "evacuation.py"))["Evacuation"]
+SMALL = {"people": 6, "size": 8, "fires": 0.1, "spread": 0.1, "rng": 1}
+
+
+def lines(path):
+    return [json.loads(line) for line in path.read_text().splitlines()]
+
+
+@pytest.fixture(scope="module")
+def whole(tmp_path_factory):
+    model = Evacuation(**SMALL)
+    return model, record(model, 20, out=tmp_path_factory.mktemp("run"), follow="all", page=False)
+
+
+def test_the_evacuation_has_births_deaths_and_little_glue(whole):
+    model, run = whole
+    people = run.summary["population"]
+    assert people["born"] > 0 < model.survivors
+    assert people["died"] == model.survivors + model.deaths
+    assert people["at_start"] + people["born"] - people["died"] == people["at_end"]
+    assert run.summary["by_source"]["guess"]["answered"] > 0
+    source = (EXAMPLES / "evacuation.py").read_text().splitlines()
+    assert 10 < sum(line.endswith("# glue") for line in source) <= 25
+
+
+def test_recording_changes_nothing_in_the_model(whole):
+    alone = Evacuation(**SMALL)
+    for _ in range(20):
+        alone.step()
+    assert alone.random.getstate() == whole[0].random.getstate()
+    assert alone.world.scene().shapes[:-4] == whole[0].world.scene().shapes[:-4]
+
+
+def test_following_a_few_scores_all(whole, tmp_path):
+    few = record(Evacuation(**SMALL), 20, out=tmp_path, follow=2, page=False)
+    assert few.summary | {"agents": 0} == whole[1].summary | {"agents": 0}
+    assert (tmp_path / "crowd.csv").read_text() == (whole[1].folder / "crowd.csv").read_text()
+    assert pd.read_csv(tmp_path / "steps.csv").groupby("step").size().max() == 2
+    decisions = pd.DataFrame(lines(whole[1].folder / "decisions.jsonl"))
+    answered = decisions.dropna(subset="answer")
+    by_step = (answered["answer"] == answered["truth"]).groupby(answered["step"]).mean()
+    crowd = pd.read_csv(tmp_path / "crowd.csv")
+    assert crowd["accuracy"].tolist() == pytest.approx(by_step.tolist(), abs=1e-6)
+    assert RunLog(tmp_path).state().accuracy.questions.asked == len(decisions)
+
+
+def test_an_agent_that_is_followed_late_is_logged_with_all_its_beliefs_and_values(tmp_path):
+    model = Evacuation(**SMALL)
+    record(model, 12, out=tmp_path, follow=2, page=False)
+    last = RunLog(tmp_path).state()
+    late = [one for one in model.agents if getattr(one, "name", "") in last.agents]
+    assert any(agent.name not in ("agent7", "agent8") for agent in late)
+    for agent in late:
+        assert set(last.agents[agent.name].beliefs) == set(map(str, agent.beliefs.formulas()))
+        assert last.agents[agent.name].values["door"] == str(agent.door)
+
+
+def test_scenes_are_logged_as_changes_and_read_back_whole(tmp_path):
+    class Watched(Evacuation):
+        def step(self):
+            self.scenes.append(self.world.scene())
+            self.agents_by_type[type(self.first)].do("step")
+
+    model = Watched(**SMALL)
+    model.scenes, model.first = [], model.agents[-1]
+    record(model, 4, out=tmp_path, page=False)
+    log = RunLog(tmp_path)
+    read = [step.scene.to_json() for step in log.steps(RunState(log.start))]
+    assert read == [scene.to_json() for scene in model.scenes]
+    for event in lines(tmp_path / "events.jsonl")[2:-1]:
+        assert len(event["redrawn"]["new"]["shapes"]) <= SMALL["people"]
+
+
+class Flip:
+    pass
+
+
+class Switcher(BDIAgent, CellAgent):
+    def flip(self):
+        self.model.lit = not self.model.lit
+
+
+class Lamp(mesa.Model):
+    def __init__(self, space=lambda random: None):
+        super().__init__(rng=0)
+        self.lit, self.space, plans = False, space(self.random), Plans()
+        self.world = Environment(self, truth={"lit": lambda: self.lit})
+
+        @plans.achieve(Flip)
+        def ask_and_flip(mind, goal):
+            yield mind.chance("lit")
+            yield Do("flip")
+
+        for _ in range(3):
+            Switcher(self, self.world, plans, [Flip()])
+
+    def step(self):
+        self.agents.do("step")
+
+
+def test_each_answer_is_scored_against_the_model_as_it_was_in_that_agents_turn(tmp_path):
+    record(Lamp(), 1, out=tmp_path, page=False)
+    assert [line["truth"] for line in lines(tmp_path / "decisions.jsonl")] == [False, True, False]
+
+
+@pytest.mark.parametrize(
+    ("follow", "names"),
+    [("agent2", ["agent2"]), (lambda one: one.unique_id > 1, ["agent2", "agent3"]), (0, [])],
+)
+def test_agents_are_chosen_by_name_or_by_a_test(follow, names, tmp_path):
+    assert record(Lamp(), 2, out=tmp_path, follow=follow).summary["questions"] == 3
+    assert RunLog(tmp_path).names == names
+    assert (tmp_path / "replay.html").exists()
+
+
+@pytest.mark.parametrize(
+    "space",
+    [
+        lambda random: HexGrid((4, 4), random=random),
+        lambda random: Network(nx.cycle_graph(16), random=random),
+    ],
+)
+def test_other_spaces_are_drawn_with_each_cell_apart(space):
+    model = Lamp(space)
+    for agent, cell in zip(model.agents, model.space, strict=False):
+        agent.cell = cell
+    shapes = model.world.scene().shapes
+    assert len({shape[1:3] for shape in shapes[:16]}) == 16
+    assert [shape.label for shape in shapes if shape.kind == "circle"][:3] == ["1", "2", "3"]
+
+
+def test_a_model_with_a_built_in_world_is_recorded_too(tmp_path):
+    workshop = runpy.run_path(str(EXAMPLES / "plain_mesa.py"))["Workshop"]()
+    summary = record(workshop, out=tmp_path, page=False).summary
+    assert (summary["solved"], summary["steps"]) == (True, workshop.timekeeper.ticks)
+
+
+def begun():
+    model = Lamp()
+    model.step()
+    return model
+
+
+@pytest.mark.parametrize(
+    ("model", "keywords", "cause"),
+    [
+        (lambda: Lamp, {}, "not its class"),
+        (HunchModel, {}, "run_scenario"),
+        (begun, {}, "is at step 1"),
+        (lambda: mesa.Model(rng=0), {}, "no BDIAgent and no Environment"),
+        (Lamp, {"steps": 0}, "steps: expected a whole number"),
+        (Lamp, {"follow": -1}, "follow: expected"),
+    ],
+)
+def test_misuse_is_refused_before_anything_is_written(model, keywords, cause, tmp_path):
+    with pytest.raises(InputError, match=cause):
+        record(model(), out=tmp_path / "run", **keywords)
+    assert not (tmp_path / "run").exists()
+
+
+@pytest.mark.parametrize(
+    ("keywords", "cause"),
+    [
+        ({"cells": {"wet": bool}}, "cells: the model has no space yet"),
+        ({"truth": {"wet": True}}, "truth: expected a predicate's name and a function"),
+        ({"truth": {"wet": lambda: 1}, "laws": ["wett"]}, "laws: .*did you mean 'wet'"),
+        ({"truth": {"wet": lambda: 1}, "laws": ["wet(1)"]}, "does not take 1 argument"),
+        ({"truth": {"wet": lambda: 1}, "laws": ["~wet"]}, "the model breaks this one: ~wet"),
+        ({"truth": {"wet": lambda: 1}, "rates": {"wet": 5}}, "expected a chance"),
+    ],
+)
+def test_a_slip_in_an_environment_is_named(keywords, cause):
+    model = mesa.Model(rng=0)
+    with pytest.raises(InputError, match=cause):
+        BDIAgent(model, Environment(model, **keywords), Plans()).step()
