@@ -118,6 +118,7 @@ class HunchModel(Replayable, mesa.Model):
     def step(self) -> None:
         """Let all agents decide on the same state, then settle their actions together."""
         if not self.running:
+            self.steps = self.clock  # Mesa has already counted this call as a step.
             return
         self.clock += 1
         for change in self._changes:

@@ -32,7 +32,7 @@ class Opinion(NamedTuple):
     @property
     def note(self) -> str:
         """A guess's confidence, to write on its shape."""
-        return "" if self.confidence is None else f"{self.confidence:.0%}"
+        return "" if self.confidence is None else f"{min(self.confidence, 0.99):.0%}"
 
 
 class Opinions:

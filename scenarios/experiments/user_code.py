@@ -80,7 +80,7 @@ class UserCode:
             home = value.__name__ if is_module else getattr(value, "__module__", None)
             if home == "__main__":
                 yield from self._reachable(tuple(_parts(value)), seen)
-            elif home and _is_users(home):
+            elif home and is_users(home):
                 self._roots.add(home)
 
 
@@ -130,7 +130,7 @@ def module_digests(roots: Iterable[str], folder: str | None) -> dict[str, str]:
     with importing_from(folder):
         while waiting:
             name = waiting.pop()
-            if name in seen or not (name.partition(".")[0] in packages or _is_users(name)):
+            if name in seen or not (name.partition(".")[0] in packages or is_users(name)):
                 continue
             seen.add(name)
             waiting += filter(None, [name.rpartition(".")[0]])
@@ -164,7 +164,8 @@ def _spec(name: str) -> ModuleSpec | None:
         return None
 
 
-def _is_users(module: str) -> bool:
+def is_users(module: str) -> bool:
+    """Whether a module is the user's own: not ours, not Python's and not installed."""
     package = module.partition(".")[0]
     if package in (_OURS, "__main__") or (spec := _spec(package)) is None:
         return False

@@ -18,6 +18,7 @@ def explain(
         str | None, typer.Option(parser=typed_text, metavar="NAME", help="Only this agent.")
     ] = None,
     beliefs: Annotated[bool, typer.Option("--beliefs", help="List every belief held.")] = False,
+    probes: Annotated[bool, typer.Option("--probes", help="Tell the probes too.")] = False,
     as_json: Json = False,
 ) -> None:
     """Tell why the agents acted as they did in a step; without --step, sum up the run."""
@@ -28,14 +29,13 @@ def explain(
     log = RunLog(run)
     pick_agent(agent, log.names)
     if step is None:
-        if as_json or beliefs:
-            raise InputError(
-                f"{'--json' if as_json else '--beliefs'} is about one step: add --step"
-            )
+        for flag, given in (("--json", as_json), ("--beliefs", beliefs), ("--probes", probes)):
+            if given:
+                raise InputError(f"{flag} is about one step: add --step")
         lines = overview(log, agent)
     elif as_json:
         return say_json(step_json(log, step, agent))
     else:
-        lines = step_text(log, step, agent, beliefs)
+        lines = step_text(log, step, agent, beliefs, probes)
     # A line break in a user's text must not pass for a line of ours.
     say("\n".join(line.replace("\n", "\\n") for line in lines))

@@ -18,7 +18,7 @@ def live(
     port: Annotated[int, typer.Option(min=0, max=65_535, help="0 takes any free port.")] = 8765,
     opening: Opening = True,
 ) -> None:
-    """Step a scenario in Mesa's dashboard, on this machine alone."""
+    """Step a scenario in a dashboard, on this machine alone."""
     from ...reasoning.errors import InputError
 
     if not all(map(find_spec, ("solara", "altair"))):

@@ -35,7 +35,7 @@ def view(
     from ..replay.page import Replay
 
     log = RunLog(run)
-    pick_agent(agent, log.names)
+    pick_agent(agent, [*dict.fromkeys(log.names + (RunLog(other).names if other else []))])
     if gif is not None:
         if other or out or step is not None:
             raise InputError("a GIF shows one whole run: give no second run, --out or --step")

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from math import inf
 from typing import NamedTuple
 
 from ...worlds.scene import Scene, Shape, Status
 
 _LETTER_WIDTH = 0.68
 _MARGIN = 0.025
+# The label of a shape no higher than this takes more of its height.
+_FLAT = 0.7
 
 
 class Style(NamedTuple):
@@ -48,6 +52,21 @@ CURVE_STYLES = {
 }
 
 
+SENDER_STYLES = [
+    *CURVE_STYLES.values(),
+    LineStyle("#7a3b9c", (6, 2)),
+    LineStyle("#c22a1c", (2, 1)),
+]
+COST_COLOURS = {
+    "moves": "#9aa5b5",
+    "failed_moves": "#c22a1c",
+    "looks": "#17866b",
+    "thinking": "#2563b0",
+    "guessing": "#e5a52b",
+    "messages": "#7a3b9c",
+}
+
+
 class Outline(NamedTuple):
     x: float
     y: float
@@ -80,12 +99,23 @@ def primitives(shape: Shape) -> Iterator[Outline | Text]:
     unit = min(side, 1)
     radius = None if shape.kind == "circle" else unit * 0.13
     yield Outline(shape.x, shape.y, shape.width, shape.height, radius, style, unit * style.weight)
-    yield from _labels(shape, 0.55, style.text)
+    yield from _labels(shape, 0.55 if shape.height > _FLAT else 0.72, style.text)
     if shape.status == "wrong":
-        size = unit * 0.38
-        x, y = shape.x + shape.width - size * 0.78, shape.y + shape.height - size * 0.85
+        size = min(max(shape.width, shape.height), 1) * 0.34
+        x, y = shape.x + shape.width - size * 0.5, shape.y + shape.height - size * 0.62
         yield Outline(x, y, size, size, None, Style(style.line, "#ffffff", ""), size * 0.08)
-        yield Text(x + size / 2, y + size * 0.18, size, "×", "#ffffff")
+        yield Text(x + size / 2, y + size * 0.1, size * 1.27, "×", "#ffffff")
+
+
+def smallest_text(scene: Scene) -> float:
+    """The size of its smallest text, in its own units. Infinite if it has none."""
+    return min(map(_smallest_text, scene.shapes), default=inf)
+
+
+@lru_cache(maxsize=1 << 14)
+def _smallest_text(shape: Shape) -> float:
+    sizes = (one.size for one in primitives(shape) if isinstance(one, Text))
+    return min(filter(None, sizes), default=inf)
 
 
 def common_size(scenes: Iterable[Scene | None]) -> tuple[float, float]:
@@ -117,7 +147,7 @@ def _style(shape: Shape) -> Style:
 def _labels(shape: Shape, share: float, colour: str) -> Iterator[Text]:
     rows = [(shape.label, 0.5, share, True)]
     if shape.note:
-        rows = [(shape.label, 0.66, share * 0.85, True), (shape.note, 0.25, share * 0.6, False)]
+        rows = [(shape.label, 0.71, 0.48, True), (shape.note, 0.27, 0.455, False)]
     for text, level, tallest, bold in rows:
         if text:
             size = min(shape.height * tallest, shape.width * 0.88 / (len(text) * _LETTER_WIDTH))

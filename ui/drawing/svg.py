@@ -13,14 +13,20 @@ _SCALE = 100
 _DEFAULT_HEIGHT = 260
 
 
-def scene_svg(scene: Scene, size: tuple[float, float] | None = None) -> str:
-    """An `<svg>` that needs no style sheet. Scenes of one `size` share a scale."""
-    left, bottom, width, height = view_box(scene, size)
+def scene_svg(scene: Scene, size: tuple[float, float] | None = None, tight: bool = False) -> str:
+    """An `<svg>` that needs no style sheet. Scenes of one `size` share a scale.
+
+    A `tight` one has no margin, and gives its width as `--across` for a style sheet to scale.
+    """
+    is_tight = tight and scene.width > 0 and scene.height > 0
+    left, bottom, width, height = (
+        (0, 0, scene.width, scene.height) if is_tight else view_box(scene, size)
+    )
     box = " ".join(map(_units, (left, -bottom - height, width, height)))
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" class="scene" role="img" viewBox="{box}" '
         f'width="{_DEFAULT_HEIGHT * width / height:.0f}" height="{_DEFAULT_HEIGHT}" '
-        'preserveAspectRatio="xMidYMax meet" text-anchor="middle" '
+        f'style="--across: {width:g}" preserveAspectRatio="xMidYMax meet" text-anchor="middle" '
         f'font-family="system-ui, sans-serif">{"".join(map(_shape, scene.shapes))}</svg>'
     )
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import socket
+import sys
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
@@ -21,15 +22,17 @@ _SOLARA_SETTINGS = {
 }
 
 initial: dict[str, Any] = {}
-"""The scenario and settings that each new tab starts from. Solara imports the page by name."""
+"""The scenario, its settings and the modules loaded before it. Solara imports the page by name."""
 
 
 def serve(
     scenario: str, settings: dict[str, Any], port: int, announce: Callable[[str], None]
 ) -> None:
     """Serve until interrupted. `announce` gets the address once it takes connections."""
+    initial.update(scenario=scenario, settings=settings, modules=frozenset(sys.modules))
+    # A module that is mended within a second of its import would be read from its old bytecode.
+    sys.dont_write_bytecode = True
     load_scenario(scenario, settings)
-    initial.update(scenario=scenario, settings=settings)
     try:
         listener = socket.create_server((_LOOPBACK, port))
     except OSError as error:
@@ -37,7 +40,7 @@ def serve(
         raise InputError(f"cannot use port {port} ({cause}): choose another with --port") from None
     # Solara reads these when it is first imported.
     os.environ.update(_SOLARA_SETTINGS)
-    # Solara remarks on Mesa's code and on serving without https. The user can mend neither.
+    # Solara remarks on hooks and on serving without https. The user can mend neither.
     warnings.filterwarnings("ignore", module=r"solara\.(validate_hooks|server\.starlette)")
     import uvicorn
     from solara.server.starlette import app

@@ -1,21 +1,23 @@
-"""The dashboard's model and its three views."""
+"""A model and three views for a SolaraViz app of the user's own."""
 
 # Solara does not list what it exports.
 # pyright: reportPrivateImportUsage=false
 
 from __future__ import annotations
 
+from threading import Lock
 from typing import Any
 
 import solara
-from mesa.visualization.utils import update_counter
+from mesa.visualization.utils import force_update, update_counter
 
 from ...scenarios.files import DEFAULT_SCENARIO, ScenarioSource
-from ...scenarios.log.reader import RunState, read_start
+from ...scenarios.log.reader import RunState
 from ...scenarios.log.recorder import Recorder
-from ...scenarios.log.schema import Event, StartEvent, to_line
+from ...scenarios.log.schema import Event, StartEvent
 from ...scenarios.model import HunchModel
-from ..replay.panels import panels, web_text
+from ..replay.panels import panel_styles
+from .feed import Feed
 
 _followed = solara.reactive("")
 
@@ -32,16 +34,29 @@ class LiveModel(HunchModel):
     """The latest step and the accuracy curves. Earlier steps are not kept."""
 
     def __init__(self, source: ScenarioSource = DEFAULT_SCENARIO, **kwargs: Any) -> None:
+        self._stepping = Lock()
         observers = [Recorder(self._follow), *kwargs.pop("observers", ())]
         super().__init__(source, observers=observers, **kwargs)
 
+    def step(self) -> None:
+        """Take a step, after any that another of SolaraViz's threads is taking."""
+        with self._stepping:
+            super().step()
+        if not self.running:
+            # With "Use Threads", SolaraViz does not draw the last step by itself.
+            force_update()
+
     def _follow(self, event: Event) -> None:
-        """Read each event back from its line, so that the views show just what a replay would."""
-        line = to_line(event).encode()
         if isinstance(event, StartEvent):
-            self.latest = RunState(read_start(line))
+            self._feed = Feed(event)
+            self.latest = self._feed.state
         else:
-            self.latest.follow(line)
+            self._feed.follow(event)
+
+
+@solara.component_vue("panel.vue")
+def Panel(html: str) -> None:
+    """Our own HTML, in which every user's text has been escaped."""
 
 
 @solara.component
@@ -53,7 +68,7 @@ def WorldView(model: LiveModel) -> solara.Element:
     """
     update_counter.get()
     names, name = [agent.name for agent in model.team], _followed_in(model)
-    html = panels().live_world(model.latest, name)
+    html = model._feed.world(name)
     if len(names) == 1:
         return _panel(html)
     return _panel(html, solara.Select("Agent to follow", names, name, _followed.set))
@@ -67,19 +82,18 @@ def MindView(model: LiveModel) -> solara.Element:
         model: The model, which SolaraViz passes in.
     """
     update_counter.get()
-    return _panel(panels().live_mind(model.latest.agents.get(_followed_in(model))))
+    return _panel(model._feed.mind(_followed_in(model)))
 
 
 @solara.component
 def AccuracyView(model: LiveModel) -> solara.Element:
-    """Show the accuracy so far of each source of answers.
+    """Show the cost, the followed agent's trust, and the accuracy of each source of answers.
 
     Args:
         model: The model, which SolaraViz passes in.
     """
     update_counter.get()
-    accuracy = model.latest.accuracy
-    return _panel(panels().accuracy_card(accuracy, max(accuracy.last_step, 2)))
+    return _panel(model._feed.figures(_followed_in(model)))
 
 
 def _followed_in(model: LiveModel) -> str:
@@ -89,7 +103,7 @@ def _followed_in(model: LiveModel) -> str:
 
 def _panel(html: str, *above: solara.Element) -> solara.Element:
     """A panel that scrolls, since a cell of Mesa's grid has a fixed height."""
-    style = solara.Style(str(web_text("panels.css")))
-    content = solara.HTML(unsafe_innerHTML=str(html), classes=["hunch"])
+    style = solara.Style(str(panel_styles()))
+    content = Panel(html=str(html))
     fit = "max-height: 100%; overflow: auto; padding: 2px"
     return solara.Div([style, *above, content], style=fit)

@@ -5,27 +5,24 @@ from __future__ import annotations
 import gzip
 import json
 from base64 import b64encode
-from collections.abc import Callable
 from hashlib import sha256
 from itertools import pairwise
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from markupsafe import escape
 
 from ...reasoning.files.writing import write_whole
 from ...scenarios.log.reader import RunLog, RunState
-from ...scenarios.log.schema import AgentRecord, StepEvent
+from ...scenarios.log.schema import StepEvent
 from ..paths import RunSource, open_run, unused
 from ..text import pairs, wording
-from .panels import panels, picture, templates, web_text
-
-T = TypeVar("T")
+from .panels import panel_styles, panels, templates, web_text
+from .slots import RunView, Slots
 
 # Neighbouring steps are alike and compress well together. This many still unpack without a lag.
 _CHUNK_STEPS = 16
-_CROWDED_SHAPES = 14
 
 
 class Replay:
@@ -67,9 +64,9 @@ class _Frames:
 
     def __init__(self) -> None:
         self.chunks: list[str] = []
-        self._frames: list[dict[str, str]] = []
+        self._frames: list[Slots] = []
 
-    def add(self, slots: dict[str, str], *, last: bool = False) -> None:
+    def add(self, slots: Slots, *, last: bool = False) -> None:
         self._frames.append(slots)
         if last or len(self._frames) == _CHUNK_STEPS:
             by_slot = {
@@ -79,8 +76,7 @@ class _Frames:
                 ]
                 for name in slots
             }
-            packed = gzip.compress(json.dumps(by_slot).encode(), compresslevel=6, mtime=0)
-            self.chunks.append(b64encode(packed).decode())
+            self.chunks.append(_pack(by_slot))
             self._frames = []
 
 
@@ -88,57 +84,49 @@ class RenderedRun:
     """One run as HTML: a frame for each step, and one more for its end."""
 
     def __init__(self, log: RunLog) -> None:
-        self.name, self.names = log.folder.resolve().name, log.names
-        self.log = log
+        self.log, self.name, self.names = log, log.folder.resolve().name, log.names
         self.state = RunState(log.start)
+        self.view = RunView(self.state)
         self.moments: list[tuple[str, int, str]] = []
         self._shared, self._minds = _Frames(), {name: _Frames() for name in self.names}
-        self._cache: dict[tuple[str, str], tuple[object, str]] = {}
         for step in log.steps(self.state):
             self._add_step(step)
         self._add_end()
 
-    def to_json(self) -> dict[str, Any]:
-        chunks = {
+    def to_json(self, span: int) -> dict[str, Any]:
+        return {
+            "steps": self.state.accuracy.last_step,
+            "agents": self.names,
             "shared": self._shared.chunks,
             "minds": [one.chunks for one in self._minds.values()],
+            "whole": [_pack({"trust": self.view.trust(name, span)}) for name in self.names],
         }
-        return {"steps": self.state.accuracy.last_step, "agents": self.names, **chunks}
 
     def _add_step(self, step: StepEvent) -> None:
-        draw = panels()
-        self._shared.add(self._shared_slots(draw.team(step)))
-        for member, mind in zip(self.state.start.agents, step.agents, strict=True):
+        self.view.add(step)
+        self._shared.add(self.view.shared() | {"team": panels().team(step)})
+        for mind in step.agents:
             self.moments += [(kind, step.step, mind.name) for kind in wording.moments(mind)]
-            slots = self._own_slots(member, draw.headline(step, mind))
-            questions = self._cached((mind.name, "questions"), draw.questions, mind.questions)
-            self._minds[mind.name].add(slots | {"questions": questions, "mind": draw.mind(mind)})
+        for name, frames in self._minds.items():
+            frames.add(self.view.during(name))
 
     def _add_end(self) -> None:
         """A run that was cut short ends on the pictures of its last whole step."""
-        draw, end = panels(), self.state.end
-        self._shared.add(self._shared_slots(draw.team_at_end(self.names, end)), last=True)
-        for member in self.state.start.agents:
-            slots = self._own_slots(member, draw.closing(end))
-            slots |= {"questions": draw.no_more_steps(), "mind": draw.mind_at_end(member.name, end)}
-            self._minds[member.name].add(slots, last=True)
+        team = panels().team_at_end(self.names, self.state.end)
+        self._shared.add(self.view.shared() | {"team": team}, last=True)
+        for name, frames in self._minds.items():
+            frames.add(self.view.afterwards(name), last=True)
 
-    def _shared_slots(self, team: str) -> dict[str, str]:
-        charts = (self.state.accuracy.questions, self.state.accuracy.probes)
-        scores = {chart.title: panels().score(chart) for chart in charts}
-        return {"world": picture(self.state.world_scene), "team": team, **scores}
 
-    def _own_slots(self, member: AgentRecord, headline: str) -> dict[str, str]:
-        about = {"name": escape(member.name), "setup": escape(wording.setup(member))}
-        scene = self.state.believed_scene(member.name)
-        believed = self._cached((member.name, "believed"), picture, scene)
-        return {**about, "believed": believed, "headline": headline}
+def _pack(content: object) -> str:
+    return b64encode(gzip.compress(json.dumps(content).encode(), compresslevel=6, mtime=0)).decode()
 
-    def _cached(self, slot: tuple[str, str], draw: Callable[[T], str], content: T) -> str:
-        """Draw only what changed. A waiting agent keeps its picture and questions for long."""
-        if slot not in self._cache or self._cache[slot][0] != content:
-            self._cache[slot] = content, draw(content)
-        return self._cache[slot][1]
+
+def _cheaper(runs: list[RenderedRun]) -> str:
+    """Nothing, unless these are two runs that both ended."""
+    ends = zip("AB", (run.state.end for run in runs), strict=False)
+    summaries = {letter: end.summary for letter, end in ends if end}
+    return pairs.cost_comparison(summaries) if len(summaries) == 2 else ""
 
 
 def page_html(runs: list[RenderedRun]) -> str:
@@ -147,7 +135,7 @@ def page_html(runs: list[RenderedRun]) -> str:
     ranks = {name: rank for rank, name in enumerate(names)}
     found = {(kind, step, ranks[name]) for run in runs for kind, step, name in run.moments}
     moments = {kind: sorted(one[1:] for one in found if one[0] == kind) for kind in wording.MOMENTS}
-    ticks = {kind: sorted({step for step, _ in places}) for kind, places in moments.items()}
+    ticks = {kind: sorted({step for step, _ in moments[kind]}) for kind in wording.MISHAPS}
     span = max(run.state.accuracy.last_step for run in runs)
     data = {"span": span, "chunk": _CHUNK_STEPS, "agents": list(ranks), "moments": moments}
     script = web_text("replay.js")
@@ -160,10 +148,11 @@ def page_html(runs: list[RenderedRun]) -> str:
             agents=list(ranks),
             span=span,
             parting=parting,
+            cheaper=_cheaper(runs),
+            moments=moments,
             ticks=ticks | {"parting": [parting.step] if parting and parting.step else []},
-            crowded=any(len(run.state.start.scene.shapes) > _CROWDED_SHAPES for run in runs),
-            data=data | {"runs": [run.to_json() for run in runs]},
-            styles=web_text("panels.css") + web_text("replay.css"),
+            data=data | {"runs": [run.to_json(span or 1) for run in runs]},
+            styles=panel_styles() + web_text("replay.css"),
             script=script,
             script_hash=b64encode(sha256(script.encode()).digest()).decode(),
         )

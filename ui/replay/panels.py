@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from pathlib import Path
@@ -11,16 +12,16 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from ...worlds.scene import Scene, Shape
-from ..drawing.style import CURVE_STYLES, STYLES, common_size
+from ..drawing.style import COST_COLOURS, CURVE_STYLES, SENDER_STYLES, STYLES
 from ..drawing.svg import scene_svg
-from ..text import wording
+from ..text import reasons, wording
 
 _FOLDER = Path(__file__).parent
 _MOST_POINTS = 400
 
 
-def picture(scene: Scene | None, size: tuple[float, float] | None = None) -> Markup:
-    return Markup("" if scene is None else scene_svg(scene, size))
+def picture(scene: Scene | None) -> Markup:
+    return Markup("" if scene is None else scene_svg(scene, tight=True))
 
 
 def _codes(formulas: Iterable[str]) -> Markup:
@@ -33,15 +34,32 @@ def _code(formula: str) -> str:
     return f"<code>{escape(formula)}</code> "
 
 
+@lru_cache(maxsize=1 << 15)
+def _marked(formula: str, mark: str) -> Markup:
+    """A formula, with what is known of its truth."""
+    if not mark:
+        return Markup(_code(formula))
+    shown = "✓" if mark == "true" else mark
+    html = Markup('<span class="claim" data-mark="{}"><code>{}</code><small>{}</small></span> ')
+    return html.format(mark, formula, shown)
+
+
 def _swatches() -> dict[str, Markup]:
     shapes = (Shape("rect", 0.05, 0.05, 1.3, 1, "", status) for status in STYLES)
     return {one.status: picture(Scene(1.5, 1.15, [one])) for one in shapes if one.status != "plain"}
 
 
 def _points(points: list[tuple[int, float]], span: int) -> list[str]:
-    """As `x,y` in a box 100 wide and high. Step 1 is at the left edge and `span` at the right."""
+    """As `x,y` in a box 100 wide and high. Each of `span` steps is in the middle of its slot."""
     kept = points[:-1][:: len(points) // _MOST_POINTS + 1] + points[-1:]
-    return [f"{100 * (x - 1) / max(span - 1, 1):.2f},{100 - 100 * y:.1f}" for x, y in kept]
+    return [f"{100 * (x - 0.5) / span:.2f},{100 - 100 * y:.1f}" for x, y in kept]
+
+
+def _stairs(levels: list[tuple[int, float]], span: int) -> list[tuple[int, float]]:
+    """A level that holds until the step before it changes, and to the end."""
+    ends = [step - 1 for step, _ in levels[1:]] + [span]
+    spells = zip(levels, ends, strict=True)
+    return [point for (step, level), end in spells for point in ((step, level), (end, level))]
 
 
 def environment(folder: Path) -> Environment:
@@ -58,16 +76,24 @@ def environment(folder: Path) -> Environment:
 @cache
 def templates() -> Environment:
     pages = environment(_FOLDER)
-    pages.globals.update(wording=wording, picture=picture, common_size=common_size)
-    pages.globals.update(swatches=_swatches(), points=_points, curve_styles=CURVE_STYLES)
-    pages.filters.update(percent="{:.0%}".format, clip=wording.clip, codes=_codes)
+    pages.globals.update(wording=wording, reasons=reasons, marked=_marked, swatches=_swatches())
+    pages.globals.update(points=_points, stairs=_stairs, cost_colours=COST_COLOURS)
+    pages.globals.update(curve_styles=CURVE_STYLES, sender_styles=SENDER_STYLES)
+    pages.filters.update(
+        percent="{:.0%}".format, clip=wording.clip, codes=_codes, total=Counter.total
+    )
     return pages
 
 
 @cache
-def panels() -> Any:
-    """The macros of panels.html, as functions that return HTML."""
-    return templates().get_template("panels.html").module
+def panels(name: str = "panels") -> Any:
+    """The macros of one template, as functions that return HTML."""
+    return templates().get_template(f"{name}.html").module
+
+
+def panel_styles() -> Markup:
+    """The style sheets of those macros."""
+    return Markup().join(web_text(f"{name}.css") for name in ("panels", "questions", "charts"))
 
 
 def web_text(name: str) -> Markup:

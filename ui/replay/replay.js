@@ -13,6 +13,8 @@ const unpacked = new Map();
 const placed = new WeakMap();
 const partsOpen = new Map();
 let latestDraw = 0;
+let lastJumpedTo = null;
+let drawn = null;
 let player = null;
 let linkTimer = null;
 
@@ -44,7 +46,8 @@ async function slotsOf(run) {
   const chunks = await Promise.all(tracks.map((track) => unpack(track[Math.floor(index / data.chunk)])));
   const slots = chunks.flatMap(Object.entries);
   const latest = (steps) => steps.slice(0, (index % data.chunk) + 1).findLast((html) => html !== null);
-  return Object.fromEntries(slots.map(([name, steps]) => [name, latest(steps)]));
+  const whole = await unpack(run.whole[rankIn(run)]);
+  return { ...whole, ...Object.fromEntries(slots.map(([name, steps]) => [name, latest(steps)])) };
 }
 
 async function draw(glide) {
@@ -53,8 +56,7 @@ async function draw(glide) {
   if (ticket !== latestDraw) return false;
   articles.forEach((article, place) => {
     const before = glide && !calm.matches ? shapePlaces(article) : new Map();
-    fill(article, frames[place], rankIn(data.runs[place]));
-    shareScale(article);
+    fill(article, frames[place], data.runs[place].agents[rankIn(data.runs[place])]);
     slide(article, before);
   });
   document.body.dataset.step = view.step;
@@ -62,36 +64,20 @@ async function draw(glide) {
   return true;
 }
 
-function fill(article, slots, rank) {
+function fill(article, slots, agent) {
   for (const element of article.querySelectorAll("[data-slot]")) {
     const html = slots[element.dataset.slot];
     if (placed.get(element) !== html) element.innerHTML = html;
     placed.set(element, html);
   }
-  for (const part of article.querySelectorAll(".part")) {
+  for (const part of article.querySelectorAll("[data-part]")) {
     part.open = partsOpen.get(part.dataset.part) ?? part.open;
   }
   for (const member of article.querySelectorAll(".member")) {
-    member.setAttribute("aria-current", Number(member.dataset.rank) === rank);
+    member.setAttribute("aria-current", member.dataset.agent === agent);
   }
-  const at = Math.min((view.step - 1) / Math.max(data.span - 1, 1), 1);
+  const at = Math.min((view.step - 0.5) / Math.max(data.span, 1), 1);
   article.querySelectorAll(".cursor").forEach((cursor) => cursor.style.setProperty("--at", at));
-}
-
-/** Give the three pictures one scale and one floor. */
-function shareScale(article) {
-  const scenes = [...article.querySelectorAll(".picture .scene")];
-  const boxes = scenes.map((scene) => {
-    scene.dataset.box ??= scene.getAttribute("viewBox");
-    return scene.dataset.box.split(" ").map(Number);
-  });
-  const width = Math.max(...boxes.map((box) => box[2]));
-  const top = Math.min(...boxes.map((box) => box[1]));
-  const floor = Math.max(...boxes.map((box) => box[1] + box[3]));
-  scenes.forEach((scene, place) => {
-    const [left, , ownWidth] = boxes[place];
-    scene.setAttribute("viewBox", [left + (ownWidth - width) / 2, top, width, floor - top].join(" "));
-  });
 }
 
 /** Each shape whose name is its own within its picture, with where it stands. */
@@ -120,13 +106,14 @@ function slide(article, before) {
 function go(step, agent = view.agent) {
   const next = Math.min(Math.max(Math.trunc(step) || 1, 1), END);
   const glide = Math.abs(next - view.step) === 1;
+  lastJumpedTo = null;
   view.step = scrub.value = next;
   view.agent = agentPicker.value = data.agents.includes(agent) ? agent : view.agent;
   byId("position").textContent = next === END ? "end" : `${next} / ${data.span}`;
   // Browsers limit how often the address may change, and a notebook's frame has none.
   clearTimeout(linkTimer);
   if (location.protocol !== "about:") linkTimer = setTimeout(writeLink, 150);
-  return draw(glide);
+  return (drawn = draw(glide));
 }
 
 function writeLink() {
@@ -155,19 +142,56 @@ function stopAt(step, agent) {
   return go(step, agent);
 }
 
-/** Go to the next step and agent with a moment of this kind, wrapping round, and open it. */
-async function jump(kind, backwards) {
-  const direction = backwards ? -1 : 1;
-  const moments = backwards ? [...data.moments[kind]].reverse() : data.moments[kind];
-  const here = data.agents.indexOf(view.agent);
-  const isAhead = ([step, rank]) => direction * (step - view.step || rank - here) > 0;
-  const found = moments.find(isAhead) ?? moments[0];
-  if (!found || !(await stopAt(found[0], data.agents[found[1]]))) return;
-  for (const article of articles) {
-    const question = article.querySelector(`.question[data-moments~="${kind}"]`);
-    question?.setAttribute("open", "");
-    question?.scrollIntoView({ block: "nearest" });
+function rowsOf(kind) {
+  return [...document.querySelectorAll(`[data-moments~="${kind}"]`)];
+}
+
+/** Open a row in place of the last one that was jumped to, and bring it into view. */
+function reveal(row) {
+  if (!row) return;
+  for (const other of document.querySelectorAll(".revealed")) {
+    other.classList.remove("revealed");
+    other.removeAttribute("open");
   }
+  row.closest("[data-part]")?.setAttribute("open", "");
+  if (row.matches("details")) row.open = true;
+  row.classList.add("revealed");
+  row.scrollIntoView({ block: "nearest" });
+  // Of a row that is taller than the window, the top matters most.
+  row.firstElementChild.scrollIntoView({ block: "nearest" });
+  lastJumpedTo = row;
+}
+
+/** Go to the next moment of this kind: in the step in view, or else further on, wrapping round. */
+async function jump(kind, backwards) {
+  play(false);
+  await drawn;
+  const inOrder = (items) => (backwards ? [...items].reverse() : items);
+  const side = backwards ? Node.DOCUMENT_POSITION_PRECEDING : Node.DOCUMENT_POSITION_FOLLOWING;
+  const isNext = (row) => (lastJumpedTo ? lastJumpedTo.compareDocumentPosition(row) & side : !backwards);
+  const near = inOrder(rowsOf(kind)).find(isNext);
+  if (near) return reveal(near);
+  const moments = inOrder(data.moments[kind]);
+  const here = data.agents.indexOf(view.agent);
+  const isAhead = ([step, rank]) => (backwards ? -1 : 1) * (step - view.step || rank - here) > 0;
+  const found = moments.find(isAhead) ?? moments[0];
+  if (found && (await stopAt(found[0], data.agents[found[1]]))) reveal(inOrder(rowsOf(kind))[0]);
+}
+
+/** A tick leads to the followed agent's moment in its step or, if it has none, to another's. */
+async function followTick({ tick, step }) {
+  const agents = (data.moments[tick] ?? []).filter((one) => one[0] === Number(step)).map((one) => data.agents[one[1]]);
+  const agent = agents.includes(view.agent) ? view.agent : agents[0];
+  if (await stopAt(Number(step), agent)) reveal(rowsOf(tick)[0]);
+}
+
+/** A link leads to a step and, if it names a formula, to the last answer to it in that step. */
+async function followCause(link) {
+  const { step, formula } = link.dataset;
+  const article = link.closest(".run");
+  if (!(await stopAt(Number(step))) || !formula) return;
+  const rows = [...article.querySelectorAll(".question:not(.probe)")];
+  reveal(rows.findLast((row) => row.dataset.formula === formula));
 }
 
 function nextAgent(backwards) {
@@ -186,6 +210,8 @@ const KEYS = {
   w: (shift) => jump("wrong", shift),
   t: (shift) => jump("timeout", shift),
   f: (shift) => jump("failed", shift),
+  r: (shift) => jump("right", shift),
+  p: (shift) => jump("probe", shift),
   a: nextAgent,
 };
 const BUTTONS = { first: "home", back: "arrowleft", play: " ", forward: "arrowright", last: "end" };
@@ -200,7 +226,8 @@ addEventListener("hashchange", followLink);
 
 addEventListener("keydown", (event) => {
   const action = KEYS[event.key.toLowerCase()];
-  const isTheControlsOwn = event.target.closest(event.key === " " ? "select, button, summary" : "select");
+  // A picker keeps the up and down keys, which is all that it needs.
+  const isTheControlsOwn = event.key === " " && event.target.closest("button, summary");
   if (!action || isTheControlsOwn || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
   action(event.shiftKey);
@@ -210,18 +237,19 @@ const CLICKS = {
   "[data-jump]": (button, event) => jump(button.dataset.jump, event.shiftKey),
   "a[data-step]": (link, event) => {
     event.preventDefault();
-    stopAt(Number(link.dataset.step));
+    followCause(link);
   },
-  ".member": (member) => {
-    const run = data.runs[articles.indexOf(member.closest(".run"))];
-    go(view.step, run.agents[member.dataset.rank]);
-  },
+  ".tick": (tick) => followTick(tick.dataset),
+  ".member": (member) => go(view.step, member.dataset.agent),
   ".chart": (chart, event) => {
     const { left, width } = chart.getBoundingClientRect();
-    stopAt(1 + Math.round(((event.clientX - left) / width) * (data.span - 1)));
+    stopAt(Math.ceil(((event.clientX - left) / width) * data.span));
   },
-  ".picture": (picture) => picture.parentElement.classList.toggle("enlarged"),
-  ".part > summary": ({ parentElement: part }) => partsOpen.set(part.dataset.part, !part.open),
+  ".picture": ({ parentElement: card }) => {
+    card.classList.toggle("enlarged");
+    card.scrollIntoView({ block: "nearest" });
+  },
+  "[data-part] > summary": ({ parentElement: part }) => partsOpen.set(part.dataset.part, !part.open),
   ".question > summary": () => play(false),
 };
 
@@ -231,7 +259,12 @@ addEventListener("click", (event) => {
     if (element) action(element, event);
   }
   // After a click of the mouse, the space bar should play rather than click again.
-  if (event.detail) event.target.closest("button, summary")?.blur();
+  if (event.detail) event.target.closest("button, summary, a")?.blur();
 });
+
+// What is scrolled into view must stop below the bar, however many rows the bar has.
+new ResizeObserver(([{ target }]) => {
+  document.documentElement.style.scrollPaddingTop = `${target.offsetHeight + 6}px`;
+}).observe(document.querySelector("nav"));
 
 followLink();

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import zip_longest
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -13,7 +14,7 @@ from ...reasoning.provers.proofs import proof_lines
 from ...scenarios.log.metrics import Accuracy
 from ...scenarios.log.reader import RunLog, RunState
 from ...scenarios.log.schema import AgentStep, QuestionRecord, StepEvent
-from . import wording
+from . import reasons, wording
 
 _MOST_ROWS = 60
 _MOST_LISTED = 12
@@ -24,24 +25,29 @@ def overview(log: RunLog, agent: str | None) -> Iterator[str]:
     start, accuracy, rows = log.start, Accuracy(), []
     state = RunState(start)
     members = [member for member in start.agents if agent in (None, member.name)]
-    moments: dict[str, dict[int, str]] = {kind: {} for kind in wording.MOMENTS}
+    moments: dict[str, dict[int, str]] = {kind: {} for kind in wording.MISHAPS}
     for step in log.steps(state):
         step = _only(step, agent)
         accuracy.add(step)
         rows += [f"{step.step:>5}  {happening}" for happening in step.happenings]
         rows += [_row(step, mind) for mind in step.agents if mind.action or mind.questions]
         for mind in step.agents:
-            for kind in wording.moments(mind):
+            for kind in _mishaps(mind):
                 moments[kind].setdefault(step.step, mind.name)
     yield f"{start.scenario}, seed {start.seed}. {start.description}"
     yield from (f"  {one.name}: {wording.setup(one)}" for one in members[:_MOST_LISTED])
     yield from _more(len(members) - _MOST_LISTED, "agent")
     yield f"Goal: {wording.clip(start.goal or 'none')}"
+    if start.obstacle:
+        yield f"It is out of reach: {start.obstacle}."
+    yield from (f"From step {change.step}: {change.what}." for change in start.changes)
     yield from ("", " step", *rows[:_MOST_ROWS]) if rows else ()
     yield from _more(len(rows) - _MOST_ROWS, "line")
     yield ""
     if state.end:
         yield f"{wording.ending(state.end)}. {wording.effort(state.end)}."
+        if costs := {kind: x for kind, x in state.end.summary["cost_by_kind"].items() if x}:
+            yield f"In all, {wording.price(costs)}."
     else:
         yield f"{wording.ending(None)}, after {wording.counted(accuracy.last_step, 'whole step')}."
     for chart in accuracy.charts:
@@ -51,21 +57,24 @@ def overview(log: RunLog, agent: str | None) -> Iterator[str]:
     yield from _pointers(log, moments, accuracy.last_step)
 
 
-def step_text(log: RunLog, number: int, agent: str | None, everything: bool) -> Iterator[str]:
+def step_text(
+    log: RunLog, number: int, agent: str | None, everything: bool, probes: bool = False
+) -> Iterator[str]:
     """Why each agent, or the one named, acted as it did."""
     step = _only(log.step(number), agent)
     yield f"{log.start.scenario}, seed {log.start.seed}, step {number}"
     yield from (f"Before it, {happening}." for happening in step.happenings)
     for mind in step.agents:
         yield from ("", _text(wording.action_line(mind)))
+        yield from _why(mind, number)
         for section in wording.sections(mind):
             if everything or not section.folded:
                 yield f"  {section.title}"
                 yield from (f"    {'  ' * line.depth}{_text(line)}" for line in section.lines)
         yield "  Questions" if mind.questions else "  No plan asked a question."
-        for place, question in enumerate(mind.questions, 1):
-            yield f"    {place}. {_verdict(question)}"
-            yield from (f"       {line}" for line in _reasons(question))
+        yield from _questions(mind.questions, mind)
+        if probes and mind.probed:
+            yield from ("  Probes", *_questions(mind.probed, mind))
 
 
 def step_json(log: RunLog, number: int, agent: str | None) -> dict[str, Any]:
@@ -74,6 +83,31 @@ def step_json(log: RunLog, number: int, agent: str | None) -> dict[str, Any]:
     return TypeAdapter(StepEvent).dump_python(
         _only(log.step(number), agent), mode="json", exclude=pictures
     )
+
+
+def _why(mind: AgentStep, now: int) -> Iterator[str]:
+    if mind.costs:
+        yield f"  This step {wording.price(mind.costs)}."
+    if mind.action is None:
+        return
+    yield "  Why this action"
+    if mind.looking_for:
+        yield f"    {reasons.sent_to_look(mind)} {'; '.join(map(wording.brief, mind.looking_for))}"
+    elif not mind.rests_on:
+        yield f"    {reasons.without_causes(mind)}"
+    for cause in reasons.causes(mind):
+        when = "this step" if cause.step == now else f"step {cause.step}"
+        yield f"    {wording.clip(cause.formula)}, {cause.how} in {when}{': WRONG' * cause.wrong}"
+
+
+def _questions(questions: Iterable[QuestionRecord], mind: AgentStep) -> Iterator[str]:
+    for place, question in enumerate(questions, 1):
+        yield f"    {place}. {_verdict(question)}"
+        yield from (f"       {line}" for line in _reasons(question, mind))
+
+
+def _mishaps(mind: AgentStep) -> list[str]:
+    return [kind for kind in wording.moments(mind) if kind in wording.MISHAPS]
 
 
 def _only(step: StepEvent, agent: str | None) -> StepEvent:
@@ -88,7 +122,7 @@ def _row(step: StepEvent, mind: AgentStep) -> str:
     sources = [question.source for question in mind.questions]
     verbs = {"proof": "proved", "guess": "guessed", "none": "unanswered"}
     counts = [f"{sources.count(one)} {verb}" for one, verb in verbs.items() if one in sources]
-    flags = "".join(f"  [{wording.MOMENTS[kind]}]" for kind in wording.moments(mind))
+    flags = "".join(f"  [{wording.MOMENTS[kind]}]" for kind in _mishaps(mind))
     action, remarks = mind.action or "-", ", ".join(counts) + flags
     return f"{step.step:>5}  {mind.name:<8} {action:<22} {remarks.strip()}".rstrip()
 
@@ -107,7 +141,9 @@ def _pointers(log: RunLog, moments: dict[str, dict[int, str]], last_step: int) -
 
 
 def _text(line: wording.Line) -> str:
-    said = ": ".join(filter(None, (line.lead, "; ".join(line.formulas))))
+    marked = zip_longest(line.formulas, line.marks)
+    formulas = "; ".join(f"{formula} [{mark}]" if mark else formula for formula, mark in marked)
+    said = ": ".join(filter(None, (line.lead, formulas)))
     return f"{said} - {line.remark}" if line.remark else said
 
 
@@ -117,8 +153,8 @@ def _verdict(question: QuestionRecord) -> str:
     return asked if question.answer is None else f"{asked}, by {question.source}: {mark}"
 
 
-def _reasons(question: QuestionRecord) -> Iterator[str]:
-    yield from wording.how_answered(question)
+def _reasons(question: QuestionRecord, mind: AgentStep) -> Iterator[str]:
+    yield from reasons.how_answered(question, mind.false_beliefs)
     if question.proof:
         yield from map(wording.clip, proof_lines(question.proof))
     if question.evidence:

@@ -36,6 +36,8 @@ class StepPrinter(Observer):
         spec = model.spec
         self._task = self._bar.add_task(plain(spec.name), total=spec.steps)
         self._tell(f"{spec.name}, seed {spec.seed}. {spec.description}")
+        if obstacle := model.world.obstacle():
+            self._tell(f"The goal is out of reach: {obstacle}.")
 
     def acted(self, model: HunchModel) -> None:
         self._bar.advance(self._task)

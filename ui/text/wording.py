@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from ...scenarios.log.metrics import Curve
@@ -17,7 +17,9 @@ from ...scenarios.log.schema import (
 
 Tone = Literal["", "good", "bad", "faint"]
 
-MOMENTS = {"wrong": "wrong guess", "timeout": "timeout", "failed": "failed move"}
+MISHAPS = {"wrong": "wrong guess", "timeout": "timeout", "failed": "failed move"}
+"""What is marked on a run's timeline."""
+MOMENTS = MISHAPS | {"right": "right guess", "probe": "guessed probe"}
 """What a reader may want to jump to."""
 VERDICTS = {True: "Goal reached", False: "Goal not reached", None: "Ran with no goal"}
 """By whether the run was solved."""
@@ -31,18 +33,7 @@ _LOSSES = {
     "retracted": "a plan dropped it",
     "doubt": "it could not be shown to fit the other beliefs",
 }
-_OUTCOMES = {
-    "proved": "proved it",
-    "refuted": "refuted it",
-    "undetermined": "showed that the beliefs do not settle it",
-    "timeout": "ran out of budget",
-    "inconsistent": "found that the beliefs contradict each other",
-}
-# Any other field of a question is told as "Name: value."
-_WORDED_FIELDS = {
-    *("formula", "answer", "source", "outcome", "confidence", "work", "truth", "intention"),
-    *("proof", "guess", "evidence"),
-}
+_MARKS = {"true": "true", "false": "false when sent", "stale": "gone stale"}
 _VERBS = {"tell": "told", "ask": "asked", "request": "requested", "unsure": "unsure of"}
 
 
@@ -54,6 +45,8 @@ class Line(NamedTuple):
     remark: str = ""
     tone: Tone = ""
     depth: int = 0
+    marks: tuple[str, ...] = ()
+    """If any, a word on the truth of each formula."""
 
 
 class Section(NamedTuple):
@@ -122,45 +115,33 @@ def action_line(mind: AgentStep) -> Line:
     return Line(mind.name, action, f"failed: {result.note}" if result.note else "failed", "bad")
 
 
-def question_moments(question: QuestionRecord) -> list[str]:
+def price(costs: Mapping[str, float]) -> str:
+    """A step's cost, with its kinds."""
+    kinds = sorted(costs, key=lambda kind: -costs[kind])
+    parts = ", ".join(f"{kind.replace('_', ' ')} {round(costs[kind], 3):g}" for kind in kinds)
+    return f"cost {round(sum(costs.values()), 3):g} ({parts})"
+
+
+def question_moments(question: QuestionRecord, is_probe: bool = False) -> list[str]:
     """Which of `MOMENTS` the question is."""
-    wrong = question.source == "guess" and not question.right
-    return ["wrong"] * wrong + ["timeout"] * (question.outcome == "timeout")
+    is_guess = question.source == "guess"
+    if is_probe:
+        return ["probe"] * is_guess
+    judged = ["right" if question.right else "wrong"] * is_guess
+    return judged + ["timeout"] * (question.outcome == "timeout")
 
 
 def moments(mind: AgentStep) -> list[str]:
     """Which of `MOMENTS` happened to the agent in this step."""
     found = {kind for question in mind.questions for kind in question_moments(question)}
+    found.update(kind for probe in mind.probed for kind in question_moments(probe, True))
     if mind.result and not mind.result.succeeded:
         found.add("failed")
     return [kind for kind in MOMENTS if kind in found]
 
 
-def how_answered(question: QuestionRecord) -> list[str]:
-    """How the question was answered, in sentences."""
-    told = []
-    if question.source == "belief":
-        trust = "" if question.confidence is None else f", with trust {question.confidence:.0%}"
-        told.append(f"The answer was stored as a belief{trust}.")
-    if question.outcome:
-        found = _OUTCOMES.get(question.outcome, question.outcome)
-        told.append(f"The reasoner {found} ({counted(question.work, 'step')} of work).")
-    if guess := question.guess:
-        said = f"The guesser said {word(guess.answer)}, with confidence {guess.confidence:.0%}"
-        told.append(said + ("." if question.source == "guess" else ", which was not taken."))
-    for name, value in vars(question).items():
-        if name not in _WORDED_FIELDS and value is not None:
-            told.append(f"{name.replace('_', ' ').capitalize()}: {value}.")
-    truth = f"In truth it was {word(question.truth)}"
-    if question.source == "proof" and not question.right:
-        return [*told, f"{truth}: the proof rests on a false belief."]
-    mark = {True: ", so the answer was right", False: ", so the answer was wrong", None: ""}
-    return [*told, f"{truth}{mark[question.right]}."]
-
-
 def sections(mind: AgentStep) -> list[Section]:
     """The mind in the order of its cycle, without the parts that are empty."""
-    trust = [f"{name} {level:.0%}" for name, level in mind.trust.items()]
     seen = mind.result.percepts if mind.result else []
     every = [
         Section("Intentions", list(_intentions(mind))),
@@ -171,7 +152,7 @@ def sections(mind: AgentStep) -> list[Section]:
         _grouped("Beliefs given up", _losses(mind)),
         _grouped("False beliefs", (("", one) for one in mind.false_beliefs), "bad"),
         Section("Messages", list(_messages(mind)), len(mind.received) + len(mind.sent)),
-        Section("Trust", [Line(", ".join(trust))] if trust else []),
+        Section("Trust", list(_trust(mind))),
         _grouped("What the action showed", (("", one) for one in seen)),
         _grouped("All beliefs", (("", one) for one in mind.beliefs))._replace(folded=True),
     ]
@@ -227,18 +208,32 @@ def _intentions(mind: AgentStep) -> Iterator[Line]:
 
 
 def _messages(mind: AgentStep) -> Iterator[Line]:
-    def verb(message: MessageRecord) -> str:
-        return _VERBS.get(message.kind, message.kind)
-
     for message in mind.received:
-        yield Line(f"from {message.sender}, {verb(message)}", (clip(message.content),))
+        yield _message(f"from {message.sender}", message)
     alike: dict[tuple[str, str], list[MessageRecord]] = {}
     for message in mind.sent:
-        alike.setdefault((verb(message), message.content), []).append(message)
-    for (said, content), copies in alike.items():
+        alike.setdefault((message.kind, message.content), []).append(message)
+    for copies in alike.values():
         receivers = ", ".join(one.receiver for one in copies)
         lost = ", ".join(one.receiver for one in copies if one.lost)
-        yield Line(f"to {receivers}, {said}", (clip(content),), lost and f"never reaches {lost}")
+        yield _message(f"to {receivers}", copies[0], lost and f"never reaches {lost}")
+
+
+def _message(who: str, message: MessageRecord, remark: str = "") -> Line:
+    lead, parts = f"{who}, {_VERBS.get(message.kind, message.kind)}", message.parts or {}
+    formulas = tuple(map(clip, parts or [message.content]))
+    return Line(lead, formulas, remark, marks=tuple(_MARKS[mark] for mark in parts.values()))
+
+
+def _trust(mind: AgentStep) -> Iterator[Line]:
+    checked = mind.checked or {}
+    if steady := [f"{name} {mind.trust[name]:.0%}" for name in mind.trust if name not in checked]:
+        yield Line(", ".join(steady))
+    for name in filter(checked.__contains__, mind.trust):
+        level, confirmed, refuted = mind.trust[name], checked[name].confirmed, checked[name].refuted
+        lead = f"{name} {level:.0%}" + (", found wrong about" if refuted else "")
+        remark = f"({counted(len(confirmed), 'claim')} confirmed)" if confirmed else ""
+        yield Line(lead, tuple(map(clip, refuted)), remark)
 
 
 def _reading(reading: ReadingRecord) -> Line:

@@ -29,7 +29,7 @@ def block_scene(blocks: Sequence[str], opinions: Opinions) -> Scene:
     standing = [stack for stack in stacks if stack[0] in places]
     hovering = [stack for stack in stacks if stack[0] not in places]
     needed = len(standing) + math.ceil(len(hovering) / _HOVERING_PER_COLUMN)
-    columns = max(min(len(blocks), math.ceil(2.7 * math.sqrt(len(blocks)))), needed)
+    columns = max(min(len(blocks), max(8, math.ceil(2.2 * math.sqrt(len(blocks))))), needed)
     levels = dict.fromkeys(range(columns), _TABLE_TOP)
     shapes = [Shape("rect", 0, 0, columns * _PITCH, _TABLE_TOP - 0.04, colour="#8a7b60")]
     for stack in standing + hovering:
@@ -39,7 +39,7 @@ def block_scene(blocks: Sequence[str], opinions: Opinions) -> Scene:
         shapes += drawn
         levels[column] = math.inf if stack[0] in places else drawn[-1].y + 1
     top = max(shape.y + shape.height for shape in shapes)
-    return Scene(columns * _PITCH, max(top, _TABLE_TOP + min(len(blocks), columns * 0.55)), shapes)
+    return Scene(columns * _PITCH, max(top, _TABLE_TOP + min(len(blocks), 3)), shapes)
 
 
 @lru_cache(maxsize=4)
@@ -98,5 +98,5 @@ def _stack_shapes(
     # A lid stands for some block held to be on top, or marks a top that is wrongly held clear.
     lid = opinions(covered(stack[-1]))
     if lid and (lid.value or lid.status == "wrong"):
-        label = (lid.note or "?") if lid.value else "clear"
+        label = (lid.note or "?") if lid.value else "top"
         yield Shape("rect", x + 0.08, y + len(stack), _WIDTH - 0.16, _LID, label, lid.status)

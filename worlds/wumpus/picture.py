@@ -8,7 +8,8 @@ from .. import Opinion, Opinions, Scene, Shape
 from .cave import HAS_GOLD, Cave, Cell, at, breeze, gold, pit, stench, wumpus
 
 _SIDE = 2.4
-_TOKEN = 0.98
+_TOKEN = 1.0
+_ROW = 0.39
 _FOOT = 0.7
 _WORST_FIRST = ("wrong", "unknown", "guessed", "known", "plain")
 _TOKENS = (
@@ -35,11 +36,10 @@ def _cell(cell: Cell, opinions: Opinions, has_gold: bool) -> Iterator[Shape]:
     floor = Shape("rect", x + 0.06, y + 0.06, _SIDE - 0.12, _SIDE - 0.12, colour="#f5efe2")
     # A paler blue than a known token's, so that what stands in the cell can be seen.
     yield floor._replace(colour="#d5e5f8") if status == "known" else floor._replace(status=status)
-    yield Shape("text", x + 0.12, y + _SIDE - 0.52, 0.85, 0.34, f"{cell[0]},{cell[1]}")
-    if risk := _risk(*dangers):
-        yield Shape("text", x + 0.15, y + 0.16, _SIDE - 0.3, 0.4, risk)
-    elif felt := [sign(cell).name for sign in (breeze, stench) if _is_sure(opinions(sign(cell)))]:
-        yield Shape("text", x + 0.15, y + 0.16, _SIDE - 0.3, 0.4, " ".join(felt))
+    yield Shape("text", x + 0.1, y + _SIDE - 0.5, 0.85, _ROW, f"{cell[0]},{cell[1]}")
+    felt = [sign(cell).name for sign in (breeze, stench) if _is_sure(opinions(sign(cell)))]
+    for row, text in enumerate(reversed(_risks(*dangers) or felt)):
+        yield Shape("text", x + 0.1, y + 0.1 + row * _ROW, _SIDE - 0.2, _ROW, text)
     here = [
         (label, seen, colour)
         for kind, label, colour in _TOKENS
@@ -47,7 +47,7 @@ def _cell(cell: Cell, opinions: Opinions, has_gold: bool) -> Iterator[Shape]:
     ]
     size = min(_TOKEN, (_SIDE - 0.3) / max(len(here), 1))
     for place, (label, seen, colour) in enumerate(here):
-        left, low = x + _SIDE / 2 + (place - len(here) / 2) * size, y + (_SIDE - size) / 2
+        left, low = x + _SIDE / 2 + (place - len(here) / 2) * size, y + 0.08 + 2 * _ROW
         yield Shape("circle", left, low, size, size, label, seen.status, seen.note, colour)
 
 
@@ -55,10 +55,10 @@ def _is_sure(seen: Opinion | None) -> bool:
     return bool(seen and seen.value and seen.confidence is None)
 
 
-def _risk(*dangers: Opinion | None) -> str:
+def _risks(*dangers: Opinion | None) -> list[str]:
     """The guessed chance of each danger that is thought to be absent, unless it rounds to 0."""
-    return " ".join(
+    return [
         f"{name} {1 - seen.confidence:.0%}"
         for name, seen in zip(("pit", "W"), dangers, strict=True)
         if seen and not seen.value and seen.confidence and seen.confidence < 0.995
-    )
+    ]

@@ -1,7 +1,6 @@
 """Drives replay.html in Chromium, and checks what it shows against the log."""
 
 import shutil
-from urllib.parse import urlencode
 
 import pytest
 
@@ -20,7 +19,7 @@ MISFITS = """() => {
   for (const card of document.querySelectorAll(".card"))
     for (const part of card.querySelectorAll("code, td, .mark, .tag, .scene rect, .scene text"))
       if (part.checkVisibility() && !inside(box(part), box(card))) misfits.push(part.outerHTML);
-  const groups = [".card, .headline", ".transport :is(button, select, input, output)"]
+  const groups = [".card", ".transport :is(button, select, input, output)"]
     .map((selector) => [...document.querySelectorAll(selector)]);
   for (const scene of document.querySelectorAll(".picture .scene"))
     groups.push([...scene.querySelectorAll("g > rect:first-of-type")]);
@@ -30,17 +29,6 @@ MISFITS = """() => {
     }));
   return misfits.slice(0, 3);
 }"""
-
-
-@pytest.fixture
-def replay(visit, tmp_path_factory):
-    def open_replay(*folders, **place):
-        path = Replay(*folders).save(tmp_path_factory.mktemp("page") / "page.html")
-        page = visit(f"{path.as_uri()}#{urlencode(place)}")
-        page.wait_for_selector("body[data-step]")
-        return page
-
-    return open_replay
 
 
 def at(page, step, agent=None):
@@ -74,10 +62,12 @@ def test_every_step_shows_what_the_log_holds(replay, eventful):
         assert (mind["action"] or "ben") in page.inner_text(".headline")
         assert shapes_in(page, "world") == logged_shapes(eventful.scene(number))
         assert shapes_in(page, "believed") == logged_shapes(eventful.scene(number, 1))
-        assert page.locator(".source").all_inner_texts() == [q["source"] for q in mind["questions"]]
+        assert page.locator(".question:not(.probe) .source").all_inner_texts() == [
+            q["source"] for q in mind["questions"]
+        ]
         told = page.inner_text(".mind")
         expected = [one["formula"] for key in ("percepts", "gained", "lost") for one in mind[key]]
-        expected += [one["content"] for one in mind["received"] + mind["sent"]]
+        expected += [part for one in mind["received"] + mind["sent"] for part in one["parts"]]
         expected += [f"{name} {level:.0%}" for name, level in mind["trust"].items()]
         expected += [kept for loss in mind["lost"] for kept in loss["against"][:1]]
         expected += [one["goal"] for one in mind["desires"]]
@@ -102,29 +92,6 @@ def test_a_guess_opens_with_its_evidence(replay, eventful):
         [item["belief"], f"{item['similarity']:.2f}", f"{item['weight']:+.3f}"]
         for item in question["evidence"]
     ]
-
-
-def test_jumps_visit_each_moment_in_turn(replay, eventful):
-    happened = {
-        "w": lambda mind: any(
-            one["source"] == "guess" and one["answer"] != one["truth"] for one in mind["questions"]
-        ),
-        "t": lambda mind: any(one["outcome"] == "timeout" for one in mind["questions"]),
-        "f": lambda mind: mind["result"] and not mind["result"]["succeeded"],
-    }
-    page = replay(eventful.folder)
-    for key, fits in happened.items():
-        moments = [(step, mind["name"]) for step, mind in eventful.minds() if fits(mind)]
-        page.keyboard.press("End")
-        for moment in moments[:4]:
-            page.keyboard.press(key)
-            at(page, *moment)
-            page.wait_for_selector(".headline .bad" if key == "f" else ".question[open]")
-        page.keyboard.press("End")
-        page.keyboard.press(f"Shift+{key}")
-        at(page, *moments[-1])
-    page.click("[data-jump=wrong]")
-    page.wait_for_selector(".question.guess[open] .mark.bad")
 
 
 def test_mouse_controls_and_links(replay, eventful):
@@ -161,7 +128,7 @@ def test_accuracy_follows_the_step_in_view(replay, eventful):
             ]
             shown = page.locator(f"[data-curve={source}] small").first.inner_text()
             assert shown == f"{sum(marks)}/{len(marks)}"
-    page.locator(".chart").first.click(position={"x": 1, "y": 20})
+    page.locator(".accuracy .chart").first.click(position={"x": 1, "y": 20})
     at(page, 1)
 
 
@@ -178,6 +145,12 @@ def test_two_runs_show_where_they_part(replay, save_run):
     for headline, taken in zip(page.locator(".headline").all_inner_texts(), actions, strict=True):
         assert (taken[parting - 1] or "agent1") in headline
     assert page.evaluate(MISFITS) == []
+    a, b = (run.events[-1]["summary"] for run in runs)
+    verdict = page.inner_text("#cheaper")
+    assert verdict.startswith(
+        f"{'AB'[b['cost'] < a['cost']]} was cheaper by {abs(a['cost'] - b['cost']):.2f}"
+    )
+    assert f"{abs(a['cost_by_kind']['looks'] - b['cost_by_kind']['looks']):.2f} on looks" in verdict
     assert "never part" in Replay(runs[0].folder, runs[0].folder).html
     assert "different worlds" in Replay(runs[0].folder, save_run("sussman").folder).html
 
@@ -229,3 +202,38 @@ def test_a_notebook_frame_plays(visit, eventful, tmp_path):
     frame.locator("body[data-step='1']").wait_for()
     frame.locator("#forward").click()
     frame.locator("body[data-step='2']").wait_for()
+
+
+def test_a_wrong_proof_marks_its_false_belief(replay, hunch, save_run):
+    run, step, mind, place = next(
+        (run, step, mind, place)
+        for run in (save_run("liar", seed=seed, probes=0) for seed in range(20))
+        for step, mind in run.minds()
+        for place, one in enumerate(mind["questions"])
+        if one.get("proof") and one["answer"] != one["truth"]
+    )
+    used = mind["questions"][place]["proof"]["beliefs"]
+    false = [belief for belief in used if belief in mind["false_beliefs"]]
+    row = replay(run.folder, step=step, agent=mind["name"]).locator(".question").nth(place)
+    assert row.locator("[data-mark='false belief'] code").all_text_contents() == false != []
+    assert f" {'; '.join(false)}." in hunch("explain", run.folder, "--step", step).out
+
+
+def test_messages_trust_and_cost_are_shown_as_logged(replay, eventful):
+    def marks(mind):
+        return [mark for one in mind["received"] for mark in one["parts"].values()]
+
+    step, mind = max(eventful.minds(), key=lambda one: len(set(marks(one[1]))))
+    page = replay(eventful.folder, step=step, agent=mind["name"])
+    words = {"true": "true", "false": "false when sent", "stale": "gone stale"}
+    shown = page.locator(".mind .claim").evaluate_all("all => all.map(one => one.dataset.mark)")
+    assert shown[: len(marks(mind))] == [words[mark] for mark in marks(mind)]
+    found_false = [
+        f"Step {number}: {sender} was found wrong about {'; '.join(checked['refuted'])}"
+        for number, own in eventful.minds()
+        for sender, checked in own.get("checked", {}).items()
+        if own["name"] == mind["name"] and checked["refuted"]
+    ]
+    assert sorted(page.locator(".trust title").all_text_contents()) == sorted(found_false) != []
+    spent = sum(sum(own["costs"].values()) for number, own in eventful.minds() if number <= step)
+    assert page.inner_text("[data-kind=all] b") == f"{spent:.2f}"

@@ -1,0 +1,44 @@
+"""The dashboard's three parts as HTML, from the events of a run that is going on."""
+
+from __future__ import annotations
+
+from threading import Lock
+
+from markupsafe import Markup
+
+from ...scenarios.log.reader import RunState, read_start
+from ...scenarios.log.schema import Event, StepEvent, to_line
+from ..replay.panels import panels
+from ..replay.slots import RunView
+
+
+class Feed:
+    """Reads each event back from its line, so that the dashboard shows just what a replay would.
+
+    One thread may add events while another draws.
+    """
+
+    def __init__(self, start: Event) -> None:
+        self.state = RunState(read_start(to_line(start).encode()))
+        self.names = [member.name for member in self.state.start.agents]
+        self._view, self._lock = RunView(self.state), Lock()
+
+    def follow(self, event: Event) -> None:
+        with self._lock:
+            if isinstance(read := self.state.follow(to_line(event).encode()), StepEvent):
+                self._view.add(read)
+
+    def world(self, name: str) -> Markup:
+        """The pictures and the agent's latest action, with the run's end if it has come."""
+        with self._lock:
+            slots, end = self._view.shared() | self._view.during(name), self.state.end
+            return panels().live_stage(slots, self._view.sizes, self.state.start, end)
+
+    def mind(self, name: str) -> Markup:
+        with self._lock:
+            return panels().thoughts(self._view.during(name))
+
+    def figures(self, name: str) -> Markup:
+        with self._lock:
+            span = max(self.state.accuracy.last_step, 2)
+            return panels().live_figures({"trust": self._view.trust(name, span)}, self._view, span)

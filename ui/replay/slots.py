@@ -1,0 +1,96 @@
+"""The HTML for each slot of the page, as of the latest step that has been read."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from markupsafe import Markup, escape
+
+from ...scenarios.log.reader import RunState
+from ...scenarios.log.schema import StepEvent
+from ...worlds.scene import Scene
+from ..text import wording
+from .panels import panels, picture
+from .sizes import Sizes
+from .timeline import Timeline
+
+Slots = dict[str, Markup]
+
+_NO_STEP_YET = "No step has been taken yet."
+
+
+class RunView:
+    """Draws a run as it is read, for the replay page and the dashboard alike."""
+
+    def __init__(self, state: RunState) -> None:
+        self.state, self.timeline, self.sizes = state, Timeline(), Sizes()
+        self._members = {member.name: member for member in state.start.agents}
+        self._goal, self._goal_scene = state.start.goal, state.start.goal_scene
+        self._cache: dict[tuple[str, str], tuple[tuple[Any, ...], Markup]] = {}
+
+    def add(self, step: StepEvent) -> None:
+        """Take in the step that `state` has just read."""
+        self.timeline.add(step)
+
+    def shared(self) -> Slots:
+        """What is the same whichever agent is followed."""
+        state, draw, charts = self.state, panels(), panels("charts")
+        accuracy = state.accuracy
+        return {
+            "world": self._picture("world", state.world_scene),
+            "goal": self._picture("goal", self._goal_scene) or draw.no_goal(),
+            "goal formula": draw.goal_formula(self._goal),
+            "spent": charts.spent(self.timeline),
+            **{one.title: charts.score(one) for one in (accuracy.questions, accuracy.probes)},
+        }
+
+    def during(self, name: str) -> Slots:
+        """One agent in the latest step."""
+        state, draw, questions = self.state, panels(), panels("questions")
+        mind, step = state.agents.get(name), state.step
+        if mind is None or step is None:
+            return self._without_a_step(name, draw.opening(state.start), _NO_STEP_YET)
+        return self._about(name) | {
+            "headline": draw.headline(step, mind, state.start.changes),
+            "why": questions.why(mind, step.step),
+            "questions": self._cached(
+                ("questions", name), questions.asked, mind.questions, mind.false_beliefs
+            ),
+            "probes": questions.probes(mind),
+            "mind": draw.mind(mind),
+        }
+
+    def afterwards(self, name: str) -> Slots:
+        """One agent once the log has ended."""
+        draw, end = panels(), self.state.end
+        slots = self._without_a_step(name, draw.closing(end), "There are no more steps.")
+        return slots | {"mind": draw.mind_at_end(name, end)}
+
+    def trust(self, name: str, span: int) -> Markup:
+        """The chart of one agent's trust, on an axis of `span` steps."""
+        return panels("charts").trust(self.timeline.senders(name), span)
+
+    def _without_a_step(self, name: str, headline: Markup, remark: str) -> Slots:
+        empty = dict.fromkeys(("why", "questions", "mind"), Markup(panels().nothing(remark)))
+        return {**self._about(name), **empty, "headline": headline, "probes": Markup()}
+
+    def _about(self, name: str) -> Slots:
+        return {
+            "name": escape(name),
+            "setup": escape(wording.setup(self._members[name])),
+            "believed": self._picture("believed", self.state.believed_scene(name), name),
+        }
+
+    def _picture(self, slot: str, scene: Scene | None, name: str = "") -> Markup:
+        def draw(scene: Scene | None) -> Markup:
+            self.sizes.add(slot, scene)
+            return picture(scene)
+
+        return self._cached((slot, name), draw, scene)
+
+    def _cached(self, key: tuple[str, str], draw: Callable[..., Markup], *content: Any) -> Markup:
+        """Draw only what changed. A waiting agent keeps its picture and questions for long."""
+        if key not in self._cache or self._cache[key][0] != content:
+            self._cache[key] = content, draw(*content)
+        return self._cache[key][1]

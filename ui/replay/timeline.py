@@ -1,0 +1,64 @@
+"""What the charts show of a run over its steps: cost and trust."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from math import ceil
+
+from ...scenarios.log.schema import StepEvent
+
+_MOST_BARS = 200
+_MOST_SENDERS = 6
+
+
+@dataclass
+class Sender:
+    """One agent's trust in another, with the claims that moved it."""
+
+    name: str
+    levels: list[tuple[int, float]] = field(default_factory=list)
+    """The steps at which the trust changed, with its new level."""
+    confirmed: int = 0
+    refuted: list[tuple[int, float, list[str]]] = field(default_factory=list)
+    """Each step at which claims were found false, with the level and those claims."""
+
+
+class Timeline:
+    """Gathers its figures from one step after another."""
+
+    def __init__(self) -> None:
+        self.costs: list[Counter[str]] = []
+        """For each step, what all the agents spent, by kind."""
+        self.spent: Counter[str] = Counter()
+        self._senders: defaultdict[str, dict[str, Sender]] = defaultdict(dict)
+
+    def add(self, step: StepEvent) -> None:
+        self.costs.append(Counter())
+        for mind in step.agents:
+            self.costs[-1].update(mind.costs)
+            for name, level in mind.trust.items():
+                sender = self._senders[mind.name].setdefault(name, Sender(name))
+                if not sender.levels or sender.levels[-1][1] != level:
+                    sender.levels.append((step.step, level))
+                if checked := (mind.checked or {}).get(name):
+                    sender.confirmed += len(checked.confirmed)
+                    if checked.refuted:
+                        sender.refuted.append((step.step, level, checked.refuted))
+        self.spent.update(self.costs[-1])
+
+    @property
+    def has_trust(self) -> bool:
+        return any(self._senders.values())
+
+    def bars(self, span: int) -> tuple[int, list[Counter[str]]]:
+        """How many steps a bar stands for, and each bar's costs."""
+        size = ceil(span / _MOST_BARS)
+        starts = range(0, len(self.costs), size)
+        return size, [sum(self.costs[start : start + size], Counter[str]()) for start in starts]
+
+    def senders(self, agent: str) -> list[Sender]:
+        """Those whom the agent has heard from or, of many, those that it now trusts least."""
+        heard = list(self._senders[agent].values())
+        least = sorted(heard, key=lambda sender: sender.levels[-1][1])[:_MOST_SENDERS]
+        return [sender for sender in heard if sender in least]

@@ -1,0 +1,94 @@
+"""Puts reasons into words: how a question was answered, and which answers an action rests on."""
+
+from __future__ import annotations
+
+from collections.abc import Container
+from typing import NamedTuple
+
+from ...scenarios.log.schema import AgentStep, GroundRecord, QuestionRecord
+from .wording import brief, counted, word
+
+_OUTCOMES = {
+    "proved": "proved it",
+    "refuted": "refuted it",
+    "undetermined": "showed that the beliefs do not settle it",
+    "timeout": "ran out of budget",
+    "inconsistent": "found that the beliefs contradict each other",
+}
+# Any other field of a question is told as "Name: value."
+_WORDED_FIELDS = {
+    *("formula", "answer", "source", "outcome", "confidence", "work", "truth", "intention"),
+    *("proof", "guess", "evidence"),
+}
+_VERBS = {"belief": "believed", "proof": "proved", "guess": "guessed"}
+_NEAREST_GROUNDS = 3
+
+
+def how_answered(question: QuestionRecord, false_beliefs: Container[str] = ()) -> list[str]:
+    """How the question was answered, in sentences."""
+    told = []
+    if question.source == "belief":
+        trust = "" if question.confidence is None else f", with trust {question.confidence:.0%}"
+        told.append(f"The answer was stored as a belief{trust}.")
+    if question.outcome:
+        found = _OUTCOMES.get(question.outcome, question.outcome)
+        told.append(f"The reasoner {found} ({counted(question.work, 'step')} of work).")
+    if guess := question.guess:
+        said = f"The guesser said {word(guess.answer)}, with confidence {guess.confidence:.0%}"
+        told.append(said + ("." if question.source == "guess" else ", which was not taken."))
+    for name, value in vars(question).items():
+        if name not in _WORDED_FIELDS and value is not None:
+            told.append(f"{name.replace('_', ' ').capitalize()}: {value}.")
+    truth = f"In truth it was {word(question.truth)}"
+    if question.source == "proof" and not question.right:
+        used = question.proof["beliefs"] if question.proof else []
+        false = [brief(belief) for belief in used if belief in false_beliefs]
+        named = f"the false belief{'s' * (len(false) > 1)} {'; '.join(false)}"
+        return [*told, f"{truth}: the proof rests on {named if false else 'a false belief'}."]
+    mark = {True: ", so the answer was right", False: ", so the answer was wrong", None: ""}
+    return [*told, f"{truth}{mark[question.right]}."]
+
+
+class Cause(NamedTuple):
+    """An answer behind an action, as in "covered(A), guessed false, in step 3"."""
+
+    formula: str
+    how: str
+    step: int
+    source: str
+    wrong: bool
+    weighty: bool
+    """Worth showing at once: it is among the nearest, or a guess, or wrong."""
+
+
+def causes(mind: AgentStep) -> list[Cause]:
+    """The answers that the agent's action rests on, nearest first."""
+
+    def cause(place: int, ground: GroundRecord) -> Cause:
+        if ground.answer is None:
+            how, wrong = "left open", False
+        else:
+            how = f"{_VERBS[ground.source]} {word(ground.answer)}"
+            wrong = ground.answer != ground.truth
+        weighty = place < _NEAREST_GROUNDS or wrong or ground.source == "guess"
+        return Cause(ground.formula, how, ground.step, ground.source, wrong, weighty)
+
+    return [cause(*one) for one in enumerate(mind.rests_on or ())]
+
+
+def sent_to_look(mind: AgentStep) -> str:
+    """The words before the questions that sent a look."""
+    if len(mind.looking_for) == 1:
+        return "It looks to settle"
+    return f"It looks to find which of these {len(mind.looking_for)} holds:"
+
+
+def without_causes(mind: AgentStep) -> str:
+    """Why no answer stands behind the action."""
+    if mind.action is None:
+        return "There is no action in this step."
+    if mind.rests_on is None:
+        return "This log does not say which answers an action rests on."
+    if forced := next((note for note in mind.notes if note.event == "forced"), None):
+        return f"It was forced, {forced.detail}."
+    return "Its plan chose it without asking a question."
