@@ -10,7 +10,13 @@ from ..reasoning.logic.formula import Atom, Formula
 
 
 class Percept(NamedTuple):
-    """Something sensed. `trust` is the chance that the sensor is right."""
+    """Something that an agent senses.
+
+    Attributes:
+        formula: What is sensed to be true.
+        source: The name of the sense, which the agent's belief keeps.
+        trust: The chance that the sensor is right.
+    """
 
     formula: Formula
     source: str = "sight"
@@ -18,10 +24,18 @@ class Percept(NamedTuple):
 
 
 class Action:
-    """Something that an agent can do. Subclass it as a frozen dataclass."""
+    """Something that an agent can do. Subclass it as a frozen dataclass.
+
+    Example:
+        >>> @dataclass(frozen=True)
+        ... class Press(Action):
+        ...     switch: int
+        >>> print(Press(3))
+        press(3)
+    """
 
     kind: ClassVar[Literal["move", "look"]] = "move"
-    """How the action is priced and counted: as changing the world, or as finding out."""
+    """How it is priced and counted: a "move" changes the world, and a "look" only senses it."""
 
     def claims(self) -> tuple[Hashable, ...]:
         """The things that no other agent can handle in the same step."""
@@ -37,17 +51,18 @@ class Result:
     """What an agent learns from acting."""
 
     succeeded: bool = True
+    """Whether the action did what it was meant to."""
     percepts: tuple[Percept, ...] = ()
     """What held just before the action changed anything."""
     changes: Mapping[Atom, bool] = field(default_factory=dict)
     """The new value of every atom that the action flipped."""
     cost: float | None = None
-    """Given only where the scenario's price for this kind of action does not apply."""
+    """What the action cost. None means the scenario's price for its kind."""
     note: str = ""
     """Why it failed, in words."""
     clashed: bool = False
-    """It failed because another agent was quicker to the same thing."""
+    """Whether it failed because another agent handled the same thing earlier in the step."""
     fatal: bool = False
-    """The agent can never act again."""
+    """Whether the agent can never act again."""
     values: Mapping[str, Any] = field(default_factory=dict)
     """Numbers and objects that the action revealed, by name."""

@@ -1,4 +1,4 @@
-"""Catches slips in a user's world, which would otherwise show only as wrong numbers."""
+"""Catches mistakes in a user's world, which would otherwise show only as wrong numbers."""
 
 from __future__ import annotations
 

@@ -15,7 +15,14 @@ from .settings import Costs
 
 
 class Meaning(NamedTuple):
-    """What a sentence was taken to mean. No formula means that it was not understood."""
+    """What a sentence was taken to mean.
+
+    Attributes:
+        formula: What it says or asks, or a command's goal. None if it was not understood.
+        kind: "statement", "command" or "question".
+        score: From 0 to 1. The hearer's trust in a statement is multiplied by it.
+        note: How it was read, or why it was not understood, for the log.
+    """
 
     formula: Formula | None
     kind: Literal["statement", "command", "question"] = "statement"
@@ -28,7 +35,15 @@ def _vocabulary(laws: Laws) -> frozenset[Atom]:
 
 
 class Rules:
-    """A world's laws and costs. Override the methods to give it looks, words and a picture."""
+    """What agents know of a world in advance. Override its methods to add looks or a picture.
+
+    Args:
+        laws: What holds in every state.
+        costs: The prices of acting and thinking.
+        objects: What `mind.which` chooses among, and what `forall` and `exists` range over. By
+            default, the objects of the laws.
+        steady: Whether only agents change the world.
+    """
 
     def __init__(
         self, laws: Laws, costs: Costs, objects: Sequence[Any] = (), *, steady: bool = True
@@ -36,18 +51,25 @@ class Rules:
         self.laws = laws
         self.costs = costs
         self.objects = tuple(objects) or laws.objects
-        """The things that `mind.which` chooses among, and that `forall` and `exists` range over."""
         self.steady = steady
-        """Only agents change this world."""
 
     def where_to_look(
         self, question: Formula, beliefs: Container[Formula], tried: Container[Action]
     ) -> Action | None:
-        """An action not yet tried that would help to settle the question, if there is one."""
+        """Choose an action that would help to answer a question.
+
+        Args:
+            question: What the agent could not answer.
+            beliefs: What it believes.
+            tried: The actions that it has already tried for this question.
+
+        Returns:
+            An action that is not in `tried`, or None if none would help.
+        """
         return None
 
     def describe_a_state(self, formulas: Sequence[Formula]) -> bool:
-        """Whether the formulas plainly spell out one lawful state, which saves asking a solver."""
+        """Whether the formulas plainly describe one legal state, which saves asking a solver."""
         return False
 
     def duration(self, action: Action) -> int:
@@ -55,15 +77,24 @@ class Rules:
         return 1
 
     def share(self, goal: Formula, rank: int, team_size: int) -> Formula:
-        """The part of a team's goal that falls to the agent of this rank, counted from 0."""
+        """Divide a team's goal among its agents. By default, each has the whole goal.
+
+        Args:
+            goal: The team's goal.
+            rank: The agent's place in the team, counted from 0.
+            team_size: The number of agents.
+
+        Returns:
+            That agent's part of the goal.
+        """
         return goal
 
     def formula(self, text: str) -> Formula:
-        """The formula that a scenario's author means. Its atoms must be this world's."""
+        """Read a formula from a scenario. Raises `InputError` for an atom that the world lacks."""
         return self.checked(as_formula(text, self.objects))
 
     def belief(self, text: str) -> Formula:
-        """Like `formula`, but an agent's own notes may use atoms that the world does not have."""
+        """Like `formula`, but allows other atoms, which an agent may use for its own notes."""
         try:
             return self.formula(text)
         except InputError:
@@ -74,7 +105,7 @@ class Rules:
         return self.laws.shared(_vocabulary).issuperset(formula.atoms)
 
     def checked(self, formula: Formula | str) -> Formula:
-        """The formula, or the one that the text means. A misspelt atom is an error."""
+        """A formula of this world, given as itself or as text. Other atoms raise `InputError`."""
         if isinstance(formula, str):
             return self.formula(formula)
         if not self.speaks_of(as_formula(formula)):
@@ -90,5 +121,12 @@ class Rules:
             return Meaning(None, score=0.0, note=error.cause)
 
     def picture(self, opinions: Opinions) -> Scene:
-        """Draw the truth, the goal or an agent's beliefs: whichever `opinions` reports."""
+        """Draw the truth, the goal or an agent's beliefs. By default, as a list of true facts.
+
+        Args:
+            opinions: Gives the value to show for each atom.
+
+        Returns:
+            The picture, as shapes.
+        """
         return facts_scene(self.laws.atoms, opinions)

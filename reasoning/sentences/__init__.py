@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 import lazy_loader
 
-from .comparison import sentence_similarities, sentence_similarity
+from .logic.comparison import sentence_similarities, sentence_similarity
 from .pair_files import read_pairs, read_scored_sets
 from .resources import text_available
 
 if TYPE_CHECKING:
-    from .model import SentenceModel
-    from .model_trees import M5PRegressor
+    from .learning.model import SentenceModel
+    from .learning.model_trees import M5PRegressor
 
 __all__ = [
     "M5PRegressor",
@@ -28,5 +28,5 @@ __all__ = [
 # Loaded on first use, since scikit-learn is slow to import.
 __getattr__, _, _ = lazy_loader.attach(
     __name__,
-    submod_attrs={"model": ["SentenceModel"], "model_trees": ["M5PRegressor"]},
+    submod_attrs={"learning.model": ["SentenceModel"], "learning.model_trees": ["M5PRegressor"]},
 )

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from ..files.text_files import read_lines
-from .parsing import tidy
+from .words.parsing import tidy
 
 Pair = tuple[str, str]
 ScoredPair = tuple[str, str, float]

@@ -19,8 +19,13 @@ SYSTEM_WORDNET = Path("/usr/share/wordnet")
 
 
 def text_available() -> bool:
-    """Whether the `text` extra, the parser and WordNet are all present."""
-    return _has_extra() and not missing_data()
+    """Check whether sentences can be read.
+
+    Returns:
+        Whether the `text` extra, its English parser and WordNet are all installed.
+    """
+    # WordNet comes last, since looking for it may import NLTK, which is slow.
+    return _has_extra() and _installed(PARSER) and wordnet_folder() is not None
 
 
 def require_text() -> None:

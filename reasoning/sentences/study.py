@@ -12,9 +12,9 @@ import numpy as np
 from sklearn.model_selection import GroupKFold
 
 from ..errors import InputError
-from .features import Group
-from .forms import Mode
-from .model import RECIPES, Example, Recipe, SentenceModel
+from .features.description import Group
+from .learning.model import RECIPES, Example, Recipe, SentenceModel
+from .logic.forms import Mode
 
 _SETS = ("MSRpar", "MSRvid", "SMTeuroparl")
 _WINNER = "Bär et al. (2012)"

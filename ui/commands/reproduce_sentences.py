@@ -34,7 +34,7 @@ def reproduce_sentences(
     from ...reasoning.files.folders import new_folder
     from ...reasoning.files.tables import write_csv
     from ...reasoning.sentences import read_scored_sets, study
-    from ...reasoning.sentences.model import check_training, describe_sets
+    from ...reasoning.sentences.learning.model import check_training, describe_sets
     from ...reasoning.sentences.resources import require_text
 
     parts = [read_scored_sets(data / name) for name in ("train", "test-gold")]

@@ -12,8 +12,8 @@ from .options import Json
 
 if TYPE_CHECKING:
     from ...reasoning.sentences import SentenceModel
-    from ...reasoning.sentences.comparison import Comparison
-    from ...reasoning.sentences.prover import PartialProof
+    from ...reasoning.sentences.logic.comparison import Comparison
+    from ...reasoning.sentences.logic.prover import PartialProof
 
 _DIRECTIONS = ("A from B", "B from A")
 
@@ -51,11 +51,11 @@ def sentences(
     from ...reasoning.errors import InputError
     from ...reasoning.files.text_files import normalise
     from ...reasoning.sentences import read_pairs
-    from ...reasoning.sentences.comparison import compare
+    from ...reasoning.sentences.logic.comparison import compare
+    from ...reasoning.sentences.logic.prover import DEFAULT_BUDGET
     from ...reasoning.sentences.pair_files import TOP_SCORE
-    from ...reasoning.sentences.parsing import parse_in_batches, tidy
-    from ...reasoning.sentences.prover import DEFAULT_BUDGET
     from ...reasoning.sentences.resources import require_text
+    from ...reasoning.sentences.words.parsing import parse_in_batches, tidy
 
     mistakes = {
         "give two sentences, each in quotes, or --pairs FILE": b is None
@@ -120,9 +120,9 @@ def _scorer(
 def _score_file(
     pairs: list[tuple[str, str]], scorer: SentenceModel | None, budget: int, as_json: bool
 ) -> None:
-    from ...reasoning.sentences.comparison import compare
+    from ...reasoning.sentences.logic.comparison import compare
     from ...reasoning.sentences.pair_files import TOP_SCORE
-    from ...reasoning.sentences.parsing import parse_in_batches
+    from ...reasoning.sentences.words.parsing import parse_in_batches
 
     scores, timeouts = [], 0
     with progress_bar() as bar:
@@ -150,7 +150,7 @@ def _record(pair: tuple[str, str], score: float) -> dict[str, Any]:
 
 def _modes(comparison: Comparison) -> dict[str, Any]:
     """For each mode, the proof of each sentence's form from the other's."""
-    from ...reasoning.sentences.forms import show_form
+    from ...reasoning.sentences.logic.forms import show_form
 
     return {
         mode: {
@@ -168,7 +168,7 @@ def _modes(comparison: Comparison) -> dict[str, Any]:
 
 
 def _show(comparison: Comparison) -> None:
-    from ...reasoning.sentences.forms import Mode, show_form
+    from ...reasoning.sentences.logic.forms import Mode, show_form
 
     for mode, proofs in comparison.proofs.items():
         say(f"{mode}: {comparison.score(mode):.3f}")

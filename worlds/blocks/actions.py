@@ -13,8 +13,15 @@ from .vocabulary import TABLE, covered, on
 class Move(Action):
     """Put a block on another, or on the table. It fails if either block is covered.
 
-    With `off`, it also fails unless the block is there, so that an agent with stale beliefs cannot
-    undo a teammate's work.
+    Attributes:
+        block: The block to move.
+        destination: Another block, or `TABLE`.
+        off: If given, the move also fails unless the block rests on this. It keeps an agent with
+            outdated beliefs from undoing a teammate's work.
+
+    Example:
+        >>> Move("A", "B").conditions()
+        [parse('~covered(A)'), parse('~covered(B)')]
     """
 
     block: str
@@ -22,6 +29,7 @@ class Move(Action):
     off: str | None = None
 
     def conditions(self) -> list[Formula]:
+        """What must be true for the move to succeed."""
         clear: list[Formula] = [~covered(block) for block in self.claims()]
         return clear if self.off is None else [*clear, on(self.block, self.off)]
 
@@ -35,7 +43,11 @@ class Move(Action):
 
 @dataclass(frozen=True)
 class Look(Action):
-    """Find out what a block rests on, and what rests on it."""
+    """Find out what a block rests on, and what rests on it.
+
+    Attributes:
+        block: The block to look at.
+    """
 
     block: str
     kind = "look"

@@ -1,4 +1,4 @@
-"""Clues: true statements about a state that leave something open, or are hard to see through."""
+"""Clues: true statements about a state that are vague, or hard to draw conclusions from."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ def pick(options: Sequence[T], rng: np.random.Generator) -> T:
 
 
 def vague_clue(supports: Supports, rng: np.random.Generator) -> Formula:
-    """A true fact beside a decoy, such as "A is on B or C", in random order."""
+    """A disjunction of a true fact and a decoy, such as "A is on B or C", in random order."""
     blocks = list(supports)
     block = pick(blocks, rng)
     support = supports[block]
@@ -57,7 +57,7 @@ def riddle_clues(supports: Supports, size: int, rng: np.random.Generator) -> lis
     """Clues that entail the whole state, by way of the pigeonhole principle.
 
     Each of `size` blocks is said to rest on one of `size` others, so all those others are covered.
-    That takes resolution a number of steps exponential in `size`, and every fact hangs on it.
+    Resolution needs exponentially many steps to prove that, and every other fact depends on it.
     """
     stacked = [block for block, support in supports.items() if support != TABLE]
     pigeons = [stacked[index] for index in rng.permutation(len(stacked))[:size]]

@@ -72,7 +72,17 @@ class _Fact:
 
 
 def read_problem(path: str | PathLike[str]) -> BlockProblem:
-    """The problem in a PDDL file. Blocks keep the spelling that `:objects` gives them."""
+    """Read a block problem from a PDDL file. No domain file is needed.
+
+    Args:
+        path: The problem file.
+
+    Returns:
+        The problem. Its blocks are spelt as `:objects` spells them.
+
+    Raises:
+        InputError: If the file is not a block problem, or its start is impossible.
+    """
     text = read_text(path)
     try:
         return parse_problem(text)

@@ -19,8 +19,8 @@ from .vocabulary import TABLE, Supports, towers_of
 MAX_PLANNED_BLOCKS = 10_000
 DEFAULT_WORK_LIMIT = 200
 
-# Trying to spare a detour costs a whole plan, so the largest problems try only some.
-_MOVES_SPENT_ON_SPARING = 200_000
+# Testing whether a detour is needed means planning again, so large problems test only some.
+_MOVES_SPENT_ON_PRUNING = 200_000
 _DEADLOCKS_IN_A_CHEAP_NODE = 100
 
 Move = tuple[str, str]
@@ -30,17 +30,33 @@ Deadlock = tuple[str, ...]
 
 
 class WorkLimitReached(Exception):
-    """The search for the shortest plan used up its allowance."""
+    """The search for the shortest plan passed its work limit."""
 
 
 def plan_moves(
     start: Supports, goal: BlockGoal, optimal: bool = False, work_limit: int | None = None
 ) -> list[Move]:
-    """Moves that lead from the start to the goal: nearly the fewest, or the fewest if `optimal`.
+    """Plan moves from a fully known start to a goal.
 
-    Finding the fewest is NP-hard. `work_limit` bounds that search, in branch-and-bound nodes
-    weighted by their size, and `WorkLimitReached` is raised beyond it. An impossible goal raises
-    `InputError`.
+    Args:
+        start: What each block rests on: another block, or `TABLE`.
+        goal: What is wanted.
+        optimal: Whether to find the fewest moves, which is NP-hard. Otherwise the plan is quick to
+            find, and nearly the shortest.
+        work_limit: A bound on the search for the fewest moves, in branch-and-bound nodes weighted
+            by their size. By default there is none.
+
+    Returns:
+        The moves, each as (block, destination).
+
+    Raises:
+        InputError: If the start or the goal is impossible.
+        WorkLimitReached: If the search passes `work_limit`.
+
+    Example:
+        >>> start = {"A": TABLE, "B": TABLE, "C": "A"}
+        >>> plan_moves(start, BlockGoal({"A": "B", "B": "C"}))
+        [('C', 'Table'), ('B', 'C'), ('A', 'B')]
     """
     if len(start) > MAX_PLANNED_BLOCKS:
         raise InputError(f"the planner takes {MAX_PLANNED_BLOCKS:,} blocks, not {len(start):,}")
@@ -68,7 +84,7 @@ def fewest_moves(
 
 
 class _Task:
-    """A problem with its goal made complete, in the way that needs the fewest moves."""
+    """A problem in which every block has a target. A block without one stays put if it can."""
 
     def __init__(self, start: Supports, goal: BlockGoal) -> None:
         self.towers = towers_of(start)
@@ -93,8 +109,8 @@ class _Task:
             for height, block in enumerate(tower)
         }
 
-    def in_their_own_way(self) -> list[str]:
-        """Deadlocks of one: misplaced blocks that are above some block both now and at the end."""
+    def singleton_deadlocks(self) -> list[str]:
+        """Misplaced blocks that are above the same block both now and at the end."""
         found = []
         for tower in self.towers:
             lowest: dict[int, int] = {}
@@ -112,8 +128,8 @@ class _Plan(NamedTuple):
     detours: list[str]
 
 
-class _Rehearsal:
-    """Plays a task through, making a detour only when no block can go to its final place."""
+class _Simulation:
+    """Simulates the moves, making a detour only when no block can go to its final place."""
 
     def __init__(self, task: _Task, may_detour: Collection[str]) -> None:
         self.task, self.may_detour = task, may_detour
@@ -194,20 +210,20 @@ class _Search:
 
     def __init__(self, task: _Task) -> None:
         self.task = task
-        self.forced = frozenset(task.in_their_own_way())
+        self.forced = frozenset(task.singleton_deadlocks())
         self.deadlocks: dict[Deadlock, None] = {}
 
     def good_plan(self, suggested: Collection[str]) -> _Plan:
-        """Add detours to those suggested until the plan works, then spare those not needed."""
-        rehearsal = _Rehearsal(self.task, self.forced.union(suggested))
-        while deadlock := self._advance(rehearsal):
-            rehearsal.detour(deadlock[-1])
-        plan = rehearsal.plan
+        """Add detours to those suggested until the plan works, then drop those not needed."""
+        simulation = _Simulation(self.task, self.forced.union(suggested))
+        while deadlock := self._advance(simulation):
+            simulation.detour(deadlock[-1])
+        plan = simulation.plan
         chosen = [block for block in plan.detours if block not in self.forced]
-        for block in chosen[: _MOVES_SPENT_ON_SPARING // max(len(self.task.target), 1)]:
-            rehearsal = _Rehearsal(self.task, set(plan.detours) - {block})
-            if not self._advance(rehearsal):
-                plan = rehearsal.plan
+        for block in chosen[: _MOVES_SPENT_ON_PRUNING // max(len(self.task.target), 1)]:
+            simulation = _Simulation(self.task, set(plan.detours) - {block})
+            if not self._advance(simulation):
+                plan = simulation.plan
         return plan
 
     def best_plan(self, plan: _Plan, work_left: float) -> _Plan:
@@ -219,8 +235,8 @@ class _Search:
             plan = min(plan, self.good_plan(needed), key=lambda each: len(each.moves))
         return plan
 
-    def _advance(self, rehearsal: _Rehearsal) -> Deadlock | None:
-        deadlock = rehearsal.advance()
+    def _advance(self, simulation: _Simulation) -> Deadlock | None:
+        deadlock = simulation.advance()
         if deadlock:
             self.deadlocks[tuple(sorted(deadlock))] = None
         return deadlock

@@ -16,8 +16,17 @@ _MOST_LINKS_SHOWN = 6
 class BlockGoal:
     """What some blocks must rest on, and which must be clear. Other blocks may end anywhere.
 
-    `also` holds further (block, support) pairs for blocks already in `supports`. A goal with any
-    is impossible, but files state such goals, and `obstacle` must be able to say so.
+    Attributes:
+        supports: For some blocks, the block or `TABLE` that each must rest on.
+        clear: The blocks that must have nothing on them.
+        also: Further (block, support) pairs for blocks already in `supports`. They make the goal
+            impossible, and are kept so that `obstacle` can say why.
+
+    Example:
+        >>> BlockGoal({"A": "B"}, clear=("A",)).formula
+        parse('on(A,B) & ~covered(A)')
+        >>> BlockGoal({"A": "B"}, clear=("B",)).obstacle()
+        'B cannot be clear with A on it'
     """
 
     supports: Supports = field(default_factory=dict)
@@ -26,13 +35,14 @@ class BlockGoal:
 
     @classmethod
     def of(cls, resting: Sequence[tuple[str, str]], clear: Sequence[str] = ()) -> BlockGoal:
-        """The goal that each block rests on its support, however often a block is named."""
+        """Make a goal from (block, support) pairs, in which a block may appear more than once."""
         supports: dict[str, str] = {}
         also = [pair for pair in resting if supports.setdefault(*pair) != pair[1]]
         return cls(supports, tuple(dict.fromkeys(clear)), tuple(also))
 
     @property
     def formula(self) -> Formula:
+        """The goal as a conjunction of literals."""
         resting = [on(*pair) for pair in (*self.supports.items(), *self.also)]
         return all_of([*resting, *(~covered(block) for block in self.clear)])
 
@@ -57,9 +67,13 @@ class BlockGoal:
 
 @dataclass(frozen=True)
 class BlockProblem:
-    """A legal start and a goal, which may be impossible: ask `goal.obstacle()`.
+    """A legal start and a goal. The goal may be impossible: ask `goal.obstacle()`.
 
-    `held` names a block that a file put in a robot's hand. `start` has it set down on the table.
+    Attributes:
+        blocks: The names of the blocks.
+        start: What each block rests on: another block, or `TABLE`.
+        goal: What is wanted.
+        held: The block that a PDDL file put in a robot's hand. In `start` it is on the table.
     """
 
     blocks: tuple[str, ...]
@@ -104,7 +118,7 @@ def _flaw(supports: Supports) -> str | None:
             return f"{block} cannot rest on itself"
         if support != TABLE and load.setdefault(support, block) != block:
             return f"{load[support]} and {block} cannot both rest on {support}"
-    # With one load for each block, a walk down either ends or returns to where it began.
+    # No two blocks share a support, so a walk down a tower ends, or returns to where it began.
     unvisited = dict(supports)
     for first in supports:
         walk = [first]

@@ -23,6 +23,8 @@ from .vocabulary import TABLE, state_of, towers_of
 
 
 class BlockRules(Rules):
+    """The block laws, with a rule for where to look, a reader of English and a picture."""
+
     def __init__(self, blocks: Sequence[str], costs: Costs, settings: BlockSettings) -> None:
         super().__init__(block_laws(blocks), costs, blocks, steady=not settings.drift)
         self._look_steps = settings.look_steps
@@ -34,11 +36,11 @@ class BlockRules(Rules):
         return BlockEnglish(self.objects, free=False)
 
     @cached_property
-    def _note_taker(self) -> BlockEnglish:
+    def _belief_reader(self) -> BlockEnglish:
         return BlockEnglish(self.objects, free=False, other_atoms=True)
 
     @cached_property
-    def _listener(self) -> BlockEnglish:
+    def _message_reader(self) -> BlockEnglish:
         return BlockEnglish(self.objects, self._free_english)
 
     def where_to_look(
@@ -80,10 +82,10 @@ class BlockRules(Rules):
         return self.english.formula(text)
 
     def belief(self, text: str) -> Formula:
-        return self._note_taker.formula(text)
+        return self._belief_reader.formula(text)
 
     def understand(self, sentence: str) -> Meaning:
-        reading = self._listener.read(sentence)
+        reading = self._message_reader.read(sentence)
         note = reading.reason or reading.method or ""
         return Meaning(reading.formula, reading.kind, reading.score, note)
 

@@ -26,8 +26,8 @@ class Sensors:
         stream: Callable[[str], np.random.Generator],
     ) -> None:
         self._blocks = blocks
-        self._clue_chance, self._noise_chance = stream("clues"), stream("noise")
-        self._fresh = True
+        self._clue_rng, self._noise_rng = stream("clues"), stream("noise")
+        self._is_first_step = True
         self.adjust(in_sight, settings)
 
     def adjust(self, in_sight: Sequence[str], settings: BlockSettings) -> None:
@@ -44,7 +44,7 @@ class Sensors:
         load = loads.get(block)
         if self._errs():
             wrong = [other for other in (*self._blocks, None) if other not in (block, load)]
-            load = pick(wrong or [load], self._noise_chance)
+            load = pick(wrong or [load], self._noise_rng)
         facts = [self._support(block, supports)]
         facts += [covered(block), on(load, block)] if load else [~covered(block)]
         return [Percept(fact, "look", self._trust) for fact in facts]
@@ -53,29 +53,29 @@ class Sensors:
         support = supports[block]
         if self._errs():
             wrong = [other for other in (*self._blocks, TABLE) if other not in (block, support)]
-            support = pick(wrong or [support], self._noise_chance)
+            support = pick(wrong or [support], self._noise_rng)
         return on(block, support)
 
     def _cover(self, block: str, loads: Mapping[str, str]) -> Formula:
         return labelled(covered(block), (block in loads) != self._errs())
 
     def _errs(self) -> bool:
-        return self._trust < 1 and self._noise_chance.random() < self._settings.noise
+        return self._trust < 1 and self._noise_rng.random() < self._settings.noise
 
     def _clues(self, supports: Supports) -> list[Formula]:
-        settings, chance = self._settings, self._clue_chance
-        count = int(settings.clue_rate + chance.random()) if settings.clue_rate else 0
+        settings, rng = self._settings, self._clue_rng
+        count = int(settings.clue_rate + rng.random()) if settings.clue_rate else 0
         clues: list[Formula] = []
-        if self._fresh:
-            self._fresh = False
+        if self._is_first_step:
+            self._is_first_step = False
             count += settings.clues
-            clues = riddle_clues(supports, settings.riddle, chance) if settings.riddle else []
+            clues = riddle_clues(supports, settings.riddle, rng) if settings.riddle else []
         return clues + [self._clue(supports) for _ in range(count)]
 
     def _clue(self, supports: Supports) -> Formula:
         if self._settings.clue_kind == "vague":
-            return vague_clue(supports, self._clue_chance)
+            return vague_clue(supports, self._clue_rng)
         if self._settings.clue_kind == "count":
-            return count_clue(supports, self._clue_chance)
-        formula = random_formula(block_atoms(self._blocks), self._clue_chance)
+            return count_clue(supports, self._clue_rng)
+        formula = random_formula(block_atoms(self._blocks), self._clue_rng)
         return labelled(formula, holds(formula, state_of(supports)))

@@ -12,6 +12,7 @@ from ...reasoning.logic.evaluation import State
 from ...reasoning.logic.formula import ARGUMENT_PATTERN, Atom
 
 TABLE = "Table"
+"""The name of the table, as in `on("A", TABLE)`."""
 TABLE_SPELLINGS = ("table", "tbl")
 
 Supports = Mapping[str, str]
@@ -27,13 +28,32 @@ REFERENCE_WORLDS: dict[int, list[list[str]]] = {
 
 @lru_cache(maxsize=1 << 15)
 def on(block: str, support: str) -> Atom:
-    """The block rests directly on the support."""
+    """The atom that a block rests directly on something.
+
+    Args:
+        block: The name of the upper block.
+        support: The name of the lower block, or `TABLE`.
+
+    Returns:
+        The atom `on(block,support)`.
+
+    Example:
+        >>> print(on("A", TABLE) & ~covered("A"))
+        on(A,Table) & ~covered(A)
+    """
     return Atom("on", block, support)
 
 
 @lru_cache(maxsize=1 << 10)
 def covered(block: str) -> Atom:
-    """Something rests on the block."""
+    """The atom that something rests on a block.
+
+    Args:
+        block: The name of the block.
+
+    Returns:
+        The atom `covered(block)`. Its negation says that the block is clear.
+    """
     return Atom("covered", block)
 
 

@@ -11,21 +11,45 @@ from numpy.typing import NDArray
 from ...reasoning import Atom, Formula, Law, Laws, all_of, any_of
 
 Cell = tuple[int, int]
+"""A place in the cave, as (x, y). Both count from 1."""
 HOME: Cell = (1, 1)
+"""Where the agent starts, and where it must bring the gold."""
 HAS_GOLD = Atom("has_gold")
+"""The atom that the agent carries the gold."""
 
 
-def _predicate(name: str) -> Callable[[Cell], Atom]:
-    return lambda cell: Atom(name, *cell)
+def pit(cell: Cell) -> Atom:
+    """The atom that `cell` holds a pit."""
+    return Atom("pit", *cell)
 
 
-pit, wumpus, gold, at, breeze, stench = map(
-    _predicate, ("pit", "wumpus", "gold", "at", "breeze", "stench")
-)
-"""`gold(cell)` is where the gold lay at the start, and `at(cell)` is where the agent is."""
+def wumpus(cell: Cell) -> Atom:
+    """The atom that `cell` holds the wumpus."""
+    return Atom("wumpus", *cell)
+
+
+def gold(cell: Cell) -> Atom:
+    """The atom that the gold lay in `cell` at the start. It stays true once the gold is taken."""
+    return Atom("gold", *cell)
+
+
+def at(cell: Cell) -> Atom:
+    """The atom that the agent is in `cell`."""
+    return Atom("at", *cell)
+
+
+def breeze(cell: Cell) -> Atom:
+    """The atom that a pit is next to `cell`."""
+    return Atom("breeze", *cell)
+
+
+def stench(cell: Cell) -> Atom:
+    """The atom that the wumpus is next to `cell`."""
+    return Atom("stench", *cell)
 
 
 def safe(cell: Cell) -> Formula:
+    """The formula that `cell` holds neither a pit nor the wumpus."""
     return ~pit(cell) & ~wumpus(cell)
 
 
@@ -54,7 +78,7 @@ class Cave:
     def draw_given(
         self, known: Mapping[Atom, bool], count: int, rng: np.random.Generator
     ) -> NDArray[np.bool_]:
-        """States that fit what is known of single cells. A felt breeze is left to the guesser."""
+        """States that fit the known literals, except that a breeze may be left with no pit."""
 
         def possible(kind: Callable[[Cell], Atom], sign: Callable[[Cell], Atom]) -> list[bool]:
             return [

@@ -18,7 +18,12 @@ _cave = lru_cache(maxsize=4)(Cave)
 
 @dataclass(frozen=True)
 class Go(Action):
-    """Step into a neighbouring cell."""
+    """Step into a neighbouring cell.
+
+    Attributes:
+        x: The cell's column, from 1.
+        y: The cell's row, from 1.
+    """
 
     x: int
     y: int
@@ -30,6 +35,8 @@ class Grab(Action):
 
 
 class WumpusSettings(Settings):
+    """The `[world]` table of a Wumpus scenario."""
+
     size: int = Field(4, ge=2, le=12)
     """The side of the square cave."""
     pit_chance: float = Field(0.2, ge=0, lt=1)
@@ -48,7 +55,14 @@ class WumpusRules(Rules):
 
 
 class WumpusWorld(World):
-    """The cave is drawn from the prior as it falls, so the gold is not always within reach."""
+    """A random cave, in which one agent must fetch the gold and come home.
+
+    No cave is rejected for being hard, so the gold is not always within reach.
+
+    Example:
+        >>> print(WumpusWorld(WumpusSettings(size=5), seed=1).goal)
+        has_gold & at(1,1)
+    """
 
     settings_type = WumpusSettings
     max_agents = 1

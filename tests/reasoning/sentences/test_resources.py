@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from mesa_hunch.reasoning.sentences import resources, text_available
-from mesa_hunch.reasoning.sentences.wordnet import WordNet
+from mesa_hunch.reasoning.sentences.words.wordnet import WordNet
 
 
 def test_importing_is_light():

@@ -9,7 +9,7 @@ from contextlib import suppress
 from itertools import cycle, islice, product
 
 from ....reasoning.sentences import sentence_similarity
-from ....reasoning.sentences.wordnet import wordnet
+from ....reasoning.sentences.words.wordnet import wordnet
 from ..spelling import BlockSpelling
 from .doubts import checked, doubt_about
 from .frames import Framing, claims

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from string import digits
 
-from ....reasoning.sentences.wordnet import Sense, wordnet
+from ....reasoning.sentences.words.wordnet import Sense, wordnet
 from .lexicon import LEXICON, PLAIN_WORDS, WORDS, table
 
 HARMLESS = WORDS["function"] | WORDS["interjection"] | WORDS["source"] | WORDS["harmless"]

@@ -11,13 +11,13 @@ from zlib import crc32
 
 import numpy as np
 
-from .terms import Term, stem
-from .wordnet import Sense, wordnet
+from ..words.terms import Term, stem
+from ..words.wordnet import Sense, wordnet
 
 # Hypernyms, derived forms, similar adjectives, pertainyms, attributes, entailments and topics.
 _LINKS = "@ @i + & \\ = * ;c"
 _SENSES = 4
-# Words commoner than this say nothing of a definition's subject.
+# A word of lower rarity than this is too common to say what a definition is about.
 _COMMON_RARITY = 6.0
 _WORD = re.compile(r"[^\W_]+")
 

@@ -14,7 +14,7 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.ensemble import BaggingRegressor
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-# A node whose targets spread less than this share of the whole is not split.
+# A node is not split once the standard deviation of its targets is this share of the root's.
 _SETTLED_SPREAD = 0.05
 # Each side of a split holds at least this share of the rows, which keeps trees shallow.
 _SMALLEST_SIDE = 0.2
@@ -42,9 +42,17 @@ class Tree(NamedTuple):
 
 
 class M5PRegressor(RegressorMixin, BaseEstimator):
-    """A pruned and smoothed model tree.
+    """A pruned and smoothed model tree, as a scikit-learn regressor.
 
-    `smoothing` is how many rows' worth of say each node's model has in the leaves below it.
+    Args:
+        min_samples_split: The fewest rows that a node needs to be split.
+        smoothing: A node of n rows blends its model with its parent's, in the ratio n to this.
+
+    Example:
+        >>> X = [[x] for x in range(40)]
+        >>> tree = M5PRegressor().fit(X, [2 * x + 1 for x in range(40)])
+        >>> tree.predict([[10.5]]).round(1)
+        array([22.])
     """
 
     def __init__(self, min_samples_split: int = 4, smoothing: float = 15.0) -> None:
@@ -52,6 +60,7 @@ class M5PRegressor(RegressorMixin, BaseEstimator):
         self.smoothing = smoothing
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Grow the tree on the rows of `X` and their targets `y`, and return this regressor."""
         if self.min_samples_split < 2 or self.smoothing < 0:
             raise ValueError("min_samples_split must be at least 2, and smoothing at least 0")
         data: Any = validate_data(self, X, y, dtype=np.float64, y_numeric=True)  # pyright: ignore
@@ -61,6 +70,7 @@ class M5PRegressor(RegressorMixin, BaseEstimator):
         return self
 
     def predict(self, X: ArrayLike) -> np.ndarray:
+        """The predicted target for each row of `X`."""
         check_is_fitted(self)
         features: Any = validate_data(self, X, dtype=np.float64, reset=False)  # pyright: ignore
         return self.tree_.predict(features)
@@ -132,7 +142,7 @@ def _best_split(X: np.ndarray, y: np.ndarray) -> tuple[int, float] | None:
 
 
 def _linear_leaf(X: np.ndarray, y: np.ndarray, tested: frozenset[int]) -> _Node:
-    """A least-squares model of the features that the subtree tested, less the idle ones."""
+    """A least-squares model of the features that the subtree tested, where they help."""
     model = np.zeros(X.shape[1] + 1)
     if columns := sorted(tested):
         inputs = X[:, columns]

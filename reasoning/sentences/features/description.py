@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..logic.comparison import Comparison, compare
+from ..logic.forms import Kind
+from ..logic.prover import PartialProof
+from ..words.parsing import Sentence
 from .alignment import align, join_compounds
-from .comparison import Comparison, compare
-from .forms import Kind
-from .parsing import Sentence
-from .plain_features import plain_features, word_features
-from .prover import PartialProof
+from .plain import plain_features, word_features
 from .word_measures import sentence_measures
 
 

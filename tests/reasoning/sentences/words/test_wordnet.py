@@ -8,15 +8,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mesa_hunch.reasoning.sentences.alignment import align, join_compounds
-from mesa_hunch.reasoning.sentences.features import Group, describe
-from mesa_hunch.reasoning.sentences.glosses import gloss_cosines, gloss_overlap
-from mesa_hunch.reasoning.sentences.parsing import parse_sentences
-from mesa_hunch.reasoning.sentences.plain_features import _common_subsequence
+from mesa_hunch.reasoning.sentences.features.alignment import align, join_compounds
+from mesa_hunch.reasoning.sentences.features.description import Group, describe
+from mesa_hunch.reasoning.sentences.features.glosses import gloss_cosines, gloss_overlap
+from mesa_hunch.reasoning.sentences.features.plain import _common_subsequence
+from mesa_hunch.reasoning.sentences.features.word_measures import (
+    sentence_measures,
+    word_measures,
+)
 from mesa_hunch.reasoning.sentences.resources import wordnet_folder
-from mesa_hunch.reasoning.sentences.terms import Term
-from mesa_hunch.reasoning.sentences.word_measures import sentence_measures, word_measures
-from mesa_hunch.reasoning.sentences.wordnet import wordnet
+from mesa_hunch.reasoning.sentences.words.parsing import parse_sentences
+from mesa_hunch.reasoning.sentences.words.terms import Term
+from mesa_hunch.reasoning.sentences.words.wordnet import wordnet
 
 NOUNS = ["dog", "cat", "bicycle", "bike", "guitar", "potato", "idea"]
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .parsing import Sentence
+from ..words.parsing import Sentence
 
 _BY_ROLE = {
     "nsubj": "AGENT",
@@ -92,7 +92,7 @@ class _Tree:
             yield from (Relation(name, place, subject) for subject in self._subjects(place))
 
     def meant_by(self, place: int) -> list[int]:
-        """What is said of "is" is said of its subject."""
+        """The words that a relation attaches to: for a form of "be", its subjects."""
         if self.words[place].lemma != "be":
             return [place]
         subjects = map(self.antecedent, self._subjects(place))

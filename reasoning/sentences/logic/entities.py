@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from functools import cache, lru_cache
 
-from .parsing import Sentence
-from .wordnet import Sense, wordnet
+from ..words.parsing import Sentence
+from ..words.wordnet import Sense, wordnet
 
 # Each type is the commonest sense of a noun. People and food are left out, since the
 # paper's examples give "woman" and "potato" no type.

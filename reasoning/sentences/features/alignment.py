@@ -7,16 +7,16 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from ..words.parsing import Sentence, Word
+from ..words.terms import Term, stem
+from ..words.wordnet import Sense, wordnet
 from .glosses import gloss_overlap
-from .parsing import Sentence, Word
-from .terms import Term, stem
 from .word_measures import word_measures
-from .wordnet import Sense, wordnet
 
 _CONTENT = ("NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM", "X")
 # Derived forms, pertainyms and similar adjectives.
-_KIN_LINKS = "+ \\ &"
-_KIN_SENSES = 4
+_RELATED_LINKS = "+ \\ &"
+_SENSES_TRIED = 4
 
 
 class Match(NamedTuple):
@@ -35,7 +35,7 @@ def content_words(words: Sentence) -> list[Word]:
 
 
 def join_compounds(words: Sentence, other: Sentence) -> Sentence:
-    """The words with "sun glasses" or "key-board" made one, where the other sentence has it so."""
+    """Join "sun glasses" or "key-board" into one word, if the other sentence has that word."""
     whole = {word.text.lower(): word for word in content_words(other)}
     joined = list(words)
     places = [place for place, word in enumerate(words) if word.text != "-"]
@@ -50,7 +50,7 @@ def align(first: Sentence, second: Sentence) -> Alignment:
     """A match for every content word of each sentence."""
     sides = content_words(first), content_words(second)
     closeness = [0.0] * len(sides[0]), [0.0] * len(sides[1])
-    # Equal words pair off first, which spares most look-ups in WordNet.
+    # Equal words pair off first, which saves most look-ups in WordNet.
     unused: defaultdict[str, list[int]] = defaultdict(list)
     for j, word in enumerate(sides[1]):
         unused[word.lemma].append(j)
@@ -72,7 +72,7 @@ def align(first: Sentence, second: Sentence) -> Alignment:
 
 
 def word_closeness(one: Word, other: Word) -> float:
-    """1 for the same word, nearly 1 for its other forms and synonyms, and less for its kin."""
+    """1 for the same word, nearly 1 for its other forms and synonyms, less for related words."""
     if one.lemma == other.lemma or one.text.lower() == other.text.lower():
         return 1.0
     return _closeness(*sorted((Term.of(one), Term.of(other))))
@@ -89,7 +89,7 @@ def _closeness(one: Term, other: Term) -> float:
     senses, other_senses = _linked(one), _linked(other)
     if senses & other_senses:
         return 0.9
-    if _linked(one, _KIN_LINKS) & other_senses or _linked(other, _KIN_LINKS) & senses:
+    if _linked(one, _RELATED_LINKS) & other_senses or _linked(other, _RELATED_LINKS) & senses:
         return 0.8
     by_spelling = 0.0 if senses and other_senses else _spelling(one.lemma, other.lemma)
     by_hierarchy = word_measures(one, other).lin ** 2 if one.pos == other.pos else 0.0
@@ -99,7 +99,7 @@ def _closeness(one: Term, other: Term) -> float:
 @lru_cache(maxsize=100_000)
 def _linked(term: Term, symbols: str = "") -> frozenset[Sense]:
     """The term's commonest senses or, given kinds of link, the senses that those lead to."""
-    senses = term.senses[:_KIN_SENSES]
+    senses = term.senses[:_SENSES_TRIED]
     if symbols:
         senses = [target for sense in senses for target in wordnet().linked(sense, symbols)]
     return frozenset(senses)

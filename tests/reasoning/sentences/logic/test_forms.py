@@ -2,9 +2,9 @@ import pytest
 
 from mesa_hunch.reasoning import InputError
 from mesa_hunch.reasoning.sentences import sentence_similarities, sentence_similarity
-from mesa_hunch.reasoning.sentences.forms import Mode, logic_forms, show_form
-from mesa_hunch.reasoning.sentences.parsing import MAX_CHARACTERS, Word, parse_sentences
-from mesa_hunch.reasoning.sentences.relations import semantic_relations
+from mesa_hunch.reasoning.sentences.logic.forms import Mode, logic_forms, show_form
+from mesa_hunch.reasoning.sentences.logic.relations import semantic_relations
+from mesa_hunch.reasoning.sentences.words.parsing import MAX_CHARACTERS, Word, parse_sentences
 
 pytestmark = pytest.mark.usefixtures("text")
 

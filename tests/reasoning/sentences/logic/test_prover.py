@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mesa_hunch.reasoning import Outcome
-from mesa_hunch.reasoning.sentences.features import proof_features
-from mesa_hunch.reasoning.sentences.forms import Kind, Predicate
-from mesa_hunch.reasoning.sentences.prover import prove
+from mesa_hunch.reasoning.sentences.features.description import proof_features
+from mesa_hunch.reasoning.sentences.logic.forms import Kind, Predicate
+from mesa_hunch.reasoning.sentences.logic.prover import prove
 
 
 def form(text):

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..provers.verdicts import Outcome
+from ...provers.verdicts import Outcome
 from .forms import LogicForm, Predicate
 
 DEFAULT_BUDGET = 20_000
@@ -34,7 +34,7 @@ class PartialProof:
     """How much of a goal follows from the facts.
 
     The outcome is about the whole goal: `proved` if nothing was dropped, `undetermined` if it
-    was shown not to follow, and `timeout` if the budget ran out, when the score is a floor.
+    was shown not to follow, and `timeout` if the budget ran out, when the score is a lower bound.
     """
 
     goal: LogicForm

@@ -11,12 +11,12 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import chain
 from math import fsum, hypot, log1p, sqrt
 
+from ..logic.forms import NEGATIONS
+from ..words.parsing import Sentence, Word
+from ..words.terms import Term, stem
+from ..words.wordnet import wordnet
 from .alignment import Alignment, Match, are_opposites, content_words, word_closeness
-from .forms import NEGATIONS
 from .glosses import gloss_cosines
-from .parsing import Sentence, Word
-from .terms import Term, stem
-from .wordnet import wordnet
 
 Features = Iterator[tuple[str, float]]
 

@@ -6,7 +6,7 @@ from scipy.stats import pearsonr
 
 from mesa_hunch.reasoning import InputError
 from mesa_hunch.reasoning.sentences import SentenceModel, study
-from mesa_hunch.reasoning.sentences.model import Example, describe_sets
+from mesa_hunch.reasoning.sentences.learning.model import Example, describe_sets
 
 UNSEEN = [
     ("A girl is lifting a box.", "The girl is lifting the box."),

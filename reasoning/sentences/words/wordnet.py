@@ -1,6 +1,6 @@
 """Reads WordNet's database files, a sense at a time.
 
-NLTK's reader takes seconds to start, and wants files that Debian's copy lacks.
+NLTK's reader takes seconds to start, and needs files that Debian's copy lacks.
 """
 
 from __future__ import annotations
@@ -11,7 +11,7 @@ from functools import cache, cached_property
 from importlib.resources.abc import Traversable
 from math import exp, expm1, log
 
-from .resources import require_text, wordnet_folder
+from ..resources import require_text, wordnet_folder
 
 # A synset, as the files name it: its place in a data file, and that file's part of speech.
 Sense = str
@@ -102,7 +102,7 @@ class WordNet:
         return rarities.get(word, unseen)
 
     def idf(self, word: str) -> float:
-        """Inverse document frequency, were those texts cut into documents at random."""
+        """Inverse document frequency, estimated from rarity for documents of 300 random words."""
         return _idf(self.rarity(word))
 
     @cached_property

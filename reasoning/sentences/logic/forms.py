@@ -6,8 +6,8 @@ from collections import defaultdict
 from enum import StrEnum
 from typing import NamedTuple
 
+from ..words.parsing import Sentence, Word
 from .entities import entity_types
-from .parsing import Sentence, Word
 from .relations import semantic_relations
 
 

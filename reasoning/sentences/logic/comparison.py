@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from ..provers.verdicts import Outcome
+from ...provers.verdicts import Outcome
+from ..words.parsing import Sentence, parse_in_batches
 from .forms import Mode, logic_forms
-from .parsing import Sentence, parse_in_batches
 from .prover import DEFAULT_BUDGET, PartialProof, prove
 
 
@@ -45,10 +45,32 @@ def compare(first: Sentence, second: Sentence, budget: int | None = DEFAULT_BUDG
 
 
 def sentence_similarity(a: str, b: str) -> float:
-    """How much of each sentence can be proved from the other, from 0 to 1. Needs no training."""
+    """How much of each sentence can be proved from the other. It needs no training.
+
+    Args:
+        a: An English sentence of at most 2,000 characters.
+        b: Another. Their order does not matter.
+
+    Returns:
+        A score from 0 to 1.
+
+    Raises:
+        InputError: If a sentence is empty or too long, or the `text` extra is missing.
+
+    Example:
+        >>> sentence_similarity("A man plays a guitar.", "The man is playing the guitar.")
+        1.0
+    """
     return next(sentence_similarities([(a, b)]))
 
 
 def sentence_similarities(pairs: Sequence[tuple[str, str]]) -> Iterator[float]:
-    """`sentence_similarity` for each pair, and much faster than one at a time."""
+    """`sentence_similarity` for many pairs, which is much faster than one at a time.
+
+    Args:
+        pairs: Pairs of sentences.
+
+    Returns:
+        An iterator over their scores, in order.
+    """
     return (compare(a, b).similarity for a, b in parse_in_batches(pairs))

@@ -9,8 +9,8 @@ from functools import cache, lru_cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..errors import InputError
-from .resources import PARSER, require_text
+from ...errors import InputError
+from ..resources import PARSER, require_text
 from .wordnet import wordnet
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 MAX_CHARACTERS = 2_000
 BATCH_PAIRS = 128
-_REMEMBERED = 20_000
+_CACHE_SIZE = 20_000
 _BATCH = 64
 _TAGS = {
     "NOUN": "NN NNS",
@@ -84,7 +84,7 @@ def parse_sentences(texts: Sequence[str]) -> list[Sentence]:
     for text, document, entities in zip(new, documents, _entities(documents), strict=True):
         _parsed[text] = tuple(_word(token, entities.get(token.i, "")) for token in document)
     sentences = [_parsed[text] for text in texts]
-    while len(_parsed) > _REMEMBERED:
+    while len(_parsed) > _CACHE_SIZE:
         _parsed.popitem(last=False)
     return sentences
 

@@ -23,12 +23,12 @@ from sklearn.preprocessing import StandardScaler
 
 from .model_trees import Tree, bagged_m5p
 
-# The parts of the kernel, in units of the noise. Cross-validation on STS 2012 chose them.
+# The weights of the kernel's parts, with a ridge of 1. Cross-validation on STS 2012 chose them.
 _CONSTANT, _LINEAR, _RADIAL, _WORDS = 5.0, 1.0, 1.0, 0.15
 _RADIAL_SHARPNESS = 0.3
-# A feature is believed up to this many standard deviations from its mean.
-_FARTHEST = 6.0
-# Naive Bayes counts related words as separate evidence, and so is too sure.
+# A feature is clipped at this many standard deviations from its mean.
+_CLIP = 6.0
+# Naive Bayes counts related words as separate evidence, so its probabilities need softening.
 _TEMPERATURE = 5.0
 _BLOCK_ROWS = 1_000
 
@@ -127,7 +127,7 @@ class KernelRegression(Fitted):
 
 
 def _standardised(features: np.ndarray, mean: np.ndarray, scale: np.ndarray) -> np.ndarray:
-    return np.clip((features - mean) / scale, -_FARTHEST, _FARTHEST)
+    return np.clip((features - mean) / scale, -_CLIP, _CLIP)
 
 
 def _kernel(a: np.ndarray, a_sets: np.ndarray, b: np.ndarray, b_sets: np.ndarray) -> np.ndarray:

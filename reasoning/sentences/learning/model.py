@@ -11,13 +11,13 @@ from typing import Annotated, Literal, NamedTuple, Self
 import numpy as np
 from pydantic import Field
 
-from ..errors import InputError
-from ..files.text_files import read_text
-from ..files.writing import write_new
-from .features import Description, Group, describe, feature_matrix
+from ...errors import InputError
+from ...files.text_files import read_text
+from ...files.writing import write_new
+from ..features.description import Description, Group, describe, feature_matrix
+from ..pair_files import TOP_SCORE, Pair, ScoredPair
+from ..words.parsing import BATCH_PAIRS, parse_in_batches
 from .learners import Fitted, Inputs, KernelRegression, SetGuesser, TreeSum
-from .pair_files import TOP_SCORE, Pair, ScoredPair
-from .parsing import BATCH_PAIRS, parse_in_batches
 
 MIN_TRAINING_PAIRS = 10
 MAX_TRAINING_PAIRS = 15_000
@@ -82,7 +82,14 @@ def describe_sets(
 
 
 class SentenceModel(Fitted):
-    """Scores pairs of sentences from 0 to 5. Make one with `train` or `load`."""
+    """Scores pairs of sentences from 0 to 5. Make one with `train` or `load`.
+
+    Attributes:
+        format: The version of the saved form.
+        groups: The families of feature that it uses.
+        set_guesser: Estimates which training set a new pair resembles.
+        members: The fitted regressors, whose predictions are averaged.
+    """
 
     format: Literal[1]
     groups: tuple[Group, ...]
@@ -97,7 +104,18 @@ class SentenceModel(Fitted):
         seed: int = 0,
         advance: Callable[[], object] = lambda: None,
     ) -> Self:
-        """Fit to named sets of (sentence, sentence, score). `advance` is called for each pair."""
+        """Fit a model to pairs that people have scored.
+
+        Args:
+            sets: Named lists of (sentence, sentence, score), as `read_scored_sets` gives. Scores
+                run from 0 to 5, and there are 10 to 15,000 pairs in all.
+            recipe: "paper" for the paper's features and learner, or "extended" for ours.
+            seed: The seed of the learners that draw random samples.
+            advance: Called once for each pair, to show progress.
+
+        Returns:
+            The fitted model.
+        """
         if recipe not in RECIPES:
             raise InputError(f"unknown recipe {recipe!r}: choose {' or '.join(RECIPES)}")
         check_training(sets)
@@ -106,7 +124,15 @@ class SentenceModel(Fitted):
     def score(
         self, pairs: Sequence[Pair], advance: Callable[[], object] = lambda: None
     ) -> list[float]:
-        """A score for each pair. The order within a pair does not matter."""
+        """Score pairs of sentences.
+
+        Args:
+            pairs: The pairs. The order within a pair does not matter.
+            advance: Called once for each pair, to show progress.
+
+        Returns:
+            A score from 0 to 5 for each pair.
+        """
         described, scores = describe_pairs(pairs, advance), []
         while batch := list(islice(described, BATCH_PAIRS)):
             scores += self._predict(batch)

@@ -7,8 +7,9 @@ from sklearn.linear_model import LinearRegression
 from sklearn.tree import DecisionTreeRegressor
 from sklearn.utils.estimator_checks import check_estimator
 
-from mesa_hunch.reasoning.sentences import M5PRegressor, learners
-from mesa_hunch.reasoning.sentences.model_trees import bagged_m5p
+from mesa_hunch.reasoning.sentences import M5PRegressor
+from mesa_hunch.reasoning.sentences.learning import learners
+from mesa_hunch.reasoning.sentences.learning.model_trees import bagged_m5p
 
 X = np.random.default_rng(0).uniform(-1, 1, (300, 3))
 

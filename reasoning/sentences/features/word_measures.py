@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..words.parsing import Sentence
+from ..words.terms import Term
+from ..words.wordnet import Sense, wordnet
 from .glosses import gloss_overlap
-from .parsing import Sentence
-from .terms import Term
-from .wordnet import Sense, wordnet
 
 # The deepest noun and verb senses of WordNet 3.0, in links from the root.
 _DEEPEST = {"n": 19, "v": 13}
@@ -95,8 +95,8 @@ def word_measures(one: Term, other: Term) -> Measures:
 def _subsumers(term: Term) -> dict[Sense, tuple[int, float, int, float]]:
     """Every sense above a word, so that no measure need try each pair of senses.
 
-    With each: its depth and information, the fewest links up to it from a sense of the word, and
-    the least information of such a sense.
+    Each maps to its depth, its information content, the fewest links up to it from a sense of the
+    word, and the least information content of the word's senses below it.
     """
     links: dict[Sense, int] = {}
     below: dict[Sense, float] = {}

@@ -1,0 +1,1 @@
+"""Models that learn to score pairs of sentences as people do."""

@@ -1,0 +1,1 @@
+"""Logic forms of sentences, and the prover that derives one from another."""
