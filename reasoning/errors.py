@@ -12,18 +12,15 @@ from traceback import extract_tb
 class InputError(ValueError):
     """Input that cannot be used. The message names the place and the cause.
 
-    Attributes
-    ----------
-    cause : str
-        What is wrong.
-    file : str, path or None
-    line, column : int or None
-        Where, as far as is known. Both count from 1.
+    Attributes:
+        cause: What is wrong.
+        file: The file that the input came from, if it is known.
+        line: The line, counted from 1, if it is known.
+        column: The column, likewise.
 
-    Examples
-    --------
-    >>> print(InputError("the formula is empty", "beliefs.txt", 3))
-    beliefs.txt, line 3: the formula is empty
+    Example:
+        >>> print(InputError("the formula is empty", "beliefs.txt", 3))
+        beliefs.txt, line 3: the formula is empty
     """
 
     def __init__(

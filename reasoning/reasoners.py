@@ -10,3 +10,4 @@ REASONERS: dict[str, type[ResolutionReasoner] | type[SatReasoner]] = {
     "resolution": ResolutionReasoner,
     "sat": SatReasoner,
 }
+"""Each reasoner's class, by its name."""

@@ -15,6 +15,7 @@ from ..plans.library import PlanFailure, Plans
 from ..plans.mind import Mind, Steps
 
 plans = Plans()
+"""The plans that achieve any formula about blocks, and the subgoals `Place` and `Clear`."""
 
 # A belief counts as recent while it keeps this share of its weight.
 _RECENT = 0.85

@@ -10,6 +10,7 @@ from ...worlds.wumpus import HAS_GOLD, HOME, Cell, Go, Grab, at, gold, safe
 from .. import Achieve, Mind, PlanFailure, Plans, Steps
 
 plans = Plans()
+"""The plans that fetch the gold, or go home without it if no cell seems safe."""
 
 
 @dataclass(frozen=True)

@@ -47,20 +47,14 @@ def read_table(path: str | PathLike[str]) -> Table:
     `#`, `%` or `//` is a row if it has as many cells as the header, and otherwise a comment.
     `on(A,B)` needs no quotes. A heading may be empty or repeated: the caller judges that.
 
-    Parameters
-    ----------
-    path : str or path
-        A file of at most 50 MB and 1,000,000 lines.
+    Args:
+        path: A file of at most 50 MB and 1,000,000 lines.
 
-    Returns
-    -------
-    Table
+    Returns:
         The header and the rows. A short row is filled up with empty cells.
 
-    Raises
-    ------
-    InputError
-        The file is empty, a row is too long, or a quotation mark is out of place.
+    Raises:
+        InputError: The file is empty, a row is too long, or a quotation mark is out of place.
     """
     lines = read_lines(path)
     # A heading of just "#" numbers the rows.

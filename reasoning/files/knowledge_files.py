@@ -35,16 +35,11 @@ class Knowledge(NamedTuple):
 def read_knowledge_file(path: str | PathLike[str], read: Reader = parse) -> Knowledge:
     """Read a file of beliefs.
 
-    Parameters
-    ----------
-    path : str or path
-        A formula a line, a table of formulas and truth values, or DIMACS.
-    read : callable
-        Turns the text of one formula into that formula.
+    Args:
+        path: A formula a line, a table of formulas and truth values, or DIMACS.
+        read: Turns the text of one formula into that formula.
 
-    Returns
-    -------
-    Knowledge
+    Returns:
         A formula that a table marks false is negated.
     """
     lines = read_lines(path)

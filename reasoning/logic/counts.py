@@ -51,23 +51,17 @@ class Count(Formula):
 def exactly(bound: int, formulas: Iterable[Formula]) -> Formula:
     """The formula that exactly so many of these are true.
 
-    Parameters
-    ----------
-    bound : int
-        How many: 0 or more.
-    formulas : iterable of Formula
-        What is counted. One that is listed twice counts twice.
+    Args:
+        bound: How many: 0 or more.
+        formulas: What is counted. One that is listed twice counts twice.
 
-    Returns
-    -------
-    Formula
+    Returns:
         One node, however many formulas there are. Of no formulas, `TRUE` or `FALSE`.
 
-    Examples
-    --------
-    >>> from mesa_hunch.reasoning import Atom
-    >>> exactly(2, [Atom("mine", x) for x in range(3)])
-    parse('exactly 2 of (mine(0), mine(1), mine(2))')
+    Example:
+        >>> from mesa_hunch.reasoning import Atom
+        >>> exactly(2, [Atom("mine", x) for x in range(3)])
+        parse('exactly 2 of (mine(0), mine(1), mine(2))')
     """
     return _count("exactly", bound, formulas)
 
@@ -75,22 +69,17 @@ def exactly(bound: int, formulas: Iterable[Formula]) -> Formula:
 def at_most(bound: int, formulas: Iterable[Formula]) -> Formula:
     """The formula that no more than so many of these are true.
 
-    Parameters
-    ----------
-    bound : int
-        How many: 0 or more.
-    formulas : iterable of Formula
-        What is counted, as for `exactly`.
+    Args:
+        bound: How many: 0 or more.
+        formulas: What is counted, as for `exactly`.
 
-    Returns
-    -------
-    Formula
+    Returns:
+        A formula that is true when no more than `bound` of them are.
 
-    Examples
-    --------
-    >>> from mesa_hunch.reasoning import Atom
-    >>> at_most(1, map(Atom, "abc"))
-    parse('at most 1 of (a, b, c)')
+    Example:
+        >>> from mesa_hunch.reasoning import Atom
+        >>> at_most(1, map(Atom, "abc"))
+        parse('at most 1 of (a, b, c)')
     """
     return _count("at most", bound, formulas)
 
@@ -98,22 +87,17 @@ def at_most(bound: int, formulas: Iterable[Formula]) -> Formula:
 def at_least(bound: int, formulas: Iterable[Formula]) -> Formula:
     """The formula that no fewer than so many of these are true.
 
-    Parameters
-    ----------
-    bound : int
-        How many: 0 or more.
-    formulas : iterable of Formula
-        What is counted, as for `exactly`.
+    Args:
+        bound: How many: 0 or more.
+        formulas: What is counted, as for `exactly`.
 
-    Returns
-    -------
-    Formula
+    Returns:
+        A formula that is true when `bound` or more of them are.
 
-    Examples
-    --------
-    >>> from mesa_hunch.reasoning import Atom
-    >>> at_least(2, map(Atom, "abc"))
-    parse('at least 2 of (a, b, c)')
+    Example:
+        >>> from mesa_hunch.reasoning import Atom
+        >>> at_least(2, map(Atom, "abc"))
+        parse('at least 2 of (a, b, c)')
     """
     return _count("at least", bound, formulas)
 

@@ -81,20 +81,16 @@ def _reaches(digits: Sequence[int], bound: int, everywhere: int) -> int:
 def holds(formula: Formula, state: Container[Atom]) -> bool:
     """The truth value of a formula in a state.
 
-    Parameters
-    ----------
-    formula : Formula
-    state : container of Atom
-        The atoms that are true. All others are false.
+    Args:
+        formula: What to evaluate.
+        state: The atoms that are true. All others are false.
 
-    Returns
-    -------
-    bool
+    Returns:
+        Its truth value.
 
-    Examples
-    --------
-    >>> holds(Atom("p") & ~Atom("q"), {Atom("p")})
-    True
+    Example:
+        >>> holds(Atom("p") & ~Atom("q"), {Atom("p")})
+        True
     """
     if type(formula) is Atom:
         return formula in state

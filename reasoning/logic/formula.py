@@ -33,20 +33,15 @@ class Formula:
     Build one with `parse`, or from `Atom`s with `~ & | ^ >>` and `iff`. Python binds `>>` tighter
     than `&`, so bracket its sides.
 
-    Attributes
-    ----------
-    parts : tuple of Formula
-        The operands of its main connective. An atom or a constant has none.
-    size : int
-        How many atoms and connectives it has.
-    depth : int
-        How many levels it has.
+    Attributes:
+        parts: The operands of its main connective. An atom or a constant has none.
+        size: How many atoms and connectives it has.
+        depth: How many levels it has.
 
-    Examples
-    --------
-    >>> rain, hose, wet = map(Atom, ["rain", "hose", "wet"])
-    >>> (rain | hose) >> wet
-    parse('rain | hose -> wet')
+    Example:
+        >>> rain, hose, wet = map(Atom, ["rain", "hose", "wet"])
+        >>> (rain | hose) >> wet
+        parse('rain | hose -> wet')
     """
 
     __slots__ = ("__weakref__", "_atoms", "_text", "depth", "is_ground", "parts", "size")
@@ -172,23 +167,21 @@ class Constant(Formula):
 
 
 TRUE = Constant(True)
+"""The formula that holds in every state."""
 FALSE = Constant(False)
+"""The formula that holds in no state."""
 
 
 class Atom(Formula):
     """A proposition, or a predicate with its arguments.
 
-    Parameters
-    ----------
-    name : str
-        A letter or `_`, then letters, digits or `_`. It may not be a connective's word.
-    *args : str or int
-        Each of letters, digits, `_` and `-`. They are kept as text, in `args`.
+    Args:
+        name: A letter or `_`, then letters, digits or `_`. It may not be a connective's word.
+        *args: Each of letters, digits, `_` and `-`. They are kept as text, in `args`.
 
-    Examples
-    --------
-    >>> Atom("on", "A", "Table"), Atom("pit", 1, 2).args
-    (parse('on(A,Table)'), ('1', '2'))
+    Example:
+        >>> Atom("on", "A", "Table"), Atom("pit", 1, 2).args
+        (parse('on(A,Table)'), ('1', '2'))
     """
 
     __slots__ = ("args", "name")
@@ -285,19 +278,15 @@ class Iff(Formula):
 def all_of(formulas: Iterable[Formula]) -> Formula:
     """The conjunction of any number of formulas.
 
-    Parameters
-    ----------
-    formulas : iterable of Formula
+    Args:
+        formulas: The conjuncts.
 
-    Returns
-    -------
-    Formula
+    Returns:
         Of one formula, that formula; of none, `TRUE`.
 
-    Examples
-    --------
-    >>> all_of(map(Atom, "pqr"))
-    parse('p & q & r')
+    Example:
+        >>> all_of(map(Atom, "pqr"))
+        parse('p & q & r')
     """
     parts = tuple(formulas)
     return And(*parts) if len(parts) > 1 else parts[0] if parts else TRUE
@@ -306,19 +295,15 @@ def all_of(formulas: Iterable[Formula]) -> Formula:
 def any_of(formulas: Iterable[Formula]) -> Formula:
     """The disjunction of any number of formulas.
 
-    Parameters
-    ----------
-    formulas : iterable of Formula
+    Args:
+        formulas: The disjuncts.
 
-    Returns
-    -------
-    Formula
+    Returns:
         Of one formula, that formula; of none, `FALSE`.
 
-    Examples
-    --------
-    >>> any_of(map(Atom, "pqr"))
-    parse('p | q | r')
+    Example:
+        >>> any_of(map(Atom, "pqr"))
+        parse('p | q | r')
     """
     parts = tuple(formulas)
     return Or(*parts) if len(parts) > 1 else parts[0] if parts else FALSE

@@ -191,31 +191,23 @@ def _check_limits(text: str) -> None:
 def parse(text: str, objects: Iterable[Any] = ()) -> Formula:
     """Read a formula.
 
-    Parameters
-    ----------
-    text : str
-        From tightest to loosest, the connectives are `~ & ^ | -> <->`. A count is written
-        `exactly 2 of (a, b, c)`, or with `at most` or `at least`. `forall x: ...` and
-        `exists x, y: ...` reach as far right as they can.
-    objects : iterable, optional
-        What `forall` and `exists` range over. A tuple stands for several arguments.
+    Args:
+        text: From tightest to loosest, the connectives are `~ & ^ | -> <->`. A count is written
+            `exactly 2 of (a, b, c)`, or with `at most` or `at least`. `forall x: ...` and `exists
+            x, y: ...` reach as far right as they can.
+        objects: What `forall` and `exists` range over. A tuple stands for several arguments.
 
-    Returns
-    -------
-    Formula
+    Returns:
         With each quantifier replaced by the conjunction or disjunction of its instances.
 
-    Raises
-    ------
-    InputError
-        The text is no formula, or is past a limit.
+    Raises:
+        InputError: The text is no formula, or is past a limit.
 
-    Examples
-    --------
-    >>> parse("¬p AND q => r")
-    parse('~p & q -> r')
-    >>> parse("exists x: pit(x)", objects=[(1, 2), (2, 1)])
-    parse('pit(1,2) | pit(2,1)')
+    Example:
+        >>> parse("¬p AND q => r")
+        parse('~p & q -> r')
+        >>> parse("exists x: pit(x)", objects=[(1, 2), (2, 1)])
+        parse('pit(1,2) | pit(2,1)')
     """
     return ground(parse_as_written(text), objects)
 

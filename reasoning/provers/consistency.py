@@ -33,12 +33,9 @@ class Witness:
 class ConsistencyChecker:
     """Finds conflicts among beliefs, given the laws. Any number of agents may share one.
 
-    Attributes
-    ----------
-    work : int
-        The solver's propagations so far.
-    witness : Witness or None
-        After `give_up`, a model of the beliefs that were kept.
+    Attributes:
+        work: The solver's propagations so far.
+        witness: After `give_up`, a model of the beliefs that were kept.
     """
 
     def __init__(self, laws: Laws = NO_LAWS) -> None:
@@ -61,17 +58,13 @@ class ConsistencyChecker:
     ) -> list[tuple[Formula, tuple[Formula, ...] | None]]:
         """Choose the beliefs to drop so that the rest have a model.
 
-        Parameters
-        ----------
-        beliefs : sequence of Formula
-            From most to least worth keeping. One is dropped if it conflicts with the laws and the
-            kept beliefs before it, or if no model of them is found within the solver's limit.
-        effort : int
-            Multiplies that limit.
+        Args:
+            beliefs: From most to least worth keeping. One is dropped if it conflicts with the laws
+                and the kept beliefs before it, or if no model of them is found within the solver's
+                limit.
+            effort: Multiplies that limit.
 
-        Returns
-        -------
-        list of tuple
+        Returns:
             Each dropped belief with the kept ones that it conflicts with, or with None if it was
             dropped for the limit.
         """

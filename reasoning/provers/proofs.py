@@ -62,11 +62,9 @@ class Proof:
 
     `str(proof)` is the readable form.
 
-    Attributes
-    ----------
-    claim : Formula
-        The question if that was proved, its negation if it was refuted, and `FALSE` if the beliefs
-        are inconsistent.
+    Attributes:
+        claim: The question if that was proved, its negation if it was refuted, and `FALSE` if the
+            beliefs are inconsistent.
     """
 
     def __init__(self, claim: Formula, trace: Trace, goal: Any) -> None:
@@ -100,17 +98,13 @@ class Proof:
     ) -> dict[str, Any]:
         """The readable form, as plain data.
 
-        Parameters
-        ----------
-        limit : int
-            How many of the last steps to show. A step that would cite a hidden step cites what
-            that one rests on instead.
-        texts : mapping of Formula to str, optional
-            How to write a belief or the claim: as the quantified formula that it came from, say.
+        Args:
+            limit: How many of the last steps to show. A step that would cite a hidden step cites
+                what that one rests on instead.
+            texts: How to write a belief or the claim: as the quantified formula that it came from,
+                say.
 
-        Returns
-        -------
-        dict
+        Returns:
             `claim`, `beliefs`, `laws`, `steps` and the number `left_out`. Each step has its `text`
             and what it follows `from`: earlier steps by number (from 1), beliefs and laws as text.
         """

@@ -16,16 +16,12 @@ if TYPE_CHECKING:
 class Outcome(StrEnum):
     """What the reasoner found. Each member is equal to its name in lower case.
 
-    Attributes
-    ----------
-    PROVED, REFUTED
-        The question, or its negation, follows.
-    UNDETERMINED
-        Neither follows: there is a model for each.
-    TIMEOUT
-        The budget or the deadline ran out. This says nothing about the question.
-    INCONSISTENT
-        The laws and beliefs contradict each other.
+    Attributes:
+        PROVED: The question follows.
+        REFUTED: Its negation follows.
+        UNDETERMINED: Neither follows: there is a model for each.
+        TIMEOUT: The budget or the deadline ran out. This says nothing about the question.
+        INCONSISTENT: The laws and beliefs contradict each other.
     """
 
     PROVED = "proved"
@@ -39,14 +35,10 @@ class Outcome(StrEnum):
 class Verdict:
     """A reasoner's reply to one question.
 
-    Attributes
-    ----------
-    outcome : Outcome
-        What was found.
-    work : int
-        The steps that it took.
-    proof : Proof or None
-        Unless the outcome is open, or the reasoner gives no proofs.
+    Attributes:
+        outcome: What was found.
+        work: The steps that it took.
+        proof: Unless the outcome is open, or the reasoner gives no proofs.
     """
 
     outcome: Outcome
@@ -63,18 +55,12 @@ class Verdict:
 class Consistency:
     """Whether the laws and beliefs can all be true.
 
-    Attributes
-    ----------
-    consistent : bool or None
-        None if the budget or the deadline ran out.
-    model : dict or None
-        If they are consistent, a value for each atom.
-    core : tuple of Formula
-        If not, the beliefs that a solver without proofs blames. Read `conflict` instead.
-    work : int
-        The steps that the check took.
-    proof : Proof or None
-        The proof that they conflict.
+    Attributes:
+        consistent: None if the budget or the deadline ran out.
+        model: If they are consistent, a value for each atom.
+        core: If not, the beliefs that a solver without proofs blames. Read `conflict` instead.
+        work: The steps that the check took.
+        proof: The proof that they conflict.
     """
 
     consistent: bool | None
@@ -95,14 +81,10 @@ class Reasoner(Protocol):
     def load(self, beliefs: Sequence[Formula]) -> int:
         """Replace the beliefs, before any questions about them.
 
-        Parameters
-        ----------
-        beliefs : sequence of Formula
-            All that is believed, besides the laws.
+        Args:
+            beliefs: All that is believed, besides the laws.
 
-        Returns
-        -------
-        int
+        Returns:
             The work done, which counts against no budget.
         """
         ...
@@ -112,17 +94,12 @@ class Reasoner(Protocol):
     ) -> Verdict:
         """Decide whether the question, or its negation, follows from the laws and beliefs.
 
-        Parameters
-        ----------
-        question : Formula
-            It may have atoms that appear nowhere else.
-        budget : int, optional
-            The steps allowed. By default there is no limit.
-        deadline : float, optional
-            The seconds allowed. With one, a result may not repeat.
+        Args:
+            question: It may have atoms that appear nowhere else.
+            budget: The steps allowed. By default there is no limit.
+            deadline: The seconds allowed. With one, a result may not repeat.
 
-        Returns
-        -------
-        Verdict
+        Returns:
+            The outcome, with the work done and any proof.
         """
         ...

@@ -35,30 +35,24 @@ def check_proof(
 ) -> bool:
     """Verify every step of a proof.
 
-    Parameters
-    ----------
-    proof : Proof
-        From a `Verdict`. Its claim must be the question, its negation, or `FALSE`.
-    laws : Laws
-        The laws that it may use.
-    beliefs : iterable of Formula
-        The beliefs that it may use.
-    question : Formula, optional
-        What was asked. Leave it out for a proof that the beliefs conflict.
+    Args:
+        proof: From a `Verdict`. Its claim must be the question, its negation, or `FALSE`.
+        laws: The laws that it may use.
+        beliefs: The beliefs that it may use.
+        question: What was asked. Leave it out for a proof that the beliefs conflict.
 
-    Returns
-    -------
-    bool
+    Returns:
         Whether the proof shows its claim from these laws and beliefs.
 
-    Examples
-    --------
-    >>> from mesa_hunch.reasoning import ResolutionReasoner, parse
-    >>> reasoner, beliefs = ResolutionReasoner(), [parse("p & q")]
-    >>> work = reasoner.load(beliefs)
-    >>> proof = reasoner.ask(parse("q")).proof
-    >>> check_proof(proof, Laws(), beliefs, parse("q")), check_proof(proof, Laws(), [], parse("q"))
-    (True, False)
+    Example:
+        >>> from mesa_hunch.reasoning import ResolutionReasoner, parse
+        >>> reasoner, beliefs = ResolutionReasoner(), [parse("p & q")]
+        >>> work = reasoner.load(beliefs)
+        >>> proof = reasoner.ask(parse("q")).proof
+        >>> check_proof(proof, Laws(), beliefs, parse("q"))
+        True
+        >>> check_proof(proof, Laws(), [], parse("q"))
+        False
     """
     steps, meanings = proof.refutation
     if proof.claim not in (question, negate(question), FALSE) or not steps or steps[-1].clause:

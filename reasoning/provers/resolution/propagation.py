@@ -25,17 +25,12 @@ _negated = (1).__and__
 class LawIndex:
     """The laws' clauses, indexed by literal and never changed. Use `laws.shared(LawIndex)`.
 
-    Attributes
-    ----------
-    short : ShortTable
-        The clauses of two and three literals, which are nearly all. They need no watches, so every
-        reasoner can use the one table.
-    others, long
-        The remaining clauses: as a list, and under each of their literals.
-    non_horn : list of Clause
-        The clauses with two or more positive literals.
-    risk : Counter
-        For each literal, how many clauses have its negation.
+    Attributes:
+        short: The clauses of two and three literals, which are nearly all. They need no watches, so
+            every reasoner can use the one table.
+        others, long: The remaining clauses: as a list, and under each of their literals.
+        non_horn: The clauses with two or more positive literals.
+        risk: For each literal, how many clauses have its negation.
     """
 
     def __init__(self, laws: Laws) -> None:

@@ -24,21 +24,18 @@ class ResolutionReasoner:
 
     After `load`, a verdict depends only on the laws, the beliefs and the questions asked since.
 
-    Parameters
-    ----------
-    laws : Laws, optional
-        What holds in every state.
+    Args:
+        laws: What holds in every state.
 
-    Examples
-    --------
-    >>> from mesa_hunch.reasoning import Laws, parse
-    >>> reasoner = ResolutionReasoner(Laws(["rain -> wet"]))
-    >>> work = reasoner.load([parse("rain")])
-    >>> print(reasoner.ask(parse("wet"), budget=100).proof)
-    Proof of wet
-      Beliefs used: rain
-      Laws used: rain -> wet
-      1. wet    [belief: rain; law: rain -> wet]
+    Example:
+        >>> from mesa_hunch.reasoning import Laws, parse
+        >>> reasoner = ResolutionReasoner(Laws(["rain -> wet"]))
+        >>> work = reasoner.load([parse("rain")])
+        >>> print(reasoner.ask(parse("wet"), budget=100).proof)
+        Proof of wet
+          Beliefs used: rain
+          Laws used: rain -> wet
+          1. wet    [belief: rain; law: rain -> wet]
     """
 
     def __init__(self, laws: Laws = NO_LAWS) -> None:
@@ -48,14 +45,10 @@ class ResolutionReasoner:
     def load(self, beliefs: Sequence[Formula]) -> int:
         """Replace the beliefs, and run unit propagation on them.
 
-        Parameters
-        ----------
-        beliefs : sequence of Formula
-            All that is believed, besides the laws.
+        Args:
+            beliefs: All that is believed, besides the laws.
 
-        Returns
-        -------
-        int
+        Returns:
             The work done, which counts against no budget.
         """
         beliefs = tuple(beliefs)
@@ -71,34 +64,24 @@ class ResolutionReasoner:
     ) -> Verdict:
         """Decide whether the question, or its negation, follows from the laws and beliefs.
 
-        Parameters
-        ----------
-        question : Formula
-            It may have atoms that appear nowhere else.
-        budget : int, optional
-            The steps allowed. By default there is no limit.
-        deadline : float, optional
-            The seconds allowed. With one, a result may not repeat.
+        Args:
+            question: It may have atoms that appear nowhere else.
+            budget: The steps allowed. By default there is no limit.
+            deadline: The seconds allowed. With one, a result may not repeat.
 
-        Returns
-        -------
-        Verdict
+        Returns:
+            The outcome, with the work done and any proof.
         """
         return self._loaded().ask(question, Limits(budget, deadline))
 
     def check(self, budget: int | None = None, deadline: float | None = None) -> Consistency:
         """Decide whether the laws and beliefs can all be true.
 
-        Parameters
-        ----------
-        budget : int, optional
-            The steps allowed. By default there is no limit.
-        deadline : float, optional
-            The seconds allowed. With one, a result may not repeat.
+        Args:
+            budget: The steps allowed. By default there is no limit.
+            deadline: The seconds allowed. With one, a result may not repeat.
 
-        Returns
-        -------
-        Consistency
+        Returns:
             With a model, or with beliefs that conflict.
         """
         return self._loaded().check(Limits(budget, deadline))
