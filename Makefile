@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e
 
-.PHONY: run test lint benchmark
+.PHONY: run test lint docs benchmark
 
 run: .venv/installed-core
 	$(BIN)/hunch run $(ARGS)
@@ -15,6 +15,10 @@ lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/pyright
+
+docs: .venv/installed-dev
+	$(BIN)/python -m sphinx --quiet --fresh-env --fail-on-warning docs build/site
+	@echo "Open build/site/index.html"
 
 benchmark: .venv/installed-dev
 	$(BIN)/python -m pip install --quiet -c constraints.txt -r benchmarks/requirements.txt

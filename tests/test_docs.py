@@ -17,7 +17,7 @@ from mesa_hunch.scenarios.log.schema import StepRow
 from mesa_hunch.scenarios.validation import setting_paths
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 SUSSMAN = """(define (problem sussman) (:domain blocks) (:objects a b c)
   (:init (on c a) (ontable a) (ontable b)) (:goal (and (on a b) (on b c))))"""
 
@@ -87,13 +87,17 @@ def test_every_scenario_key_and_column_is_documented():
     assert [name for name in columns if f"`{name}`" not in read("files.md")] == []
 
 
-def test_every_public_name_is_documented():
-    sections = re.findall(r"### `(mesa_hunch[\w.]+)`\n([^#]*(?:#\w[^#]*)*)", read("reference.md"))
-    assert len(sections) > 10
-    for module, text in sections:
-        if module != "mesa_hunch.ui.live" or find_spec("solara"):
-            missing = [n for n in import_module(module).__all__ if not re.search(rf"`{n}\b", text)]
-            assert missing == [], module
+def test_contributing_names_files_and_functions_that_exist():
+    text = (ROOT / "CONTRIBUTING.md").read_text(encoding="utf-8")
+    paths = re.findall(r"`((?:reasoning|worlds|agents|scenarios|ui|tests|docs)/[\w./]+)`", text)
+    for folder, inside in re.findall(r"(?m)^\| `(\w+/)` \|.*?\|(.*)", text):
+        paths += [folder + name for name in re.findall(r"`(.*?)`", inside)]
+    assert [path for path in paths if not (ROOT / path).exists()] == []
+    steps = re.findall(r"(?m)^\| \d+ \| `(.*?)` \|(.*?)\|", text)
+    assert len(steps) > 10
+    for path, functions in steps:
+        for name in re.findall(r"(\w+)`", functions):
+            assert f"def {name}(" in (ROOT / path).read_text(encoding="utf-8"), path
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
