@@ -158,6 +158,12 @@ class Plans:
             if fits(event, read)
         ]
 
+    def functions(self) -> tuple[Any, ...]:
+        """The body and the context of every plan, handler and trigger."""
+        libraries = list(self._libraries())
+        entries = (e for one in libraries for e in (*one._plans, *one._handlers, *one._triggers))
+        return tuple(part for entry in entries for part in entry[1])
+
     def _trigger(self, fits: Filter, when: Context, priority: float) -> Callable[[Body], Body]:
         return _registrar(lambda body: self._triggers.append((fits, Plan(body, when), priority)))
 

@@ -15,13 +15,15 @@ from ...reasoning.errors import InputError
 from ..files import DEFAULT_SCENARIO, ScenarioSource
 from .design import MOST_RUNS, Experiment, Job, whole_number
 from .experiment_files import load_experiment
+from .model_design import ModelExperiment
+from .model_results import ModelResults
 from .results import Results
 from .store import Store, is_description_of, open_store, source_and_folder
 from .workers import locally, on_cluster
 
 
 def compare(
-    scenario: ScenarioSource = DEFAULT_SCENARIO,
+    scenario: ScenarioSource | type = DEFAULT_SCENARIO,
     *,
     strategies: Iterable[Any] | None = None,
     seeds: int | None = None,
@@ -32,20 +34,28 @@ def compare(
     scheduler: str | None = None,
     out: str | PathLike[str] | None = None,
     questions: bool = False,
+    metric: str | Callable[[Any], Any] | None = None,
+    minimise: bool | None = None,
+    steps: int | None = None,
 ) -> pd.DataFrame:
     """Run each strategy on the same worlds, seed by seed.
 
     Args:
-        scenario: Whatever `load_scenario` takes, an experiment file, or a comparison's folder.
+        scenario: Whatever `load_scenario` takes, an experiment file, a comparison's folder, or
+            the class of a Mesa model of your own that takes `rng`.
         strategies: Names or classes. By default, all the built-in ones.
         seeds: How many worlds each strategy meets. By default, 100.
         first_seed: The first world's seed. By default, 0.
-        vary: The values of each scenario key to sweep.
-        settings: Scenario keys to change in every run.
+        vary: The values of each key to sweep: a scenario's, or a model's parameters and agent keys.
+        settings: Keys to change in every run.
         jobs: The number of processes. By default, one for each core.
         scheduler: The address of a Dask scheduler to send the runs to.
         out: A folder in which results are saved as they arrive. The same call resumes it.
         questions: Also put each seed's questions to every reasoner and guesser.
+        metric: For a model, what to compare at the end of a run: the name of an attribute, method
+            or `datacollector` column, or a function of the model.
+        minimise: Less of the metric is better.
+        steps: The step limit. For a model it is 100 by default.
 
     Returns:
         A row for each run or, with `questions`, the scores of the reasoners and guessers.
@@ -65,7 +75,9 @@ def compare(
         first_seed=first_seed,
         question_seeds=None if reopening else MOST_RUNS if questions else 0,
         vary=vary,
-        settings=settings,
+        settings=settings if steps is None else {**(settings or {}), "steps": steps},
+        metric=metric,
+        minimise=minimise,
     )
     with (
         TemporaryDirectory() as scratch,
@@ -74,12 +86,19 @@ def compare(
         if missing := missing_jobs(experiment, store):
             _check_reloaded(experiment, saving=out is not None)
         run_jobs(experiment, store, missing, jobs, scheduler)
-        results = Results(experiment, store)
+        results = results_of(experiment, store)
         if out is not None:
             results.write_tables(store.folder)
     for line in (*store.warnings(), *results.failures()):
         warn(line, RuntimeWarning, stacklevel=2)
     return results.questions if questions else results.runs
+
+
+def results_of(experiment: Experiment, store: Store) -> Results | ModelResults:
+    """The tables and verdicts of a finished experiment."""
+    if isinstance(experiment, ModelExperiment):
+        return ModelResults(experiment, store)
+    return Results(experiment, store)
 
 
 def check_workers(processes: int | None, scheduler: str | None) -> None:

@@ -63,6 +63,19 @@ class Experiment:
         settings: Mapping[str, Any] | None = None,
     ) -> None:
         self.scenario = load_scenario(scenario)
+        self._read_design(strategies, seeds, first_seed, vary, settings)
+        if question_seeds is None:
+            question_seeds = max(DEFAULT_QUIZZES // len(self.cells), FEWEST_SEEDS)
+        self.question_seeds = self.seeds[: whole_number("question_seeds", question_seeds, 0)]
+
+    def _read_design(
+        self,
+        strategies: Iterable[Any] | None,
+        seeds: int,
+        first_seed: int,
+        vary: Mapping[str, Iterable[Any]] | None,
+        settings: Mapping[str, Any] | None,
+    ) -> None:
         self.strategies = _named(STRATEGIES if strategies is None else strategies)
         count = whole_number("seeds", seeds, 1, MOST_RUNS)
         first = whole_number("first_seed", first_seed, 0, _LAST_SEED + 1 - count)
@@ -72,9 +85,11 @@ class Experiment:
         self._check_keys()
         self._check_size()
         self.cells = [self._cell(values) for values in product(*self.vary.values())]
-        if question_seeds is None:
-            question_seeds = max(DEFAULT_QUIZZES // len(self.cells), FEWEST_SEEDS)
-        self.question_seeds = self.seeds[: whole_number("question_seeds", question_seeds, 0)]
+
+    @property
+    def name(self) -> str:
+        """The name of what is run."""
+        return self.scenario.name
 
     @property
     def keys(self) -> list[str]:
@@ -106,10 +121,18 @@ class Experiment:
         """The scenario that a job runs, with its seed."""
         return self.cells[job.cell].scenarios[job.strategy].model_copy(update={"seed": job.seed})
 
+    def subject(self) -> dict[str, Any]:
+        """The keys of an experiment file that say what is run."""
+        left_out = {"versions"} if self.code.digests else {"versions", "code_folder"}
+        return {"scenario": self.scenario.model_dump(exclude=left_out)}
+
+    def _full_key(self, key: str) -> str:
+        return full_key(key, self.scenario.model_dump())
+
     def _check_keys(self) -> None:
-        data, seen = self.scenario.model_dump(), set()
+        seen = set()
         for given in (*self.settings, *self.vary):
-            key = full_key(given, data)
+            key = self._full_key(given)
             if key in _TAKEN:
                 raise InputError(f"{given}: a comparison sets this itself: choose {_TAKEN[key]}")
             if key in seen and given in self.vary:
@@ -133,13 +156,13 @@ class Experiment:
             for name, strategy in self.strategies.items()
         }
         Setup(next(iter(scenarios.values())))
-        return Cell({self._heading(key): _label(one) for key, one in varied.items()}, scenarios)
+        return Cell({self._heading(key): label_of(one) for key, one in varied.items()}, scenarios)
 
     def _heading(self, key: str) -> str:
         """The key as it was given, unless a result already goes by that name."""
         if key not in (*MEASURES, *TIMES, "status", "error", "runs", "failed"):
             return key
-        return "step_limit" if key == "steps" else full_key(key, self.scenario.model_dump())
+        return "step_limit" if key == "steps" else self._full_key(key)
 
 
 def whole_number(name: str, value: Any, least: int, most: int = _LAST_SEED) -> int:
@@ -159,7 +182,7 @@ def _named(strategies: Any) -> dict[str, Any]:
 
 def _swept(key: str, values: Any) -> list[Any]:
     chosen = list(map(_native, _listed(key, values)))
-    _refuse_repeats(key, list(map(_label, chosen)))
+    _refuse_repeats(key, list(map(label_of, chosen)))
     return chosen
 
 
@@ -179,7 +202,7 @@ def _native(value: Any) -> Any:
     return value.tolist() if hasattr(value, "dtype") else value
 
 
-def _label(value: Any) -> Any:
+def label_of(value: Any) -> Any:
     """A swept value as one cell of a table."""
     if value is None:
         return NONE

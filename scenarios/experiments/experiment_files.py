@@ -23,18 +23,21 @@ from ..files import (
     read_toml,
 )
 from ..overrides import stands_for
+from ..own_models import ModelSpec, is_model, load_model
 from .design import Experiment
+from .model_design import ModelExperiment
 from .user_code import import_path
 
 _KEYS = ("scenario", "strategies", "seeds", "first_seed", "question_seeds", "set", "vary")
+_MODEL_KEYS = ("model", "metric", "minimise")
 _RECORDS = ("versions", "code")
 
 
-def load_experiment(source: ScenarioSource = DEFAULT_SCENARIO, **given: Any) -> Experiment:
+def load_experiment(source: ScenarioSource | type = DEFAULT_SCENARIO, **given: Any) -> Experiment:
     """The experiment in a file, or one on a scenario. Arguments that are not None prevail."""
     given = {name: value for name, value in given.items() if value is not None}
     if not isinstance(source, str | PathLike) or (data := _experiment_data(source)) is None:
-        return Experiment(source, **given)
+        return _experiment(source, **given)
     path = Path(source)
     named = {*given, *given.get("settings", ()), *given.get("vary", ())}
     try:
@@ -47,7 +50,7 @@ def load_experiment(source: ScenarioSource = DEFAULT_SCENARIO, **given: Any) -> 
                 if not any(stands_for(key, other) or stands_for(other, key) for other in named)
             }
             given[table] = kept | dict(given.get(table, {}))
-        return Experiment(**written | given)
+        return _experiment(**written | given)
     except InputError as error:
         key = _key_in(error.cause)
         if error.file or key in map(_key_in, named):
@@ -57,10 +60,6 @@ def load_experiment(source: ScenarioSource = DEFAULT_SCENARIO, **given: Any) -> 
 
 def describe(experiment: Experiment) -> dict[str, Any]:
     """All that decides the results, as the data of an experiment file."""
-    scenario = experiment.scenario.model_dump(exclude={"versions"})
-    code = experiment.code.digests
-    if not code:
-        del scenario["code_folder"]
     return _plain(
         {
             "strategies": list(experiment.strategies.values()),
@@ -69,9 +68,9 @@ def describe(experiment: Experiment) -> dict[str, Any]:
             "question_seeds": len(experiment.question_seeds),
             "set": experiment.settings,
             "vary": experiment.vary,
-            "scenario": scenario,
+            **experiment.subject(),
             "versions": package_versions(),
-            "code": code,
+            "code": experiment.code.digests,
         }
     )
 
@@ -92,7 +91,7 @@ def differing_settings(saved: dict[str, Any], wanted: dict[str, Any]) -> list[st
         # The order of the swept keys numbers the cells.
         return list(value.items()) if name == "vary" and isinstance(value, dict) else value
 
-    return [name for name in _KEYS if part(saved, name) != part(wanted, name)]
+    return [name for name in (*_KEYS, *_MODEL_KEYS) if part(saved, name) != part(wanted, name)]
 
 
 def changed_records(saved: dict[str, Any], wanted: dict[str, Any], table: str) -> dict[str, Any]:
@@ -103,6 +102,15 @@ def changed_records(saved: dict[str, Any], wanted: dict[str, Any], table: str) -
     return {name: value for name, value in then.items() if wanted[table].get(name) != value}
 
 
+def _experiment(scenario: Any, **given: Any) -> Experiment:
+    if isinstance(scenario, ModelSpec) or is_model(scenario):
+        model = scenario if isinstance(scenario, ModelSpec) else load_model(scenario)
+        return ModelExperiment(model, **given)
+    if key := next((key for key in _MODEL_KEYS if key in given), None):
+        raise InputError(f"{key}: this is for a Mesa model of your own, not for a scenario")
+    return Experiment(scenario, **given)
+
+
 def _key_in(cause: str) -> str:
     """The last word of the key with which an error begins."""
     key = "".join(re.findall(r"\w+", cause.partition(":")[0])[-1:])
@@ -111,21 +119,29 @@ def _key_in(cause: str) -> str:
 
 def _experiment_data(source: str | PathLike[str]) -> dict[str, Any] | None:
     path = Path(source)
-    if source in built_in_scenarios() or path.suffix.lower() == ".pddl" or not path.is_file():
+    if source in built_in_scenarios() or is_model(source):
+        return None
+    if path.suffix.lower() == ".pddl" or not path.is_file():
         return None
     data = read_toml(path)
-    return data if any(key in data for key in _KEYS) else None
+    return data if any(key in data for key in (*_KEYS, "model")) else None
 
 
 def _arguments(data: dict[str, Any], folder: Path) -> dict[str, Any]:
+    keys = (*_KEYS[1:], *_MODEL_KEYS, "code_folder") if "model" in data else _KEYS
     for key in data:
-        if key not in (*_KEYS, *_RECORDS):
-            raise InputError(f"{key}: unknown key in an experiment: {suggestion(key, _KEYS)}")
-    arguments = {key: data[key] for key in _KEYS if key in data and key != "set"}
+        if key not in (*keys, *_RECORDS):
+            raise InputError(f"{key}: unknown key in an experiment: {suggestion(key, keys)}")
+    arguments = {key: data[key] for key in keys if key in data and key != "set"}
     for key, name in (("set", "settings"), ("vary", "vary")):
         if not isinstance(table := data.get(key, {}), dict):
             raise InputError(f"{key}: expected a table; got {table!r:.60}")
         arguments[name] = dict(_dotted(table))
+    if "model" in arguments:
+        written = str(arguments.pop("code_folder", NONE))
+        code_folder = (folder if written == NONE else folder / written).resolve()
+        model = load_model(str(arguments.pop("model")), str(code_folder))
+        return arguments | {"scenario": model}
     match data.get("scenario", DEFAULT_SCENARIO):
         case str(name) if name in built_in_scenarios():
             arguments["scenario"] = name

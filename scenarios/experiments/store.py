@@ -96,7 +96,7 @@ def open_store(
             finished results open even after an edit of the user's code.
     """
     wanted = describe(experiment)
-    name = "compare-" + re.sub(r"[^\w-]+", "_", experiment.scenario.name[:40])
+    name = "compare-" + re.sub(r"[^\w-]+", "_", experiment.name[:40])
     folder = _unfinished(name, wanted) if out is None else Path(out)
     if folder is not None and (folder / DESCRIPTION).is_file():
         outdated = _outdated(folder, wanted, is_description_of(folder, source))

@@ -99,21 +99,28 @@ def summarise(runs: pd.DataFrame, by: Sequence[str] | None = None) -> pd.DataFra
     Returns:
         A row for each group and strategy, with the columns of `summary.csv`.
     """
-    rows = []
+    rows, columns = [], list(runs.columns)
+    # The runs of a user's own model have its metric first, and none of a task's measures.
+    metric = None if "failed_moves" in columns else columns[columns.index("status") + 1]
+    compared = _WITH_INTERVALS if metric is None else (metric,)
+    averaged = _AVERAGED if metric is None else ("cost", *_AVERAGED)
+    averaged = [name for name in averaged if name in columns and name not in compared]
     for values, cell in groups(runs, swept_keys(runs) if by is None else by):
         paired = PairedRuns(cell)
-        rows += [values | _summary(paired, name) for name in paired.strategies]
+        rows += [values | _summary(paired, name, compared, averaged) for name in paired.strategies]
     return pd.DataFrame(rows)
 
 
-def _summary(paired: PairedRuns, name: str) -> dict[str, Any]:
+def _summary(
+    paired: PairedRuns, name: str, compared: Sequence[str], averaged: Sequence[str]
+) -> dict[str, Any]:
     row: dict[str, Any] = {"strategy": name, "runs": paired.runs(name)}
     row["failed"] = paired.failed(name)
-    for measure in _WITH_INTERVALS:
+    for measure in compared:
         row |= paired.mean(measure, name).columns(measure)
-    row |= {measure: paired.mean(measure, name).value for measure in _AVERAGED}
+    row |= {measure: paired.mean(measure, name).value for measure in averaged}
     row["baseline"] = baseline = paired.baseline
-    for measure in _WITH_INTERVALS:
+    for measure in compared:
         row |= paired.difference(measure, name, baseline).columns(f"{measure}_difference")
     return row | paired.change("cost", name, baseline).columns("cost_change")
 

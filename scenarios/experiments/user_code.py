@@ -15,6 +15,7 @@ from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
+from ...agents.plans.library import Plans
 from ..kinds import importing_from
 
 _OURS = __name__.partition(".")[0]
@@ -78,7 +79,9 @@ class UserCode:
             seen.add(id(value))
             is_module = isinstance(value, ModuleType)
             home = value.__name__ if is_module else getattr(value, "__module__", None)
-            if home == "__main__":
+            if isinstance(value, Plans):
+                yield from self._reachable(value.functions(), seen)
+            elif home == "__main__":
                 yield from self._reachable(tuple(_parts(value)), seen)
             elif home and is_users(home):
                 self._roots.add(home)
@@ -111,8 +114,8 @@ def _nested(code: CodeType) -> Iterator[CodeType]:
 
 
 def import_path(choice: Any) -> str:
-    """A class as `module:name`, a name as it is, and any other object as its `repr`."""
-    if isinstance(choice, type):
+    """A class or function as `module:name`, a name as it is, and any other object as its `repr`."""
+    if isinstance(choice, type | FunctionType):
         return f"{choice.__module__}:{choice.__qualname__}"
     return choice if isinstance(choice, str) else repr(choice)
 

@@ -23,8 +23,10 @@ from threadpoolctl import ThreadpoolController
 from ...reasoning.errors import InputError
 from ..files import package_versions
 from ..kinds import importing_from
+from ..own_models import ModelSpec
 from ..schema import Scenario
 from .design import Experiment, Job
+from .model_design import model_trial
 from .quiz import quiz
 from .store import Result
 from .trial import trial
@@ -41,7 +43,7 @@ _one_at_a_time = threading.Lock()
 _thread_pools = cache(ThreadpoolController)
 
 
-def work(job: Job, scenario: Scenario, working_folder: str) -> tuple[Job, Result]:
+def work(job: Job, scenario: Scenario | ModelSpec, working_folder: str) -> tuple[Job, Result]:
     """Do one job. Whatever it raises becomes its result."""
     with (
         _one_at_a_time,
@@ -51,6 +53,8 @@ def work(job: Job, scenario: Scenario, working_folder: str) -> tuple[Job, Result
         redirect_stdout(sys.stderr),
     ):
         try:
+            if isinstance(scenario, ModelSpec):
+                return job, model_trial(scenario)
             return job, trial(scenario) if job.kind == "run" else quiz(scenario)
         except (Exception, SystemExit) as error:
             return job, _failure(error)

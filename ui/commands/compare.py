@@ -18,7 +18,8 @@ def compare(
         str,
         typer.Argument(
             metavar="[SCENARIO]",
-            help="A scenario's name or file, an experiment file, or a comparison's folder.",
+            help="A scenario's name or file, an experiment file, a comparison's folder, or a Mesa "
+            "model as file.py:Class.",
         ),
     ] = "fog",
     strategies: Annotated[
@@ -43,6 +44,11 @@ def compare(
             help="Seeds on which methods are quizzed; 0 for none [default: 60, shared by cells]",
         ),
     ] = None,
+    metric: Annotated[
+        str | None, typer.Option(metavar="NAME", help="For a Mesa model, the attribute to compare.")
+    ] = None,
+    minimise: Annotated[bool, typer.Option("--minimise", help="Less of it is better.")] = False,
+    steps: Annotated[int | None, typer.Option(metavar="N", help="The step limit.")] = None,
     jobs: Annotated[
         int | None, typer.Option(metavar="N", help="Processes [default: one for each core]")
     ] = None,
@@ -56,9 +62,13 @@ def compare(
     as_json: Json = False,
 ) -> None:
     """Compare guessing with reasoning, seed by seed. After a stop, the same command resumes."""
-    from ...scenarios.experiments.comparison import check_workers, missing_jobs, run_jobs
+    from ...scenarios.experiments.comparison import (
+        check_workers,
+        missing_jobs,
+        results_of,
+        run_jobs,
+    )
     from ...scenarios.experiments.experiment_files import load_experiment
-    from ...scenarios.experiments.results import Results
     from ...scenarios.experiments.store import REPORT, open_store, source_and_folder
     from ..report.console import say_results, say_results_as_json
 
@@ -73,7 +83,9 @@ def compare(
             first_seed=first_seed,
             question_seeds=question_seeds,
             vary=_sweeps(vary or []),
-            settings=settings_from(assignments),
+            settings=settings_from(assignments, steps=steps),
+            metric=metric,
+            minimise=minimise or None,
         )
     with open_store(experiment, out, scenario) as store:
         folder, missing = store.folder, missing_jobs(experiment, store)
@@ -86,7 +98,7 @@ def compare(
             with progress_bar() as bar:
                 task = bar.add_task("Runs", total=experiment.size, completed=saved)
                 run_jobs(experiment, store, missing, jobs, scheduler, lambda: bar.advance(task))
-            results = Results(experiment, store)
+            results = results_of(experiment, store)
             if not (folder / REPORT).exists():
                 from ..report.page import write_report
 

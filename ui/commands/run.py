@@ -12,6 +12,7 @@ import typer
 
 from ..terminal import say, say_json
 from .options import Assignments, Json, Out, settings_from
+from .run_model import run_model
 from .run_programs import is_program, run_agentspeak
 
 
@@ -20,8 +21,8 @@ def run(
         str,
         typer.Argument(
             metavar="[SCENARIO]",
-            help="A built-in scenario's name, a TOML file, a PDDL problem, or AgentSpeak: "
-            "an .asl or .mas2j file.",
+            help="A built-in scenario's name, a TOML file, a PDDL problem, a Mesa model as "
+            "file.py:Class, or AgentSpeak: an .asl or .mas2j file.",
         ),
     ] = "fog",
     more: Annotated[
@@ -38,6 +39,12 @@ def run(
         str | None, typer.Option(metavar="N", help="Resolution steps for one question, or none.")
     ] = None,
     assignments: Assignments = None,
+    follow: Annotated[
+        str | None,
+        typer.Option(
+            metavar="N|A,B|all", help="A Mesa model's agents to log in full [default: 25]"
+        ),
+    ] = None,
     out: Out = None,
     quiet: Annotated[bool, typer.Option("--quiet", help="Do not tell each step.")] = False,
     logs: Annotated[bool, typer.Option(help="Write the run's folder, or only sum it up.")] = True,
@@ -58,10 +65,16 @@ def run(
 
     from ...reasoning.files.folders import new_folder
     from ...scenarios.files import load_scenario
+    from ...scenarios.own_models import is_model
     from ...scenarios.runs import folder_name, run_scenario
     from ..replay.files import save_pictures
     from ..text.progress import StepPrinter, say_summary
 
+    if is_model(scenario):
+        with _collecting_seldom():
+            return run_model(scenario, settings, follow, out, logs, as_json)
+    if follow is not None:
+        raise InputError("--follow is for a Mesa model of your own: a scenario logs every agent")
     # A user's own plans may print, and that must not end up among the JSON.
     with redirect_stdout(sys.stderr if as_json else sys.stdout), _collecting_seldom():
         spec = load_scenario(scenario, settings)

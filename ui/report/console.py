@@ -8,13 +8,25 @@ from typing import Any
 
 import pandas as pd
 
+from ...scenarios.experiments.model_results import ModelResults
 from ...scenarios.experiments.results import Results
 from ...scenarios.experiments.store import REPORT
 from ..terminal import say, say_json, say_table
-from .tables import question_tables, sweep_table, task_table
+from .tables import model_sweep_table, model_table, question_tables, sweep_table, task_table
 
 
-def say_results(results: Results, folder: Path) -> None:
+def say_results(results: Results | ModelResults, folder: Path) -> None:
+    if isinstance(results, Results):
+        _say_tables(results)
+    else:
+        if results.keys:
+            say_table(*model_sweep_table(results))
+        say_table(*model_table(results))
+    say(results.verdict.sentence)
+    say(f"The full report is {folder / REPORT}")
+
+
+def _say_tables(results: Results) -> None:
     for table in question_tables(results)[:1]:
         say_table(*table)
     if results.keys:
@@ -22,11 +34,9 @@ def say_results(results: Results, folder: Path) -> None:
     elif results.solver_verdicts:
         say(f"{results.solver_verdicts[0][1]}\n")
     say_table(*task_table(results))
-    say(results.verdict.sentence)
-    say(f"The full report is {folder / REPORT}")
 
 
-def say_results_as_json(results: Results, folder: Path) -> None:
+def say_results_as_json(results: Results | ModelResults, folder: Path) -> None:
     cells = zip(results.experiment.cells, results.cell_verdicts, strict=True)
     say_json(
         {

@@ -4,39 +4,63 @@ from __future__ import annotations
 
 import warnings
 from base64 import b64encode
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 from matplotlib import rc_context
 
 from ...reasoning.files.writing import naming, write_whole
 from ...scenarios.experiments.bootstrap import FEWEST_SEEDS, RESAMPLES
+from ...scenarios.experiments.model_results import ModelResults
 from ...scenarios.experiments.quiz import MOMENTS
 from ...scenarios.experiments.results import Results
 from ...scenarios.experiments.store import DESCRIPTION, REPORT
 from ..replay.panels import environment
 from .drawing import STYLE, Plot
+from .model_plots import model_plots
 from .question_plots import question_plots
-from .tables import cell_name, question_tables, sweep_table, task_table
+from .tables import (
+    cell_name,
+    model_sweep_table,
+    model_table,
+    question_tables,
+    sweep_table,
+    task_table,
+)
 from .task_plots import task_plots
 
 
-def write_report(results: Results, folder: Path) -> None:
-    pages = environment(Path(__file__).parent)
-    experiment = results.experiment
-    page = pages.get_template("report.html.j2").render(
-        results=results,
-        experiment=experiment,
-        cell_name=cell_name,
+def write_report(results: Results | ModelResults, folder: Path) -> None:
+    if isinstance(results, ModelResults):
+        tables = [model_table(results), *([model_sweep_table(results)] if results.keys else [])]
+        plots = {"plots": model_plots(results)}
+        return _write_page("model_report.html.j2", results, folder, plots, tables=tables)
+    _write_page(
+        "report.html.j2",
+        results,
+        folder,
+        {"task_plots": task_plots(results), "question_plots": question_plots(results)},
         task_table=task_table(results, wide=True),
         sweep_table=sweep_table(results),
         question_tables=question_tables(results, wide=True),
-        task_plots=_saved(task_plots(results), folder),
-        question_plots=_saved(question_plots(results), folder),
+        moments=MOMENTS,
+    )
+
+
+def _write_page(
+    template: str, results: Any, folder: Path, plots: Mapping[str, Iterable[Plot]], **shown: Any
+) -> None:
+    pages = environment(Path(__file__).parent)
+    page = pages.get_template(template).render(
+        results=results,
+        experiment=results.experiment,
+        cell_name=cell_name,
         description=(folder / DESCRIPTION).read_text(encoding="utf-8"),
         resamples=RESAMPLES,
         fewest_seeds=FEWEST_SEEDS,
-        moments=MOMENTS,
+        **{name: _saved(drawn, folder) for name, drawn in plots.items()},
+        **shown,
     )
     # The page marks the folder as finished, so it must appear whole or not at all.
     write_whole(folder / REPORT, page)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from math import isnan
 from typing import Any, NamedTuple
 
+from ...scenarios.experiments.model_results import ModelResults
 from ...scenarios.experiments.results import Results
 from ...scenarios.experiments.task_scores import groups
 from ...worlds.settings import NONE
@@ -91,6 +92,38 @@ def sweep_table(results: Results) -> TextTable:
     what = "Mean cost (and the share solved, if not all)" if on_cost else "Probes answered rightly"
     header = [*results.keys, *results.experiment.strategies, "winner"]
     return TextTable(header, rows, f"{what} in each cell")
+
+
+def model_table(results: ModelResults) -> TextTable:
+    """Each strategy in a user's own model, over all the cells."""
+    rows, metric = results.overall.to_dict("records"), results.measure
+    baseline = rows[0]["baseline"]
+    columns: dict[str, Callable[[Row], str]] = {"strategy": lambda row: row["strategy"]}
+    columns[metric] = _plain(metric, ".4g")
+    columns[f"vs {baseline}"] = lambda row: (
+        "" if row["strategy"] == baseline else _with_interval(row, f"{metric}_difference", "+.3g")
+    )
+    shares = {"coverage": "coverage", "accuracy": "accuracy", "guessed": "guessed_share"}
+    ours = {name: _plain(key, ".1%") for name, key in shares.items()}
+    ours["work"] = _plain("work", ",.0f")
+    columns |= {name: cell for name, cell in ours.items() if name != metric}
+    pooled = f" over all {len(results.experiment.cells)} cells" if results.keys else ""
+    return _table(columns, rows, f"Means{pooled}, with paired 95% intervals")
+
+
+def model_sweep_table(results: ModelResults) -> TextTable:
+    """Each cell of a sweep in a user's own model: every strategy's mean, and who won."""
+    cells = zip(groups(results.summary, results.keys), results.cell_verdicts, strict=True)
+    rows = [
+        [
+            *map(str, values.values()),
+            *(_number(row, results.measure, ".4g") for row in summary.to_dict("records")),
+            verdict.winner or "-",
+        ]
+        for (values, summary), verdict in cells
+    ]
+    header = [*results.keys, *results.experiment.strategies, "winner"]
+    return TextTable(header, rows, f"Mean of {results.measure} in each cell")
 
 
 def question_tables(results: Results, wide: bool = False) -> list[TextTable]:

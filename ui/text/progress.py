@@ -77,6 +77,8 @@ def say_summary(summary: dict[str, Any], folder: Path | None) -> None:
             + ("" if fewest is None else f" (fewest possible from the start: {fewest})")
             + f". Failed moves: {summary['failed_moves']}. Looks: {summary['looks']}."
         )
+    if people := summary.get("population"):
+        say("BDI agents: {at_start} at the start, {born} born, {died} removed.".format(**people))
     for name, agent in list(summary["agents"].items())[:10]:
         if (agent["last_goal"] or "").startswith(("given up", "dropped", "set aside")):
             say(f"{name}: {agent['last_goal']}")
