@@ -22,12 +22,6 @@ class Confusion(NamedTuple):
         cells = 2 * ~np.asarray(answers, dtype=bool) + ~np.asarray(truths, dtype=bool)
         return cls(*np.bincount(cells.ravel(), minlength=4).tolist())
 
-    def plus(self, answer: bool, truth: bool) -> Confusion:
-        """These counts with one more answer."""
-        counts = list(self)
-        counts[2 * (not answer) + (not truth)] += 1
-        return Confusion(*counts)
-
     @property
     def total(self) -> int:
         return sum(self)

@@ -1,5 +1,3 @@
-from functools import reduce
-
 import numpy as np
 import pytest
 from sklearn.metrics import accuracy_score, matthews_corrcoef
@@ -14,8 +12,6 @@ def test_accuracy_and_mcc_agree_with_scikit_learn(seed):
     assert counts.false_positives == (answers & ~truths).sum()
     assert counts.accuracy == pytest.approx(accuracy_score(truths, answers))
     assert (counts.mcc or 0) == pytest.approx(matthews_corrcoef(truths, answers))
-    pairs = zip(answers, truths, strict=True)
-    assert reduce(lambda so_far, pair: so_far.plus(*pair), pairs, Confusion()) == counts
 
 
 def test_no_answers_have_no_score():

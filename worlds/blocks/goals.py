@@ -57,7 +57,7 @@ def goal_towers(goal: BlockGoal) -> list[list[tuple[str, str]]]:
 
 
 def ways_to_satisfy(formula: Formula, blocks: Sequence[str]) -> list[BlockGoal]:
-    """Possible tower goals that each make the formula true. Of very many, only the first."""
+    """Possible tower goals that each make the formula true. At most 2,000 are tried."""
     goals = (as_block_goal(all_of(facts)) for facts in _ways(formula, True, blocks))
     return [goal for goal in goals if goal and not goal.obstacle()]
 
@@ -86,7 +86,7 @@ def solved_way(
             model = found
             kept.append(on(*pair))
     facts = [place for place in places if model[place]]
-    # Those that would cost a move are the first to be spared.
+    # Drop the facts that the goal does not need, first those that would cost a move.
     for fact in sorted(facts, key=kept.__contains__):
         solver.load([other for other in facts if other is not fact])
         if solver.ask(formula, _SOLVER_BUDGET).answer:
