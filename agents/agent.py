@@ -5,6 +5,8 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from math import ceil
+from os import PathLike
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 import mesa
@@ -59,7 +61,8 @@ class BDIAgent(mesa.Agent):
         model: The Mesa model that it joins.
         world: What it senses and acts on. In an `Environment`, it senses with its own `sense`
             method and acts with its other methods.
-        plans: A plan library, or a function that builds an `Interpreter` from its mental state.
+        plans: A plan library, the path of an AgentSpeak file, or a function that builds an
+            `Interpreter` from its mental state.
         goals: Formulas, their text, goal objects or `Desire`s.
         name: By default "agent" and its `unique_id`.
         knows: Its background knowledge.
@@ -92,7 +95,7 @@ class BDIAgent(mesa.Agent):
         self,
         model: mesa.Model,
         world: World,
-        plans: Plans | Callable[[MentalState], Interpreter],
+        plans: Plans | str | PathLike[str] | Callable[[MentalState], Interpreter],
         goals: Iterable[Any] = (),
         *,
         name: str | None = None,
@@ -122,7 +125,7 @@ class BDIAgent(mesa.Agent):
         senser = type(self if isinstance(world, Environment) else world)
         self._body: Body = WorldBody(world, name, senser)
         self._communicator = Communicator(state)
-        self._interpreter = Agenda(state, plans) if isinstance(plans, Plans) else plans(state)
+        self._interpreter = _interpreter(plans, state, world)
         self.voice, self.agenda = self._communicator, self._interpreter
         state.reviser.take_in(
             Belief(state.rules.formula(known) if isinstance(known, str) else known, step=clock)
@@ -357,6 +360,18 @@ class BDIAgent(mesa.Agent):
         state = self.mental_state
         total = state.reviser.upkeep_work + state.answerer.upkeep_work
         state.journal.upkeep_work, state.upkeep_logged = total - state.upkeep_logged, total
+
+
+def _interpreter(plans: Any, state: MentalState, world: World) -> Interpreter:
+    if isinstance(plans, Plans):
+        return Agenda(state, plans)
+    if not isinstance(plans, str | PathLike):
+        return plans(state)
+    # Loaded only for those who use it.
+    from .agentspeak.language.program import shared_program
+    from .agentspeak.situated.interpreter import AgentSpeak
+
+    return AgentSpeak(state, shared_program(Path(plans)), type(world))
 
 
 def _reviser(beliefs: Beliefs, world: World) -> Reviser:

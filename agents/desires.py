@@ -75,6 +75,8 @@ class Frame:
     label: str
     since: int
     plan: str = ""
+    line: str | None = None
+    """For a plan in AgentSpeak, the file, number and text of the line that it has got to."""
 
 
 class Intention:

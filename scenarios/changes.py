@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-import inspect
 import re
-import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import astuple, is_dataclass
+from dataclasses import astuple
 from typing import Any, NamedTuple, cast
-
-from pydantic import TypeAdapter, ValidationError
 
 from ..agents import BDIAgent
 from ..agents.settings import AgentSettings
 from ..reasoning.errors import InputError, about
 from ..reasoning.names import suggestion
 from ..worlds import Action, World
+from ..worlds.action_names import action_named
 from .kinds import importing_from
 from .log.reader import pick_agent
 from .overrides import full_key, override
@@ -94,20 +91,10 @@ def _changeable(key: str, world: World) -> str:
 
 def read_action(text: str, world: World) -> Action:
     """The action that the log writes as this text, such as `move(A,Table)`."""
-    kinds = _action_types(world)
     found = re.fullmatch(r"\s*(\w+)\s*(?:\(([^()]*)\))?\s*(?:off\s+(\w+)\s*)?", text)
-    if found is None or found[1].lower() not in kinds:
-        usages = ", ".join(map(_usage, kinds.values()))
-        raise InputError(f"{text!r:.60} is not an action of this world, which has {usages}")
-    kind = kinds[found[1].lower()]
-    words = [
-        word.strip() for word in [*(found[2] or "").split(","), found[3] or ""] if word.strip()
-    ]
-    try:
-        given = inspect.signature(kind).bind(*words).arguments
-        action = TypeAdapter(kind).validate_python(dict(given))
-    except (TypeError, ValidationError):
-        raise InputError(f"{text!r:.60} does not have the form {_usage(kind)}") from None
+    name, arguments, off = found.groups("") if found else ("", "", "")
+    words = [word.strip() for word in [*arguments.split(","), off] if word.strip()]
+    action = action_named(type(world), name, words, text)
     _check_objects(action, world)
     return action
 
@@ -121,20 +108,3 @@ def _check_objects(action: Action, world: World) -> None:
     for word in (*action.claims(), *astuple(cast(Any, action))[:1]):
         if isinstance(word, str) and word not in known:
             raise InputError(f"this world has no {word!r}: {suggestion(word, sorted(known))}")
-
-
-def _action_types(world: World) -> dict[str, Any]:
-    """The actions that the modules of the world's class and its bases define or import."""
-    modules = [sys.modules[kind.__module__] for kind in reversed(type(world).__mro__)]
-    return {
-        kind.__name__.lower(): kind
-        for module in modules
-        for kind in vars(module).values()
-        if isinstance(kind, type) and issubclass(kind, Action) and is_dataclass(kind)
-    }
-
-
-def _usage(kind: Any) -> str:
-    parameters = inspect.signature(kind).parameters.values()
-    needed = [one.name.upper() for one in parameters if one.default is one.empty]
-    return f"{kind.__name__.lower()}({','.join(needed)})"

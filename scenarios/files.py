@@ -20,6 +20,7 @@ from ..reasoning.names import suggestion
 from ..worlds.blocks.pddl import read_problem
 from ..worlds.blocks.vocabulary import towers_of
 from ..worlds.settings import NONE
+from .kinds import is_program
 from .overrides import override
 from .schema import Scenario
 from .setup import Setup
@@ -86,7 +87,7 @@ def load_scenario(
 def scenario_toml(scenario: Scenario) -> str:
     """Every setting, the seed and the package versions: a file that gives the same run."""
     data = scenario.model_dump()
-    if not any(":" in str(choice) for choice in scenario.named_code()):
+    if not any(":" in str(choice) or is_program(choice) for choice in scenario.named_code()):
         del data["code_folder"]
     data["versions"] = package_versions()
     try:

@@ -24,7 +24,9 @@ def world_type(kind: str) -> type[World]:
     return found
 
 
-def plan_library(name: str) -> Plans:
+def plan_library(name: str, folder: str | None = None) -> Plans | Path:
+    if is_program(name):
+        return program_files(name, folder)[0]
     paths = {kind: f"{_HOME}.agents.{kind}:plans" for kind in _WORLDS}
     found = resolve("plan library", resolve("plan library", name, paths), {})
     if not isinstance(found, Plans):
@@ -32,8 +34,20 @@ def plan_library(name: str) -> Plans:
         cause = (
             "a world of your own needs plans" if is_world else f"{name!r} is not a Plans library"
         )
-        raise InputError(f"{cause}: give them as module:name")
+        raise InputError(f"{cause}: give them as module:name or file.asl")
     return found
+
+
+def is_program(plans: object) -> bool:
+    """Whether a scenario's `plans` name an AgentSpeak file."""
+    return isinstance(plans, str) and plans.lower().endswith(".asl")
+
+
+def program_files(name: str, folder: str | None) -> list[Path]:
+    """An AgentSpeak file in the scenario's folder or the working one, and those that it needs."""
+    from ..agents.agentspeak.language.program import find_file, shared_program
+
+    return shared_program(find_file(name, [Path(folder or ".")])).files
 
 
 @contextmanager

@@ -56,7 +56,7 @@ class Setup:
         created: list[BDIAgent] = []
         with importing_from(scenario.code_folder):
             for member, desires, knows in self.agents:
-                plans = plan_library(member.plans or scenario.world_kind)
+                plans = plan_library(member.plans or scenario.world_kind, scenario.code_folder)
                 settings: dict[str, Any] = {
                     key: getattr(member, key) for key in (*AgentSettings.model_fields, "name")
                 }

@@ -3,20 +3,14 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
+
+from ..reasoning.files.writing import plain as plain
 
 if TYPE_CHECKING:
     from rich.console import Console
     from rich.progress import Progress
-
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def plain(text: object) -> str:
-    """The text with control characters spelt out, so that it cannot drive the terminal."""
-    return _CONTROL.sub(lambda match: ascii(match.group())[1:-1], str(text))
 
 
 def _console(stderr: bool = False) -> Console:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from ..reasoning.errors import InputError
@@ -71,6 +71,10 @@ class Rules:
     def describe_a_state(self, formulas: Sequence[Formula]) -> bool:
         """Whether the formulas plainly describe one legal state, which saves asking a solver."""
         return False
+
+    def aliases(self) -> Mapping[Atom, Formula]:
+        """Further words for AgentSpeak programs, such as `clear(A)` for `~covered(A)`."""
+        return {}
 
     def duration(self, action: Action) -> int:
         """How many steps the action takes."""

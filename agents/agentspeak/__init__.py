@@ -1,5 +1,6 @@
 """AgentSpeak, as Jason runs it: on its own, or as the plans of an agent in a world."""
 
+from ...reasoning.logic.terms import Structure
 from . import library as library
 from .language.internal_actions import Failure, internal_action
 from .language.program import Program, read_program
@@ -8,6 +9,7 @@ from .system import System, read_agents
 __all__ = [
     "Failure",
     "Program",
+    "Structure",
     "System",
     "internal_action",
     "read_agents",

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable, Mapping
 from os import PathLike
 from pathlib import Path
@@ -16,7 +15,7 @@ from .language.program import Program, read_program
 from .language.project import MAX_AGENTS, free_name, read_project
 from .language.syntax import Atom, bare
 from .runtime.agent import Agent
-from .runtime.host import Clock, Directory, Host, Speech
+from .runtime.host import Clock, Directory, Host, Speech, print_line, print_warning
 from .runtime.intentions import Intention
 
 MAX_CYCLES = 10_000_000
@@ -47,14 +46,6 @@ def read_agents(*files: str | PathLike[str]) -> dict[str, Program]:
     return programs
 
 
-def _print(name: str, text: str) -> None:
-    sys.stdout.write(f"[{name}] {text}\n")
-
-
-def _warn(name: str, text: str) -> None:
-    sys.stderr.write(f"[{name}] warning: {text}\n")
-
-
 class System(Host):
     """A multi-agent system. In each round, every agent with work to do runs one cycle.
 
@@ -79,8 +70,8 @@ class System(Host):
         self,
         programs: Mapping[str, Program],
         seed: int = 0,
-        say: Printer = _print,
-        warn: Printer = _warn,
+        say: Printer = print_line,
+        warn: Printer = print_warning,
         overhear: Callable[[str, Speech], None] | None = None,
     ) -> None:
         self.clock, self.directory = Clock(), Directory()

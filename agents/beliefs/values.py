@@ -56,6 +56,10 @@ class Values(MutableMapping[str, Any]):
         """The value of this name, or the default."""
         return self._latest.get(name, default)
 
+    def own(self, name: str) -> bool:
+        """Whether the value of this name was sensed or noted, and is not hearsay."""
+        return name in self._own
+
     def told(self, name: str) -> dict[str, Any]:
         """The value that each sender last gave for this name."""
         return dict(self._told.get(name, {}))

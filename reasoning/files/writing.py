@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
@@ -11,6 +12,13 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from ..errors import InputError
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def plain(text: object) -> str:
+    """The text with control characters spelt out, so that it cannot drive the terminal."""
+    return _CONTROL.sub(lambda match: ascii(match.group())[1:-1], str(text))
 
 
 @contextmanager

@@ -15,7 +15,6 @@ import numpy as np
 
 Term: TypeAlias = Any
 """A float, a str, a `Var`, an `AnnotatedVar`, a `ListTerm` or a `Structure`."""
-Bindings: TypeAlias = "dict[Var, Term]"
 
 
 class Var:
@@ -30,6 +29,8 @@ class Var:
     def __repr__(self) -> str:
         return self.name
 
+
+Bindings: TypeAlias = dict[Var, Term]
 
 named = cache(Var)
 """The one variable that a name stands for in program text."""

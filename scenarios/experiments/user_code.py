@@ -16,7 +16,7 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from ...agents.plans.library import Plans
-from ..kinds import importing_from
+from ..kinds import importing_from, is_program, program_files
 
 _OURS = __name__.partition(".")[0]
 _INSTALLED = {"site-packages", "dist-packages"}
@@ -53,9 +53,9 @@ class UserCode:
         return module_digests(self._roots, self.folder)
 
     def _add(self, name: str, choice: Any) -> None:
-        if isinstance(choice, str) and name.endswith(".asl"):
-            with suppress(OSError):
-                self.digests[name] = _digest(Path(self.folder or ".", name).read_bytes())
+        if is_program(choice):
+            files = program_files(choice, self.folder)
+            self.digests[name] = _digest(b"\0".join(file.read_bytes() for file in files))
         elif ":" in name:
             module, _, attribute = name.partition(":")
             home = sys.modules.get(module)

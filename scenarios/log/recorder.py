@@ -225,7 +225,9 @@ def _intentions(state: MentalState) -> list[schema.IntentionRecord]:
             goal=intention.label,
             acting=intention is state.acting,
             suspended=intention.suspended,
-            stack=[schema.FrameRecord(frame.label, frame.plan) for frame in intention.stack],
+            stack=[
+                schema.FrameRecord(frame.label, frame.plan, frame.line) for frame in intention.stack
+            ],
         )
         for intention in state.intentions
     ]

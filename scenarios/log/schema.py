@@ -160,6 +160,7 @@ class DesireRecord:
 class FrameRecord:
     goal: str
     plan: str | None
+    line: str | None = None
 
 
 @dataclass

@@ -10,19 +10,11 @@ from typing import Any
 
 import typer
 
-from ..terminal import plain, say, say_json
+from ..terminal import say, say_json
 
 
 def is_program(name: str) -> bool:
     return Path(name).suffix.lower() in (".asl", ".mas2j")
-
-
-def _print(name: str, text: str) -> None:
-    sys.stdout.write(plain(f"[{name}] {text}\n"))
-
-
-def _warn(name: str, text: str) -> None:
-    sys.stderr.write(plain(f"[{name}] warning: {text}\n"))
 
 
 def run_agentspeak(
@@ -34,6 +26,7 @@ def run_agentspeak(
     as_json: bool,
 ) -> None:
     from ...agents.agentspeak import read_agents
+    from ...agents.agentspeak.runtime.host import print_line, print_warning
     from ...agents.agentspeak.system import MAX_CYCLES
     from ...reasoning.errors import InputError
     from ...reasoning.files.folders import new_folder
@@ -50,7 +43,7 @@ def run_agentspeak(
         name = re.sub(r"[^\w-]+", "_", f"{Path(files[0]).stem[:40]}-{seed}")
         folder = new_folder(out, name) if logs else None
         try:
-            summary = run_programs(programs, seed, cycles, _print, _warn, folder)
+            summary = run_programs(programs, seed, cycles, print_line, print_warning, folder)
         except KeyboardInterrupt:
             say("Stopped.", stderr=True)
             raise typer.Exit(130) from None

@@ -202,6 +202,8 @@ def _intentions(mind: AgentStep) -> Iterator[Line]:
         for depth, frame in enumerate(intention.stack):
             plan = f"by the plan {frame.plan}" if frame.plan else ""
             yield Line("" if depth else state, (brief(frame.goal),), plan, tone, depth)
+            if frame.line:
+                yield Line("", (frame.line,), depth=depth + 1)
     for note in mind.notes:
         tone = "good" if note.event in ("achieved", "restored") else ""
         yield Line(note.event, (brief(note.goal),) * bool(note.goal), clip(note.detail), tone)

@@ -7,7 +7,7 @@ from collections.abc import Container, Sequence
 from functools import cached_property
 
 from ...reasoning.logic.evaluation import holds
-from ...reasoning.logic.formula import Atom, Formula
+from ...reasoning.logic.formula import TRUE, Atom, Formula
 from ..actions import Action
 from ..rules import Meaning, Rules
 from ..scene import Opinions, Scene
@@ -19,7 +19,7 @@ from .laws import block_laws
 from .picture import block_scene
 from .problem import BlockGoal
 from .settings import BlockSettings
-from .vocabulary import TABLE, state_of, towers_of
+from .vocabulary import TABLE, covered, on, state_of, towers_of
 
 
 class BlockRules(Rules):
@@ -66,6 +66,11 @@ class BlockRules(Rules):
             return False
         state = state_of(supports)
         return all(holds(formula, state) for formula in formulas)
+
+    def aliases(self) -> dict[Atom, Formula]:
+        clear = {Atom("clear", block): ~covered(block) for block in self.objects}
+        grounded = {Atom("ontable", block): on(block, TABLE) for block in self.objects}
+        return {Atom("clear", TABLE): TRUE, **clear, **grounded}
 
     def duration(self, action: Action) -> int:
         return self._look_steps if isinstance(action, Look) else 1

@@ -9,6 +9,7 @@ from itertools import compress
 import networkx as nx
 from pydantic import Field
 
+from ...reasoning import Atom, Formula
 from .. import Action, Costs, Opinions, Percept, Result, Rules, Scene, Settings, World
 from .cave import HAS_GOLD, HOME, Cave, Cell, at, breeze, gold, pit, safe, stench, wumpus
 from .picture import cave_scene
@@ -49,6 +50,9 @@ class WumpusRules(Rules):
     def __init__(self, cave: Cave, costs: Costs) -> None:
         super().__init__(cave.laws, costs, cave.cells)
         self.cave = cave
+
+    def aliases(self) -> dict[Atom, Formula]:
+        return {Atom("safe", *cell): safe(cell) for cell in self.cave.cells}
 
     def picture(self, opinions: Opinions) -> Scene:
         return cave_scene(self.cave, opinions)

@@ -189,11 +189,15 @@ def internal_action(name: str) -> Callable[[F], F]:
     return define
 
 
+def actions_file(package: str, folder: Path) -> Path | None:
+    path = folder / (package.replace(".", "/") + ".py")
+    return path if package and package[0] != "." and os.path.isfile(path) else None
+
+
 def load_actions(name: str, folder: Path) -> None:
     """Run the file beside a program that should define an action: grid.py for `grid.distance`."""
     package = name.rpartition(".")[0]
-    path = folder.resolve().joinpath(*package.split(".")).with_suffix(".py") if package else None
-    if path is None or package == "kqml" or not os.path.isfile(path):
+    if (path := actions_file(package, folder.resolve())) is None:
         return
     version = path, path.stat().st_mtime_ns
     if _LOADED.get(package) != version:

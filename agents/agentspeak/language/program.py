@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from ....reasoning.errors import InputError
 from ....reasoning.files.text_files import read_text
 from ....reasoning.logic.terms import Structure
+from .internal_actions import actions_file
 from .parser import Include, parse_program
 from .syntax import NO_LABEL, Deed, Place, Plan, Rule
 
 MAX_INCLUDES = 200
+
+_READ: dict[Path, tuple[list[Any], Program]] = {}
+_LINES: dict[str, list[str]] = {}
 
 
 @dataclass
@@ -24,7 +30,7 @@ class Program:
         beliefs: Its initial beliefs and rules, in the order of the text.
         goals: Its initial goals.
         plans: Its plans.
-        files: The file that it was read from, and then each that it included.
+        files: The file that it was read from, and then each that it included or has actions in.
         folders: Where else to look for a file that it names.
     """
 
@@ -54,6 +60,26 @@ def read_program(path: str | PathLike[str], folders: Sequence[Path] = ()) -> Pro
     return program
 
 
+def shared_program(path: Path) -> Program:
+    """A program that is read once for all its agents, and again if one of its files changes."""
+    stamps, program = _READ.get(path.resolve(), (None, Program()))
+    if stamps != _stamps(program):
+        program = read_program(path)
+        _READ[path.resolve()] = _stamps(program), program
+    return program
+
+
+def _stamps(program: Program) -> list[Any]:
+    stats = (file.stat() if file.is_file() else None for file in program.files)
+    return [stat and (stat.st_mtime_ns, stat.st_size) for stat in stats]
+
+
+def source_line(place: Place) -> str:
+    """The line of a program at this place, as it was when last read."""
+    lines = _LINES.get(place.file or "", ())
+    return lines[place.line - 1].strip()[:200] if place.line and place.line <= len(lines) else ""
+
+
 def find_file(name: str, folders: Sequence[Path]) -> Path:
     """The first file of this name in these folders, or else in the working folder."""
     if name.startswith("$"):
@@ -67,7 +93,9 @@ def find_file(name: str, folders: Sequence[Path]) -> Path:
 
 def _read_into(program: Program, path: Path, including: tuple[Path, ...]) -> None:
     program.files.append(path)
-    for sentence in parse_program(read_text(path), str(path)):
+    text = read_text(path)
+    _LINES[str(path)] = text.split("\n")
+    for sentence in parse_program(text, str(path)):
         if isinstance(sentence, Include):
             chain = (*including, path.resolve())
             _read_into(program, _included(program, sentence, path, chain), chain)
@@ -79,6 +107,8 @@ def _read_into(program: Program, path: Path, including: tuple[Path, ...]) -> Non
             program.goals.append(sentence)
         else:
             program.beliefs.append(sentence.args[0])
+    packages = dict.fromkeys(re.findall(r"\b([a-z][\w.]*)\.\w", text))
+    program.files += filter(None, (actions_file(package, path.parent) for package in packages))
 
 
 def _included(program: Program, include: Include, path: Path, chain: tuple[Path, ...]) -> Path:

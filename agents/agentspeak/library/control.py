@@ -52,7 +52,7 @@ def _begin_loop(agent: Any, again: Callable[[], bool], block: Body) -> bool:
 
 @action(".foreach", raw=True, in_context=False)
 def for_loop(agent: Any, bindings: Bindings, test: Term, block: Body) -> bool:
-    return _begin_loop(agent, partial(next, agent.solver.solutions(test, bindings), False), block)
+    return _begin_loop(agent, partial(next, agent.solver.for_loop(test, bindings), False), block)
 
 
 @action(".loop", raw=True, in_context=False)
@@ -90,7 +90,7 @@ class _Waiting(Wait):
 
     def _check(self, event: Event | None) -> None:
         if (trigger := self._trigger) is None:
-            over = self._agent.solver.holds(self._what, self._bindings)
+            over = next(self._agent.solver.known(self._what, self._bindings), False)
         else:
             over = event is not None and event.operator == trigger.functor
             over = over and unify(trigger.literal, event.literal, self._bindings)  # pyright: ignore
@@ -116,7 +116,7 @@ def wait(
 ) -> Any:
     if type(what) is float:
         timeout = what
-    elif trigger_in(what) is None and agent.solver.holds(what, bindings):
+    elif trigger_in(what) is None and next(agent.solver.known(what, bindings), False):
         return True
     waiting = _Waiting(agent, what, elapsed)
     agent.put_aside(agent.current, waiting)

@@ -21,7 +21,7 @@ from .host import Host
 from .intentions import Event, Frame, Intention
 from .java_random import JavaRandom
 from .messages import Question, receive
-from .outcomes import GOALS, fail, fail_step, failure_event, give_up, unwind
+from .outcomes import GOALS, fail, fail_step, failure_event, unwind
 from .solver import Solver
 
 MAX_DEPTH = 1_000_000
@@ -37,6 +37,7 @@ class Agent(Circumstance):
 
     Attributes:
         questions: Its questions that wait for replies, by message id.
+        trying: The plan whose context it tested last.
         folders: Where to look for the files that its program names.
     """
 
@@ -50,7 +51,7 @@ class Agent(Circumstance):
         self.messages_sent = 0
         self._intentions_begun = 0
         self._said_sleeping = False
-        self._trying: Plan | None = None
+        self.trying: Plan | None = None
 
     def start(self, program: Program) -> None:
         self.folders = program.folders
@@ -137,18 +138,18 @@ class Agent(Circumstance):
                 self.tasks.popleft()()
             lock = self.lock
             if lock is None:
-                while self.events and not self._handle(self.events.popleft()):
+                while self.events and not self.handle(self.events.popleft()):
                     pass
             elif lock.event is not None:
                 self.lock = None
-                self._handle(lock.event)
+                self.handle(lock.event)
             lock = self.lock
             if lock is None:
                 if self.running:
-                    self._step(self.running.popleft())
+                    self.step(self.running.popleft())
             elif lock.event is None and lock.wait is None and not lock.suspended:
                 self.lock = None
-                self._step(lock)
+                self.step(lock)
             if self.watchers:
                 self.check_waits(None)
         except RecursionError:
@@ -165,12 +166,12 @@ class Agent(Circumstance):
 
     def place(self) -> Place:
         """Where the agent is in its program."""
-        if self.current_event and self._trying:
-            return self._trying.place
+        if self.current_event and self.trying:
+            return self.trying.place
         doing = self.current or next(self.all_intentions(), None)
         if doing and doing.stack:
             return doing.stack[-1].place
-        return self._trying.place if self._trying else NOWHERE
+        return self.trying.place if self.trying else NOWHERE
 
     def _note_sleep(self, busy: bool) -> bool:
         """Raise `+jag_sleeping` when work runs out."""
@@ -192,7 +193,7 @@ class Agent(Circumstance):
         """The first plan whose trigger and context fit."""
         operator, literal = event.operator, event.literal
         for plan in self.plans.candidates(operator, literal):
-            self._trying, bindings = plan, {AGENT: self}
+            self.trying, bindings = plan, {AGENT: self}
             if unify(plan.trigger.args[0], literal, bindings) and self._applies(plan, bindings):
                 return Frame(operator, literal, plan, bindings)
         return None
@@ -204,7 +205,7 @@ class Agent(Circumstance):
             self.warn(f"the context at {plan.place} failed: {failure}")
             return False
 
-    def _handle(self, event: Event) -> bool:
+    def handle(self, event: Event) -> bool:
         """Find a plan for an event. Return False if it was of no concern."""
         self.current = intention = event.intention
         self.current_event = event
@@ -267,7 +268,7 @@ class Agent(Circumstance):
             place = intention.stack[-1].place if intention else NOWHERE
             fail(self, event, failure, event.literal, place)
         elif event.operator in ("-!", "-?"):
-            give_up(self, event, "the context of each is false")
+            self.abandon(event, "the context of each is false")
         elif intention:
             frame = intention.stack[-1]
             frame.steps = frame.steps[1]
@@ -276,7 +277,7 @@ class Agent(Circumstance):
             return False
         return True
 
-    def _step(self, intention: Intention) -> None:
+    def step(self, intention: Intention) -> None:
         self.current = intention
         frame = intention.stack[-1]
         if frame.steps:

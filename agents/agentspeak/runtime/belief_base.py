@@ -79,10 +79,14 @@ class BeliefBase:
         for predicate in list(self._predicates.values()):
             yield from predicate
 
-    def defines(self, functor: str, arity: int) -> bool:
-        """Whether there is a clause for this predicate."""
+    def clauses(self, functor: str, arity: int) -> Iterator[Structure]:
+        return iter(self._predicates.get((functor, arity), ()))
+
+    def rules(self, functor: str, arity: int) -> list[Structure]:
         predicate = self._predicates.get((functor, arity))
-        return predicate is not None and bool(predicate.cells)
+        if predicate is None or predicate.simple:
+            return []
+        return [clause for clause in predicate if type(clause) is Rule]
 
     def candidates(self, pattern: Term) -> Iterator[Structure]:
         """The literals and rules that might unify with a pattern. A variable gets them all."""

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from ....reasoning.logic.terms import ListTerm, Structure, Term
-from ..language.syntax import Atom
+from ..language.syntax import Atom, bare
 from .host import Host, Speech
 from .intentions import Event, Intention, Wait
 from .plan_library import PlanLibrary
@@ -125,6 +125,8 @@ class Circumstance:
 
     def abandon(self, failed: Event, cause: str) -> None:
         """An event has failed for good, and its intention with it."""
+        name = f"+{failed.operator[1:]}" if failed.operator[1:] else failed.operator
+        self.warn(f"{name}{bare(failed.literal)} failed, and no failure plan applies: {cause}")
         if failed.intention:
             self.drop(failed.intention, "failed", cause)
         else:

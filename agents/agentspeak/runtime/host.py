@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 from heapq import heappop, heappush
 from itertools import count
 from typing import Any, NamedTuple, Protocol
 
-from ....reasoning.logic.terms import Structure, Term
+from ....reasoning.files.writing import plain
+from ....reasoning.logic.terms import Structure, Term, show
 from ..language.program import Program
 from .intentions import Intention
 
@@ -20,6 +22,17 @@ class Speech(NamedTuple):
     content: Term
     id: str = "mid"
     reply_to: str | None = None
+
+    def __str__(self) -> str:
+        return show(self.content)
+
+
+def print_line(name: str, text: str) -> None:
+    sys.stdout.write(plain(f"[{name}] {text}\n"))
+
+
+def print_warning(name: str, text: str) -> None:
+    sys.stderr.write(plain(f"[{name}] warning: {text}\n"))
 
 
 class Clock:

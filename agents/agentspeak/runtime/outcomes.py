@@ -15,7 +15,7 @@ from ....reasoning.logic.terms import (
 )
 from ..language.arithmetic import AGENT
 from ..language.internal_actions import Failure
-from ..language.syntax import Atom, Place, bare
+from ..language.syntax import Atom, Place
 from .circumstance import Circumstance
 from .intentions import Event, Frame, Intention
 
@@ -78,7 +78,7 @@ def fail(agent: Circumstance, failed: Event, failure: Failure, code: Term, place
     if failed.operator[1:] in ("!", "?"):
         agent.announce(failed.operator, failed.literal, "failed", Atom(failure.error))
     if event is None:
-        give_up(agent, failed, f"{code} at {place}: {failure}" if place.file else str(failure))
+        agent.abandon(failed, f"{failure}, at {place}" if place.file else str(failure))
         return
     known = {one.functor for one in event.literal.annots.items if isinstance(one, Structure)}
     where = {
@@ -91,13 +91,6 @@ def fail(agent: Circumstance, failed: Event, failure: Failure, code: Term, place
         Event(event.operator, event.literal.annotated([*failure.annots, *annots]), intention)
     )
     agent.announce(failed.operator, failed.literal, "executing", Atom("has_failure_plan"))
-
-
-def give_up(agent: Circumstance, failed: Event, cause: str) -> None:
-    agent.warn(
-        f"{failed.operator}{bare(failed.literal)} failed, and no failure plan applies: {cause}"
-    )
-    agent.abandon(failed, cause)
 
 
 def failure_event(agent: Circumstance, failed: Event) -> Event | None:

@@ -22,7 +22,7 @@ from ....reasoning.logic.terms import (
     undo,
     unify,
 )
-from ..language.internal_actions import ACTIONS, Failure, Runaway
+from ..language.internal_actions import ACTIONS, Failure, Runaway, each
 from ..language.syntax import (
     NO_LABEL,
     And,
@@ -101,11 +101,15 @@ class Solver:
         """The solutions that rest on no guess. Without a world, that is all of them."""
         return self.solutions(formula, bindings)
 
+    def for_loop(self, formula: Term, bindings: Bindings) -> Iterator[bool]:
+        """The solutions for a loop, which may act between one and the next."""
+        return self.solutions(formula, bindings)
+
     def ways(self, goal: Term, bindings: Bindings, rest: Steps, depth: int) -> Iterator[Steps]:
         """For each way to solve one goal, bind its variables and give the goals that are left."""
         kind = type(goal)
         if kind is Not:
-            return iter(((goal.args[0], (_Refuted(depth), None)), rest))
+            return iter(((goal.args[0], (_Refuted(depth), rest)), rest))
         if kind is Or:
             return iter(((goal.args[0], rest), (goal.args[1], rest)))
         if kind is InternalAction:
@@ -124,21 +128,18 @@ class Solver:
         if isinstance(goal, Structure) and goal.functor == "true" and not goal.args:
             yield rest
             return
-        annots = getattr(goal, "annots", EMPTY)
-        wanted = 0 if annots.tail else len(annots.items)
+        plain = getattr(goal, "annots", EMPTY) is EMPTY
         for clause in self._beliefs.candidates(goal):
             if not clause.ground:
                 clause = renamed(clause)
             if type(clause) is Rule:
                 if unify(goal, clause.args[0], bindings):
                     yield clause.args[1], rest
-            elif not wanted:
+            elif plain:
                 if unify(goal, clause, bindings):
                     yield rest
             else:
-                for some in combinations(clause.annots.items, wanted):
-                    if unify(goal, clause.rebuilt(clause.args, ListTerm(some)), bindings):
-                        yield rest
+                yield from (rest for _ in annotated_matches(goal, clause, bindings))
 
     def _calls(self, call: InternalAction, bindings: Bindings, rest: Steps) -> Iterator[Steps]:
         """In a condition, an action that is misused is false."""
@@ -151,6 +152,14 @@ class Solver:
                 yield rest
         except Failure as failure:
             self._agent.warn(f"{substitute(call, bindings)} failed: {failure}")
+
+
+def annotated_matches(goal: Term, literal: Structure, bindings: Bindings) -> Iterator[bool]:
+    """One solution for each choice of the literal's annotations that fits the goal's."""
+    if goal.annots.tail or not goal.annots.items:
+        return each(goal, [literal], bindings)
+    choices = combinations(literal.annots.items, len(goal.annots.items))
+    return each(goal, (literal.rebuilt(literal.args, ListTerm(some)) for some in choices), bindings)
 
 
 def relation_holds(relation: Relation, bindings: Bindings) -> bool:

@@ -34,8 +34,8 @@ def test_agents_are_created_found_and_killed(tmp_path):
     )
     text = """!g. +provider(N,S) <- .print(N," ",S).
     +!g <- .df_subscribe(cook); .create_agent(kid,"kid.asl"); .create_agent(Kid,"kid.asl");
-      .wait(9); .df_search(cook,L); .print(L,Kid); .kill_agent(kid); .kill_agent(Kid,1); .wait(2000);
-      .all_names(All); .df_search(cook,None); .print(All,None)."""
+      .wait(9); .df_search(cook,L); .print(L,Kid); .kill_agent(kid); .kill_agent(Kid,1);
+      .wait(2000); .all_names(All); .df_search(cook,None); .print(All,None)."""
     assert printed(tmp_path, a=text) == ["kid cook", "kid_1 cook", "[kid,kid_1]kid_1", "1", "[a][]"]
 
 
@@ -46,7 +46,7 @@ def test_stop_ends_every_agent(tmp_path):
 
 def test_a_goal_that_fails_for_good_is_reported_with_its_line(tmp_path):
     (warning,) = printed(tmp_path, a="!g.\n+!g <-\n  1 div 0 > 2.")
-    assert re.search(r"\+!g failed.*a\.asl:3.*divides by zero", warning)
+    assert re.search(r"\+!g failed.*divides by zero.*a\.asl:3", warning)
 
 
 @pytest.mark.parametrize(

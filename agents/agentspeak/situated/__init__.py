@@ -1,0 +1,1 @@
+"""A program as the plans of an agent in a world, whose strategy answers its contexts."""

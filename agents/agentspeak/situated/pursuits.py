@@ -1,0 +1,85 @@
+"""An AgentSpeak intention as the rest of the agent, and the log, see it."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from ....reasoning.logic.formula import Formula
+from ....worlds.actions import Action
+from ...desires import Desire, Frame, Intention
+from ...strategies.answers import Answer
+from ..language.program import source_line
+from ..language.syntax import Plan, bare
+from ..runtime import intentions
+
+_FRAMES_SHOWN = 40
+
+
+class Named:
+    """An event as a goal of the log: `state([a,b])`, or `+on(a,b)`. Spelt only when needed."""
+
+    def __init__(self, cause: intentions.Event | intentions.Frame) -> None:
+        self._operator, self._literal = cause.operator, cause.literal
+
+    def __str__(self) -> str:
+        return f"{self._operator.removeprefix('+!')}{bare(self._literal)}"
+
+
+class Pursuit(Intention):
+    """One attempt after another at an event that no other intention raised.
+
+    Attributes:
+        root: The event, which is raised again for a fresh start.
+        plan: For a goal that was given from outside the program, the plan that calls it.
+        running: The present attempt, once it has a plan.
+        relied_on: The guesses that this attempt has been given.
+        tried: The looks taken for the event or step that it is at.
+        fruitless: How many attempts in a row have learned nothing.
+        considering: While it looks to choose a plan, that plan as it would begin.
+        handled: Why its own goal failed, if a failure plan has taken over.
+        overruled: Another action was forced in place of its own.
+    """
+
+    def __init__(self, root: intentions.Event, desire: Desire | None = None) -> None:
+        super().__init__(desire or Desire(Named(root)))
+        self.root = root
+        self.plan: Plan | None = None
+        self.running: intentions.Intention | None = None
+        self.relied_on: dict[Formula, Answer] = {}
+        self.tried: list[Action] = []
+        self.fruitless = self.attempts = 0
+        self.version_at_start = -1
+        self.considering: intentions.Frame | None = None
+        self.handled: str | None = None
+        self.overruled = False
+
+    @property
+    def is_goal(self) -> bool:
+        """Whether it is for a goal, and not a reaction to a belief or a message."""
+        wanted = self.root.operator == "+!" and self.root.literal.functor != "kqml_received"
+        return wanted or self.plan is not None
+
+    def overrule(self) -> None:
+        self.overruled = True
+        self.grounds.clear()
+
+    def show(self, step: int) -> None:
+        """Bring `stack` and `suspended` up to date. Of a deep stack, both ends are shown."""
+        frames = self.running.stack if self.running else []
+        if len(frames) > _FRAMES_SHOWN:
+            frames = frames[:1] + frames[1 - _FRAMES_SHOWN :]
+        self.stack = [_shown(frame, step) for frame in frames if frame.plan is not self.plan]
+        if self.considering:
+            self.stack.append(_shown(self.considering, step))
+            self.stack[-1].plan += ", if its context holds"
+        self.suspended = self.running is not None and self.running.suspended
+
+
+def _shown(frame: intentions.Frame, step: int) -> Frame:
+    goal, begins, at = Named(frame), frame.plan.place, frame.place
+    label = frame.plan.label.functor
+    name = "" if label.startswith("p__") else f"@{label} "
+    if begins.file is None or at.file is None:
+        return Frame(goal, str(goal), step, name + "without a file")
+    line = f"{Path(at.file).name}:{at.line}  {source_line(at)}"
+    return Frame(goal, str(goal), step, f"{name}at {Path(begins.file).name}:{begins.line}", line)

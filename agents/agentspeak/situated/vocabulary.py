@@ -1,0 +1,183 @@
+"""Translates between a program's literals and a world's formulas. Case makes no difference."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import reduce
+from itertools import islice, product
+from typing import Any
+
+from ....reasoning.errors import InputError
+from ....reasoning.logic import formula as logic
+from ....reasoning.logic.formula import Formula, all_of, any_of, as_literal, negate
+from ....reasoning.logic.terms import ListTerm, Structure, Term, is_ground, show
+from ....worlds.environment.vocabulary import EnvironmentRules, flattened
+from ....worlds.rules import Rules
+from ..language.syntax import FALSE, TRUE, And, Atom, Not, Or
+
+Key = tuple[str, ...]
+
+
+def term_for(word: str) -> Term:
+    """How a program writes one of the world's names or numbers."""
+    if re.fullmatch(r"-?\d{1,15}", word):
+        return float(word)
+    name = word.lower()
+    return Atom(name if re.fullmatch(r"[a-z]\w*", name, re.ASCII) else f"'{name}'")
+
+
+def _key(term: Term) -> str:
+    text = term.functor if isinstance(term, Structure) and not term.args else show(term)
+    return text.strip("'\"").lower()
+
+
+def _lowered(words: Iterable[Any]) -> Key:
+    return tuple(str(word).lower() for word in words)
+
+
+def name_of(literal: Structure) -> str:
+    return literal.functor.removeprefix("~").lower()
+
+
+def vocabulary_of(rules: Rules) -> Vocabulary:
+    """The vocabulary that a world's agents share."""
+    if "_vocabulary" not in vars(rules):
+        kind = _OpenVocabulary if isinstance(rules, EnvironmentRules) else Vocabulary
+        vars(rules)["_vocabulary"] = kind(rules)  # pyright: ignore[reportArgumentType]
+    return vars(rules)["_vocabulary"]
+
+
+class Vocabulary:
+    """The predicates of a world whose atoms are listed, and its aliases such as `clear`."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._instances: dict[tuple[str, int], dict[Key, Formula]] = {}
+        self._spellings = {str(one).lower(): one for one in flattened(rules.objects)}
+        self._aliased: dict[Formula, list[logic.Atom]] = {}
+        for atom in rules.laws.atoms:
+            self._add(atom, atom)
+        proper = set(self._instances)
+        for alias, meaning in rules.aliases().items():
+            self._add(alias, meaning)
+            self._aliased.setdefault(meaning, []).append(alias)
+        self.aliases = self._instances.keys() - proper
+
+    def _add(self, atom: logic.Atom, meaning: Formula) -> None:
+        instances = self._instances.setdefault((atom.name.lower(), len(atom.args)), {})
+        instances[_lowered(atom.args)] = meaning
+        for word in atom.args:
+            self._spellings.setdefault(word.lower(), word)
+
+    def has(self, name: str, arity: int) -> bool:
+        return (name, arity) in self._instances
+
+    def meaning(self, literal: Structure) -> Formula | None:
+        """What a literal with ground arguments says of the world, if anything."""
+        found = self._find(name_of(literal), tuple(map(_key, literal.args)))
+        return negate(found) if found is not None and literal.functor[0] == "~" else found
+
+    def _find(self, name: str, key: Key) -> Formula | None:
+        return self._instances.get((name, len(key)), {}).get(key)
+
+    def _keys(self, name: str, arity: int) -> Iterable[Key]:
+        return self._instances.get((name, arity), ())
+
+    def instances(self, pattern: Structure) -> Iterator[tuple[Structure, Formula]]:
+        """Each literal about the world that has the pattern's ground arguments, and its meaning."""
+        given = {place: _key(arg) for place, arg in enumerate(pattern.args) if is_ground(arg)}
+        if len(given) == len(pattern.args):
+            keys: Iterable[Key] = [tuple(given.values())]
+        else:
+            keys = self._keys(name_of(pattern), len(pattern.args))
+        for key in keys:
+            if all(key[place] == word for place, word in given.items()):
+                instance = respelt(Structure(pattern.functor, tuple(map(term_for, key))), pattern)
+                if (meaning := self.meaning(instance)) is not None:
+                    yield instance, meaning
+
+    def literals(self, formula: Formula) -> list[Structure]:
+        """Each literal that says exactly this: `~covered(a)` and `clear(a)`."""
+        found = [(alias, True) for alias in self._aliased.get(formula, ())]
+        if literal := as_literal(formula):
+            found = [literal, *found, *((one, False) for one in self._aliased.get(~formula, ()))]
+        return [
+            Structure("~" * (not holds) + atom.name.lower(), tuple(map(term_for, atom.args)))
+            for atom, holds in found
+        ]
+
+    def term(self, formula: Formula) -> Term:
+        """A formula as a condition. What a program has no operator for is given as its text."""
+        if as_literal(formula):
+            return self.literals(formula)[0]
+        if isinstance(formula, logic.Constant):
+            return TRUE if formula is logic.TRUE else FALSE
+        if isinstance(formula, logic.Not):
+            return Not("not", (self.term(formula.parts[0]),))
+        if not isinstance(formula, logic.And | logic.Or):
+            return str(formula)
+        kind, sign = (And, "&") if isinstance(formula, logic.And) else (Or, "|")
+        parts = map(self.term, reversed(formula.parts))
+        return reduce(lambda right, left: kind(sign, (left, right)), parts)
+
+    def formula(self, term: Term) -> Formula | None:
+        """What a ground condition, or a list of them, says if it is all about the world."""
+        if type(term) in (Structure, Atom):
+            return self.meaning(term) if all(map(is_ground, term.args)) else None
+        if type(term) not in (And, Or, Not, ListTerm) or not term.ground:
+            return None
+        parts: list[Any] = list(map(self.formula, term.parts()))
+        if not parts or None in parts:
+            return None
+        if type(term) is Not:
+            return negate(parts[0])
+        return any_of(parts) if type(term) is Or else all_of(parts)
+
+    def spelt(self, value: Any) -> Any:
+        """An argument of an action, with its names as the world spells them."""
+        if isinstance(value, list):
+            return tuple(map(self.spelt, value))
+        return self._spellings.get(value.strip("'").lower(), value) if type(value) is str else value
+
+    def is_word(self, text: str) -> bool:
+        return text.lower() in self._spellings
+
+
+def respelt(literal: Structure, pattern: Structure) -> Structure:
+    """The literal with each name spelt as in the pattern, so that the two unify."""
+    pairs = zip(literal.args, pattern.args, strict=True)
+    args = (given if is_ground(given) and _key(given) == _key(own) else own for own, given in pairs)
+    return Structure(pattern.functor, tuple(args), literal.annots)
+
+
+class _OpenVocabulary(Vocabulary):
+    """The predicates of a Mesa model. A variable ranges over the cells, or else the objects."""
+
+    def __init__(self, rules: EnvironmentRules) -> None:
+        super().__init__(rules)
+        self._rules = rules
+        self._names = {name.lower(): name for name in rules.predicates}
+
+    def has(self, name: str, arity: int) -> bool:
+        if name not in self._names:
+            return False
+        counts, places = self._rules.predicates[self._names[name]]
+        return arity == len(next(iter(places))) if places else arity in counts
+
+    def _find(self, name: str, key: Key) -> Formula | None:
+        if not self.has(name, len(key)):
+            return None
+        try:
+            atom = logic.Atom(self._names[name], *(self._spellings.get(one, one) for one in key))
+        except InputError:
+            return None
+        return atom if self._rules.speaks_of(atom) else None
+
+    def _keys(self, name: str, arity: int) -> Iterable[Key]:
+        places = self._rules.predicates[self._names[name]].places
+        if places is not None:
+            return sorted(places, key=lambda place: [(len(word), word) for word in place])
+        things = [_lowered(flattened([one])) for one in self._rules.objects]
+        width = len(things[0]) if things else 1
+        joined = (sum(some, ()) for some in product(things, repeat=arity // width))
+        return (key for key in islice(joined, 100_000) if len(key) == arity)
