@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 from math import nan, sqrt
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -33,20 +33,33 @@ def ratio_of_sums(seeds: ArrayLike, parts: ArrayLike, wholes: ArrayLike = 1.0) -
     The interval is Hesterberg's expanded percentile interval, which is not too narrow for few
     seeds as the plain one is.
     """
-    above, below = np.broadcast_arrays(np.asarray(parts, float), np.asarray(wholes, float))
-    known = ~np.isnan(above + below)
+    return _mean_of_ratios(seeds, [(parts, wholes)])
+
+
+def balanced_mean(seeds: ArrayLike, values: ArrayLike, truths: ArrayLike) -> Estimate:
+    """The mean of two means: over the true rows, and over the false. It needs some of each."""
+    classes = np.asarray(truths, bool), ~np.asarray(truths, bool)
+    return _mean_of_ratios(seeds, [(np.asarray(values, float) * one, one) for one in classes])
+
+
+def _mean_of_ratios(seeds: ArrayLike, ratios: list[tuple[ArrayLike, ArrayLike]]) -> Estimate:
+    terms = np.array(
+        np.broadcast_arrays(*(np.asarray(one, float) for two in ratios for one in two))
+    )
+    known = ~np.isnan(terms.sum(axis=0))
     _, group = np.unique(np.asarray(seeds)[known], return_inverse=True)
-    sums = np.array([np.bincount(group, one[known]) for one in (above, below)])
-    count = sums.shape[1]
-    if not sums[1].sum():
+    sums = np.array([np.bincount(group, one[known]) for one in terms])
+    above, below, count = sums[::2], sums[1::2], sums.shape[1]
+    if not below.sum(axis=1).all():
         return Estimate()
-    value = _rounded(sums[0].sum() / sums[1].sum())
-    if np.count_nonzero(sums[1]) < FEWEST_SEEDS:
+    value = _rounded(np.mean(above.sum(axis=1) / below.sum(axis=1)))
+    if np.count_nonzero(below, axis=1).min() < FEWEST_SEEDS:
         return Estimate(value)
-    tops, bottoms = np.einsum("rs,ks->kr", _resamples(count), sums)
-    ratios = tops[bottoms != 0] / bottoms[bottoms != 0]
+    drawn = np.einsum("rs,ks->kr", _resamples(count), sums)
+    drawn = drawn[:, drawn[1::2].all(axis=0)]
     tail = ndtr(sqrt(count / (count - 1)) * stdtrit(count - 1, 0.025))
-    return Estimate(value, *map(_rounded, np.quantile(ratios, [tail, 1 - tail])))
+    ends = np.quantile((drawn[::2] / drawn[1::2]).mean(axis=0), [tail, 1 - tail])
+    return Estimate(value, *map(_rounded, ends))
 
 
 @lru_cache(maxsize=4)
@@ -58,5 +71,5 @@ def _resamples(count: int) -> NDArray[np.uint8]:
     return drawn
 
 
-def _rounded(value: float) -> float:
+def _rounded(value: Any) -> float:
     return round(float(value), 6) + 0.0

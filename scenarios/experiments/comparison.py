@@ -37,6 +37,7 @@ def compare(
     metric: str | Callable[[Any], Any] | None = None,
     minimise: bool | None = None,
     steps: int | None = None,
+    guessers: Iterable[Any] | None = None,
 ) -> pd.DataFrame:
     """Run each strategy on the same worlds, seed by seed.
 
@@ -56,9 +57,12 @@ def compare(
             or `datacollector` column, or a function of the model.
         minimise: Less of the metric is better.
         steps: The step limit. For a model it is 100 by default.
+        guessers: The guessers to put them to, beside the scenario's own and the baselines: names,
+            classes or scikit-learn classifiers. By default, all the built-in ones.
 
     Returns:
-        A row for each run or, with `questions`, the scores of the reasoners and guessers.
+        A row for each run. With `questions` or `guessers`, the scores of the reasoners and
+        guessers instead.
 
     Example:
         >>> runs = compare("sussman", strategies=["reason"], seeds=2, vary={"move": [1, 5]}, jobs=1)
@@ -66,6 +70,7 @@ def compare(
         [[1, 0, 3], [1, 1, 3], [5, 0, 3], [5, 1, 3]]
     """
     check_workers(jobs, scheduler)
+    questions = questions or guessers is not None
     scenario, out = source_and_folder(scenario, out)
     reopening = out is not None and is_description_of(out, scenario)
     experiment = load_experiment(
@@ -78,6 +83,7 @@ def compare(
         settings=settings if steps is None else {**(settings or {}), "steps": steps},
         metric=metric,
         minimise=minimise,
+        guessers=guessers,
     )
     with (
         TemporaryDirectory() as scratch,

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from ...agents.strategies.answerer import STRATEGIES
 from ...reasoning.errors import InputError
+from ...reasoning.guessers.factory import GUESSERS
 from ...worlds.settings import NONE
 from ..files import DEFAULT_SCENARIO, ScenarioSource, load_scenario
 from ..model import name_of
@@ -20,6 +21,7 @@ from ..overrides import full_key
 from ..schema import Scenario
 from ..setup import Setup
 from .bootstrap import FEWEST_SEEDS
+from .methods import Methods
 from .trial import MEASURES, TIMES
 from .user_code import UserCode
 
@@ -29,6 +31,7 @@ DEFAULT_QUIZZES = 60
 MOST_CELLS = 10_000
 MOST_RUNS = 10_000_000
 _LAST_SEED = 2**63 - 1
+_PANEL_KEYS = ("world.", "agent.experience", "agent.samples")
 _TAKEN = {"seed": "the seeds and the first seed", "agent.strategy": "the strategies"}
 
 
@@ -61,12 +64,19 @@ class Experiment:
         question_seeds: int | None = None,
         vary: Mapping[str, Iterable[Any]] | None = None,
         settings: Mapping[str, Any] | None = None,
+        guessers: Iterable[Any] | None = None,
     ) -> None:
         self.scenario = load_scenario(scenario)
         self._read_design(strategies, seeds, first_seed, vary, settings)
+        self.guessers = None if guessers is None else _listed("guessers", guessers)
+        self._with_guessers = list(map(self._with_guesser, self.guessers or ()))
+        firsts = [next(iter(cell.scenarios.values())) for cell in self.cells]
+        self.methods = Methods.of(firsts, self.guessers or GUESSERS)
         if question_seeds is None:
             question_seeds = max(DEFAULT_QUIZZES // len(self.cells), FEWEST_SEEDS)
         self.question_seeds = self.seeds[: whole_number("question_seeds", question_seeds, 0)]
+        if self.guessers and not self.question_seeds:
+            raise InputError("guessers: they are compared on the questions, which are turned off")
 
     def _read_design(
         self,
@@ -97,6 +107,13 @@ class Experiment:
         return list(self.cells[0].values)
 
     @property
+    def panel_keys(self) -> list[str]:
+        """The headings of the swept keys that make for other questions, or other guesses."""
+        data = self.scenario.model_dump()
+        keys = zip(self.keys, (full_key(given, data) for given in self.vary), strict=True)
+        return [heading for heading, key in keys if key.startswith(_PANEL_KEYS)]
+
+    @property
     def size(self) -> int:
         """How many runs and quizzes there are."""
         return len(self.cells) * (len(self.seeds) * len(self.strategies) + len(self.question_seeds))
@@ -104,7 +121,8 @@ class Experiment:
     @cached_property
     def code(self) -> UserCode:
         """The user's own code that the runs depend on."""
-        return UserCode(one for cell in self.cells for one in cell.scenarios.values())
+        run = (one for cell in self.cells for one in cell.scenarios.values())
+        return UserCode([*self._with_guessers, *run])
 
     def runs(self) -> Iterator[Job]:
         """A job for each cell, seed and strategy."""
@@ -157,6 +175,14 @@ class Experiment:
         }
         Setup(next(iter(scenarios.values())))
         return Cell({self._heading(key): label_of(one) for key, one in varied.items()}, scenarios)
+
+    def _with_guesser(self, guesser: Any) -> Scenario:
+        """The scenario with this guesser, which checks it and finds its code."""
+        try:
+            return load_scenario(self.scenario, {"agent.guesser": guesser})
+        except InputError as error:
+            cause = error.cause.removeprefix("agent.guesser: ")
+            raise InputError(f"guessers: {cause}", error.file, error.line) from error.__cause__
 
     def _heading(self, key: str) -> str:
         """The key as it was given, unless a result already goes by that name."""

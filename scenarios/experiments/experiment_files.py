@@ -28,7 +28,10 @@ from .design import Experiment
 from .model_design import ModelExperiment
 from .user_code import import_path
 
-_KEYS = ("scenario", "strategies", "seeds", "first_seed", "question_seeds", "set", "vary")
+_KEYS = (
+    *("scenario", "strategies", "guessers", "seeds", "first_seed", "question_seeds"),
+    *("set", "vary"),
+)
 _MODEL_KEYS = ("model", "metric", "minimise")
 _RECORDS = ("versions", "code")
 
@@ -63,6 +66,7 @@ def describe(experiment: Experiment) -> dict[str, Any]:
     return _plain(
         {
             "strategies": list(experiment.strategies.values()),
+            **({"guessers": experiment.guessers} if experiment.guessers else {}),
             "seeds": len(experiment.seeds),
             "first_seed": experiment.seeds[0],
             "question_seeds": len(experiment.question_seeds),

@@ -45,9 +45,12 @@ class ModelExperiment(Experiment):
         question_seeds: int | None = None,
         vary: Mapping[str, Iterable[Any]] | None = None,
         settings: Mapping[str, Any] | None = None,
+        guessers: None = None,
     ) -> None:
-        if question_seeds:
-            raise InputError("question_seeds: methods are quizzed only in scenarios")
+        if question_seeds or guessers is not None:
+            key = "question_seeds" if guessers is None else "guessers"
+            raise InputError(f"{key}: methods are quizzed only in scenarios")
+        self.guessers, self._with_guessers = None, []
         if not (isinstance(metric, str) or callable(metric)):
             raise InputError("metric: say which attribute of the model to compare strategies on")
         if not isinstance(minimise, bool):

@@ -3,22 +3,23 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import partial
+from hashlib import blake2b
 from time import perf_counter
 from typing import Any, NamedTuple
 
 from ...agents.strategies.answerer import choose
 from ...agents.strategies.answers import Source
-from ...reasoning.guessers.factory import GUESSERS, make_guesser
+from ...reasoning.guessers.factory import make_guesser
 from ...reasoning.logic.formula import Formula
 from ...reasoning.logic.laws import Laws
 from ...reasoning.randomness import derive_seed, stream
-from ...reasoning.reasoners import REASONERS
 from ..kinds import importing_from
 from ..log.metrics import Report, Scored
 from ..model import HunchModel, Observer, name_of
 from ..schema import Scenario
+from .methods import Methods
 from .trial import run_to_end
 
 ASKERS = ("plans", "probes")
@@ -39,10 +40,19 @@ class Moment(NamedTuple):
 
 
 class Answers(NamedTuple):
-    """One method's answers at one moment. `setup` is the seconds that it took to load or fit."""
+    """One method's answers at one moment.
+
+    Attributes:
+        answers: True, False or None for each question.
+        confidences: That each is right.
+        hows: A reasoner's outcome, or a guesser's method, for each.
+        seconds: The time that each took.
+        setup: The time that it took to load or fit the beliefs.
+    """
 
     answers: list[bool | None]
     confidences: list[float | None]
+    hows: list[str | None]
     seconds: list[float]
     setup: float
 
@@ -80,21 +90,22 @@ class Collector(Observer):
             kept[place : place + 1] = [moment]
 
 
-def quiz(scenario: Scenario) -> dict[str, Any]:
+def quiz(scenario: Scenario, methods: Methods | None = None) -> dict[str, Any]:
     """Every method's answers at a few moments of one run."""
-    collector = Collector(scenario.seed)
-    model = run_to_end(scenario, collector)
-    records = []
+    collector, methods = Collector(scenario.seed), methods or Methods.of([scenario])
+    laws, records = run_to_end(scenario, collector).world.rules.laws, []
     with importing_from(scenario.code_folder):
         for asker, moments in collector.moments.items():
             moments.sort(key=lambda moment: moment.step)
-            sheets = dict(_sheets(scenario, model.world.rules.laws, moments)) if moments else {}
-            records += [
-                _moment_record(
-                    asker, moment, {method: found[index] for method, found in sheets.items()}
+            sheets = dict(_sheets(scenario, methods, laws, moments)) if moments else {}
+            for index, moment in enumerate(moments):
+                answers = {method: found[index] for method, found in sheets.items()}
+                own = answers[name_of(scenario.agent.reasoner), scenario.agent.budget]
+                records.append(
+                    _moment_record(asker, moment, answers)
+                    | {"ids": _ids(moment, scenario, laws), "outcomes": own.hows}
+                    | {"guessed_by": answers[next(iter(methods.guessers)), None].hows}
                 )
-                for index, moment in enumerate(moments)
-            ]
     return {"moments": records}
 
 
@@ -102,20 +113,20 @@ Method = tuple[str, int | None]
 
 
 def _sheets(
-    scenario: Scenario, laws: Laws, moments: list[Moment]
+    scenario: Scenario, methods: Methods, laws: Laws, moments: list[Moment]
 ) -> Iterator[tuple[Method, list[Answers]]]:
     own, seed = scenario.agent, derive_seed(scenario.seed, "guesser")
     guesses = {}
-    for name, kind in _with_own(GUESSERS, own.guesser).items():
+    for name, kind in methods.guessers.items():
         build = partial(make_guesser, choose("guesser", kind), laws, seed, own.samples)
         # One untimed guess comes first, so that imports do not count as answering time.
         _guess(build(), [moments[0]._replace(truths=dict([*moments[0].truths.items()][:1]))])
         guesses[name] = _guess(build(), moments)
         yield (name, None), guesses[name]
-    budgets = sorted({*BUDGETS, BUDGETS[0] if own.budget is None else own.budget})
-    fallback, reasoner = name_of(own.guesser), name_of(own.reasoner)
-    for name, kind in _with_own(list(REASONERS), own.reasoner).items():
-        unlimited = name == COMPLETE[0] or (name == reasoner and own.budget is None)
+    budgets = sorted({*BUDGETS, *(budget for budget in methods.budgets if budget is not None)})
+    fallback, reasoner = methods.guesser_name(own.guesser), name_of(own.reasoner)
+    for name, kind in methods.reasoners.items():
+        unlimited = name == COMPLETE[0] or (name == reasoner and None in methods.budgets)
         proofs = {
             budget: _prove(choose("reasoner", kind)(laws), budget, moments)
             for budget in (*budgets, *[None] * unlimited)
@@ -129,17 +140,29 @@ def _sheets(
                 )
 
 
-def _with_own(names: Sequence[str], own: Any) -> dict[str, Any]:
-    return {name: name for name in names} | {name_of(own): own}
+def _ids(moment: Moment, scenario: Scenario, laws: Laws) -> list[int]:
+    """For each question, a number that another shares only if it is asked from the same beliefs."""
+    beliefs = sorted(zip(map(str, moment.beliefs), moment.weights, strict=True))
+    known = repr((len(laws.atoms), scenario.agent.samples, beliefs))
+    texts = (f"{known} {question} {truth}" for question, truth in moment.truths.items())
+    return [int.from_bytes(blake2b(text.encode(), digest_size=6).digest()) for text in texts]
+
+
+Reply = tuple[bool | None, float, str | None]
 
 
 def _guess(guesser: Any, moments: list[Moment]) -> list[Answers]:
-    return _timed_answers(moments, guesser.fit, guesser.guess)
+    def answer(question: Formula) -> Reply:
+        value, confidence = guesser.guess(question)
+        return value, confidence, getattr(guesser, "method", None)
+
+    return _timed_answers(moments, guesser.fit, answer)
 
 
 def _prove(reasoner: Any, budget: int | None, moments: list[Moment]) -> list[Answers]:
-    def answer(question: Formula) -> tuple[bool | None, float]:
-        return reasoner.ask(question, budget).answer, 1.0
+    def answer(question: Formula) -> Reply:
+        verdict = reasoner.ask(question, budget)
+        return verdict.answer, 1.0, verdict.outcome.value
 
     return _timed_answers(moments, lambda beliefs, _: reasoner.load(beliefs), answer)
 
@@ -147,7 +170,7 @@ def _prove(reasoner: Any, budget: int | None, moments: list[Moment]) -> list[Ans
 def _timed_answers(
     moments: list[Moment],
     prepare: Callable[[list[Formula], list[float]], object],
-    answer: Callable[[Formula], tuple[bool | None, float]],
+    answer: Callable[[Formula], Reply],
 ) -> list[Answers]:
     # Work on the laws alone happens once in an agent's life, and is not timed.
     prepare([], [])
@@ -155,11 +178,12 @@ def _timed_answers(
     for moment in moments:
         started = perf_counter()
         prepare(moment.beliefs, moment.weights)
-        sheets.append(sheet := Answers([], [], [], perf_counter() - started))
+        sheets.append(sheet := Answers([], [], [], [], perf_counter() - started))
         for question in moment.truths:
             started = perf_counter()
-            value, confidence = answer(question)
+            value, confidence, how = answer(question)
             sheet.seconds.append(perf_counter() - started)
+            sheet.hows.append(how)
             sheet.answers.append(None if value is None else bool(value))
             sheet.confidences.append(None if value is None else round(float(confidence), 6))
     return sheets
@@ -167,7 +191,7 @@ def _timed_answers(
 
 def _prove_then_guess(proofs: Answers, guesses: Answers) -> Answers:
     """Prove, and guess where that gives no answer. The guesser is fitted only if it is needed."""
-    both = Answers([], [], [], proofs.setup + guesses.setup * (None in proofs.answers))
+    both = Answers([], [], [], [], proofs.setup + guesses.setup * (None in proofs.answers))
     for index, proved in enumerate(proofs.answers):
         used = guesses if proved is None else proofs
         both.answers.append(used.answers[index])

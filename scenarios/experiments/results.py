@@ -10,17 +10,19 @@ from typing import Any
 import pandas as pd
 
 from ...reasoning.files.tables import write_csv
-from ...reasoning.guessers.factory import GUESSERS
-from ..model import name_of
+from ...worlds.settings import NONE
 from ..schema import AgentSpec
+from .budget_study import accuracy_by_budget
 from .design import Experiment
-from .question_scores import answer_table, by_beliefs, reliability, score_questions
+from .findings import guessing_finding, solver_verdict
+from .question_scores import answer_table, by_beliefs, reliability, score_questions, without_repeats
 from .quiz import BUDGETS
 from .store import Store
 from .task_scores import groups, has_any, paired_differences, summarise
 from .trial import MEASURES, TIMES
-from .verdicts import Verdict, deciding_measure, solver_verdict, task_verdict
+from .verdicts import Verdict, deciding_measure, range_verdict, task_verdict
 
+_MOST_CELLS_COMPARED = 40
 _COUNTS = (
     *("steps", "moves", "failed_moves", "looks", "messages", "work", "upkeep_work"),
     *("optimal_moves", "questions", "timeouts"),
@@ -40,14 +42,19 @@ class Results:
         self.runs = self._read_runs(store)
         self.run_errors: list[str] = list(self.runs["error"].dropna())
         self._quiz_errors: list[str] = []
-        self.answers = self._read_answers(store)
+        self.answers = without_repeats(self._read_answers(store), ["cell"])
         self.measure = deciding_measure(self.runs)
-        agents = [next(iter(cell.scenarios.values())).agent for cell in experiment.cells]
-        self._own_guessers = [name_of(agent.guesser) for agent in agents]
-        budgets = {agent.budget for agent in agents}
-        self.shown_budget = budgets.pop() if len(budgets) == 1 else median_low(BUDGETS)
+        methods = experiment.methods
+        self.guessers, self.reasoner = list(methods.guessers), next(iter(methods.reasoners))
+        budget = methods.budgets[0] if len(methods.budgets) == 1 else median_low(BUDGETS)
+        self.shown_budget = NONE if budget is None else budget
         """The budget to show where there is room for only one."""
-        self.guessers = list(dict.fromkeys([*GUESSERS, *self._own_guessers]))
+        self.panel_keys = experiment.panel_keys
+        """The swept keys whose values are not pooled in the study of the guessers."""
+        self.compares_cells = (
+            len(experiment.strategies) == 1 and 1 < len(experiment.cells) <= _MOST_CELLS_COMPARED
+        )
+        """With one strategy, the cells of a sweep take the strategies' place."""
 
     @cached_property
     def summary(self) -> pd.DataFrame:
@@ -60,17 +67,37 @@ class Results:
         return summarise(self.runs, by=[]) if self.keys else self.summary
 
     @cached_property
+    def contestants(self) -> pd.DataFrame:
+        """The runs, with what is compared as their `strategy`: the strategy, or else the cell."""
+        return self._runs_by_cell() if self.compares_cells else self.runs
+
+    @cached_property
+    def standings(self) -> pd.DataFrame:
+        """A row for each of the `contestants`."""
+        return summarise(self.contestants) if self.compares_cells else self.overall
+
+    @cached_property
     def verdict(self) -> Verdict:
-        """Which strategy wins or, if there is only one, which value of the swept agent keys."""
-        runs, keys = self.runs, self.keys
-        of_agents = all(key.split(".")[-1] in AgentSpec.model_fields for key in keys)
-        if keys and of_agents and len(self.experiment.strategies) == 1:
-            names = [
-                ", ".join(map("{}={}".format, keys, row))
-                for row in runs[list(keys)].to_numpy(object)
-            ]
-            runs = runs.drop(columns=list(keys)).assign(strategy=names)
-        return task_verdict(runs)
+        """Which strategy wins or, if there is only one, which values of the swept keys."""
+        of_agents = all(key.split(".")[-1] in AgentSpec.model_fields for key in self.keys)
+        if not self.keys or len(self.experiment.strategies) > 1:
+            return task_verdict(self.runs)
+        if of_agents:
+            return task_verdict(self._runs_by_cell())
+        return range_verdict(self._runs_by_cell())
+
+    @cached_property
+    def findings(self) -> list[tuple[dict[str, Any], str]]:
+        """For each panel, how guessing does where reasoning ends, on the first asker."""
+        firsts = (
+            (values, next(groups(rows, ["asker"]))[1])
+            for values, rows in groups(self._in_panels, self.panel_keys)
+            if len(rows)
+        )
+        return [
+            (values, guessing_finding(rows, self.reasoner, self.shown_budget, self.guessers))
+            for values, rows in firsts
+        ]
 
     @cached_property
     def cell_verdicts(self) -> list[Verdict]:
@@ -80,7 +107,8 @@ class Results:
     @cached_property
     def solver_verdicts(self) -> list[tuple[dict[str, Any], str]]:
         """For each cell and asker, whether guessing is of use beside a complete solver."""
-        cells, guessers = self.experiment.cells, self._own_guessers
+        cells, name = self.experiment.cells, self.experiment.methods.guesser_name
+        guessers = [name(next(iter(cell.scenarios.values())).agent.guesser) for cell in cells]
         return [
             (cells[values["cell"]].values, solver_verdict(rows, guessers[values["cell"]]))
             for values, rows in groups(self.answers, ["cell", "asker"])
@@ -89,7 +117,7 @@ class Results:
     @cached_property
     def questions(self) -> pd.DataFrame:
         """The scores of each reasoner and guesser, in each cell."""
-        scores = score_questions(self.answers, ["cell"])
+        scores = score_questions(self.answers, ["cell"], self.guessers)
         if scores.empty:
             return scores
         cells = [self.experiment.cells[number].values for number in scores.pop("cell")]
@@ -103,6 +131,18 @@ class Results:
         return score_questions(self._pooled, []) if self.keys else self.questions
 
     @cached_property
+    def panel_questions(self) -> pd.DataFrame:
+        """The scores of each reasoner and guesser, in each panel."""
+        if not self.keys:
+            return self.questions
+        return score_questions(self._in_panels, self.panel_keys, self.guessers)
+
+    @cached_property
+    def by_budget(self) -> pd.DataFrame:
+        """Accuracy against the budget, for each panel and guesser."""
+        return accuracy_by_budget(self._in_panels, self.panel_keys, self.reasoner, self.guessers)
+
+    @cached_property
     def by_beliefs(self) -> pd.DataFrame:
         """Coverage and accuracy by the number of beliefs."""
         return by_beliefs(self._pooled)
@@ -114,6 +154,16 @@ class Results:
 
     @cached_property
     def _pooled(self) -> pd.DataFrame:
+        return without_repeats(self._shared, [])
+
+    @cached_property
+    def _in_panels(self) -> pd.DataFrame:
+        shared, cells = self._shared, pd.DataFrame([one.values for one in self.experiment.cells])
+        named = shared.join(cells[self.panel_keys].astype(object), on="cell")
+        return without_repeats(named, self.panel_keys)
+
+    @cached_property
+    def _shared(self) -> pd.DataFrame:
         """The answers of the methods that every cell has, so all face the same questions."""
         cells = self.answers.groupby(["method", "budget"], sort=False)["cell"].transform("nunique")
         return self.answers.loc[cells == self.answers["cell"].nunique()]
@@ -152,7 +202,15 @@ class Results:
             tables["questions"] = scores.drop(columns="microseconds")
             tables["question_times"] = scores[[*naming, "microseconds"]]
             tables |= {"by_beliefs": self.by_beliefs, "reliability": self.reliability}
+            tables["by_budget"] = self.by_budget
+            if keys:
+                tables["pooled_questions"] = self.panel_questions.drop(columns="microseconds")
         return tables
+
+    def _runs_by_cell(self) -> pd.DataFrame:
+        values = self.runs[self.keys].to_numpy(object)
+        names = [", ".join(map("{}={}".format, self.keys, row)) for row in values]
+        return self.runs.drop(columns=self.keys).assign(strategy=names)
 
     def _read_runs(self, store: Store) -> pd.DataFrame:
         rows, read = [], (*MEASURES, "error", *TIMES)

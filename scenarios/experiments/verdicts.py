@@ -8,11 +8,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from ...worlds.settings import NONE
-from .bootstrap import FEWEST_SEEDS, Estimate, ratio_of_sums
-from .question_scores import gain_on_undetermined
-from .quiz import COMPLETE
-from .task_scores import PairedRuns, has_any, numbers
+from .bootstrap import FEWEST_SEEDS, Estimate
+from .task_scores import PairedRuns, has_any
 
 
 class Verdict(NamedTuple):
@@ -40,6 +37,21 @@ def task_verdict(runs: pd.DataFrame) -> Verdict:
     return _Judge(PairedRuns(runs), deciding_measure(runs)).verdict()
 
 
+def range_verdict(runs: pd.DataFrame) -> Verdict:
+    """The least and the most of the means, where the tasks differ and so nothing can win."""
+    paired, measure = PairedRuns(runs), deciding_measure(runs)
+    means = {name: paired.mean(measure, name).value for name in paired.strategies}
+    ranked = sorted((mean, name) for name, mean in means.items() if not isnan(mean))
+    if not ranked:
+        return Verdict("Every run failed, so there is nothing to compare.")
+    what, style = (
+        ("cost", ".2f") if measure == "cost" else ("share of probes answered rightly", ".1%")
+    )
+    least, most = (f"{mean:{style}} at {name}" for mean, name in (ranked[0], ranked[-1]))
+    seeds = f"{paired.seeds} seed{'s' * (paired.seeds > 1)}"
+    return Verdict(f"Over {seeds}, the mean {what} runs from {least} to {most}.")
+
+
 class _Judge:
     def __init__(self, paired: PairedRuns, measure: str) -> None:
         self.paired, self.measure = paired, measure
@@ -60,7 +72,7 @@ class _Judge:
             claim = f"{leader} has nothing to be compared with"
         elif seeds < FEWEST_SEEDS:
             claim = f"{leader} leads, but it takes {FEWEST_SEEDS} seeds to tell that from noise"
-        elif all(share == 0 for share in self.solved.values()):
+        elif all(solved == 0 for solved in self.solved.values()):
             return Verdict(f"Over {seeds} seeds, no strategy solves the task, so none wins.")
         elif tied:
             claim = self._tie(leader, tied, [one for one in rivals if one not in tied])
@@ -107,7 +119,7 @@ class _Judge:
 
     def _caveats(self, leader: str, ranked: Sequence[str]) -> Iterator[str]:
         def solves(name: str, other: str) -> str:
-            return f"solves {_share(self.solved[name])} against {_share(self.solved[other])}"
+            return f"solves {share(self.solved[name])} against {share(self.solved[other])}"
 
         best = max(ranked, key=lambda name: self.solved[name])
         if self.solved[leader] < self.solved[best]:
@@ -120,35 +132,6 @@ class _Judge:
                 yield f"{failed} of the {self.paired.runs(name)} runs of {name} failed"
 
 
-def solver_verdict(answers: pd.DataFrame, guesser: str) -> str:
-    """Whether guessing is still of use beside a complete solver, on one asker's questions."""
-    solver = answers.loc[(answers["method"] == COMPLETE[0]) & (answers["budget"] == NONE)]
-    guesses = answers.loc[answers["method"] == guesser]
-    solving, guessing = (numbers(rows, "microseconds").mean() for rows in (solver, guesses))
-    settled = float(numbers(solver, "entailed").mean())
-    asker = "plans' questions" if answers["asker"].iloc[0] == "plans" else "probes"
-    opening = (
-        f"With no budget, sat settles {_share(settled)} of the {asker}, in {solving:,.0f} µs each "
-        f"against {guessing:,.0f} µs for the {guesser} guesser"
-    )
-    delay = numbers(solver, "microseconds") - numbers(guesses, "microseconds")
-    slower = solving > guessing and not ratio_of_sums(solver["seed"], delay).low <= 0
-    if settled == 1:
-        use = "can save time here, and nothing else" if slower else "is pointless here"
-        return f"{opening}, so with a complete solver guessing {use}."
-    if not slower and settled:
-        opening += ", so with a complete solver guessing at those is pointless"
-    open_ones = guesses.loc[~guesses["entailed"]]
-    right = ratio_of_sums(open_ones["seed"], open_ones["answer"] == open_ones["truth"]).value
-    rest = f"{opening}; no solver can settle the rest, where {guesser} is right on {_share(right)}"
-    gain = gain_on_undetermined(answers, guesser, "prior")
-    if guesser == "prior" or isnan(gain.low):
-        return f"{rest}."
-    versus = "more than" if gain.low > 0 else "less than" if gain.high < 0 else "within noise of"
-    interval = f"95% interval {100 * gain.low:+.1f} to {100 * gain.high:+.1f}"
-    return f"{rest}, {versus} the laws alone ({100 * gain.value:+.1f} points, {interval})."
-
-
-def _share(value: float) -> str:
+def share(value: float) -> str:
     """A percentage that is 0% or 100% only if it is exactly so."""
     return f"{min(max(value, 0.001), 0.999):.1%}" if 0 < value < 1 else f"{value:.0%}"

@@ -26,6 +26,7 @@ from ..kinds import importing_from
 from ..own_models import ModelSpec
 from ..schema import Scenario
 from .design import Experiment, Job
+from .methods import Methods
 from .model_design import model_trial
 from .quiz import quiz
 from .store import Result
@@ -43,7 +44,9 @@ _one_at_a_time = threading.Lock()
 _thread_pools = cache(ThreadpoolController)
 
 
-def work(job: Job, scenario: Scenario | ModelSpec, working_folder: str) -> tuple[Job, Result]:
+def work(
+    job: Job, scenario: Scenario | ModelSpec, working_folder: str, methods: Methods | None = None
+) -> tuple[Job, Result]:
     """Do one job. Whatever it raises becomes its result."""
     with (
         _one_at_a_time,
@@ -55,7 +58,7 @@ def work(job: Job, scenario: Scenario | ModelSpec, working_folder: str) -> tuple
         try:
             if isinstance(scenario, ModelSpec):
                 return job, model_trial(scenario)
-            return job, trial(scenario) if job.kind == "run" else quiz(scenario)
+            return job, trial(scenario) if job.kind == "run" else quiz(scenario, methods)
         except (Exception, SystemExit) as error:
             return job, _failure(error)
 
@@ -65,9 +68,11 @@ def _failure(error: BaseException) -> Result:
     return {"error": line[:500], "traceback": "".join(traceback.format_exception(error))}
 
 
-def _arguments(experiment: Experiment, jobs: Iterable[Job]) -> Iterator[tuple[Job, Scenario, str]]:
+def _arguments(experiment: Experiment, jobs: Iterable[Job]) -> Iterator[tuple[Any, ...]]:
     folder = os.getcwd()
-    return ((job, experiment.scenario_of(job), folder) for job in jobs)
+    for job in jobs:
+        methods = experiment.methods if job.kind == "quiz" else None
+        yield job, experiment.scenario_of(job), folder, methods
 
 
 def locally(experiment: Experiment, jobs: list[Job], processes: int | None) -> Finished:

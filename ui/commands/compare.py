@@ -26,6 +26,13 @@ def compare(
         str | None,
         typer.Option(metavar="A,B", help="Names or module:Class [default: all built in]"),
     ] = None,
+    guessers: Annotated[
+        str | None,
+        typer.Option(
+            metavar="A,B",
+            help="Guessers to score on the same questions: names or module:Class [default: all]",
+        ),
+    ] = None,
     seeds: Annotated[
         int | None, typer.Option(metavar="N", help="Worlds for each strategy [default: 100]")
     ] = None,
@@ -79,6 +86,7 @@ def compare(
         experiment = load_experiment(
             scenario,
             strategies=None if strategies is None else _split(strategies),
+            guessers=None if guessers is None else _split(guessers),
             seeds=seeds,
             first_seed=first_seed,
             question_seeds=question_seeds,

@@ -12,7 +12,18 @@ from ...scenarios.experiments.model_results import ModelResults
 from ...scenarios.experiments.results import Results
 from ...scenarios.experiments.store import REPORT
 from ..terminal import say, say_json, say_table
-from .tables import model_sweep_table, model_table, question_tables, sweep_table, task_table
+from .tables import (
+    ASKED,
+    cell_name,
+    guesser_tables,
+    model_sweep_table,
+    model_table,
+    question_tables,
+    sweep_table,
+    task_table,
+)
+
+_MOST_PANELS = 4
 
 
 def say_results(results: Results | ModelResults, folder: Path) -> None:
@@ -27,17 +38,22 @@ def say_results(results: Results | ModelResults, folder: Path) -> None:
 
 
 def _say_tables(results: Results) -> None:
-    for table in question_tables(results)[:1]:
+    asker = "" if results.answers.empty else ASKED[results.answers["asker"].iloc[0]]
+    tables = guesser_tables(results) or question_tables(results)
+    for table in [table for table in tables if asker in table.title][:_MOST_PANELS]:
         say_table(*table)
-    if results.keys:
+    for values, sentence in results.findings[:_MOST_PANELS]:
+        say(f"At {cell_name(values)}: {sentence}\n" if values else f"{sentence}\n")
+    if results.keys and not results.compares_cells:
         say_table(*sweep_table(results))
-    elif results.solver_verdicts:
+    elif not results.keys and results.solver_verdicts:
         say(f"{results.solver_verdicts[0][1]}\n")
     say_table(*task_table(results))
 
 
 def say_results_as_json(results: Results | ModelResults, folder: Path) -> None:
     cells = zip(results.experiment.cells, results.cell_verdicts, strict=True)
+    findings = results.findings if isinstance(results, Results) else []
     say_json(
         {
             "folder": str(folder),
@@ -48,6 +64,7 @@ def say_results_as_json(results: Results | ModelResults, folder: Path) -> None:
             "overall": _records(results.overall),
             "cells": [{"values": cell.values} | verdict._asdict() for cell, verdict in cells],
             "questions": _records(results.questions),
+            "findings": [{"values": one, "sentence": said} for one, said in findings],
         }
     )
 

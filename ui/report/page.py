@@ -17,11 +17,13 @@ from ...scenarios.experiments.quiz import MOMENTS
 from ...scenarios.experiments.results import Results
 from ...scenarios.experiments.store import DESCRIPTION, REPORT
 from ..replay.panels import environment
+from .budget_plot import budget_plots
 from .drawing import STYLE, Plot
 from .model_plots import model_plots
 from .question_plots import question_plots
 from .tables import (
     cell_name,
+    guesser_tables,
     model_sweep_table,
     model_table,
     question_tables,
@@ -40,10 +42,15 @@ def write_report(results: Results | ModelResults, folder: Path) -> None:
         "report.html.j2",
         results,
         folder,
-        {"task_plots": task_plots(results), "question_plots": question_plots(results)},
+        {
+            "budget_plots": budget_plots(results),
+            "task_plots": task_plots(results),
+            "question_plots": question_plots(results),
+        },
         task_table=task_table(results, wide=True),
         sweep_table=sweep_table(results),
         question_tables=question_tables(results, wide=True),
+        guesser_tables=guesser_tables(results, wide=True),
         moments=MOMENTS,
     )
 

@@ -7,12 +7,11 @@ from itertools import product
 from typing import Any
 
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, NullFormatter
 
 from ...scenarios.experiments.results import Results
 from ...scenarios.experiments.task_scores import groups
 from ...worlds.settings import NONE
-from .drawing import Plot, add_legend, as_percent, colours, label, panels
+from .drawing import Plot, add_legend, as_percent, colours, label, panels, plain_numbers
 from .tables import ASKED, method_name
 
 # A bin with fewer guesses than this is mostly noise.
@@ -30,15 +29,9 @@ def question_plots(results: Results) -> Iterator[Plot]:
         plotter.by_beliefs(),
     )
     yield Plot(
-        "accuracy_by_budget",
-        "Questions answered rightly, out of all asked, against the budget. A method with + "
-        "guesses where it cannot prove. Work is not comparable between reasoners.",
-        plotter.by_budget(),
-    )
-    yield Plot(
         "accuracy_by_time",
-        "The same against the time for a question, loading and refitting included. Lines join "
-        "rising budgets, and a star is no budget.",
+        "Questions answered rightly against the time for one, loading and refitting included. "
+        "Lines join rising budgets, and a star is no budget.",
         plotter.by_time(),
     )
     yield Plot(
@@ -71,21 +64,6 @@ class _Plotter:
 
         return self._figure(self.results.by_beliefs, draw, "beliefs held", "accuracy")
 
-    def by_budget(self) -> Figure:
-        def draw(axes: Any, method: str, rows: Any) -> None:
-            limited, unlimited = _by_limit(rows)
-            if len(limited):
-                axes.plot(limited["budget"], limited["share"], "o-", **self._style(method))
-            for share in unlimited["share"] if method not in self.results.guessers else ():
-                style = self._style(method) | {"label": f"{label(method)}, no budget"}
-                axes.axhline(share, linestyle=":", **style)
-            if method == "prior":
-                axes.axhline(rows["share"].iloc[0], linestyle="--", **self._style(method))
-            axes.set_xscale("symlog", linthresh=1, linscale=0.3)
-            _plain_numbers(axes.xaxis)
-
-        return self._figure(self.scores, draw, "budget for a question", "answered rightly")
-
     def by_time(self) -> Figure:
         def draw(axes: Any, method: str, rows: Any) -> None:
             limited, unlimited = _by_limit(rows)
@@ -97,7 +75,7 @@ class _Plotter:
                 mark, size = ("D", 7) if method in self.results.guessers else ("*", 13)
                 axes.plot(unlimited["microseconds"], unlimited["share"], mark, ms=size, **style)
             axes.set_xscale("log")
-            _plain_numbers(axes.xaxis)
+            plain_numbers(axes.xaxis)
 
         return self._figure(self.scores, draw, "microseconds for a question", "answered rightly")
 
@@ -137,8 +115,3 @@ class _Plotter:
 def _by_limit(rows: Any) -> tuple[Any, Any]:
     unlimited = rows["budget"] == NONE
     return rows.loc[~unlimited].astype({"budget": int}).sort_values("budget"), rows.loc[unlimited]
-
-
-def _plain_numbers(axis: Any) -> None:
-    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,g}"))
-    axis.set_minor_formatter(NullFormatter())

@@ -21,6 +21,8 @@ _NAMES = {
     "cost": "mean cost",
     "cost_change": "cost against {}",
     "solved": "solved",
+    "guess_accuracy": "guesses right",
+    "probe_accuracy": "answers right",
     "proved_share": "questions proved",
     "probe_right": "probes answered rightly",
     "probe_right_difference": "right against {}",
@@ -30,11 +32,12 @@ _NAMES = {
 
 def task_plots(results: Results) -> Iterator[Plot]:
     caption = "Means, and paired differences from the baseline, with 95% intervals."
+    is_contest = len(results.experiment.strategies) > 1
     yield Plot("strategies", caption, _strategies(results))
     if results.keys:
         averaged = ", averaged over the other keys" * (len(results.keys) > 1)
         yield Plot("sweep", f"The strategies along each swept key{averaged}.", _sweep(results))
-    if len(results.keys) > 1:
+    if len(results.keys) > 1 and is_contest:
         yield _winners(results)
 
 
@@ -57,7 +60,8 @@ def _bars(rows: Any, measure: str) -> Any:
 
 
 def _strategies(results: Results) -> Figure:
-    rows, colour = results.overall, colours(results.experiment.strategies)
+    rows = results.standings
+    colour = colours(rows["strategy"])
     figure, grid = panels(1, 3, height=0.6 + 0.4 * len(rows), sharey=True)
     places = np.arange(len(rows))
     for axes, measure in zip(grid.flat, _measures(results), strict=True):
@@ -66,7 +70,7 @@ def _strategies(results: Results) -> Figure:
         axes.axvline(0, color="black", linewidth=0.8)
         axes.locator_params(axis="x", nbins=5)
         _label_axis(axes, axes.xaxis, measure, rows["baseline"].iloc[0])
-    grid[0, 0].set_yticks(places, list(map(label, colour)))
+    grid[0, 0].set_yticks(places, [label(name, 40) for name in colour])
     grid[0, 0].invert_yaxis()
     return figure
 
@@ -86,6 +90,9 @@ def _set_ticks(axis: Any, values: list[Any]) -> None:
 def _sweep(results: Results) -> Figure:
     colour = colours(results.experiment.strategies)
     measures = _measures(results) + ["proved_share"] * (results.measure == "cost")
+    if len(colour) == 1:
+        # A strategy does not differ from itself.
+        measures[1] = "guess_accuracy" if results.measure == "cost" else "probe_accuracy"
     figure, grid = panels(len(results.keys), len(measures), height=2.8)
     for key, row in zip(results.keys, grid, strict=True):
         summary, values = summarise(results.runs, by=[key]), _values(results, key)

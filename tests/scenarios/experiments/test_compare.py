@@ -212,10 +212,10 @@ def test_the_report_holds_everything_and_users_text_stays_text(hunch):
     assert told["sentence"] in page.text and odd in page.text
     assert "With no budget, sat settles" in page.text
     assert "script" not in page.tags
-    assert all(address.startswith("data:") for address in page.addresses)
+    assert all(address.startswith(("data:", "#")) for address in page.addresses)
     plots = ["strategies", "sweep", "winners", "reliability"]
     plots += [f"accuracy_by_{what}" for what in ("beliefs", "budget", "time")]
-    assert len(page.addresses) == len(plots)
+    assert page.tags.count("img") == len(plots)
     for name in plots:
         assert Path(f"out/{name}.png").read_bytes().startswith(b"\x89PNG")
         assert re.search("<svg", Path(f"out/{name}.svg").read_text())

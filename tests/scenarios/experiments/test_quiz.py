@@ -8,9 +8,9 @@ from support import legal_supports, truth
 
 from mesa_hunch.reasoning.guessers.factory import GUESSERS
 from mesa_hunch.scenarios import HunchModel, compare, load_scenario
+from mesa_hunch.scenarios.experiments.findings import solver_verdict
 from mesa_hunch.scenarios.experiments.question_scores import answer_table, score_questions
 from mesa_hunch.scenarios.experiments.quiz import MOMENTS, Collector, Moment, _guess, quiz
-from mesa_hunch.scenarios.experiments.verdicts import solver_verdict
 from mesa_hunch.worlds.blocks.vocabulary import covered, on
 
 SCENARIO = load_scenario("paper-12", steps=10, probes=12, seed=4)

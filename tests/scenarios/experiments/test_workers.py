@@ -37,7 +37,7 @@ UNDRAWN = """
 from mesa_hunch.ui import cli
 from mesa_hunch.ui.report import page
 
-page.task_plots = page.question_plots = lambda results: []
+page.task_plots = page.budget_plots = page.question_plots = lambda results: []
 cli.main()
 """
 EXPERIMENT = """

@@ -1,0 +1,88 @@
+"""Sums up the comparison on the questions, and claims only what the intervals support."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import isnan
+from typing import Any
+
+import pandas as pd
+
+from ...worlds.settings import NONE
+from .bootstrap import Estimate, ratio_of_sums
+from .budget_study import SameQuestions
+from .methods import BASELINES
+from .question_scores import gain_on_undetermined
+from .quiz import COMPLETE
+from .task_scores import numbers
+from .verdicts import share
+
+_ASKED = {"plans": "plans' questions", "probes": "probes"}
+
+
+def guessing_finding(
+    answers: pd.DataFrame, reasoner: str, budget: Any, guessers: Sequence[str]
+) -> str:
+    """How the first guesser does on what the reasoner leaves open, beside the baselines."""
+    same, own = SameQuestions(answers), guessers[0]
+    left, asked = same.left_open(reasoner, budget), _ASKED[answers["asker"].iloc[0]]
+    limit = "no budget" if budget == NONE else f"a budget of {budget:,}"
+    opening = f"With {limit}, {reasoner} leaves {left.sum():,} of {len(left):,} {asked} open"
+    if not left.any() or not same.budgets(own):
+        return f"{opening}."
+    right = {name: same.right(name) for name in filter(same.budgets, guessers)}
+    balanced = {name: same.balanced(right[name], left).value for name in right}
+
+    def scores(name: str) -> str:
+        even = "" if isnan(balanced[name]) else f" (balanced {share(balanced[name])})"
+        return share(same.mean(right[name], left).value) + even
+
+    baselines = [f"{name} on {scores(name)}" for name in BASELINES if name in right and name != own]
+    told = [
+        f"{opening}.",
+        f"Of those, {', '.join([f'{own} is right on {scores(own)}', *baselines])}.",
+    ]
+    rivals = [name for name in right if name != own and not isnan(balanced[name])]
+    if rival := max(rivals, key=balanced.__getitem__, default=None):
+        lead = same.balanced(right[own] - right[rival], left)
+        versus = _versus(lead, "ahead of", "behind")
+        told.append(f"Balanced, {own} is {versus} {rival}, the best other ({_points(lead)}).")
+    return " ".join(told)
+
+
+def _versus(gain: Estimate, more: str, less: str) -> str:
+    return more if gain.low > 0 else less if gain.high < 0 else "within noise of"
+
+
+def _points(gain: Estimate) -> str:
+    interval = f", 95% interval {100 * gain.low:+.1f} to {100 * gain.high:+.1f}"
+    return f"{100 * gain.value:+.1f} points" + (
+        ", from too few seeds for an interval" if isnan(gain.low) else interval
+    )
+
+
+def solver_verdict(answers: pd.DataFrame, guesser: str) -> str:
+    """Whether guessing is still of use beside a complete solver, on one asker's questions."""
+    solver = answers.loc[(answers["method"] == COMPLETE[0]) & (answers["budget"] == NONE)]
+    guesses = answers.loc[answers["method"] == guesser]
+    solving, guessing = (numbers(rows, "microseconds").mean() for rows in (solver, guesses))
+    settled = float(numbers(solver, "entailed").mean())
+    asker = _ASKED[answers["asker"].iloc[0]]
+    opening = (
+        f"With no budget, sat settles {share(settled)} of the {asker}, in {solving:,.0f} µs each "
+        f"against {guessing:,.0f} µs for the {guesser} guesser"
+    )
+    delay = numbers(solver, "microseconds") - numbers(guesses, "microseconds")
+    slower = solving > guessing and not ratio_of_sums(solver["seed"], delay).low <= 0
+    if settled == 1:
+        use = "can save time here, and nothing else" if slower else "is pointless here"
+        return f"{opening}, so with a complete solver guessing {use}."
+    if not slower and settled:
+        opening += ", so with a complete solver guessing at those is pointless"
+    open_ones = guesses.loc[~guesses["entailed"]]
+    right = ratio_of_sums(open_ones["seed"], open_ones["answer"] == open_ones["truth"]).value
+    rest = f"{opening}; no solver can settle the rest, where {guesser} is right on {share(right)}"
+    gain = gain_on_undetermined(answers, guesser, "prior")
+    if guesser == "prior" or isnan(gain.low):
+        return f"{rest}."
+    return f"{rest}, {_versus(gain, 'more than', 'less than')} the laws alone ({_points(gain)})."
