@@ -33,16 +33,11 @@ def naming(path: str | PathLike[str]) -> Iterator[None]:
 def write_whole(path: str | PathLike[str], content: str | bytes) -> Path:
     """Write a file under a temporary name and then rename it, so that it is never cut short.
 
-    Parameters
-    ----------
-    path : str or path
-        The file. It is replaced if it exists.
-    content : str or bytes
-        Text is written as UTF-8, with its line ends unchanged.
+    Args:
+        path: The file. It is replaced if it exists.
+        content: Text is written as UTF-8, with its line ends unchanged.
 
-    Returns
-    -------
-    Path
+    Returns:
         The file.
     """
     path = Path(path)

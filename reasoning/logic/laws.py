@@ -20,11 +20,9 @@ T = TypeVar("T")
 class Law:
     """A formula that holds in every state, and is never given up.
 
-    Parameters
-    ----------
-    name : str
-        The sentence by which a proof cites it.
-    formula : Formula
+    Args:
+        name: The sentence by which a proof cites it.
+        formula: What it says.
     """
 
     name: str
@@ -34,22 +32,18 @@ class Law:
 class Laws:
     """The laws of one world, shared by all its agents. Iterating gives each `Law`.
 
-    Parameters
-    ----------
-    laws : iterable of Law, Formula or str; or a function that returns them
-        A function is called on first use, which saves time where a world has many laws.
-    atoms : iterable of Atom, optional
-        The vocabulary of states and questions: by default, every atom of the laws. Any other atom
-        in a law is a helper, which proofs never show.
-    prior : Prior, optional
-        How likely each state is. By default, all that obey the laws are equally likely.
-    objects : iterable, optional
-        What `forall` and `exists` range over, in laws and questions that are given as text.
+    Args:
+        laws: Each a `Law`, a formula or its text. Or a function that returns them, which is called
+            on first use and so saves time where a world has many.
+        atoms: The vocabulary of states and questions: by default, every atom of the laws. Any other
+            atom in a law is a helper, which proofs never show.
+        prior: How likely each state is. By default, all that obey the laws are equally likely.
+        objects: What `forall` and `exists` range over, in laws and questions that are given as
+            text.
 
-    Examples
-    --------
-    >>> Laws(["forall x: man(x) -> mortal(x)"], objects=["plato"]).atoms
-    (parse('man(plato)'), parse('mortal(plato)'))
+    Example:
+        >>> Laws(["forall x: man(x) -> mortal(x)"], objects=["plato"]).atoms
+        (parse('man(plato)'), parse('mortal(plato)'))
     """
 
     def __init__(

@@ -121,18 +121,15 @@ class SatReasoner:
     across loads, so work and timeouts depend on earlier calls. The same calls in the same order
     give the same verdicts.
 
-    Parameters
-    ----------
-    laws : Laws, optional
-        What holds in every state.
+    Args:
+        laws: What holds in every state.
 
-    Examples
-    --------
-    >>> from mesa_hunch.reasoning import Laws, parse
-    >>> reasoner = SatReasoner(Laws(["rain -> wet"]))
-    >>> work = reasoner.load([parse("~wet")])
-    >>> reasoner.ask(parse("rain")).answer
-    False
+    Example:
+        >>> from mesa_hunch.reasoning import Laws, parse
+        >>> reasoner = SatReasoner(Laws(["rain -> wet"]))
+        >>> work = reasoner.load([parse("~wet")])
+        >>> reasoner.ask(parse("rain")).answer
+        False
     """
 
     def __init__(self, laws: Laws = NO_LAWS) -> None:
@@ -148,14 +145,10 @@ class SatReasoner:
     def load(self, beliefs: Sequence[Formula]) -> int:
         """Replace the beliefs, and run unit propagation on them.
 
-        Parameters
-        ----------
-        beliefs : sequence of Formula
-            All that is believed, besides the laws.
+        Args:
+            beliefs: All that is believed, besides the laws.
 
-        Returns
-        -------
-        int
+        Returns:
             The work done, which counts against no budget.
         """
         beliefs = tuple(beliefs)
@@ -171,18 +164,13 @@ class SatReasoner:
     ) -> Verdict:
         """Decide whether the question, or its negation, follows from the laws and beliefs.
 
-        Parameters
-        ----------
-        question : Formula
-            It may have atoms that appear nowhere else.
-        budget : int, optional
-            The steps allowed. By default there is no limit.
-        deadline : float, optional
-            The seconds allowed. With one, a result may not repeat.
+        Args:
+            question: It may have atoms that appear nowhere else.
+            budget: The steps allowed. By default there is no limit.
+            deadline: The seconds allowed. With one, a result may not repeat.
 
-        Returns
-        -------
-        Verdict
+        Returns:
+            The outcome, and the work that it took.
         """
         *assumed, literal = self._solver.literals((*self._loaded(), question))
         limits = Limits(budget, deadline)
@@ -206,17 +194,12 @@ class SatReasoner:
     def check(self, budget: int | None = None, deadline: float | None = None) -> Consistency:
         """Decide whether the laws and beliefs can all be true.
 
-        Parameters
-        ----------
-        budget : int, optional
-            The steps allowed. By default there is no limit.
-        deadline : float, optional
-            The seconds allowed. With one, a result may not repeat.
+        Args:
+            budget: The steps allowed. By default there is no limit.
+            deadline: The seconds allowed. With one, a result may not repeat.
 
-        Returns
-        -------
-        Consistency
-            With a model, or with beliefs that conflict.
+        Returns:
+            A model, or beliefs that conflict.
         """
         beliefs = self._loaded()
         assumed = self._solver.literals(beliefs)
