@@ -21,14 +21,14 @@ class Ground:
 class _Level:
     grounds: dict[Formula, Ground] = field(default_factory=dict)
     spent: bool = False
-    """The plan has moved since these answers, so its next question replaces them."""
+    """The plan has acted since these answers, so its next question replaces them."""
 
 
 class Grounds:
     """The answers that each plan on an intention's stack is acting on, the latest plan's first.
 
-    An answer stands until its plan has moved and then asks again. A subgoal that ends hands up the
-    answers that it has not moved on, since they are why it ended.
+    An answer stands until its plan has acted and then asks again. A subgoal that ends hands up the
+    answers that it has not acted on, since they are why it ended.
 
     Attributes:
         looking_for: While the intention is looking, the open answers that sent it.
@@ -49,10 +49,11 @@ class Grounds:
         """Note an answer that the innermost plan was handed."""
         if self._levels[-1].spent:
             self._levels[-1] = _Level()
+        self._levels[-1].grounds.pop(answer.formula, None)
         self._levels[-1].grounds[answer.formula] = Ground(step, answer)
 
     def moved(self) -> None:
-        """Note that an action other than a look was taken."""
+        """Note that a plan took an action. A look that a question sent does not count."""
         for level in self._levels:
             level.spent = True
 

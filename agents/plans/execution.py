@@ -55,7 +55,7 @@ class PlanIntention(Intention):
         except PlanFailure as failure:
             self.start_over(str(failure))
             raise
-        if action is not None and action.kind != "look":
+        if action is not None and not self.grounds.looking_for:
             self.grounds.moved()
         return action
 
