@@ -6,9 +6,10 @@ from dataclasses import dataclass, fields, is_dataclass
 from typing import Any
 
 from ..reasoning.logic.formula import Formula
+from ..worlds.environment.vocabulary import as_text
 from .grounds import Grounds
 
-_PLAIN_DATA = (bool, int, float, tuple, list, dict)
+_PLAIN_DATA = (bool, int, float, tuple, list, dict, set, frozenset)
 
 
 @dataclass(frozen=True)
@@ -61,10 +62,10 @@ class Desire:
 def describe(goal: Any) -> str:
     """A goal as the log names it, such as `Clear(A)`. It has no address, which varies by run."""
     if type(goal).__str__ is not object.__str__ or type(goal) in _PLAIN_DATA:
-        return str(goal)
+        return as_text(goal)
     shown = [field.name for field in fields(goal) if field.repr] if is_dataclass(goal) else []
     values = goal if isinstance(goal, tuple) else [getattr(goal, name) for name in shown]
-    return f"{type(goal).__name__}({', '.join(map(str, values))})"
+    return f"{type(goal).__name__}({', '.join(map(as_text, values))})"
 
 
 @dataclass(slots=True)

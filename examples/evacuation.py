@@ -68,6 +68,12 @@ class Evacuee(BDIAgent, CellAgent):  # glue
         self.remove()
 
 
+class Door(CellAgent):
+    def __init__(self, model, cell):
+        super().__init__(model)
+        self.cell = cell
+
+
 class Flame(CellAgent):
     """An ordinary Mesa agent. It sets its cell alight, and now and then an empty one beside it."""
 
@@ -78,12 +84,15 @@ class Flame(CellAgent):
     def step(self):
         if self.random.random() < self.model.spread:
             cell = self.cell.neighborhood.select_random_cell()
-            if cell.is_empty and cell.coordinate not in self.model.doors:
+            if cell.is_empty:
                 Flame(self.model, cell)
 
 
 class Evacuation(mesa.Model):
-    """`arrivals` more people come down the stairs in each step, or as many as have gone."""
+    """People look for the doors, and feel the heat of a fire that they cannot see.
+
+    Up to `arrivals` more come down the stairs in each step, while there are fewer than `people`.
+    """
 
     def __init__(self, people=20, size=14, fires=0.05, spread=0.01, arrivals=0.5, rng=None):
         super().__init__(rng=rng)
@@ -93,7 +102,10 @@ class Evacuation(mesa.Model):
         self.grid.create_property_layer("burning", False, dtype=bool)
         self.doors = [(0, y) for y in range(3, size, 7)]
         cells = {fire: lambda cell: cell.burning}  # glue
-        self.world = Environment(self, cells=cells, rates={fire: fires})  # glue
+        colours = {Flame: "#ffd43b", Door: "#2f9e44"}  # glue
+        self.world = Environment(self, cells=cells, rates={fire: fires}, colours=colours)  # glue
+        for door in self.doors:
+            Door(self, self.grid[door])
         for _ in range(round(fires * size * size)):
             Flame(self, self.safe_cell())
         for _ in range(people):

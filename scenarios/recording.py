@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from inspect import getdoc
 from numbers import Integral
 from os import PathLike
 from typing import Any
+from warnings import warn
 
 import mesa
 
@@ -65,6 +67,8 @@ def record(
             folder = new_folder(out, recording.name)
             recording.writer = ModelWriter(folder, closing)
         recording.run()
+    if missing := recording.never_met():
+        warn(f"follow: no agent was named {', '.join(missing)}", RuntimeWarning, stacklevel=2)
     if folder and page:
         notebook_display().save_pictures(folder)
     return Run(recording.summary(), folder)
@@ -92,7 +96,7 @@ class Recording:
         self.reports: list[Report] = []
         self.answer_seconds = 0.0
         self._limit, self._roster, self._steps_held = steps, roster_of(model), 0
-        self._most, self._is_wanted = _read_follow(follow)
+        self._most, self._is_wanted, self._names = _read_follow(follow)
         self._waiting: dict[BDIAgent, None] = {}
         self._departed: dict[str, Any] = {}
         self._followed: set[BDIAgent] = set()
@@ -146,11 +150,20 @@ class Recording:
         self.answer_seconds += _answer_seconds(agent)
         self._waiting.pop(agent, None)
 
+    def never_met(self) -> list[str]:
+        """The names that were to be followed, and that no agent has had."""
+        met = {*self._departed, *(agent.name for agent in self.team)}
+        return [str(name) for name in self._names if name not in met]
+
     def crowd(self) -> CrowdRecord:
         """The latest step's figures about all the agents."""
         others = Tally(scored for report in self._others for scored in report.questions)
+        costs = Counter[str]()
+        for report in self._others:
+            costs.update(report.costs())
+        spent = {kind: round(cost, 6) for kind, cost in costs.items() if cost}
         born, died = self._born - self._counted[0], self._died - self._counted[1]
-        return CrowdRecord(len(self._roster.agents), born, died, others.marks())
+        return CrowdRecord(len(self._roster.agents), born, died, others.marks(), spent)
 
     def summary(self) -> dict[str, Any]:
         """The keys and values of summary.json."""
@@ -230,19 +243,19 @@ def _world_of(model: mesa.Model) -> World:
     return world
 
 
-def _read_follow(follow: Follow) -> tuple[float, Callable[[BDIAgent], bool]]:
-    """How many agents to follow at a time, and which."""
+def _read_follow(follow: Follow) -> tuple[float, Callable[[BDIAgent], bool], list[str]]:
+    """How many agents to follow at a time, a test of which, and the names that were given."""
     everyone = float("inf")
     if isinstance(follow, type):
-        return everyone, lambda agent: isinstance(agent, follow)
+        return everyone, lambda agent: isinstance(agent, follow), []
     if callable(follow):
-        return everyone, follow
+        return everyone, follow, []
     if isinstance(follow, Integral) and not isinstance(follow, bool) and int(follow) >= 1:
-        return int(follow), lambda agent: True
+        return int(follow), lambda agent: True, []
     if follow in ("all", 0):
-        return (everyone if follow else 0), lambda agent: True
+        return (everyone if follow else 0), lambda agent: True, []
     chosen = [follow] if isinstance(follow, str | BDIAgent) else follow
     if not isinstance(chosen, Iterable):
         raise InputError(f'follow: expected a number, "all", names or a test; got {follow!r:.60}')
-    names = {one if isinstance(one, str) else getattr(one, "name", one) for one in chosen}
-    return everyone, lambda agent: agent.name in names
+    names = [one.name if isinstance(one, BDIAgent) else one for one in chosen]
+    return everyone, lambda agent: agent.name in names, names

@@ -180,11 +180,9 @@ def read_start(line: bytes, path: Path | None = None) -> StartEvent:
 
 def pick_agent(name: str | None, names: list[str]) -> str:
     """The name, if it is one of `names`. None picks the first."""
-    if not names:
-        raise InputError("this run follows no agent")
     if name is not None and name not in names:
         raise InputError(f"no agent is named {name!r}: {suggestion(name, names)}")
-    return name or names[0]
+    return name or next(iter(names), "")
 
 
 def _events_file(path: Path) -> Path:

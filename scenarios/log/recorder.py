@@ -7,7 +7,6 @@ from functools import lru_cache, partial
 from typing import Any, Protocol, cast
 
 from ...agents import Answerer, BDIAgent, Belief, MentalState, Message
-from ...agents.desires import describe
 from ...agents.journal import Checked
 from ...reasoning.errors import InputError
 from ...reasoning.logic.evaluation import State
@@ -15,6 +14,7 @@ from ...reasoning.logic.formula import Formula, Xor
 from ...reasoning.provers.verdicts import Outcome
 from ...reasoning.reasoners import REASONERS
 from ...worlds import Meaning, Scene, World
+from ...worlds.environment.vocabulary import as_text
 from ..model import HunchModel, Observer, name_of
 from . import schema
 from .causes import GroundTruths, MessageTruths, looking_for, trust_causes
@@ -158,7 +158,7 @@ class Recorder(Observer):
 
     def _changed_values(self, state: MentalState) -> dict[str, str] | None:
         last = self._last_values[state.name]
-        now = {str(name): describe(value)[:_LONGEST_VALUE] for name, value in state.values.items()}
+        now = {str(name): as_text(value)[:_LONGEST_VALUE] for name, value in state.values.items()}
         self._last_values[state.name] = now
         return {name: text for name, text in now.items() if last.get(name) != text} or None
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import chain
 
 from ...agents import Answer, Answerer, BDIAgent, MentalState, Source
 from ...reasoning.logic.formula import Atom, Formula, as_literal, conjuncts
@@ -102,16 +103,19 @@ class SpaceView:
 
     def scene(self, answers: Iterable[Answer] = ()) -> Scene:
         """Each is marked wrong if the model says otherwise."""
-        literals = filter(None, map(as_literal, self._agent.beliefs.formulas()))
-        held: dict[Atom, _Value] = {atom: (value, None) for atom, value in literals}
-        held |= {one.formula: _value(one) for one in answers if isinstance(one.formula, Atom)}
-        truth, speaks_of, opinions = self._world.state, self._world.rules.speaks_of, {}
-        for atom, (value, confidence) in held.items():
-            if value is not None:
-                status = "known" if confidence is None else "guessed"
-                is_wrong = value != (atom in truth) and speaks_of(atom)
-                opinions[atom] = Opinion(value, "wrong" if is_wrong else status, confidence)
-        return self._world.picture.of_beliefs(opinions, self._agent)
+        world, beliefs = self._world, self._agent.beliefs
+        answered = {atom: _value(one) for one in answers if type(atom := one.formula) is Atom}
+
+        def opinion(atom: Atom) -> Opinion | None:
+            value, confidence = answered.get(atom) or (beliefs.value(atom), None)
+            if value is None:
+                return None
+            if value != world.is_true(atom) and world.rules.speaks_of(atom):
+                return Opinion(value, "wrong", confidence)
+            return Opinion(value, "known" if confidence is None else "guessed", confidence)
+
+        stated = (one[0] for belief in beliefs if (one := as_literal(belief.formula)))
+        return world.picture.of_beliefs(Opinions(opinion), chain(stated, answered), self._agent)
 
 
 def view_of(world: World, agent: BDIAgent, *, infers: bool) -> BeliefView | SpaceView:

@@ -245,6 +245,8 @@ class CrowdRecord:
     died: int
     others: Marks
     """The answers of those that are not followed."""
+    costs: dict[str, float]
+    """What those spent, by kind."""
 
 
 class Scores(TypedDict):

@@ -42,12 +42,27 @@ def test_the_evacuation_has_births_deaths_and_little_glue(whole):
     assert 10 < sum(line.endswith("# glue") for line in source) <= 25
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_the_contract_net_hears_each_tied_bid_and_delivers_every_parcel(seed):
+    street = runpy.run_path(str(EXAMPLES / "contract_net.py"))["Street"](rng=seed)
+    assert record(street).summary["steps"] < 100
+    _, winner, price, tied = street.contracts[0]
+    assert (price, tied) == (9, ["courier1", "courier2", "courier3"])
+    assert winner in tied
+    assert sorted(street.delivered) == [2, 4, 7, 9]
+
+
+def test_a_name_that_no_agent_had_is_warned_of():
+    with pytest.warns(RuntimeWarning, match="no agent was named agnet1"):
+        record(Lamp(), 1, follow=["agnet1", "agent2"])
+
+
 def test_recording_changes_nothing_in_the_model(whole):
     alone = Evacuation(**SMALL)
     for _ in range(20):
         alone.step()
     assert alone.random.getstate() == whole[0].random.getstate()
-    assert alone.world.scene().shapes[:-4] == whole[0].world.scene().shapes[:-4]
+    assert alone.world.scene() == whole[0].world.scene()
 
 
 def test_following_a_few_scores_all(whole, tmp_path):
@@ -64,11 +79,17 @@ def test_following_a_few_scores_all(whole, tmp_path):
 
 
 def test_an_agent_that_is_followed_late_is_logged_with_all_its_beliefs_and_values(tmp_path):
-    model = Evacuation(**SMALL)
-    record(model, 12, out=tmp_path, follow=2, page=False)
+    class Thinned(Evacuation):
+        def step(self):
+            super().step()
+            if self.steps == 2:
+                next(one for one in self.agents if isinstance(one, BDIAgent)).remove()
+
+    model = Thinned(people=6, size=30, fires=0, rng=1)
+    record(model, 4, out=tmp_path, follow=2, page=False)
     last = RunLog(tmp_path).state()
     late = [one for one in model.agents if getattr(one, "name", "") in last.agents]
-    assert any(agent.name not in ("agent7", "agent8") for agent in late)
+    assert {agent.name for agent in late} - {agent.name for agent in last.start.agents}
     for agent in late:
         assert set(last.agents[agent.name].beliefs) == set(map(str, agent.beliefs.formulas()))
         assert last.agents[agent.name].values["door"] == str(agent.door)

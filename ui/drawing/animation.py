@@ -56,14 +56,15 @@ def save_gif(
     name, goal = pick_agent(agent, log.names), log.start.goal_scene
     state, slides = RunState(log.start), []
     for step in log.steps(state):
-        action = wording.action_line(mind := state.agents[name])
-        caption = " ".join((f"Step {step.step}:", name, *action.formulas, action.remark))
-        slides.append(_Slide(caption, (step.scene, mind.scene, goal)))
+        actions = [wording.action_line(mind) for mind in step.agents if mind.name == name]
+        said = [word for one in actions for word in (name, *one.formulas, one.remark)]
+        caption = " ".join((f"Step {step.step}:", *said))
+        slides.append(_Slide(caption, (step.scene, state.believed_scene(name), goal)))
     if not slides:
         raise InputError("this run stopped before its first step", log.folder)
     slides = slides[:: math.ceil(len(slides) / max_frames)]
     if end := state.end:
-        slides.append(_Slide(wording.ending(end), (end.scene, end.believed[name], goal)))
+        slides.append(_Slide(wording.ending(end), (end.scene, state.believed_scene(name), goal)))
     size = common_size(scene for slide in slides for scene in slide.scenes)
     first, *rest = (_image(slide, name, size) for slide in slides)
     lengths = [1] * len(rest) + [_LAST_FRAME_STEPS]

@@ -84,7 +84,8 @@ class RenderedRun:
     """One run as HTML: a frame for each step, and one more for its end."""
 
     def __init__(self, log: RunLog) -> None:
-        self.log, self.name, self.names = log, log.folder.resolve().name, log.names
+        self.log, self.name = log, log.folder.resolve().name
+        self.names = log.names or ["no one"]
         self.state = RunState(log.start)
         self.view = RunView(self.state)
         self.moments: list[tuple[str, int, str]] = []
@@ -104,7 +105,9 @@ class RenderedRun:
 
     def _add_step(self, step: StepEvent) -> None:
         self.view.add(step)
-        self._shared.add(self.view.shared() | {"team": panels().team(step)})
+        # A user's model may shuffle its agents, and the list should keep still.
+        minds = sorted(step.agents, key=lambda mind: self.names.index(mind.name))
+        self._shared.add(self.view.shared() | {"team": panels().team(step, minds)})
         for mind in step.agents:
             self.moments += [(kind, step.step, mind.name) for kind in wording.moments(mind)]
         for name, frames in self._minds.items():
@@ -112,7 +115,9 @@ class RenderedRun:
 
     def _add_end(self) -> None:
         """A run that was cut short ends on the pictures of its last whole step."""
-        team = panels().team_at_end(self.names, self.state.end)
+        team = panels().team_at_end(
+            [n for n in self.names if n not in self.state.removed], self.state.end
+        )
         self._shared.add(self.view.shared() | {"team": team}, last=True)
         for name, frames in self._minds.items():
             frames.add(self.view.afterwards(name), last=True)

@@ -25,7 +25,6 @@ class RunView:
 
     def __init__(self, state: RunState) -> None:
         self.state, self.timeline, self.sizes = state, Timeline(), Sizes()
-        self._members = {member.name: member for member in state.start.agents}
         self._goal, self._goal_scene = state.start.goal, state.start.goal_scene
         self._cache: dict[tuple[str, str], tuple[tuple[Any, ...], Markup]] = {}
 
@@ -49,8 +48,12 @@ class RunView:
         """One agent in the latest step."""
         state, draw, questions = self.state, panels(), panels("questions")
         mind, step = state.agents.get(name), state.step
-        if mind is None or step is None:
+        if step is None:
             return self._without_a_step(name, draw.opening(state.start), _NO_STEP_YET)
+        if mind is None or not any(one is mind for one in step.agents):
+            why = "is not followed yet" if mind is None else "took no turn in this step"
+            remark = f"{name} {'has left the model' if name in state.removed else why}."
+            return self._without_a_step(name, draw.absent(step, remark), remark)
         return self._about(name) | {
             "headline": draw.headline(step, mind, state.start.changes),
             "why": questions.why(mind, step.step),
@@ -76,9 +79,10 @@ class RunView:
         return {**self._about(name), **empty, "headline": headline, "probes": Markup()}
 
     def _about(self, name: str) -> Slots:
+        member = self.state.members.get(name)
         return {
             "name": escape(name),
-            "setup": escape(wording.setup(self._members[name])),
+            "setup": escape(wording.setup(member) if member else ""),
             "believed": self._picture("believed", self.state.believed_scene(name), name),
         }
 

@@ -34,7 +34,7 @@ class Timeline:
         self._senders: defaultdict[str, dict[str, Sender]] = defaultdict(dict)
 
     def add(self, step: StepEvent) -> None:
-        self.costs.append(Counter())
+        self.costs.append(Counter(step.crowd.costs if step.crowd else ()))
         for mind in step.agents:
             self.costs[-1].update(mind.costs)
             for name, level in mind.trust.items():

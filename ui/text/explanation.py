@@ -24,7 +24,7 @@ def overview(log: RunLog, agent: str | None) -> Iterator[str]:
     """Who ran, what they did at each step, how accurate they were, and where to look next."""
     start, accuracy, rows = log.start, Accuracy(), []
     state = RunState(start)
-    members = [member for member in start.agents if agent in (None, member.name)]
+    members = [member for member in log.members.values() if agent in (None, member.name)]
     moments: dict[str, dict[int, str]] = {kind: {} for kind in wording.MISHAPS}
     for step in log.steps(state):
         step = _only(step, agent)
@@ -64,6 +64,9 @@ def step_text(
     step = _only(log.step(number), agent)
     yield f"{log.start.scenario}, seed {log.start.seed}, step {number}"
     yield from (f"Before it, {happening}." for happening in step.happenings)
+    yield from [wording.crowd(step.crowd)] if step.crowd else ()
+    if agent and not step.agents:
+        yield f"{agent} is not in the log of this step."
     for mind in step.agents:
         yield from ("", _text(wording.action_line(mind)))
         yield from _why(mind, number)
@@ -79,7 +82,8 @@ def step_text(
 
 def step_json(log: RunLog, number: int, agent: str | None) -> dict[str, Any]:
     """The step as it was logged, with each agent's beliefs in full and without the pictures."""
-    pictures = {"type": True, "scene": True, "agents": {"__all__": {"scene"}}}
+    pictures: dict[str, Any] = {"type": True, "scene": True, "redrawn": True}
+    pictures["agents"] = {"__all__": {"scene", "redrawn"}}
     return TypeAdapter(StepEvent).dump_python(
         _only(log.step(number), agent), mode="json", exclude=pictures
     )
@@ -111,7 +115,8 @@ def _mishaps(mind: AgentStep) -> list[str]:
 
 
 def _only(step: StepEvent, agent: str | None) -> StepEvent:
-    return replace(step, agents=[mind for mind in step.agents if agent in (None, mind.name)])
+    agents = [mind for mind in step.agents if agent in (None, mind.name)]
+    return replace(step, agents=agents, crowd=None if agent else step.crowd)
 
 
 def _more(count: int, noun: str) -> list[str]:
@@ -134,8 +139,8 @@ def _pointers(log: RunLog, moments: dict[str, dict[int, str]], last_step: int) -
             rest = f" and {len(steps) - _MOST_LISTED} more" if len(steps) > _MOST_LISTED else ""
             yield f"Steps with a {wording.MOMENTS[kind]}: {listed}{rest}"
     found = (place for steps in moments.values() for place in steps.items())
-    number, name = next(found, (1, log.start.agents[0].name))
-    if last_step:
+    number, name = next(found, (1, next(iter(log.names), "")))
+    if last_step and name:
         words = ["hunch", "explain", str(log.folder), "--step", str(number), "--agent", name]
         yield f"For the reasons of one step: {shlex.join(words)}"
 

@@ -9,7 +9,7 @@ from typing import Any, Self
 from ...scenarios.log.metrics import Report
 from ...scenarios.model import HunchModel, Observer
 from ..terminal import plain, progress_bar, say, say_table
-from .wording import VERDICTS, counted
+from .wording import counted, verdict
 
 # After this many lines, only the progress bar goes on.
 _MOST_LINES = 60
@@ -70,7 +70,7 @@ def say_summary(summary: dict[str, Any], folder: Path | None) -> None:
     fewest = summary["optimal_moves"]
     say()
     length = counted(summary["steps"], "step") + limit
-    say(f"{VERDICTS[summary['solved']]}: {length}, cost {summary['cost']:.2f}.")
+    say(f"{verdict(summary)}: {length}, cost {summary['cost']:.2f}.")
     if summary["solved"] is not None:
         say(
             f"Moves: {summary['moves']}"

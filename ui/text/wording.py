@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from ...scenarios.log.metrics import Curve
 from ...scenarios.log.schema import (
     AgentRecord,
     AgentStep,
+    CrowdRecord,
     EndEvent,
     MessageRecord,
     QuestionRecord,
@@ -93,7 +94,7 @@ def ending(end: EndEvent | None) -> str:
     summary = end.summary
     limit = " (the limit)" if summary["hit_step_limit"] else ""
     steps = counted(summary["steps"], "step")
-    return f"{VERDICTS[summary['solved']]}: {steps}{limit}, cost {summary['cost']:.2f}"
+    return f"{verdict(summary)}: {steps}{limit}, cost {summary['cost']:.2f}"
 
 
 def effort(end: EndEvent) -> str:
@@ -140,12 +141,26 @@ def moments(mind: AgentStep) -> list[str]:
     return [kind for kind in MOMENTS if kind in found]
 
 
+def verdict(summary: Mapping[str, Any]) -> str:
+    """Whether the goal was reached. A user's own model is judged by that user's metric."""
+    is_own = summary["solved"] is None and "population" in summary
+    return "Finished" if is_own else VERDICTS[summary["solved"]]
+
+
+def crowd(counts: CrowdRecord) -> str:
+    """How many agents a user's model has after a step."""
+    return f"{counted(counts.agents, 'BDI agent')}: {counts.born} born, {counts.died} removed."
+
+
 def sections(mind: AgentStep) -> list[Section]:
     """The mind in the order of its cycle, without the parts that are empty."""
     seen = mind.result.percepts if mind.result else []
     every = [
         Section("Intentions", list(_intentions(mind))),
         Section("Desires", list(_desires(mind))),
+        Section(
+            "Values", [Line(name, (clip(text),)) for name, text in (mind.values or {}).items()]
+        ),
         Section("English", list(map(_reading, mind.readings))),
         _grouped("Percepts", ((f"from {one.source}", one.formula) for one in mind.percepts)),
         _grouped("Beliefs gained", _gains(mind)),

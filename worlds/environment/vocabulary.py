@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -49,6 +50,16 @@ def flattened(arguments: Iterable[Any]) -> list[Any]:
     return flat
 
 
+def as_text(value: Any) -> str:
+    """A value as the log writes it: the same in every run, so with no address and no hash order."""
+    if isinstance(value, set | frozenset):
+        return f"{{{', '.join(sorted(map(as_text, value)))}}}"
+    if hasattr(value, "unique_id"):
+        return f"{type(value).__name__} {value.unique_id}"
+    text = str(getattr(value, "coordinate", value))
+    return re.sub(r" at 0x[0-9a-fA-F]+", "", text) if " at 0x" in text else text
+
+
 @dataclass(frozen=True, init=False)
 class Do(Action):
     """The action of calling one of the agent's own methods.
@@ -72,7 +83,8 @@ class Do(Action):
         vars(self).update(name=name, arguments=arguments, kind="look" if look else "move")
 
     def __str__(self) -> str:
-        return f"{self.name}({','.join(map(str, flattened(self.arguments)))})"
+        parts = (flattened([one]) if not isinstance(one, list) else [one] for one in self.arguments)
+        return f"{self.name}({','.join(as_text(part) for some in parts for part in some)})"
 
 
 class Signature(NamedTuple):

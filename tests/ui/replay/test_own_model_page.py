@@ -1,0 +1,42 @@
+"""The replay page of a user's own model, whose agents come and go."""
+
+import runpy
+from pathlib import Path
+
+import pytest
+
+from mesa_hunch.scenarios import record
+from mesa_hunch.scenarios.log.reader import RunLog
+
+EVACUATION = Path(__file__).parents[3] / "examples" / "evacuation.py"
+Evacuation = runpy.run_path(str(EVACUATION))["Evacuation"]
+
+
+def test_the_grid_is_drawn_and_an_agent_is_shown_only_while_it_is_there(replay, tmp_path):
+    model = Evacuation(people=4, size=8, arrivals=1, rng=2)
+    numbers = [str(agent.unique_id) for agent in model.agents if len(agent.cell.agents) == 1]
+    record(model, 16, out=tmp_path, page=False)
+    steps = list(RunLog(tmp_path).steps())
+    born = {one.name: step.step for step in steps for one in step.born}
+    name, died = next((n, step.step) for step in steps[:-1] for n in step.died if n in born)
+
+    page = replay(tmp_path, step=1, agent=name)
+    shapes = page.locator("[data-slot=world] g[data-name]")
+    assert set(numbers) <= set(shapes.evaluate_all("all => all.map((one) => one.dataset.name)"))
+    assert shapes.count() > 64
+    for step, words in [(1, "is not followed yet"), (born[name], "walk("), (died + 1, "has left")]:
+        page.evaluate(f"location.hash = 'step={step}&agent={name}'")
+        page.wait_for_selector(f"body[data-step='{step}']")
+        assert words in page.inner_text("[data-slot=headline]")
+        if step == born[name]:
+            assert "breath" in page.inner_text("[data-part=Values]")
+            assert "BDI agents" in page.inner_text("[data-slot=team]")
+
+
+@pytest.mark.parametrize("follow", [0, 2])
+def test_a_large_grid_fits_the_window(replay, tmp_path, follow):
+    record(Evacuation(people=30, size=40, rng=2), 3, out=tmp_path, follow=follow, page=False)
+    page = replay(tmp_path, step=2)
+    boxes = [picture.bounding_box() for picture in page.locator(".picture").all()]
+    assert len(boxes) == 2
+    assert all(box["y"] + box["height"] < page.viewport_size["height"] for box in boxes)
