@@ -161,7 +161,7 @@ class Recording:
         costs = Counter[str]()
         for report in self._others:
             costs.update(report.costs())
-        spent = {kind: round(cost, 6) for kind, cost in costs.items() if cost}
+        spent: dict[str, float] = {kind: round(cost, 6) for kind, cost in costs.items() if cost}
         born, died = self._born - self._counted[0], self._died - self._counted[1]
         return CrowdRecord(len(self._roster.agents), born, died, others.marks(), spent)
 

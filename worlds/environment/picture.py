@@ -134,8 +134,7 @@ class Picture:
         """Pictures share one scale, so a large space shrinks to the size of a window on it."""
         scale = 1 if self._is_small else _WINDOW / max(self._width, self._height)
         scaled = [
-            Shape(kind, x * scale, y * scale, width * scale, height * scale, *rest)
-            for kind, x, y, width, height, *rest in shapes
+            Shape._make((one.kind, *(scale * n for n in one[1:5]), *one[5:])) for one in shapes
         ]
         return _with_key(Scene(self._width * scale, self._height * scale, scaled), key)
 

@@ -113,7 +113,12 @@ def test_an_experiment_file_may_want_less_of_its_metric(quiz, hunch):
 
 def test_dask_gives_the_same_runs(quiz, kind):
     distributed = pytest.importorskip("distributed")
-    local = {"n_workers": 1, "processes": False, "host": "127.0.0.1", "dashboard_address": None}
+    local = {
+        "n_workers": 1,
+        "threads_per_worker": 1,
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+    }
     with distributed.LocalCluster(**local) as cluster:
         there = BOTH | {"jobs": None, "scheduler": cluster.scheduler_address}
         tables = [compare(model, metric="points", **there) for model in (quiz, kind)]
