@@ -31,7 +31,13 @@ class Interpreter(Protocol):
         ...
 
     def guess_settled(self, formula: Formula, guessed: bool, right: bool) -> None:
-        """Hear that a percept has confirmed or contradicted an earlier guess."""
+        """Hear that a percept has confirmed or contradicted an earlier guess.
+
+        Args:
+            formula: The question that was guessed.
+            guessed: The answer that was given.
+            right: Whether the percept agrees.
+        """
         ...
 
     def give_up_all(self, reason: str) -> None:

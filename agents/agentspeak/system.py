@@ -62,7 +62,8 @@ class System(Host):
         status: The exit status given to `.stopMAS`, or None if that has not run.
 
     Example:
-        >>> System(read_agents("hello.asl")).run()  # doctest: +SKIP
+        >>> _ = Path("hello.asl").write_text('!greet. +!greet <- .print("Hello, world").')
+        >>> System(read_agents("hello.asl")).run()
         [hello] Hello, world
     """
 

@@ -124,9 +124,12 @@ class Plans:
     def on_message(
         self, kind: Kind | type | None = None, when: Context = None, priority: float = 1
     ) -> Callable[[Body], Body]:
-        """Like `on_belief`, for `plan(mind, message)` and each message of this kind, or of any.
+        """A decorator that registers `plan(mind, message)` for each message that fits.
 
-        In place of a kind, a class picks the messages whose content is of that class.
+        Args:
+            kind: A kind of message, such as "tell", or the class of its content. By default, any.
+            when: The plan's context, as for `achieve`.
+            priority: As for `on_belief`.
         """
 
         def fits(event: Event, read: Reader) -> bool:

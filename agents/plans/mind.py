@@ -190,7 +190,12 @@ class Mind:
         return all(part in self.beliefs for part in conjuncts(self._read(condition)))
 
     def believe(self, formula: Formula | str, trust: float = 1.0) -> None:
-        """Add a note: a belief that never fades, and may use atoms that the world lacks."""
+        """Add a note: a belief that never fades, and may use atoms that the world lacks.
+
+        Args:
+            formula: A formula, or its text.
+            trust: The chance that it is true.
+        """
         self._state.reviser.take_in([Belief(self._read(formula), NOTE, self.step, trust)])
 
     def forget(self, formula: Formula | str) -> None:
@@ -205,7 +210,12 @@ class Mind:
         return self.answer(Question(all_of(unknown), sure=True)).value is True
 
     def tell(self, content: Any, to: str | Iterable[str] | None = None) -> None:
-        """Send a formula, a sentence, a dict of values or an object: by default, to everyone."""
+        """Send a message to teammates.
+
+        Args:
+            content: A formula, a sentence, a dict of values or any other object.
+            to: A teammate's name, or several. By default, all of them.
+        """
         self._replies.expect()
         self._communicator.send("tell", content, to)
 
@@ -215,7 +225,12 @@ class Mind:
         self._communicator.send("request", goal, to)
 
     def consult(self, teammate: str, question: Formula | str, patience: int = 10) -> Query:
-        """Ask a teammate whether a formula holds, and wait up to `patience` steps for the reply.
+        """Ask a teammate whether a formula holds, and wait for the reply.
+
+        Args:
+            teammate: The teammate's name.
+            question: A formula about the world's atoms, or its text.
+            patience: The most steps to wait.
 
         Returns:
             A query. Yield it for True, False, or None if no answer is believed.
