@@ -20,6 +20,7 @@ from ..reasoning.files.folders import new_folder
 from ..worlds.environment.world import seed_of
 from ..worlds.scene import notebook_display
 from ..worlds.world import World
+from .garbage import collecting_seldom
 from .log.metrics import Report, Scored, Tally, Totals, ratio
 from .log.schema import MODEL_FORMAT, CrowdRecord
 from .log.writer import ModelWriter
@@ -114,8 +115,9 @@ class Recording:
         try:
             if self.writer:
                 self.writer.started(self)
-            while self.running:
-                self._step()
+            with collecting_seldom():
+                while self.running:
+                    self._step()
         finally:
             self._roster.watchers.remove(self)
         self.answer_seconds += sum(map(_answer_seconds, self._roster.agents))

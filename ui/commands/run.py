@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import gc
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import redirect_stdout
 from typing import Annotated
 
 import typer
@@ -52,6 +50,7 @@ def run(
 ) -> None:
     """Run a scenario, and log every answer against the truth. Or run AgentSpeak programs."""
     from ...reasoning.errors import InputError
+    from ...scenarios.garbage import collecting_seldom
     from ...scenarios.overrides import read_value
 
     flags = {"seed": seed, "steps": steps, "strategy": strategy, "guesser": guesser}
@@ -60,7 +59,7 @@ def run(
     if out is not None and not logs:
         raise InputError("--out has nothing to hold with --no-logs")
     if more or is_program(scenario):
-        with _collecting_seldom():
+        with collecting_seldom():
             return run_agentspeak([scenario, *(more or ())], settings, out, logs, quiet, as_json)
 
     from ...reasoning.files.folders import new_folder
@@ -71,12 +70,12 @@ def run(
     from ..text.progress import StepPrinter, say_summary
 
     if is_model(scenario):
-        with _collecting_seldom():
+        with collecting_seldom():
             return run_model(scenario, settings, follow, out, logs, as_json)
     if follow is not None:
         raise InputError("--follow is for a Mesa model of your own: a scenario logs every agent")
     # A user's own plans may print, and that must not end up among the JSON.
-    with redirect_stdout(sys.stderr if as_json else sys.stdout), _collecting_seldom():
+    with redirect_stdout(sys.stderr if as_json else sys.stdout), collecting_seldom():
         spec = load_scenario(scenario, settings)
         folder = new_folder(out, folder_name(spec)) if logs else None
         try:
@@ -93,14 +92,3 @@ def run(
         say_json(finished.summary | {"folder": folder and str(folder)})
     else:
         say_summary(finished.summary, folder)
-
-
-@contextmanager
-def _collecting_seldom() -> Iterator[None]:
-    """Run the garbage collector less often. It would take a sixth of a large run's time."""
-    usual = gc.get_threshold()
-    gc.set_threshold(200_000, *usual[1:])
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)

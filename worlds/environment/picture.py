@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache
 from itertools import product
 from typing import Any
 
@@ -33,7 +34,7 @@ class Picture:
     def __init__(
         self, cells: Mapping[Place, Any], predicates: list[str], colours: Mapping[Any, str]
     ) -> None:
-        self._cells, self._predicates = cells, predicates
+        self._cells, self._predicates = cells, list(map(Predicate, predicates))
         self._colours = {
             name: _PREDICATE_COLOURS[rank % len(_PREDICATE_COLOURS)]
             for rank, name in enumerate(predicates)
@@ -43,6 +44,7 @@ class Picture:
         self._width = 1 + max((x for x, _ in self._corners.values()), default=0)
         self._height = 1 + max((y for _, y in self._corners.values()), default=0)
         self._is_small = len(cells) <= _MOST_CELLS_DRAWN
+        self._tile = lru_cache(1 << 15)(self._new_tile)
         self._floor = [Shape("rect", 0, 0, self._width, self._height, colour=_FLOOR)]
         if self._is_small or not self._is_grid:
             self._floor = [self._tile(cell, colour=_FLOOR) for cell in cells.values()]
@@ -72,7 +74,7 @@ class Picture:
         here = getattr(agent, "cell", None)
         window, shapes = self._window(here), []
         for place, cell in window.items():
-            held = [(name, opinions(Predicate(name)(*place))) for name in self._predicates]
+            held = [(name, opinions(name(*place))) for name in self._predicates]
             known = [(name, opinion) for name, opinion in held if opinion]
             shown = max(known, key=lambda one: _prominence(one[1]), default=None)
             shapes.append(self._opinion(cell, *shown) if shown else self._tile(cell, colour=_FLOOR))
@@ -109,7 +111,7 @@ class Picture:
             cell, label=words[opinion.value], status=opinion.status, note=opinion.note
         )
 
-    def _tile(self, cell: Any, **looks: Any) -> Shape:
+    def _new_tile(self, cell: Any, **looks: Any) -> Shape:
         x, y = self._corners[cell]
         return Shape("rect", x + _GAP, y + _GAP, 1 - 2 * _GAP, 1 - 2 * _GAP, **looks)
 

@@ -17,11 +17,13 @@ from ..actions import Action
 from ..rules import Rules
 from ..settings import Costs
 
+_PLAIN = frozenset({int, str, tuple})
+
 
 @lru_cache(maxsize=1 << 17, typed=True)
 def _literals(name: str, *arguments: Any) -> tuple[Atom, Formula]:
     """An atom and its negation. A formula that is kept alive is quick to make again."""
-    atom = Atom(str(name), *arguments)
+    atom = Atom(str(name), *flattened(arguments))
     return atom, ~atom
 
 
@@ -38,7 +40,10 @@ class Predicate(str):
 
     def __call__(self, *arguments: Any) -> Atom:
         """The atom that says this of the arguments."""
-        return _literals(self, *flattened(arguments))[0]
+        # A cell must not stay in the cache, for it would keep its model alive.
+        if not _PLAIN.issuperset(map(type, arguments)):
+            arguments = tuple(flattened(arguments))
+        return _literals(self, *arguments)[0]
 
 
 def flattened(arguments: Iterable[Any]) -> list[Any]:

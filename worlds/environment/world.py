@@ -100,6 +100,10 @@ class Environment(World):
         """The true atoms, which can be tested with `in` but not listed."""
         return _TrueAtoms(self._holds)
 
+    def is_true(self, formula: Formula) -> bool:
+        """Whether the formula holds in the model as it now is."""
+        return self._holds(formula) if type(formula) is Atom else super().is_true(formula)
+
     def join(self, name: str, agent: Any) -> None:
         """Let an agent sense and act here. `BDIAgent` calls this."""
         if name in self._agents:
@@ -154,7 +158,8 @@ class Environment(World):
     def _holds(self, atom: Atom) -> bool:
         """An atom that is not the model's, as in an agent's own note, is false."""
         if (test := self._of_cells.get(atom.name)) is not None:
-            return atom.args in self._cells and bool(test(self._cells[atom.args]))
+            cell = self._cells.get(atom.args)
+            return cell is not None and bool(test(cell))
         if not self.rules.speaks_of(atom):
             return False
         arguments = (int(one) if one.isdecimal() else one for one in atom.args)
