@@ -69,8 +69,8 @@ class Beliefs:
         """Rises whenever a formula is gained or lost."""
         self.edits = 0
         """Rises with `version`, and also when a formula's trust changes."""
-        self.losses = 0
-        """Rises whenever a formula is lost."""
+        self.doubted = 0
+        """How many of the beliefs are not fully trusted."""
         for formula in formulas:
             self.put(Belief(formula))
         self.version = self.edits = 0
@@ -156,6 +156,7 @@ class Beliefs:
             self._index(formula)
         else:
             self.add_source(belief)
+        self.doubted += (belief.trust != 1) - (held is not None and held.trust != 1)
         self._held[formula] = belief
         if belief.step < self._earliest:
             self._earliest = belief.step
@@ -168,7 +169,8 @@ class Beliefs:
 
     def remove(self, formula: Formula) -> None:
         """Remove the belief in this formula, or raise `KeyError` if there is none."""
-        del self._held[formula], self._ranks[formula]
+        self.doubted -= self._held.pop(formula).trust != 1
+        del self._ranks[formula]
         self._sources.pop(formula, None)
         if self._compounds and not as_literal(formula):
             for atom in formula.atoms:
@@ -179,7 +181,6 @@ class Beliefs:
             self._negated.remove(formula.parts[0])
         self.version += 1
         self.edits += 1
-        self.losses += 1
 
     def _index(self, formula: Formula) -> None:
         if self._compounds is not None and not as_literal(formula):

@@ -36,7 +36,7 @@ class Inference:
         self.min_confidence = settings.min_confidence
         self.upkeep_work = 0
         self.reasoning_seconds = self.guessing_seconds = 0.0
-        self._loaded_version = self._fitted_edits = self._certain_edits = -1
+        self._loaded_version = self._fitted_edits = -1
         self._last_proved: tuple[Formula, Verdict] | None = None
 
     def with_proof(self, answer: Answer, budget: int | None) -> Answer:
@@ -122,15 +122,13 @@ class Inference:
 
     def _load(self) -> None:
         self.upkeep_work += self.reasoner.load(self.beliefs.formulas())
-        if all(belief.trust == 1 for belief in self.beliefs):
-            self._certain_edits = self.beliefs.edits
 
     def _fit(self) -> None:
         self.guesser.fit(self.beliefs.formulas(), list(map(self.beliefs.weight, self.beliefs)))
 
     def _weakest_trust(self, verdict: Verdict) -> float:
         """The lowest trust among the proof's beliefs or, with no proof to tell, among all."""
-        if self._certain_edits == self.beliefs.edits:
+        if not self.beliefs.doubted:
             return 1.0
         used = map(self.beliefs.get, verdict.proof.beliefs) if verdict.proof else self.beliefs
         return min((belief.trust for belief in used if belief), default=1.0)

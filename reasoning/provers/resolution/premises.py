@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from itertools import chain
+
 from ...logic.clauses import Clause, ClauseForm
-from ...logic.formula import Formula, Or
+from ...logic.evaluation import holds
+from ...logic.formula import Atom, Formula, Or, atoms_of
 from .propagation import LawIndex, Propagator
 
 
@@ -46,3 +49,24 @@ class Premises:
         for clause in index.others:
             root.add(clause)
         root.propagate_all()
+
+    def absorb(self, beliefs: tuple[Formula, ...]) -> bool:
+        """Take on a longer list of beliefs as it is, if that says nothing new.
+
+        So it is once propagation has settled the whole state, and the news is true in it. Without
+        this, an agent that goes on learning would pay ever more for each question.
+        """
+        count, value, find = len(self.beliefs), self.root.value, self.form.find
+        vocabulary = self.root.index.laws.vocabulary
+        if len(beliefs) <= count or self.root.contradiction or not vocabulary:
+            return False
+        state: dict[Atom, bool] = {}
+        for atom in chain(vocabulary, atoms_of(beliefs[count:])):
+            if (literal := find(atom)) is None or (truth := value[literal]) is None:
+                return False
+            state[atom] = truth
+        true = {atom for atom in state if state[atom]}
+        if beliefs[:count] != self.beliefs or not all(holds(one, true) for one in beliefs[count:]):
+            return False
+        self.beliefs = beliefs
+        return True

@@ -23,6 +23,7 @@ class ResolutionReasoner:
     """Decides questions by refutation, within an exact budget. It follows `Reasoner`.
 
     After `load`, a verdict depends only on the laws, the beliefs and the questions asked since.
+    The one exception saves work: once the beliefs settle every atom, true news is not indexed.
 
     Args:
         laws: What holds in every state.
@@ -53,7 +54,7 @@ class ResolutionReasoner:
         """
         beliefs = tuple(beliefs)
         last = self._session and self._session.premises
-        if last and last.beliefs == beliefs:
+        if last and (last.beliefs == beliefs or last.absorb(beliefs)):
             self._session = _Session(last)
             return 0
         self._session = _Session(Premises(self.laws.shared(LawIndex), beliefs, last))

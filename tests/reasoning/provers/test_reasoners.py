@@ -290,3 +290,15 @@ def test_the_satlib_problems_get_their_known_answers(kind, outside_data):
             assert truth(all_of(beliefs), {atom for atom, true in found.model.items() if true})
         elif kind is ResolutionReasoner:
             assert check_proof(found.proof, NO_LAWS, beliefs)
+
+
+def test_once_the_state_is_settled_true_news_costs_nothing_and_false_news_still_counts():
+    reasoner = ResolutionReasoner(Laws(["p -> q", "q -> ~r"]))
+    beliefs = [parse("p")]
+    assert reasoner.load(beliefs) > 0
+    assert reasoner.load([*beliefs, parse("q ^ r")]) == 0
+    assert reasoner.ask(parse("(q ^ r) & p")).proof.beliefs == (parse("p"),)
+    reasoner.load([*beliefs, parse("q ^ r"), parse("r | s")])
+    assert reasoner.ask(parse("s")).answer is True
+    reasoner.load([*beliefs, parse("q ^ r"), parse("r | s"), parse("q -> r")])
+    assert reasoner.ask(parse("s")).outcome is Outcome.INCONSISTENT
