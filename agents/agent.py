@@ -24,6 +24,7 @@ from .beliefs.revision import LocalReviser, Reviser
 from .body import Body, WorldBody, shared_checker
 from .communication.communicator import Communicator
 from .communication.messages import Post
+from .history import History
 from .interpreter import Event, Interpreter
 from .journal import Journal
 from .plans.agenda import Agenda
@@ -120,6 +121,7 @@ class BDIAgent(mesa.Agent):
             chance=sealed_stream(world.seed, "agent", name),
             guesser_seed=derive_seed(world.seed, "guesser"),
             clock=clock,
+            history=History(world.experience(checked.experience)),
         )
         state.answerer = self.new_answerer()
         senser = type(self if isinstance(world, Environment) else world)
@@ -172,6 +174,20 @@ class BDIAgent(mesa.Agent):
             goal: A formula, its text, a goal object or a `Desire`.
         """
         self.mental_state.adopt(goal)
+
+    def begin_episode(self, knows: Iterable[Formula] = ()) -> None:
+        """Start afresh after the world has been set up again, keeping experience and trust.
+
+        Args:
+            knows: Its background knowledge for the new episode.
+        """
+        state = self.mental_state
+        self._interpreter.give_up_all("the episode is over")
+        state.history.begin_episode(state.rules.laws.atoms)
+        state.reviser.forget_all()
+        state.reviser.take_in(map(Belief, knows))
+        state.open_guesses, state.action_percepts = OpenGuesses(), []
+        state.alive, state.under_way = True, None
 
     def new_answerer(self) -> Answerer:
         """A separate answerer over this agent's beliefs. Asking it changes nothing in the run."""
@@ -254,6 +270,7 @@ class BDIAgent(mesa.Agent):
         self._check_guesses(result.percepts)
         if result.changes:
             state.reviser.progress(result.changes)
+            state.history.acted(result.changes)
             state.open_guesses.outdate(result.changes)
             news += [labelled(atom, value) for atom, value in result.changes.items()]
         self._communicator.announce([fact for fact in dict.fromkeys(news) if fact in state.beliefs])
@@ -286,6 +303,7 @@ class BDIAgent(mesa.Agent):
         beliefs = self.beliefs
         sensed = [Belief(one.formula, one.source, beliefs.now, one.trust) for one in percepts]
         news = [belief.formula for belief in sensed if belief.formula not in beliefs]
+        self.mental_state.history.perceived(news)
         self._communicator.credit(sensed + claims)
         self._communicator.blame(self.reviser.take_in(claims + sensed))
         return [formula for formula in news if formula in beliefs]

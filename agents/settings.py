@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, ValidationError
 
 from ..reasoning.errors import InputError
+from ..reasoning.guessers.experience import MAX_STATES
 from ..reasoning.names import suggestion
 from ..worlds.settings import Chance, Settings
 
@@ -25,7 +26,7 @@ class AnswerSettings(Settings):
     reasoner: Any = "resolution"
     """resolution, sat, or module:Class."""
     guesser: Any = "world"
-    """world, uniform, paper, prior, closed-world, or module:name of a guesser or classifier."""
+    """world, uniform, paper, prior, closed-world, coin, or module:name of a class or classifier."""
     budget: Annotated[int, Field(ge=0)] | None = DEFAULT_BUDGET
     """Resolution steps allowed for one question, or "none"."""
     deadline: Positive | None = None
@@ -51,6 +52,8 @@ class AgentSettings(AnswerSettings):
     """Steps until a belief not sensed or heard again goes. "none" is seven half-lives, or never."""
     half_life: Positive = 10.0
     """Steps in which a belief loses half its weight, where the world drifts or others act."""
+    experience: Annotated[int, Field(ge=0, le=MAX_STATES)] = 0
+    """How many earlier states of its world the agent has been shown."""
     talks: bool = True
     """Whether the agent tells its teammates what it finds out."""
     lies: Chance = 0.0

@@ -18,6 +18,7 @@ from .beliefs.values import Values
 from .communication.messages import Message, Post
 from .communication.trust import Trust
 from .desires import Desire, Intention
+from .history import History
 from .journal import Asked, Journal, Note
 from .settings import AgentSettings
 from .strategies.answerer import Answerer
@@ -65,6 +66,8 @@ class MentalState:
     """Whether it has ever adopted a goal. A triggered plan does not count."""
     journal: Journal = field(default_factory=lambda: Journal(0))
     """What it sensed, asked and did in the latest step."""
+    history: History = field(default_factory=History)
+    """Its experience of earlier episodes, and its own actions in this one."""
     trust: Trust = field(default_factory=Trust)
     """Its trust in each sender."""
     inbox: list[Message] = field(default_factory=list)
@@ -98,7 +101,7 @@ class MentalState:
         if isinstance(self.rules, EnvironmentRules):
             return LocalAnswerer(self.beliefs, self.rules, self.settings, self.guesser_seed)
         laws, costs = self.rules.laws, self.rules.costs
-        return Answerer(self.beliefs, laws, self.settings, costs, self.guesser_seed)
+        return Answerer(self.beliefs, laws, self.settings, costs, self.guesser_seed, self.history)
 
     def adjust(self, settings: AgentSettings, repriced: bool = False) -> None:
         """Go on with other settings or costs. The parts that they leave alone keep their state."""

@@ -1,15 +1,17 @@
-"""The share of fog's entailed questions that each round budget decides. It sets the default.
+"""The share of entailed questions that each round budget decides, in `fog` and in `depot`.
+
+Each scenario's budget is the smallest that decides 99%, and that of `fog` is the default.
 
 The questions are those that plans put to the reasoner. python-sat says which are entailed.
 """
 
 from collections import Counter
+from itertools import product
 
-from mesa_hunch.agents.settings import DEFAULT_BUDGET
 from mesa_hunch.reasoning.reasoners import SatReasoner
-from mesa_hunch.scenarios import Observer, run_scenario
+from mesa_hunch.scenarios import Observer, load_scenario, run_scenario
 
-BUDGETS, SEEDS = (2, 5, 10, 20, 50, 100, 200), 200
+BUDGETS, SEEDS = (10, 20, 50, 100, 200, 500), {"fog": 200, "depot": 50}
 
 
 class Entailed(Observer):
@@ -30,13 +32,13 @@ class Entailed(Observer):
 
 
 def main():
-    for budget in BUDGETS:
+    for (name, seeds), budget in product(SEEDS.items(), BUDGETS):
         entailed = Entailed()
-        for seed in range(SEEDS):
-            run_scenario("fog", seed=seed, budget=budget, probes=0, observers=[entailed])
+        for seed in range(seeds):
+            run_scenario(name, seed=seed, budget=budget, probes=0, observers=[entailed])
         counts = entailed.decided_by_agent
-        mark = " (the default)" if budget == DEFAULT_BUDGET else ""
-        print(f"budget {budget}: {counts[True] / counts.total():.2%} of {counts.total()}{mark}")
+        mark = " (in use)" if budget == load_scenario(name).agent.budget else ""
+        print(f"{name}, {budget}: {counts[True] / counts.total():.2%} of {counts.total()}{mark}")
 
 
 if __name__ == "__main__":

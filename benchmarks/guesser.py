@@ -8,8 +8,8 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from mesa_hunch.reasoning import similarity_matrix
-from mesa_hunch.reasoning.guessers.classifier_guesser import paper_classifier
 from mesa_hunch.reasoning.guessers.factory import make_guesser
+from mesa_hunch.reasoning.guessers.paper_guesser import paper_classifier
 from mesa_hunch.reasoning.kernel.exact import narrow_spectrum
 from mesa_hunch.reasoning.logic.formula import And, Atom, Not, atoms_of
 from mesa_hunch.reasoning.logic.random_formulas import random_formulas

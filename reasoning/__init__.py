@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import lazy_loader
 
 from .errors import InputError
-from .guessers.guesses import Evidence, Guess, Guesser
+from .guessers.guesses import Account, Evidence, Guess, Guesser
 from .logic.counts import at_least, at_most, exactly
 from .logic.evaluation import holds
 from .logic.formula import FALSE, TRUE, Atom, Formula, all_of, any_of
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 __all__ = [
     "FALSE",
     "TRUE",
+    "Account",
     "Atom",
     "Evidence",
     "Formula",

@@ -28,7 +28,7 @@ from .validation import validate
 
 DEFAULT_SCENARIO = "fog"
 _BUILT_IN = Path(__file__).parent / "built_in"
-_RECORDED_PACKAGES = ("mesa-hunch", "mesa", "numpy", "scipy", "scikit-learn", "python-sat")
+_RECORDED_PACKAGES = ("mesa-hunch", "mesa", "numpy", "numba", "scipy", "scikit-learn", "python-sat")
 
 ScenarioSource = Scenario | Mapping[str, Any] | str | PathLike[str]
 

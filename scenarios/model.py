@@ -13,6 +13,7 @@ from ..reasoning.logic.formula import Formula, all_of
 from ..worlds.checks import checked_happenings
 from ..worlds.scene import Scene, notebook_display
 from .conventions import collector, with_seed
+from .episodes import Episodes
 from .files import DEFAULT_SCENARIO, ScenarioSource, load_scenario
 from .kinds import importing_from
 from .log.metrics import Report, Scored, Totals, ratio
@@ -59,6 +60,7 @@ class HunchModel(Replayable, mesa.Model):
         happenings: What the world did by itself just before the latest step.
         meanings: What each sentence of the briefing was meant to say, where that is known.
         totals: The running sums behind `summary`.
+        episodes: Where the scenario has several, its `ended` has the figures of each so far.
         datacollector: The columns of steps.csv for agents, and totals for the model.
 
     Example:
@@ -89,7 +91,7 @@ class HunchModel(Replayable, mesa.Model):
             self._recipe = self._recipe._replace(arguments=(spec,), keywords={"collect": collect})
         self._recipe.keywords.pop("observers", None)
         self.spec = spec
-        setup = Setup(spec)
+        self._setup = setup = Setup(spec)
         self.world, self.meanings = setup.world, setup.meanings
         self._founders = setup.create_agents(self)
         self.post = roster_of(self).post = self._founders[0].mental_state.post
@@ -99,17 +101,12 @@ class HunchModel(Replayable, mesa.Model):
         self.reports: list[Report] = []
         self.happenings: list[str] = []
         self.totals = Totals()
+        self.episodes = Episodes()
         self.datacollector = collector()
         self._collect = collect
         self._observers = list(observers)
         self._steps_held = 0
-        self._unreached = [
-            desire
-            for one in setup.agents
-            for desire in one.desires
-            if self.world.goal is None and desire.condition is not None
-        ]
-        self._has_own_goals = bool(self._unreached)
+        self._note_own_goals()
         with importing_from(spec.code_folder):
             self._prober = Prober(self.world, spec.probes)
             for observer in self._observers:
@@ -120,18 +117,23 @@ class HunchModel(Replayable, mesa.Model):
         if not self.running:
             self.steps = self.clock  # Mesa has already counted this call as a step.
             return
+        is_first = self.clock == self.episodes.began_after
+        if is_first and self.clock:
+            self._setup.begin_episode(self._founders, self.clock)
+            self._note_own_goals()
         self.clock += 1
         for change in self._changes:
             if change.step == self.clock:
                 change.apply(self.world, self._founders)
-        self.happenings = checked_happenings(self.world) if self.clock > 1 else []
+        self.happenings = [] if is_first else checked_happenings(self.world)
         self._decide()
         for observer in self._observers:
             observer.decided(self)
         self._act()
         self._step_others()
         self._count()
-        self.running = not self._finished() and self.clock < self.spec.steps
+        if self._finished() or self.clock - self.episodes.began_after >= self.spec.steps:
+            self._end_episode()
         if self._collect:
             self.datacollector.collect(self)
         for observer in self._observers:
@@ -182,6 +184,7 @@ class HunchModel(Replayable, mesa.Model):
             "optimal_moves": self.world.fewest_moves(),
             **self.totals.to_json(),
             "agents": {name: agent_summary(one, self.totals) for name, one in everyone.items()},
+            **(self.episodes.summary() if self.spec.agent.episodes > 1 else {}),
         }
 
     def believed_scene(self, agent: str | None = None) -> Scene:
@@ -199,6 +202,19 @@ class HunchModel(Replayable, mesa.Model):
 
     def _repr_html_(self) -> str:
         return notebook_display().model_html(self)
+
+    def _note_own_goals(self) -> None:
+        own = self._setup.agents if self.world.goal is None else []
+        self._unreached = [
+            desire for one in own for desire in one.desires if desire.condition is not None
+        ]
+        self._has_own_goals = bool(self._unreached)
+
+    def _end_episode(self) -> None:
+        wanted = self.spec.agent.episodes
+        self.running = self.world.episode < wanted
+        if wanted > 1:
+            self.episodes.end(self.clock, self.totals, self.solved, self.world.fewest_moves())
 
     def _has_had_goals(self) -> bool:
         return any(agent.mental_state.has_had_goals for agent in self._everyone.values())

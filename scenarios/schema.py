@@ -56,6 +56,8 @@ class AgentSpec(AgentSettings):
     """How much of the world's goal the agent takes on: its "share", "all", or "nothing"."""
     maintain: bool = False
     """Keep that goal true until the step limit, rather than reach it once."""
+    episodes: Annotated[int, Field(ge=1, le=10_000)] = 1
+    """How many tasks in a row. The agent remembers what it perceived of each start."""
     goals: list[GoalSpec] = Field(default_factory=list)
     """More goals, such as {achieve = "on(A,B)", priority = 1, deadline = 20}."""
     knows: list[str] = Field(default_factory=list)
@@ -127,7 +129,7 @@ class Scenario(Settings):
     seed: Annotated[int, Field(ge=0, lt=2**63)] = 0
     """All randomness comes from this."""
     steps: Count = 200
-    """The step limit."""
+    """The step limit of each episode."""
     stop: Literal["done", "idle"] = "done"
     """Stop when every goal has ended ("done"), or when no goal calls for action ("idle")."""
     probes: Annotated[int, Field(ge=0, le=10_000)] = 5
@@ -150,6 +152,16 @@ class Scenario(Settings):
     """Forced actions and changes of settings, each at its step."""
     versions: dict[str, str] = Field(default_factory=dict)
     """The versions of Python and of the packages with which a saved scenario ran."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _allow_episodes_at_the_top(cls, data: Any) -> Any:
+        """`episodes` is about the whole run, so it may also stand beside `steps`."""
+        if not isinstance(data, dict) or "episodes" not in data:
+            return data
+        data, agent = dict(data), data.get("agent", {})
+        episodes = {"episodes": data.pop("episodes")}
+        return data | {"agent": episodes | agent} if isinstance(agent, dict) else data
 
     @field_validator("briefing", mode="before")
     @classmethod

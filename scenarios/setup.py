@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import mesa
@@ -35,14 +36,21 @@ class Setup:
         with importing_from(scenario.code_folder):
             kind = world_type(scenario.world_kind)
             self.world = kind(world_settings(scenario), scenario.costs, scenario.seed)
+        team = scenario.team
+        self._post = Post(team.delay, team.loss, team.neighbours, scenario.seed)
+        self.meanings: dict[str, Formula | None] = {}
+        """What each sentence was meant to say, where that is known. None is "nothing"."""
+        self._read_task()
+
+    def _read_task(self) -> None:
+        scenario = self.scenario
         members = scenario.members()
         self.agents = [
             self._agent_setup(rank, member, len(members)) for rank, member in enumerate(members)
         ]
         self.changes = list(due_changes(scenario, self.world))
         narrated = self.world.narrate()
-        self.meanings: dict[str, Formula | None] = dict(narrated)
-        """What each sentence was meant to say, where that is known. None is "nothing"."""
+        self.meanings.update(narrated)
         self._sentences = [Sentence(text=text) for text, _ in narrated] + scenario.briefing
         for place, sentence in enumerate(scenario.briefing, 1):
             if sentence.means is not None:
@@ -51,8 +59,7 @@ class Setup:
                 self.meanings[sentence.text] = None if meant is None else self._read(key, meant)
 
     def create_agents(self, model: mesa.Model) -> list[BDIAgent]:
-        scenario, team = self.scenario, self.scenario.team
-        post = Post(team.delay, team.loss, team.neighbours, scenario.seed)
+        scenario, post = self.scenario, self._post
         created: list[BDIAgent] = []
         with importing_from(scenario.code_folder):
             for member, desires, knows in self.agents:
@@ -63,10 +70,26 @@ class Setup:
                 created.append(
                     BDIAgent(model, self.world, plans, desires, knows=knows, post=post, **settings)
                 )
-        for told in self._sentences:
-            for name in [told.to] if told.to else [agent.name for agent in created]:
-                post.deliver(Message(BRIEFER, name, "tell", told.text, told.step), told.step)
+        self._brief(created, 0)
         return created
+
+    def begin_episode(self, team: list[BDIAgent], steps_taken: int) -> None:
+        """Give the world a new start, and the agents their goals and briefings for it."""
+        with importing_from(self.scenario.code_folder):
+            self.world.begin_episode(self.world.episode + 1)
+        self._read_task()
+        for agent, (_, desires, knows) in zip(team, self.agents, strict=True):
+            agent.begin_episode(knows)
+            for desire in desires:
+                deadline = desire.deadline and desire.deadline + steps_taken
+                agent.adopt(replace(desire, deadline=deadline))
+        self._brief(team, steps_taken)
+
+    def _brief(self, team: list[BDIAgent], steps_taken: int) -> None:
+        for told in self._sentences:
+            step = steps_taken + told.step
+            for name in [told.to] if told.to else [agent.name for agent in team]:
+                self._post.deliver(Message(BRIEFER, name, "tell", told.text, step), step)
 
     def _agent_setup(self, rank: int, member: NamedAgent, team_size: int) -> _AgentSetup:
         agents = self.scenario.agents

@@ -81,6 +81,10 @@ def _check_members(scenario: Scenario, most: int | None) -> None:
         own = scenario.agents[rank] if rank < len(scenario.agents) else {}
         if names.count(member.name) > 1:
             raise InputError(f"agents.{rank + 1}.name: two agents are named {member.name!r}")
+        if "episodes" in own:
+            raise InputError(
+                f"agents.{rank + 1}.episodes: all agents share them: set it in [agent]"
+            )
         for key in CODE_KEYS:
             with about(f"agents.{rank + 1}.{key}" if key in own else f"agent.{key}"):
                 if key == "plans":

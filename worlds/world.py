@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping
+from copy import copy
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
 
+from ..reasoning.guessers.experience import NO_EXPERIENCE, Experience, check_size
 from ..reasoning.logic.evaluation import State, holds
 from ..reasoning.logic.formula import Formula
 from ..reasoning.randomness import stream
@@ -34,6 +37,8 @@ class World(ABC):
     rules: Rules
     state: State
     goal: Formula | None = None
+    episode: int = 1
+    """Which task this is, from 1. Each has a new start and goal in the same world."""
 
     def __init__(self, settings: Any = None, costs: Costs | None = None, seed: int = 0) -> None:
         self.settings = self.settings_type() if settings is None else settings
@@ -77,8 +82,34 @@ class World(ABC):
         return None
 
     def stream(self, *purpose: str | int) -> np.random.Generator:
-        """A random stream for one purpose, from the run's seed."""
+        """A random stream for one purpose, from the run's seed. Each episode has its own."""
+        later = () if self.episode == 1 else ("episode", self.episode)
+        return self.lasting_stream(*purpose, *later)
+
+    def lasting_stream(self, *purpose: str | int) -> np.random.Generator:
+        """Like `stream`, but the same in every episode. Draw a world's habits from it."""
         return stream(self.seed, "world", *purpose)
+
+    def begin_episode(self, episode: int) -> None:
+        """Set the world up again, with the start and goal of this episode."""
+        self.episode = episode
+        self.setup()
+        check_setup(self)
+
+    def experience(self, count: int) -> Experience:
+        """The starts of `count` episodes before the first, which agents may be shown."""
+        if count not in self._shown:
+            atoms, past, states = self.rules.laws.atoms, copy(self), []
+            check_size(count, len(atoms))
+            for episode in range(0, -count, -1):
+                past.begin_episode(episode)
+                states.append([atom in past.state for atom in atoms])
+            self._shown[count] = Experience(atoms, np.array(states, np.float32))
+        return self._shown[count]
+
+    @cached_property
+    def _shown(self) -> dict[int, Experience]:
+        return {0: NO_EXPERIENCE}
 
     def is_true(self, formula: Formula) -> bool:
         return holds(formula, self.state)

@@ -27,7 +27,9 @@ _EFFORT_WHEN_CERTAIN = 1_000
 
 
 class Loss(NamedTuple):
-    """A belief that was dropped, and why: conflict, doubt, changed, retracted, memory or age."""
+    """A dropped belief. The reason is conflict, doubt, changed, retracted, memory, age
+    or episode.
+    """
 
     belief: Belief
     reason: str
@@ -107,6 +109,11 @@ class Reviser:
         if memory is not None and len(self.beliefs) > memory:
             for belief in self.beliefs.heaviest_first()[memory:]:
                 self._drop(belief.formula, "memory")
+
+    def forget_all(self) -> None:
+        """Drop every belief, as a new episode begins."""
+        for formula in self.beliefs.formulas():
+            self._drop(formula, "episode")
 
     def _restore_consistency(self) -> list[Loss]:
         if self._fits_last_model() or self._plainly_consistent(self.beliefs.formulas()):

@@ -13,6 +13,7 @@ from ...reasoning.names import resolve
 from ...reasoning.reasoners import REASONERS
 from ...worlds.settings import Costs
 from ..beliefs.base import Beliefs
+from ..history import History
 from ..settings import AnswerSettings
 from .adaptive import Adaptive
 from .answers import Answer, Question, Source
@@ -51,6 +52,7 @@ class Answerer(Inference):
         settings: The strategy, reasoner, guesser and their limits.
         costs: The prices that the strategy may weigh.
         seed: Seeds the guesser.
+        history: Experience and own actions, for the guesser. Later changes to it are followed.
 
     Attributes:
         strategy: Decides when to prove and when to guess.
@@ -69,12 +71,13 @@ class Answerer(Inference):
         settings: AnswerSettings | None = None,
         costs: Costs | None = None,
         seed: int = 0,
+        history: History | None = None,
     ) -> None:
         settings = settings or AnswerSettings()
         self.strategy: Strategy = choose("strategy", settings.strategy)(costs or Costs())
         reasoner = choose("reasoner", settings.reasoner)(laws)
         guesser = make_guesser(choose("guesser", settings.guesser), laws, seed, settings.samples)
-        super().__init__(beliefs, reasoner, guesser, settings)
+        super().__init__(beliefs, reasoner, guesser, settings, history or History())
 
     def answer(self, question: Question | Formula) -> Answer:
         """Answer a question, or a bare formula, from a stored belief or else by the strategy."""

@@ -55,6 +55,8 @@ class Answer:
     """What the guesser said, if it was asked, whether or not that was taken."""
     why: str = ""
     """Why the strategy chose this way, where that is not plain from the outcome."""
+    method: str | None = None
+    """How the guess was made: "kernel", "count", or a baseline's name."""
 
     @property
     def outcome(self) -> Outcome | None:
@@ -70,4 +72,5 @@ class Answer:
             "outcome": self.outcome and self.outcome.value,
             "confidence": self.confidence and round(float(self.confidence), 6),
             "work": self.work,
+            "method": self.method,
         }

@@ -5,10 +5,12 @@ from __future__ import annotations
 from dataclasses import fields, replace
 from time import perf_counter
 
-from ...reasoning.guessers.guesses import Evidence, Guesser
+from ...reasoning.guessers.experience import NO_EXPERIENCE
+from ...reasoning.guessers.guesses import Account, Evidence, Guess, Guesser, account_of
 from ...reasoning.logic.formula import Formula
 from ...reasoning.provers.verdicts import Reasoner, Verdict
 from ..beliefs.base import Beliefs
+from ..history import History
 from ..settings import AnswerSettings
 from .answers import Answer, Source
 
@@ -29,14 +31,21 @@ class Inference:
     """
 
     def __init__(
-        self, beliefs: Beliefs, reasoner: Reasoner, guesser: Guesser, settings: AnswerSettings
+        self,
+        beliefs: Beliefs,
+        reasoner: Reasoner,
+        guesser: Guesser,
+        settings: AnswerSettings,
+        history: History,
     ) -> None:
         self.beliefs, self.reasoner, self.guesser = beliefs, reasoner, guesser
         self.budget, self.deadline = settings.budget, settings.deadline
         self.min_confidence = settings.min_confidence
         self.upkeep_work = 0
         self.reasoning_seconds = self.guessing_seconds = 0.0
-        self._loaded_version = self._fitted_edits = -1
+        self._loaded_version = -1
+        self._history, self._remembered, self._followed = history, NO_EXPERIENCE, 0
+        self._fitted: object = None
         self._last_proved: tuple[Formula, Verdict] | None = None
 
     def with_proof(self, answer: Answer, budget: int | None) -> Answer:
@@ -68,11 +77,9 @@ class Inference:
             A copy with the guess, which gives the value unless it is below `min_confidence`.
         """
         started = perf_counter()
-        if self._fitted_edits != self.beliefs.edits:
-            self._fit()
-            self._fitted_edits = self.beliefs.edits
-        guess = self.guesser.guess(answer.formula)
-        answer = replace(answer, guess=guess)
+        self._update_guesser()
+        guess = Guess(*self.guesser.guess(answer.formula))
+        answer = replace(answer, guess=guess, method=getattr(self.guesser, "method", None))
         if guess.confidence >= self.min_confidence:
             answer.value, answer.source = bool(guess.answer), Source.GUESS
             answer.confidence = guess.confidence
@@ -93,6 +100,10 @@ class Inference:
         """The beliefs behind the answer's guess. Call it before the beliefs change."""
         return self.guesser.evidence(answer.formula) if answer.guess else []
 
+    def account(self, answer: Answer) -> Account | None:
+        """Why the answer's guess, if any, came out as it did. Call it before the beliefs change."""
+        return answer.guess and account_of(self.guesser, answer.formula, answer.guess)
+
     def forget_lessons(self) -> None:
         """Make the reasoner start its next question from the beliefs alone."""
         self._loaded_version, self._last_proved = -1, None
@@ -100,6 +111,21 @@ class Inference:
     def verdict(self, question: Formula, budget: int | None) -> Verdict:
         """What the reasoner finds from the present beliefs within `budget` steps."""
         return self._cached_verdict(question, budget) or self._new_verdict(question, budget)
+
+    def _update_guesser(self) -> None:
+        """Tell the guesser what has happened since its last guess."""
+        beliefs, history, guesser = self.beliefs, self._history, self.guesser
+        if self._remembered is not history.experience:
+            self._remembered, self._followed, self._fitted = history.experience, 0, None
+            getattr(guesser, "remember", _ignore)(history.experience)
+        for changes in history.changes[self._followed :]:
+            getattr(guesser, "follow", _ignore)(changes)
+        self._followed = len(history.changes)
+        # Where beliefs fade, their weights change with every step.
+        present = beliefs.edits, self._followed, beliefs.half_life and beliefs.now
+        if self._fitted != present:
+            self._fit()
+            self._fitted = present
 
     def _cached_verdict(self, question: Formula, budget: int | None) -> Verdict | None:
         """Reuse the latest proof while its beliefs are held, so a maintained goal costs 1 step."""
@@ -132,6 +158,10 @@ class Inference:
             return 1.0
         used = map(self.beliefs.get, verdict.proof.beliefs) if verdict.proof else self.beliefs
         return min((belief.trust for belief in used if belief), default=1.0)
+
+
+def _ignore(news: object) -> None:
+    """Stands in for a method that a guesser need not have."""
 
 
 def _overwrite(answer: Answer, new: Answer) -> Answer:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any, Self
 
@@ -11,13 +12,13 @@ from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from ..errors import InputError
+from ..files.experience_tables import as_experience
 from ..kernel.measures import as_formulas, checked_samples, similarity_matrix
 from ..logic.formula import Formula, labelled
 from ..logic.laws import NO_LAWS, Laws
-from ..logic.parser import as_formula
-from .classifier_guesser import ClassifierGuesser
 from .factory import make_guesser
-from .guesses import Evidence, Guess
+from .guesses import Account, Evidence, Guess, account_of
+from .paper_guesser import PaperGuesser
 
 Formulas = Iterable[Formula | str]
 
@@ -40,8 +41,16 @@ class _TakesFormulas(BaseEstimator):
 class SimilarityKernel(TransformerMixin, _TakesFormulas):
     """Turns each formula into its similarities to the formulas seen in `fit`.
 
-    It is exact unless `samples` or `laws` is given; see `similarity`. Follow it with any
-    classifier, or with one that takes `kernel="precomputed"`.
+    Follow it with any classifier, or with one that takes `kernel="precomputed"`.
+
+    Args:
+        samples: Estimate each similarity from this many states. By default it is exact.
+        laws: Measure it over a sample of the states that obey these.
+        random_state: Seeds the sample.
+
+    Example:
+        >>> SimilarityKernel().fit(["p", "q"]).transform(["p & q"])
+        array([[0.75, 0.75]])
     """
 
     def __init__(
@@ -50,29 +59,47 @@ class SimilarityKernel(TransformerMixin, _TakesFormulas):
         self.samples, self.laws, self.random_state = samples, laws, random_state
 
     def fit(self, X: Formulas, y: object = None) -> Self:
+        """Keep the formulas that others will be compared with."""
         checked_samples(self.samples)
-        self.formulas_, self.seed_ = as_formulas(X), _seed(self.random_state)
+        self.formulas_, self.seed_ = as_formulas(X, self.laws), _seed(self.random_state)
         return self
 
     def transform(self, X: Formulas) -> NDArray[np.float64]:
+        """A row for each formula, with its similarity to each that `fit` saw."""
         check_is_fitted(self)
         return similarity_matrix(
             X, self.formulas_, samples=self.samples, seed=self.seed_, laws=self.laws
         )
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
+        """The texts of the formulas that `fit` saw. A repeat is numbered, as in `p #2`."""
         check_is_fitted(self)
-        return np.array([str(formula) for formula in self.formulas_], dtype=object)
+        seen: Counter[Formula] = Counter()
+        names = []
+        for formula in self.formulas_:
+            seen[formula] += 1
+            names.append(str(formula) if seen[formula] == 1 else f"{formula} #{seen[formula]}")
+        return np.array(names, dtype=object)
 
 
 class SimilarityClassifier(ClassifierMixin, _TakesFormulas):
     """Guesses the truth of formulas from other formulas whose truth is known.
 
-    `guesser` is a name (`world`, `uniform`, `paper`, `prior`, `closed-world`) or a scikit-learn
-    classifier to train on the kernel. Without `laws`, `world` is `uniform`.
+    Args:
+        guesser: A name (`world`, `uniform`, `paper`, `prior`, `closed-world`, `coin`), or a
+            scikit-learn classifier to train on the kernel. Without `laws`, `world` is `uniform`.
+        laws: What holds in every state.
+        samples: The size of the population of states.
+        random_state: Seeds the sampling.
+        experience: Earlier states, as a DataFrame, a dict of columns, a list of dicts or the path
+            of a CSV file. It has a column for each atom, and a missing value is unknown.
 
-    >>> SimilarityClassifier().fit(["p & q", "r"], [True, False]).predict(["q | r", "r & p"])
-    array([ True, False])
+    Example:
+        >>> SimilarityClassifier().fit(["p & q", "r"], [True, False]).predict(["q | r", "r & p"])
+        array([ True, False])
+        >>> days = {"rain": [1, 1, 1, 0, 0, 0], "wet": [1, 1, 1, 0, 0, None]}
+        >>> SimilarityClassifier(experience=days).fit(["wet"], [True]).predict(["rain"])
+        array([ True])
     """
 
     def __init__(
@@ -81,49 +108,67 @@ class SimilarityClassifier(ClassifierMixin, _TakesFormulas):
         laws: Laws | None = None,
         samples: int | None = None,
         random_state: int = 0,
+        experience: Any = None,
     ) -> None:
-        self.guesser, self.laws = guesser, laws
+        self.guesser, self.laws, self.experience = guesser, laws, experience
         self.samples, self.random_state = samples, random_state
 
     def fit(self, X: Formulas, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        """Learn from labelled formulas. A weight is the trust in a label, from 0 to 1."""
-        formulas, given = as_formulas(X), np.asarray(y).ravel()
-        trust = np.ones(len(given)) if sample_weight is None else np.asarray(sample_weight, float)
+        """Learn from labelled formulas.
+
+        Args:
+            X: The formulas, or their texts.
+            y: Whether each is true.
+            sample_weight: The trust in each label: 0 leaves it out, and 1 or more is full trust.
+
+        Returns:
+            The fitted estimator.
+        """
+        laws = self.laws or NO_LAWS
+        guesser: Any = make_guesser(self.guesser, laws, _seed(self.random_state), self.samples)
+        formulas, given = as_formulas(X, laws), np.asarray(y).ravel()
+        trust = np.ones(len(given)) if sample_weight is None else _weights(sample_weight)
         if not len(formulas) == len(given) == trust.size:
             raise InputError(f"each of the {len(formulas)} formulas needs one label and one weight")
         classes = _classes(given)
         kept = np.flatnonzero(trust)
         formulas, labels = [formulas[i] for i in kept], (given[kept] == classes[1]).tolist()
-        weights = (trust[kept] / trust.max(initial=1)).tolist()
-        seed = _seed(self.random_state)
-        guesser = make_guesser(self.guesser, self.laws or NO_LAWS, seed, self.samples)
-        if isinstance(guesser, ClassifierGuesser):
-            guesser.fit_labelled(formulas, labels, weights)
+        if self.experience is not None:
+            experience = as_experience(self.experience, laws.formula)
+            getattr(guesser, "remember", lambda _: None)(experience)
+        if isinstance(guesser, PaperGuesser):
+            guesser.fit_labelled(formulas, labels, trust[kept].tolist())
         else:
-            guesser.fit(list(map(labelled, formulas, labels)), weights)
+            guesser.fit(list(map(labelled, formulas, labels)), trust[kept].clip(max=1).tolist())
         self.classes_, self.guesser_ = classes, guesser
         return self
 
     def predict(self, X: Formulas) -> NDArray[Any]:
+        """The likelier label of each formula."""
         answers = [int(guess.answer) for guess in self.guesses(X)]
         return self.classes_[answers]
 
     def predict_proba(self, X: Formulas) -> NDArray[np.float64]:
         """A row for each formula: the chance that it is false, and that it is true."""
-        true = np.array([sure if answer else 1 - sure for answer, sure in self.guesses(X)])
+        true = np.array([Guess(*guess).chance for guess in self.guesses(X)])
         return np.column_stack([1 - true, true])
 
     def evidence(self, formula: Formula | str, count: int = 5) -> list[Evidence]:
         """The training formulas that weighed most in a guess; a false one is shown negated."""
         check_is_fitted(self)
-        return self.guesser_.evidence(as_formula(formula), count)
+        return self.guesser_.evidence(as_formulas([formula], self.laws)[0], count)
+
+    def account(self, formula: Formula | str, count: int = 5) -> Account:
+        """Why a guess came out as it did, with the `count` training formulas that weighed most."""
+        guess = self.guesses([formula])[0]
+        return account_of(self.guesser_, as_formulas([formula], self.laws)[0], guess, count)
 
     def guesses(self, X: Formulas) -> list[Guess]:
         """Each answer as True or False, with its confidence."""
         check_is_fitted(self)
-        if isinstance(self.guesser_, ClassifierGuesser):
-            return self.guesser_.guess_all(as_formulas(X))
-        return [self.guesser_.guess(formula) for formula in as_formulas(X)]
+        if hasattr(self.guesser_, "guess_all"):
+            return self.guesser_.guess_all(as_formulas(X, self.laws))
+        return [self.guesser_.guess(formula) for formula in as_formulas(X, self.laws)]
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -141,6 +186,15 @@ def _classes(labels: NDArray[Any]) -> NDArray[Any]:
             return np.array(pair)
     shown = ", ".join(sorted(map(repr, seen))[:5])
     raise InputError(f"labels must be truth values, such as True and False or 1 and 0: got {shown}")
+
+
+def _weights(given: ArrayLike) -> NDArray[np.float64]:
+    weights = np.asarray(given, float).ravel()
+    if not (np.isfinite(weights) & (weights >= 0)).all():
+        raise InputError("each sample weight must be a finite number, 0 or more")
+    if weights.size and not weights.any():
+        raise InputError("every sample weight is zero, so there is nothing to learn from")
+    return weights
 
 
 def _seed(random_state: Any) -> int:

@@ -8,7 +8,7 @@ from ..errors import InputError
 from ..logic.laws import NO_LAWS, Laws
 from .guesses import Guesser
 
-GUESSERS = ("world", "uniform", "paper", "prior", "closed-world")
+GUESSERS = ("world", "uniform", "paper", "prior", "closed-world", "coin")
 
 
 def make_guesser(
@@ -16,12 +16,27 @@ def make_guesser(
 ) -> Guesser:
     """A guesser from its name, a scikit-learn classifier, or a class that follows `Guesser`.
 
-    `samples` is the number of states that `world`, `uniform` and `prior` draw where they cannot
-    list them all. For a classifier it makes the similarity sampled rather than exact.
+    Args:
+        kind: `world`, `uniform`, `paper`, `prior`, `closed-world`, `coin`, a classifier or a class.
+        laws: What holds in every state.
+        seed: Seeds the sampling.
+        samples: The size of the population. For `paper` it makes similarity sampled, not exact.
+
+    Returns:
+        A guesser with no beliefs yet.
+
+    Example:
+        >>> from mesa_hunch.reasoning import parse
+        >>> guesser = make_guesser("world")
+        >>> guesser.fit([parse("p | q")])
+        >>> round(guesser.guess(parse("p")).chance, 2)
+        0.67
     """
     from ..kernel.measures import checked_samples
+    from .baselines import ClosedWorldGuesser, CoinGuesser, PriorGuesser
     from .classifier_guesser import ClassifierGuesser
-    from .state_guesser import ClosedWorldGuesser, PriorGuesser, StateGuesser
+    from .kernel_guesser import KernelGuesser
+    from .paper_guesser import PaperGuesser
 
     samples = checked_samples(samples)
     if not isinstance(laws, Laws):
@@ -30,19 +45,21 @@ def make_guesser(
         raise InputError(f"a seed cannot be negative, and {seed} is")
     match kind:
         case "world":
-            return StateGuesser(laws, seed, samples)
+            return KernelGuesser(laws, seed, samples)
         case "uniform":
-            return StateGuesser(NO_LAWS, seed, samples)
+            return KernelGuesser(NO_LAWS, seed, samples)
         case "paper":
-            return ClassifierGuesser(None, seed, samples)
+            return PaperGuesser(seed, samples)
         case "prior":
-            return PriorGuesser(laws, seed, samples)
+            return PriorGuesser(laws)
         case "closed-world":
             return ClosedWorldGuesser()
+        case "coin":
+            return CoinGuesser(seed)
         case type() if _has(kind, "fit", "guess", "evidence"):
             return kind(laws, seed)
         case _ if _has(kind, "fit", "get_params"):
-            return ClassifierGuesser(_classifier(kind), seed, samples)
+            return ClassifierGuesser(_classifier(kind), laws, seed, samples)
     raise InputError(
         f"{kind!r} is not a guesser: choose from {', '.join(GUESSERS)}, or give a scikit-learn "
         "classifier, or a class with fit, guess and evidence"

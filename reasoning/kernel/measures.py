@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from ..errors import InputError
 from ..logic.formula import Formula, atoms_of
 from ..logic.laws import NO_LAWS, Laws
-from ..logic.parser import as_formula
 from .exact import exact_fraction, exact_matrix
 from .lawful import OpenSample
 from .states import unpack
@@ -53,9 +52,8 @@ def similarity_matrix(
 
     All pairs share one sample, which keeps the matrix positive semi-definite.
     """
-    objects = laws.objects if laws else ()
-    rows = as_formulas(formulas, objects)
-    columns = rows if others is None else as_formulas(others, objects)
+    rows = as_formulas(formulas, laws)
+    columns = rows if others is None else as_formulas(others, laws)
     if checked_samples(samples) is None and laws is None:
         return exact_matrix(rows, columns)
     states = OpenSample(laws or NO_LAWS, int(samples or LAWFUL_SAMPLES), seed)
@@ -114,7 +112,7 @@ def checked_samples(samples: int | None) -> int | None:
     return int(samples)
 
 
-def as_formulas(given: Iterable[Formula | str], objects: Sequence[object] = ()) -> list[Formula]:
+def as_formulas(given: Iterable[Formula | str], laws: Laws | None = None) -> list[Formula]:
     """Formulas from a list, an array or a one-column table, of formulas or their texts."""
     if isinstance(given, str | Formula):
         raise InputError("expected a list of formulas, not a single one: put it in [ ]")
@@ -123,4 +121,4 @@ def as_formulas(given: Iterable[Formula | str], objects: Sequence[object] = ()) 
         if table.shape[1] != 1:
             raise InputError(f"expected one column of formulas, and got {table.shape[1]}")
         given = table[:, 0]
-    return [as_formula(formula, objects) for formula in given]
+    return list(map((laws or NO_LAWS).formula, given))

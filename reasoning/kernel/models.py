@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ..errors import InputError
 from ..logic.clauses import LawClauses
 from ..logic.laws import Laws
-from .states import MAX_LISTED, States, WithFreeAtoms, unpack
+from .states import MAX_LISTED, States, WithFreeAtoms, coin_flips, unpack
 
 MAX_MODELS = 4096
 _TRIALS = 1 << 19
@@ -29,16 +29,31 @@ def models_of(laws: Laws, rng: np.random.Generator) -> tuple[NDArray[np.bool_], 
         rows, exhaustive = _by_trial(laws, int(rng.integers(2**32)))
         if len(rows) >= (1 if exhaustive else MAX_MODELS):
             return rows, exhaustive
-    found = list(islice(_by_solver(laws), MAX_MODELS + 1))
-    if not found:
+    found = listed_models(laws)
+    if found is None:
+        return some_models(laws, MAX_MODELS, rng), False
+    if not len(found):
         raise InputError("the laws contradict each other, so no state obeys them")
-    if len(found) <= MAX_MODELS:
-        return np.array(found), True
-    return np.array(list(islice(_by_solver(laws, rng), MAX_MODELS))), False
+    return found, True
+
+
+def listed_models(laws: Laws) -> NDArray[np.bool_] | None:
+    """All the models as rows over `laws.atoms`, or None if there are more than `MAX_MODELS`."""
+    found = list(islice(_by_solver(laws), MAX_MODELS + 1))
+    return np.array(found) if len(found) <= MAX_MODELS else None
+
+
+def some_models(laws: Laws, count: int, rng: np.random.Generator) -> NDArray[np.bool_]:
+    """Models near random interpretations: varied, but not uniform."""
+    return np.array(list(islice(_by_solver(laws, rng), count)))
 
 
 def _by_trial(laws: Laws, seed: int) -> tuple[NDArray[np.bool_], bool]:
-    trials = WithFreeAtoms(States(1, exhaustive=True), laws.atoms, {}, _TRIALS, seed)
+    if 1 << len(laws.atoms) <= MAX_LISTED:
+        trials = WithFreeAtoms(States(1), laws.atoms, {})
+    else:
+        trials = States(_TRIALS)
+        trials.update({atom: coin_flips(atom, _TRIALS, seed) for atom in laws.atoms})
     obeying = trials.everywhere
     for law in laws:
         obeying &= trials.where(law.formula)
@@ -62,7 +77,7 @@ def _by_solver(laws: Laws, rng: np.random.Generator | None = None) -> Iterator[N
             if rng is not None:
                 solver.set_phases((variables * rng.choice([-1, 1], len(variables))).tolist())
             solver.conf_budget(_CONFLICTS)
-            solved = solver.solve_limited()
+            solved = solver.solve_limited(expect_interrupt=True)  # Leaves Ctrl-C to Python.
             if solved is None:
                 raise InputError("states that obey these laws are hard to find: give them a prior")
             if not solved:

@@ -81,10 +81,6 @@ class States(dict[Atom, int]):
         """The states in which the atom is true."""
         raise KeyError(atom)
 
-    def settled(self, atom: Atom) -> bool | None:
-        """The atom's value, if the way in which the states were drawn fixes it."""
-        return None
-
     def where(self, formula: Formula) -> int:
         """The states in which the formula is true."""
         return evaluate(formula, self, self.everywhere)
@@ -92,6 +88,10 @@ class States(dict[Atom, int]):
     def select(self, indices: NDArray[np.intp], exhaustive: bool) -> States:
         """Just the states at these indices."""
         return _Selection(self, indices, exhaustive)
+
+    def matrix(self, atoms: Sequence[Atom]) -> NDArray[np.uint8]:
+        """A new matrix with a row for each state and a column for each of these atoms."""
+        return unpack([self[atom] for atom in atoms], self.count).T.copy()
 
 
 class _Selection(States):
@@ -115,30 +115,23 @@ class MatrixStates(States):
     def column(self, atom: Atom) -> int:
         return pack(self._matrix[:, self._positions[atom]])
 
+    def select(self, indices: NDArray[np.intp], exhaustive: bool) -> States:
+        return MatrixStates(self._matrix[indices], self._positions, exhaustive)
+
+    def matrix(self, atoms: Sequence[Atom]) -> NDArray[np.uint8]:
+        return self._matrix.take([self._positions[atom] for atom in atoms], 1).view(np.uint8)
+
 
 class WithFreeAtoms(States):
-    """The given states, joined with atoms that no law mentions: each is a fair coin or `known`."""
+    """The listed states, with every setting of some atoms that no law mentions, bar the `known`."""
 
-    def __init__(
-        self,
-        lawful: States,
-        free: Sequence[Atom],
-        known: Mapping[Atom, bool],
-        samples: int,
-        seed: int,
-    ) -> None:
+    def __init__(self, lawful: States, free: Sequence[Atom], known: Mapping[Atom, bool]) -> None:
         coins = [atom for atom in free if atom not in known]
-        listed = lawful.exhaustive and (not coins or lawful.count << len(coins) <= MAX_LISTED)
-        self._copies = 1 << len(coins) if listed else -(-samples // lawful.count)
-        self._lawful = lawful
-        super().__init__(lawful.count * self._copies, listed)
+        self._lawful, self._copies = lawful, 1 << len(coins)
+        super().__init__(lawful.count * self._copies, exhaustive=True)
         self.update({atom: self.everywhere * known[atom] for atom in free if atom in known})
         for index, atom in enumerate(coins):
-            self[atom] = (
-                alternating(lawful.count << index, self.count)
-                if listed
-                else coin_flips(atom, self.count, seed)
-            )
+            self[atom] = alternating(lawful.count << index, self.count)
 
     def column(self, atom: Atom) -> int:
         return repeat(self._lawful[atom], self._lawful.count, self._copies)

@@ -40,6 +40,7 @@ class Laws:
         prior: How likely each state is. By default, all that obey the laws are equally likely.
         objects: What `forall` and `exists` range over, in laws and questions that are given as
             text.
+        reader: Maps other spellings of a formula to the atoms, as the block laws' does `clear(B)`.
 
     Example:
         >>> Laws(["forall x: man(x) -> mortal(x)"], objects=["plato"]).atoms
@@ -52,9 +53,11 @@ class Laws:
         atoms: Iterable[Atom] | None = None,
         prior: Prior | None = None,
         objects: Iterable[Any] = (),
+        reader: Callable[[Formula | str], Formula] | None = None,
     ) -> None:
         self._given = laws if callable(laws) else tuple(laws)
         self._shared: dict[Callable[[Laws], Any], Any] = {}
+        self._reader = reader
         self.prior = prior
         self.objects = tuple(objects)
         self.atoms = atoms_of(law.formula for law in self) if atoms is None else tuple(atoms)
@@ -69,6 +72,10 @@ class Laws:
 
     def __iter__(self) -> Iterator[Law]:
         return iter(self._laws)
+
+    def formula(self, given: Formula | str) -> Formula:
+        """A formula from a formula or its text, with its atoms spelt as the laws spell them."""
+        return self._reader(given) if self._reader else as_formula(given, self.objects)
 
     def shared(self, build: Callable[[Laws], T]) -> T:
         """The result of `build(self)`, computed once. Runs share it, so never change it."""

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Protocol, runtime_checkable
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, NamedTuple, Protocol, runtime_checkable
 
 if TYPE_CHECKING:
     import numpy as np
@@ -37,4 +37,34 @@ class ConditionalPrior(Prior, Protocol):
         The guesser checks every belief against the states afterwards, so it is safe to ignore a
         literal that is hard to condition on, or one that contradicts the others.
         """
+        ...
+
+
+class Moves(NamedTuple):
+    """A way to walk from one state that obeys the laws to another.
+
+    Attributes:
+        propose: `propose(state, memory, flips, bits)` writes the positions of up to 1,024 atoms to
+            flip into `flips`, and returns how many. `state` has a 0 or 1 for each of `laws.atoms`,
+            and `bits` is 63 random bits. A move must be as likely as the one that undoes it. numba
+            compiles the function, and the three arrays can only be indexed.
+        memory: 64-bit integers for `propose` to read and write.
+        steps: About how many moves it takes for every part of a state to have a chance to change.
+    """
+
+    propose: Callable[..., int]
+    memory: NDArray[np.int64]
+    steps: int
+
+
+@runtime_checkable
+class MovingPrior(Prior, Protocol):
+    """A prior under which all lawful states are equally likely, with its own moves among them."""
+
+    def moves(self) -> Moves:
+        """The moves, with a memory of their own."""
+        ...
+
+    def obeyed(self, states: NDArray[np.uint8]) -> NDArray[np.bool_]:
+        """Which of these rows still obey the laws, now that an action's changes are written in."""
         ...

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import filterfalse
 from typing import Any
 
 from ..logic.clauses import Clause, ClauseForm, LawClauses
-from ..logic.formula import Atom, Formula, atoms_of
+from ..logic.formula import Atom, Formula, atoms_of, labelled
 from ..logic.laws import NO_LAWS, Laws
 from .limits import UNLIMITED, Limits
 from .verdicts import Consistency, Outcome, Verdict
@@ -63,12 +63,22 @@ class WarmSolver:
 
     def propagate(self, assumptions: list[int]) -> tuple[bool, int]:
         """Whether unit propagation from the assumptions meets no conflict, and the work."""
+        return self._propagate(assumptions)[0], self._work()
+
+    def implied(self, literals: Mapping[Atom, bool], atoms: Iterable[Atom]) -> dict[Atom, bool]:
+        """The values that unit propagation gives these atoms. After a conflict, there are none."""
+        fits, signed = self._propagate(self.literals([labelled(*one) for one in literals.items()]))
+        values = {abs(one) - 1: one > 0 for one in signed} if fits else {}
+        found = ((atom, self._form.find(atom)) for atom in atoms)
+        return {atom: values[at >> 1] for atom, at in found if at is not None and at >> 1 in values}
+
+    def _propagate(self, assumptions: list[int]) -> tuple[bool, list[int]]:
         from pysolvers import minisat22_propagate  # pyright: ignore[reportMissingImports]
 
         # In the main thread, `Minisat22.propagate` takes over Ctrl-C, raises an error of its own
         # and leaves the signal blocked. The last 0 leaves signals to Python.
-        fits, _ = minisat22_propagate(self._solver.minisat, assumptions, 0, 0)
-        return bool(fits), self._work()
+        fits, signed = minisat22_propagate(self._solver.minisat, assumptions, 0, 0)
+        return bool(fits), signed or []
 
     def solve(
         self, assumptions: list[int], limits: Limits, turn: int = UNLIMITED, free: int = 0

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...reasoning.guessers.classifier_guesser import paper_classifier
+from ...reasoning.guessers.paper_guesser import paper_classifier
 from ...reasoning.randomness import stream
 from ...reasoning.scores import Confusion
 from .data import TRAINING_SIZES, DataSet, Indices

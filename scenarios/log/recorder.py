@@ -50,7 +50,7 @@ class Recorder(Observer):
     """Hands each event of a run to `record`."""
 
     def __init__(self, record: Callable[[schema.Event], None]) -> None:
-        self._record = record
+        self._record, self._episode = record, 1
 
     def started(self, model: HunchModel) -> None:
         spec, world = model.spec, model.world
@@ -71,6 +71,11 @@ class Recorder(Observer):
             happenings = list(map(str, model.happenings))
             self._step = schema.StepEvent(step=model.clock, happenings=happenings, agents=[])
             self._draw(self._step, None, model.world.scene())
+            if self._episode != model.world.episode:
+                self._episode = model.world.episode
+                goal = None if model.goal is None else str(model.goal)
+                scene = goal_scene(model.world, model.goal)
+                self._step.new_episode = schema.EpisodeRecord(self._episode, goal, scene)
 
     def add(self, model: Logged, report: Report) -> None:
         """Note an agent that has just decided."""
@@ -241,12 +246,16 @@ def _question(answerer: Answerer, scored: Scored) -> schema.QuestionRecord:
     answer, record = scored.answer, schema.QuestionRecord(**vars(scored.decision()))
     if answer.verdict and answer.verdict.proof and answer.verdict.answer is not None:
         record.proof = cast(schema.ProofRecord, answer.verdict.proof.to_json())
-    if guess := answer.guess:
+    if (guess := answer.guess) and (account := answerer.account(answer)):
         record.guess = schema.GuessRecord(bool(guess.answer), round(guess.confidence, 4))
         record.evidence = [
             schema.EvidenceRecord(str(one.belief), round(one.similarity, 4), round(one.weight, 4))
-            for one in answerer.evidence(answer)
+            for one in account.beliefs
         ]
+        remembered = [schema.ReminderRecord(row, round(say, 4)) for row, say in account.remembered]
+        record.account = schema.AccountRecord(
+            round(account.base, 4), round(account.rest, 4), remembered or ()
+        )
     return record
 
 

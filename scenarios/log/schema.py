@@ -43,6 +43,7 @@ class Decision:
     truth: bool
     intention: str | None
     why: str | None
+    method: str | None = None
 
     @property
     def right(self) -> bool | None:
@@ -74,12 +75,28 @@ class EvidenceRecord:
 
 
 @dataclass
+class ReminderRecord:
+    row: int
+    share: float
+
+
+@dataclass
+class AccountRecord:
+    """With the weights of the question's `evidence`, these add up to the guess's chance."""
+
+    base: float
+    rest: float
+    remembered: Sequence[ReminderRecord] = ()
+
+
+@dataclass
 class QuestionRecord(Decision):
     """A decision with its reasons, as events.jsonl holds it."""
 
     proof: ProofRecord | None = None
     guess: GuessRecord | None = None
     evidence: Sequence[EvidenceRecord] = ()
+    account: AccountRecord | None = None
 
 
 @dataclass
@@ -271,6 +288,16 @@ class AgentSummary(TypedDict):
     trust: dict[str, float]
 
 
+class EpisodeSummary(TypedDict):
+    episode: int
+    solved: bool | None
+    steps: int
+    optimal_moves: int | None
+    cost: float
+    guesses: int
+    guess_accuracy: float | None
+
+
 class Summary(AnswerSummary):
     """summary.json. The inherited fields are about the questions that plans asked."""
 
@@ -294,6 +321,7 @@ class Summary(AnswerSummary):
     goals: dict[str, int]
     agents: dict[str, AgentSummary]
     population: NotRequired[dict[str, int]]
+    episodes: NotRequired[list[EpisodeSummary]]
 
 
 @dataclass
@@ -325,6 +353,13 @@ class StartEvent:
     changes: Sequence[ChangeRecord] = ()
 
 
+@dataclass
+class EpisodeRecord:
+    number: int
+    goal: str | None
+    goal_scene: Scene | None
+
+
 @dataclass(kw_only=True)
 class StepEvent:
     """The world as it was when the agents decided, and what came of their actions."""
@@ -342,6 +377,8 @@ class StepEvent:
     """The followed agents that were removed in this step."""
     crowd: CrowdRecord | None = None
     redrawn: SceneChanges | None = None
+    new_episode: EpisodeRecord | None = None
+    """Set in the first step of each episode but the first."""
 
 
 @dataclass(kw_only=True)

@@ -1,6 +1,7 @@
 import json
 from itertools import combinations
 from pathlib import Path
+from random import Random
 
 import pytest
 from support import lacking, truth
@@ -61,10 +62,13 @@ def test_strategies(run):
     ]
 
 
-def test_a_guess_that_no_sampled_state_backs_comes_with_a_note(hunch, tmp_path):
-    for links, noted in ((10, False), (200, True)):
-        (tmp_path / "chain.txt").write_text("".join(f"x{n} <-> x{n + 1}\n" for n in range(links)))
-        assert ("may be far off" in hunch("ask", "chain.txt", "x0").err) == noted
+def test_a_guess_from_an_unfair_sample_comes_with_a_note(hunch, tmp_path):
+    rng = Random(0)
+    for parities, noted in ((3, False), (80, True)):
+        # Flips cannot walk among the solutions of many parities, which are too many to list.
+        lines = (" ^ ".join(f"x{n}" for n in rng.sample(range(100), 5)) for _ in range(parities))
+        (tmp_path / "parities.txt").write_text("\n".join(lines))
+        assert ("may be far off" in hunch("ask", "parities.txt", "x0 & x1").err) == noted
 
 
 def test_a_timeout_is_never_a_no(run):

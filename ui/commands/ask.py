@@ -30,9 +30,17 @@ def ask(
     ] = None,
     blocks: Blocks = None,
     objects: Objects = None,
+    experience_file: Annotated[
+        Path | None,
+        typer.Option(
+            "--experience",
+            metavar="FILE",
+            help="Earlier states to guess from: a column for each atom, a row for each state.",
+        ),
+    ] = None,
     strategy: Annotated[str, typer.Option(help="reason, guess, hybrid or adaptive.")] = "hybrid",
     guesser: Annotated[
-        str, typer.Option(help="world, uniform, paper, prior or closed-world.")
+        str, typer.Option(help="world, uniform, paper, prior, closed-world or coin.")
     ] = "world",
     reasoner: ReasonerName = "resolution",
     budget: Budget = DEFAULT_BUDGET,
@@ -45,10 +53,12 @@ def ask(
 ) -> None:
     """Answer questions from the beliefs in a file: by proof where possible, else by a guess."""
     from ...agents.beliefs.base import Belief, Beliefs
+    from ...agents.history import History
     from ...agents.settings import AnswerSettings
     from ...agents.strategies.answerer import Answerer
     from ...agents.strategies.answers import Answer
     from ...reasoning.errors import InputError
+    from ...reasoning.files.experience_tables import read_experience
     from ...reasoning.provers.sat import SatReasoner
     from ...reasoning.provers.verdicts import Outcome, Verdict
     from ..knowledge import KnowledgeBase
@@ -58,7 +68,10 @@ def ask(
     if not 0 <= min_confidence <= 1:  # The option's own bounds let NaN through.
         raise InputError("--min-confidence must be from 0 to 1")
     knowledge = KnowledgeBase(knowledge_file, blocks, objects)
-    as_written = _questions(knowledge, formulas or [], questions_file)
+    history = History()
+    if experience_file is not None:
+        history.experience = read_experience(experience_file, knowledge.laws.formula)
+    as_written = _questions(knowledge, formulas or [], questions_file, history.experience.atoms)
     questions = [*map(knowledge.grounded, as_written)]
     beliefs = Beliefs()
     for formula in knowledge.formulas:
@@ -70,7 +83,7 @@ def ask(
         budget=budget,
         min_confidence=min_confidence,
     )
-    answerer = Answerer(beliefs, knowledge.laws, settings, seed=seed)
+    answerer = Answerer(beliefs, knowledge.laws, settings, seed=seed, history=history)
 
     checker = SatReasoner(knowledge.laws)
     checker.load(knowledge.formulas)
@@ -94,6 +107,8 @@ def ask(
 
     for question, answer in zip(as_written, answers, strict=True):
         report = answer.to_json() | {"formula": str(question)} | checked
+        if account := answerer.account(answer):
+            report["account"] = account.to_json()
         if show_proof:
             proof = answer.verdict and answer.verdict.proof
             report["proof"] = proof and knowledge.verified(proof, question)
@@ -102,11 +117,13 @@ def ask(
         else:
             _say_answer(report)
     if getattr(answerer.guesser, "rough", False):
-        cause = "no sampled state fits all the beliefs"
+        cause = "the sampled states fit the beliefs poorly"
         say(f"note: {cause}, so a guess's confidence may be far off", stderr=True)
 
 
-def _questions(knowledge: KnowledgeBase, texts: list[str], file: Path | None) -> list[Formula]:
+def _questions(
+    knowledge: KnowledgeBase, texts: list[str], file: Path | None, remembered: Iterable[Formula]
+) -> list[Formula]:
     from ...reasoning.errors import InputError
     from ...reasoning.files.knowledge_files import read_questions
     from ...reasoning.logic.formula import atoms_of
@@ -121,7 +138,7 @@ def _questions(knowledge: KnowledgeBase, texts: list[str], file: Path | None) ->
         questions += [entry.formula for entry in read_questions(file, knowledge.read_question)]
         if not questions:
             raise InputError("the file holds no question", file)
-    known = {*knowledge.laws.atoms, *atoms_of(knowledge.formulas)}
+    known = {*knowledge.laws.atoms, *atoms_of(knowledge.formulas), *remembered}
     asked = atoms_of(map(knowledge.grounded, questions))
     if unknown := [str(atom) for atom in asked if atom not in known]:
         more = ", ..." if len(unknown) > _MOST_ATOMS_NOTED else ""
@@ -149,7 +166,25 @@ def _say_answer(report: dict[str, Any]) -> None:
     }.get(report["outcome"], [])
     word = {True: "true", False: "false", None: "unknown"}[report["answer"]]
     say(f"{shortened(report['formula'])}: {word} ({'; '.join(details) or 'no confident guess'})")
+    if report["source"] == "guess":
+        say("\n".join(f"  {line}" for line in _account_lines(report["account"])))
     if report.get("proof"):
         say("\n".join(f"  {line}" for line in proof_lines(report["proof"])))
     elif "proof" in report and report["source"] == "proof":
         say("  This reasoner gives no proofs: use --reasoner resolution.")
+
+
+def _account_lines(account: dict[str, Any]) -> list[str]:
+    """The chance that the formula is true, as a sum."""
+    from ..knowledge import shortened
+
+    parts = [(one["weight"], shortened(one["belief"])) for one in account["beliefs"]]
+    parts.append((account["rest"], "other beliefs, and beliefs together"))
+    lines = [f"{account['base']:6.2f}  the chance of true before any belief"]
+    lines += [f"{weight:+6.2f}  {cause}" for weight, cause in parts if abs(weight) >= 0.005]
+    if len(lines) > 1:
+        lines.append(f"={account['base'] + sum(weight for weight, _ in parts):5.2f}  in all")
+    if similar := account.get("remembered"):
+        states = ", ".join(f"{one['row'] + 1} ({one['share']:.0%})" for one in similar)
+        lines.append(f"most similar states of the experience: {states}")
+    return lines

@@ -18,7 +18,7 @@ from .drawing import add_legend
 Row = dict[str, Any]
 
 _COLOURS = dict(
-    zip(GUESSERS, ["#0072b2", "#009e73", "#d55e00", "#cc79a7", "#e69f00"], strict=True),
+    zip(GUESSERS, ["#0072b2", "#009e73", "#d55e00", "#cc79a7", "#e69f00", "#999999"], strict=True),
     ceiling="#333333",
 )
 _BRIEF = {

@@ -31,6 +31,7 @@ _LOSSES = {
     "changed": "an action changed it",
     "memory": "memory was full",
     "age": "too old",
+    "episode": "a new episode began",
     "retracted": "a plan dropped it",
     "doubt": "it could not be shown to fit the other beliefs",
 }

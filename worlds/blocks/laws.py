@@ -10,7 +10,8 @@ from ...reasoning.errors import InputError
 from ...reasoning.logic.formula import Atom, Formula, Or, all_of, any_of
 from ...reasoning.logic.laws import Law, Laws
 from .prior import BlockPrior
-from .vocabulary import TABLE, block_atoms, check_names, covered, on
+from .spelling import BlockSpelling
+from .vocabulary import TABLE, block_atoms, covered, on
 
 # The laws grow with the cube of this number.
 MAX_BLOCKS = 100
@@ -25,8 +26,8 @@ def block_laws(blocks: Sequence[str]) -> Laws:
 def _block_laws(blocks: tuple[str, ...]) -> Laws:
     if not 1 <= len(blocks) <= MAX_BLOCKS:
         raise InputError(f"a world has 1 to {MAX_BLOCKS} blocks, and this one has {len(blocks)}")
-    check_names(blocks)
-    return Laws(partial(_laws, blocks), block_atoms(blocks), BlockPrior(blocks), blocks)
+    reader = BlockSpelling(blocks, other_atoms=True).formula
+    return Laws(partial(_laws, blocks), block_atoms(blocks), BlockPrior(blocks), blocks, reader)
 
 
 def _at_most_one(atoms: Sequence[Atom]) -> list[Formula]:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from ...reasoning.kernel.states import States, pack_rows, unpack
 from ...reasoning.logic.formula import Atom
+from ...reasoning.logic.priors import Moves
 from .stackings import GROUND, Stackings, StackingSampler, all_stackings
 from .vocabulary import TABLE, block_atoms, supports_of
 
@@ -60,6 +61,17 @@ class BlockPrior:
             return _BlockStates(pieces, _listed(len(pieces.loose)))
         return pieces.sampled(count, rng)
 
+    def moves(self) -> Moves:
+        from .moves import block_moves  # It needs numba, which small worlds never wait for.
+
+        return block_moves(len(self.blocks))
+
+    def obeyed(self, states: NDArray[np.uint8]) -> NDArray[np.bool_]:
+        """A move's changes keep every law but that against loops."""
+        from .moves import has_no_loop
+
+        return has_no_loop(states, len(self.blocks))
+
 
 class _Pieces:
     """The blocks, joined into runs by the known `on` facts. A fact that cannot hold is skipped."""
@@ -102,16 +114,6 @@ class _Pieces:
             return False
         return None
 
-    def stated(self, atom: Atom) -> bool | None:
-        """The atom's value, if it follows from which blocks are known to be raised or covered."""
-        block, support = atom.args[0], atom.args[-1]
-        if atom.name == "covered":
-            return self.covered.get(block)
-        raised = self.raised.get(block)
-        if support == TABLE:
-            return None if raised is None else not raised
-        return False if raised is False or self.covered.get(support) is False else None
-
     def sampled(self, count: int, rng: np.random.Generator) -> States:
         return _BlockStates(self, _Columns(partial(self._draw, count, rng), count, False))
 
@@ -150,10 +152,6 @@ class _BlockStates(States):
     def __init__(self, pieces: _Pieces, columns: _Columns) -> None:
         super().__init__(columns.count, columns.exhaustive)
         self._pieces, self._columns = pieces, columns
-
-    def settled(self, atom: Atom) -> bool | None:
-        value = self._pieces.joined(atom)
-        return self._pieces.stated(atom) if value is None else value
 
     def column(self, atom: Atom) -> int:
         pieces = self._pieces

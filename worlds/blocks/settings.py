@@ -19,6 +19,10 @@ class BlockSettings(Settings):
     """"random", or towers listed from the bottom up, such as [["A", "C"], ["B"]]."""
     goal: str | Towers | None = "random"
     """"random", "tower", "none", towers, a formula, or English."""
+    habits: bool | Annotated[int, Field(ge=0, le=1_000)] = 0
+    """How many hidden ways of sorting a random start follows; true is 3. With 0 it is uniform."""
+    new_habits: bool = False
+    """The earlier states that agents are shown followed other habits, so experience misleads."""
     sight: Chance | list[str] = 1.0
     """The share of the blocks that each agent sees at every step, or their names."""
     noise: Annotated[float, Field(ge=0, le=0.5)] = 0.0

@@ -12,6 +12,7 @@ from ..world import World
 from .actions import Look, Move
 from .clues import pick, vague_clue
 from .goals import as_block_goal
+from .habits import USUAL_HABITS, Habits
 from .laws import MAX_BLOCKS
 from .planner import fewest_moves
 from .prior import random_supports
@@ -150,7 +151,8 @@ class BlockWorld(World):
 
     def _start(self) -> dict[str, str]:
         start = self.settings.start
-        if isinstance(start, list):
+        # Earlier states are always drawn, or else experience would give a fixed start away.
+        if isinstance(start, list) and self.episode >= 1:
             supports = self._read_towers(start)
             check_start(self.blocks, supports)
         else:
@@ -158,10 +160,20 @@ class BlockWorld(World):
         return {block: supports[block] for block in self.blocks}
 
     def _random_start(self) -> dict[str, str]:
-        """Uniform among the states with enough blocks off the table for the riddle."""
+        """By habit or else uniform, with enough blocks off the table for the riddle."""
         chance = self.stream("start")
-        drawn = (random_supports(self.blocks, chance) for _ in range(10_000))
+        draw = (
+            self._habits().draw if self.settings.habits else partial(random_supports, self.blocks)
+        )
+        drawn = (draw(chance) for _ in range(10_000))
         return next(filter(self._fits_riddle, drawn), dict.fromkeys(self.blocks, TABLE))
+
+    def _habits(self) -> Habits:
+        ways = USUAL_HABITS if self.settings.habits is True else self.settings.habits
+        outdated = self.settings.new_habits and self.episode < 1
+        return Habits(
+            self.blocks, ways, self.lasting_stream("old habits" if outdated else "habits")
+        )
 
     def _fits_riddle(self, supports: dict[str, str]) -> bool:
         return sum(support != TABLE for support in supports.values()) >= self.settings.riddle

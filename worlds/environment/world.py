@@ -10,6 +10,7 @@ from numbers import Integral, Real
 from typing import Any
 
 from ...reasoning.errors import InputError, about
+from ...reasoning.guessers.experience import NO_EXPERIENCE, Experience
 from ...reasoning.logic.formula import Atom, Formula
 from ...reasoning.logic.laws import Law, Laws
 from ...reasoning.names import suggestion
@@ -94,6 +95,12 @@ class Environment(World):
 
     def setup(self) -> None:
         """Do nothing, since the model sets itself up."""
+
+    def experience(self, count: int) -> Experience:
+        """Refuse any, since the model has no earlier starts to show."""
+        if count:
+            raise InputError("experience: a Mesa model has no earlier states to show its agents")
+        return NO_EXPERIENCE
 
     @property
     def state(self) -> Any:  # pyright: ignore[reportIncompatibleVariableOverride]

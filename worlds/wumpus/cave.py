@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import cache
 from itertools import combinations, product
 
 import numpy as np
@@ -18,31 +19,37 @@ HAS_GOLD = Atom("has_gold")
 """The atom that the agent carries the gold."""
 
 
+@cache
 def pit(cell: Cell) -> Atom:
     """The atom that `cell` holds a pit."""
     return Atom("pit", *cell)
 
 
+@cache
 def wumpus(cell: Cell) -> Atom:
     """The atom that `cell` holds the wumpus."""
     return Atom("wumpus", *cell)
 
 
+@cache
 def gold(cell: Cell) -> Atom:
     """The atom that the gold lay in `cell` at the start. It stays true once the gold is taken."""
     return Atom("gold", *cell)
 
 
+@cache
 def at(cell: Cell) -> Atom:
     """The atom that the agent is in `cell`."""
     return Atom("at", *cell)
 
 
+@cache
 def breeze(cell: Cell) -> Atom:
     """The atom that a pit is next to `cell`."""
     return Atom("breeze", *cell)
 
 
+@cache
 def stench(cell: Cell) -> Atom:
     """The atom that the wumpus is next to `cell`."""
     return Atom("stench", *cell)

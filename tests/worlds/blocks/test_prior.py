@@ -96,8 +96,6 @@ def test_listed_states_are_legal_and_miss_none_that_fits():
         assert states.exhaustive
         assert len(set(found)) == len(found)
         assert fitting <= set(found) <= set(legal)
-        for atom, state in product(atoms, fitting):
-            assert states.settled(atom) in (None, atom in state)
 
 
 def is_legal(state, blocks):

@@ -1,0 +1,73 @@
+"""Experience: earlier states of a world, as far as they were perceived."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import InputError
+from ..logic.formula import Atom
+from ..logic.laws import Laws
+from ..provers.sat import WarmSolver
+
+MAX_STATES = 10_000
+MAX_CELLS = 5_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Experience:
+    """A table with a column for each atom and a row for each earlier state.
+
+    Attributes:
+        atoms: The columns.
+        values: 1 for true, 0 for false, and NaN for what was not perceived.
+    """
+
+    atoms: tuple[Atom, ...]
+    values: NDArray[np.float32]
+
+    @classmethod
+    def of(cls, atoms: Sequence[Atom], states: Iterable[Mapping[Atom, bool]]) -> Experience:
+        """The table of these states. An atom that a state leaves out is unknown there."""
+        rows = [[state.get(atom, np.nan) for atom in atoms] for state in states]
+        return cls(tuple(atoms), np.array(rows, np.float32).reshape(len(rows), len(atoms)))
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def state(self, row: int) -> dict[Atom, bool]:
+        """What is known of the state in this row, counted from 0."""
+        cells = zip(self.atoms, self.values[row].tolist(), strict=True)
+        return {atom: value == 1 for atom, value in cells if value in (0, 1)}
+
+    def with_state(self, state: Mapping[Atom, bool]) -> Experience:
+        """This experience and one more state. If the table is full, the oldest gives way."""
+        values = np.vstack([self.values, Experience.of(self.atoms, [state]).values])
+        return Experience(self.atoms, values[-most_states(len(self.atoms)) :])
+
+    def completed(self, laws: Laws) -> NDArray[np.float32]:
+        """The values, with each gap filled that the laws settle by unit propagation."""
+        values, with_gaps = self.values.copy(), np.isnan(self.values).any(axis=1)
+        solver = WarmSolver(laws) if with_gaps.any() and any(laws) else None
+        for row in np.flatnonzero(with_gaps).tolist() if solver else ():
+            known = self.state(row)
+            known |= solver.implied(known, self.atoms) if solver else {}
+            values[row] = [known.get(atom, np.nan) for atom in self.atoms]
+        return values
+
+
+NO_EXPERIENCE = Experience.of((), ())
+
+
+def most_states(atoms: int) -> int:
+    """How many states of this many atoms an experience may hold."""
+    return min(MAX_STATES, MAX_CELLS // max(atoms, 1))
+
+
+def check_size(states: int, atoms: int) -> None:
+    """Refuse an experience that is too large."""
+    if states > (most := most_states(atoms)):
+        raise InputError(f"with {atoms:,} atoms, experience holds {most:,} states, not {states:,}")

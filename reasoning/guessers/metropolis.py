@@ -1,0 +1,136 @@
+"""The compiled inner loop: the Metropolis algorithm over the states of a circuit.
+
+numba takes a while to import, so import this module only when states are about to move.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+from math import exp
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numba import cfunc, njit, types
+from numba.extending import register_jitable
+from numpy.typing import NDArray
+
+from ..logic.priors import Moves
+from .circuit import ODD, Circuit, Integers
+
+_INTEGERS = types.CPointer(types.int64)
+_PROPOSAL = types.int64(types.CPointer(types.uint8), _INTEGERS, _INTEGERS, types.int64)
+_STRIDE = np.uint64(0x9E3779B97F4A7C15)
+MOST_FLIPS = 1024
+
+
+def sweep(
+    states: NDArray[np.uint8],
+    circuit: Circuit,
+    penalties: NDArray[np.floating],
+    leanings: NDArray[np.float64],
+    anchors: Integers,
+    moves: Moves,
+    seed: int,
+) -> NDArray[np.float32]:
+    """Move each state in place, and return a row for each with a 1 for every formula it breaks.
+
+    A state's energy is the penalties of the formulas that it breaks, less the `leanings` of its
+    true atoms, read from the row that its anchor names. Its chance tends to exp(-energy).
+    """
+    nodes, outputs = len(circuit.least), circuit.outputs
+    rewards = np.bincount(outputs >> 1, np.where(outputs & 1, -penalties, penalties), nodes)
+    broken = np.empty((len(states), len(outputs)), np.float32)
+    scratch = (
+        np.empty(nodes, np.uint8),
+        np.empty(nodes, np.int64),
+        np.empty(1 + 2 * len(circuit.wires), np.int64),
+        np.empty(MOST_FLIPS, np.int64),
+    )
+    energy: tuple[Any, ...] = (*circuit, rewards.astype(float), leanings, anchors)
+    walk = (_compiled(moves.propose), moves.memory, moves.steps, np.uint64(seed))
+    _sweep(states, *energy, *walk, *scratch, broken)
+    return broken
+
+
+@cache
+def _compiled(propose: Callable[..., int]) -> Any:
+    has_file = Path(propose.__code__.co_filename).is_file()
+    return cfunc(_PROPOSAL, cache=has_file, error_model="numpy")(propose).ctypes
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _sweep(
+    states: Any,
+    least: Any,
+    most: Any,
+    starts: Any,
+    wires: Any,
+    outputs: Any,
+    rewards: Any,
+    leanings: Any,
+    anchors: Any,
+    propose: Any,
+    memory: Any,
+    steps: int,
+    seed: Any,
+    values: Any,
+    counts: Any,
+    pending: Any,
+    flips: Any,
+    broken: Any,
+) -> None:
+    atoms = states.shape[1]
+    for row in range(len(states)):
+        anchor = anchors[row]
+        for atom in range(atoms):
+            values[atom] = states[row, atom]
+        for gate in range(atoms, len(values)):
+            counts[gate] = 0
+        for node in range(len(values)):
+            if node >= atoms:
+                values[node] = _gate_value(counts[node], least[node], most[node])
+            for wire in range(starts[node], starts[node + 1]):
+                counts[wires[wire] >> 1] += values[node] ^ wires[wire] & 1
+        for _ in range(steps):
+            seed += _STRIDE + _STRIDE
+            count = propose(values.ctypes, memory.ctypes, flips.ctypes, _scramble(seed))
+            # The first turn makes the move. If it is refused, the second turn flips it back.
+            for turn in range(2):
+                gain = 0.0
+                for index in range(count):
+                    pending[0], waiting = flips[index], 1
+                    while waiting:
+                        waiting -= 1
+                        node = pending[waiting]
+                        reward = rewards[node]
+                        if node < atoms:
+                            reward += leanings[anchor, node]
+                        elif values[node] == _gate_value(counts[node], least[node], most[node]):
+                            continue
+                        values[node] ^= 1
+                        gain += reward * (2.0 * values[node] - 1)
+                        for wire in range(starts[node], starts[node + 1]):
+                            pending[waiting] = gate = wires[wire] >> 1
+                            counts[gate] += 1 if values[node] ^ wires[wire] & 1 else -1
+                            waiting += 1
+                if turn or gain >= 0 or _scramble(seed + _STRIDE) < exp(gain) * 2.0**63:
+                    break
+        for atom in range(atoms):
+            states[row, atom] = values[atom]
+        for index in range(len(outputs)):
+            broken[row, index] = values[outputs[index] >> 1] == outputs[index] & 1
+
+
+@register_jitable
+def _gate_value(count: int, least: int, most: int) -> bool:
+    return count & 1 == most if least == ODD else least <= count <= most
+
+
+@register_jitable
+def _scramble(bits: Any) -> Any:
+    """SplitMix64, which turns a counter into random bits."""
+    bits = (bits ^ bits >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ bits >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+    return np.int64((bits ^ bits >> np.uint64(31)) >> np.uint64(1))

@@ -1,0 +1,111 @@
+"""A weight for each of some states, which gives any formula a chance."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterator, Sequence
+from functools import cached_property
+from itertools import product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..kernel.states import MAX_LISTED, States, coin_flips, signs, unpack
+from ..logic.evaluation import evaluate, holds
+from ..logic.formula import Atom, Formula
+from .guesses import Guess
+
+# An atom that the states know nothing of is a fair coin. Up to this many in one question are
+# tried in every combination, and more are sampled.
+MOST_COINS_TRIED = 6
+COIN_SAMPLES = 1 << 14
+MOST_COMPARED = 4096
+
+
+class Vote:
+    """The states in `mask` vote, all alike or else by `weights`, which add up to 1.
+
+    `atoms` are those that the states give a value to.
+    """
+
+    def __init__(
+        self,
+        states: States,
+        atoms: Container[Atom],
+        mask: int | None = None,
+        weights: NDArray[np.floating] | None = None,
+    ) -> None:
+        self.states, self.atoms = states, atoms
+        self.mask = states.everywhere if mask is None else mask
+        self.size = self.mask.bit_count()
+        self.weights = None if weights is None else weights.astype(np.float32)
+
+    def margin(self, question: Formula) -> float:
+        """The chance that the question is true, less the chance that it is false."""
+        cases = self.cases(question)
+        margin = min(1.0, max(-1.0, sum(map(self._margin, cases)) / len(cases)))
+        # A sample can miss a rare state, so it never gives certainty.
+        return margin if self.states.exhaustive else margin * self.size / (self.size + 1)
+
+    def chance(self, question: Formula) -> float:
+        return (1 + self.margin(question)) / 2
+
+    def guess(self, question: Formula) -> Guess:
+        margin = self.margin(question)
+        answer = margin > 0 if margin else self._break_tie(question)
+        return Guess(answer, (1 + abs(margin)) / 2)
+
+    def cases(self, formula: Formula) -> list[int]:
+        """The states in which the formula holds, for each way that its coins can fall."""
+        states = self.states
+        coins = [atom for atom in formula.atoms if atom not in self.atoms]
+        if not coins:
+            return [states.where(formula)]
+        known = {atom: states[atom] for atom in formula.atoms if atom in self.atoms}
+        return [evaluate(formula, known | one, states.everywhere) for one in self._falls(coins)]
+
+    def truth(self, formula: Formula) -> NDArray[np.float32]:
+        """The formula's value in each state: 1, 0, or its chance where coins decide."""
+        return unpack(self.cases(formula), self.states.count).mean(axis=0, dtype=np.float32)
+
+    def signs(self, formulas: Sequence[Formula]) -> NDArray[np.floating]:
+        """A row for each formula. The dot product of two is twice their similarity, less 1."""
+        rows, shares = self._sample
+        return np.array([2 * self.truth(formula)[rows] - 1 for formula in formulas]) * shares**0.5
+
+    @cached_property
+    def _sample(self) -> tuple[NDArray[np.intp], NDArray[np.float32]]:
+        """The states that vote, evenly thinned if there are many, and the share of each."""
+        rows = np.flatnonzero(unpack([self.mask], self.states.count)[0])
+        shares = np.ones(len(rows), np.float32) if self.weights is None else self.weights[rows]
+        if len(rows) > MOST_COMPARED:
+            rows = rows[systematic(shares, MOST_COMPARED, np.random.default_rng(0))]
+            shares = np.ones(len(rows), np.float32)
+        return rows, shares / shares.sum()
+
+    def _margin(self, bits: int) -> float:
+        true = (bits & self.mask).bit_count()
+        if self.weights is None or true in (0, self.size):
+            return (2 * true - self.size) / self.size
+        return float(signs(bits, self.states.count) @ self.weights)
+
+    def _break_tie(self, question: Formula) -> bool:
+        """The question's value in the first state, so that its negation gets the other answer."""
+        first, known = self.mask & -self.mask, filter(self.atoms.__contains__, question.atoms)
+        return holds(question, {atom for atom in known if self.states[atom] & first})
+
+    def _falls(self, coins: Sequence[Atom]) -> Iterator[dict[Atom, int]]:
+        states = self.states
+        if len(coins) <= MOST_COINS_TRIED:
+            for values in product((0, states.everywhere), repeat=len(coins)):
+                yield dict(zip(coins, values, strict=True))
+            return
+        for turn in range(max(2, min(COIN_SAMPLES // self.size, 256, MAX_LISTED // len(coins)))):
+            yield {atom: coin_flips(atom, states.count, turn) for atom in coins}
+
+
+def systematic(
+    weights: NDArray[np.floating], count: int, rng: np.random.Generator
+) -> NDArray[np.intp]:
+    """Systematic resampling: `count` indices in proportion to the weights, with little noise."""
+    totals = weights.cumsum(dtype=float)
+    return totals[:-1].searchsorted((np.arange(count) + rng.random()) * (totals[-1] / count))
