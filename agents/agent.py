@@ -21,7 +21,7 @@ from ..worlds.rules import Rules
 from ..worlds.world import World
 from .beliefs.base import Belief, Beliefs
 from .beliefs.revision import LocalReviser, Reviser
-from .body import Body, WorldBody, shared_checker
+from .body import Body, WorldBody
 from .communication.communicator import Communicator
 from .communication.messages import Post
 from .history import History
@@ -395,4 +395,4 @@ def _interpreter(plans: Any, state: MentalState, world: World) -> Interpreter:
 def _reviser(beliefs: Beliefs, world: World) -> Reviser:
     if isinstance(world, Environment):
         return LocalReviser(beliefs, world.rules.laws, world.rules.horizon)
-    return Reviser(beliefs, shared_checker(world), world.rules.describe_a_state)
+    return Reviser(beliefs, world.checker, world.rules.describe_a_state)

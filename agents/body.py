@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Any, Protocol
 
 from ..reasoning.errors import about
-from ..reasoning.provers.consistency import ConsistencyChecker
 from ..worlds.actions import Action, Percept, Result
 from ..worlds.checks import split_sensed
 from ..worlds.world import World
@@ -38,8 +37,3 @@ class WorldBody(Body):
     def act(self, action: Action) -> Result:
         """Perform the action as the only one of its turn."""
         return self._world.settle({self._name: action})[self._name]
-
-
-def shared_checker(world: World) -> ConsistencyChecker:
-    """The consistency checker that a world's agents share, so that the laws are loaded once."""
-    return vars(world).setdefault("_shared_checker", ConsistencyChecker(world.rules.laws))

@@ -10,10 +10,10 @@ from time import process_time
 
 import numpy as np
 
-from mesa_hunch.worlds.blocks.pddl import read_problem
-from mesa_hunch.worlds.blocks.planner import fewest_moves, plan_moves
+from mesa_hunch.worlds.blocks.planning.pddl import read_problem
+from mesa_hunch.worlds.blocks.planning.planner import fewest_moves, plan_moves
+from mesa_hunch.worlds.blocks.planning.problem import BlockGoal
 from mesa_hunch.worlds.blocks.prior import random_supports
-from mesa_hunch.worlds.blocks.problem import BlockGoal
 from mesa_hunch.worlds.blocks.vocabulary import TABLE, towers_of
 
 PROBLEMS_OF_EACH_SIZE = {20: 50, 100: 20, 200: 10, 500: 5}

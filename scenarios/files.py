@@ -17,7 +17,7 @@ import tomli_w
 from ..reasoning.errors import InputError
 from ..reasoning.files.text_files import read_text
 from ..reasoning.names import suggestion
-from ..worlds.blocks.pddl import read_problem
+from ..worlds.blocks.planning.pddl import read_problem
 from ..worlds.blocks.vocabulary import towers_of
 from ..worlds.settings import NONE
 from .kinds import is_program

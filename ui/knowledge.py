@@ -157,7 +157,7 @@ class KnowledgeBase:
         self._english = BlockEnglish(blocks, other_atoms=True)
 
     def _read_start(self, blocks: str | None) -> list[Entry]:
-        from ..worlds.blocks.pddl import read_problem
+        from ..worlds.blocks.planning.pddl import read_problem
         from ..worlds.blocks.vocabulary import on
 
         if blocks is not None:

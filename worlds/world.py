@@ -14,20 +14,35 @@ import numpy as np
 from ..reasoning.guessers.experience import NO_EXPERIENCE, Experience, check_size
 from ..reasoning.logic.evaluation import State, holds
 from ..reasoning.logic.formula import Formula
+from ..reasoning.provers.consistency import ConsistencyChecker
 from ..reasoning.randomness import stream
 from .actions import Action, Percept, Result
-from .checks import check_result, check_setup, split_sensed
+from .checks import check_result, check_setup
 from .rules import Rules
 from .scene import Opinions, Scene
 from .settings import Costs, Settings
 
 
 class World(ABC):
-    """The truth. Agents get its `rules` and a `Body`; only the log reads its `state`."""
+    """What is true. Subclass it, and write `setup`, `sense` and `perform`.
+
+    Agents get its `rules`, percepts and results. Only the log reads its `state`.
+
+    Args:
+        settings: An instance of `settings_type`. By default, one with its default values.
+        costs: The prices of acting and thinking.
+        seed: The seed of all its random streams.
+
+    Attributes:
+        rules: What agents know in advance.
+        state: The atoms that are true now, as a frozenset.
+        goal: What the agents are to bring about, if anything.
+    """
 
     settings_type: ClassVar[type[Settings]] = Settings
     """The keys of a scenario's `[world]` table."""
     max_agents: ClassVar[int | None] = None
+    """The most agents that a scenario may have, if there is a limit."""
     checks_start: ClassVar[bool] = True
     """Whether the start is checked against the laws, which means building them at once."""
     adjustable: ClassVar[tuple[str, ...]] = ()
@@ -54,11 +69,26 @@ class World(ABC):
 
     @abstractmethod
     def sense(self, agent: str) -> Iterable[Percept | Formula | Mapping[str, Any]]:
-        """What the agent perceives this step without trying: percepts, and dicts of values."""
+        """What an agent perceives in this step without acting.
+
+        Args:
+            agent: The agent's name.
+
+        Returns:
+            Percepts, bare formulas, and dicts of values for `mind.values`.
+        """
 
     @abstractmethod
     def perform(self, agent: str, action: Action) -> Result:
-        """Carry out the action, updating `state`."""
+        """Carry out an action, and update `state`.
+
+        Args:
+            agent: The name of the agent that acts.
+            action: What it does.
+
+        Returns:
+            What the agent learns. Its `changes` must list exactly the atoms that flipped.
+        """
 
     def advance(self) -> list[str]:
         """Let the world change by itself between steps, and say in words what happened."""
@@ -108,10 +138,16 @@ class World(ABC):
         return self._shown[count]
 
     @cached_property
+    def checker(self) -> ConsistencyChecker:
+        """The consistency checker that its agents share, so that the laws are loaded once."""
+        return ConsistencyChecker(self.rules.laws)
+
+    @cached_property
     def _shown(self) -> dict[int, Experience]:
         return {0: NO_EXPERIENCE}
 
     def is_true(self, formula: Formula) -> bool:
+        """Whether `formula` holds in the present state."""
         return holds(formula, self.state)
 
     def scene(self) -> Scene:
@@ -122,7 +158,14 @@ class World(ABC):
         return self.scene()._repr_svg_()
 
     def settle(self, actions: Mapping[str, Action]) -> dict[str, Result]:
-        """Perform one step's actions in random order. Of two that clash, the later one fails."""
+        """Perform one step's actions in random order. Of two that clash, the later one fails.
+
+        Args:
+            actions: Each agent's action, by its name.
+
+        Returns:
+            Each agent's result, with its cost filled in.
+        """
         agents = list(actions)
         if len(agents) > 1:
             self._turns.shuffle(agents)
@@ -150,11 +193,3 @@ class World(ABC):
             return result
         move = self.costs.move if result.succeeded else self.costs.failed_move
         return replace(result, cost=self.costs.look if action.kind == "look" else move)
-
-
-class Body:
-    """One agent's senses and hands: its only contact with the world."""
-
-    def __init__(self, world: World, agent: str) -> None:
-        self.sense = lambda: split_sensed(world.sense(agent))[0]
-        self.perform = lambda action: world.settle({agent: action})[agent]

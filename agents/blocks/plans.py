@@ -8,7 +8,7 @@ from functools import partial
 
 from ...reasoning.logic.formula import Atom, conjuncts
 from ...worlds.blocks import TABLE, BlockGoal, Look, Move, covered, on, plan_moves
-from ...worlds.blocks.goals import as_block_goal, goal_towers, solved_way, ways_to_satisfy
+from ...worlds.blocks.planning.goals import as_block_goal, goal_towers, solved_way, ways_to_satisfy
 from ..beliefs.base import Belief
 from ..desires import Achieve
 from ..plans.library import PlanFailure, Plans

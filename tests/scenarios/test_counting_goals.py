@@ -2,7 +2,7 @@ import pytest
 from support import legal_supports, truth
 
 from mesa_hunch.scenarios import HunchModel, load_scenario
-from mesa_hunch.worlds.blocks.goals import solved_way
+from mesa_hunch.worlds.blocks.planning.goals import solved_way
 from mesa_hunch.worlds.blocks.spelling import BlockSpelling
 from mesa_hunch.worlds.blocks.vocabulary import on, state_of
 

@@ -21,8 +21,8 @@ def plan(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Plan the moves for a block problem in PDDL."""
-    from ...worlds.blocks.pddl import read_problem
-    from ...worlds.blocks.planner import plan_moves
+    from ...worlds.blocks.planning.pddl import read_problem
+    from ...worlds.blocks.planning.planner import plan_moves
 
     problem = read_problem(problem_file)
     obstacle = problem.goal.obstacle()

@@ -3,9 +3,9 @@
 from .actions import Look, Move
 from .english import BlockEnglish
 from .laws import block_laws
-from .pddl import read_problem
-from .planner import plan_moves
-from .problem import BlockGoal, BlockProblem
+from .planning.pddl import read_problem
+from .planning.planner import plan_moves
+from .planning.problem import BlockGoal, BlockProblem
 from .settings import BlockSettings
 from .vocabulary import TABLE, covered, on
 from .world import BlockWorld

@@ -18,7 +18,21 @@ MAX_BLOCKS = 100
 
 
 def block_laws(blocks: Sequence[str]) -> Laws:
-    """The laws for these blocks, with every legal state equally likely."""
+    """The laws of a block world, with a prior in which every legal state is equally likely.
+
+    Args:
+        blocks: The names of 1 to 100 blocks.
+
+    Returns:
+        Laws for a reasoner or a guesser.
+
+    Example:
+        >>> from mesa_hunch.reasoning import ResolutionReasoner
+        >>> reasoner = ResolutionReasoner(block_laws(["A", "B"]))
+        >>> work = reasoner.load([on("A", "B")])
+        >>> reasoner.ask(on("B", TABLE)).answer
+        True
+    """
     return _block_laws(tuple(blocks))
 
 

@@ -14,10 +14,10 @@ from ..scene import Opinions, Scene
 from ..settings import Costs
 from .actions import Look
 from .english import BlockEnglish
-from .goals import as_block_goal, goal_towers
 from .laws import block_laws
 from .picture import block_scene
-from .problem import BlockGoal
+from .planning.goals import as_block_goal, goal_towers
+from .planning.problem import BlockGoal
 from .settings import BlockSettings
 from .vocabulary import TABLE, covered, on, state_of, towers_of
 

@@ -13,6 +13,8 @@ Towers = list[list[str]]
 
 
 class BlockSettings(Settings):
+    """The `[world]` table of a block scenario."""
+
     blocks: int | list[str] | Annotated[str, Field(pattern=",")] | None = None
     """How many blocks, or their names. "none" takes them from `start`, or else makes 8."""
     start: Literal["random"] | Towers = "random"

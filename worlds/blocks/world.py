@@ -11,12 +11,12 @@ from ..settings import Costs
 from ..world import World
 from .actions import Look, Move
 from .clues import pick, vague_clue
-from .goals import as_block_goal
 from .habits import USUAL_HABITS, Habits
 from .laws import MAX_BLOCKS
-from .planner import fewest_moves
+from .planning.goals import as_block_goal
+from .planning.planner import fewest_moves
+from .planning.problem import BlockGoal, check_start
 from .prior import random_supports
-from .problem import BlockGoal, check_start
 from .rules import BlockRules
 from .sensors import Sensors
 from .settings import BlockSettings, Towers
@@ -27,7 +27,21 @@ _DEFAULT_BLOCKS = 8
 
 
 class BlockWorld(World):
-    """`BlockWorld(BlockSettings(blocks=5, sight=0.4), seed=1)`."""
+    """Towers of blocks on a table, which agents see in part and move one block at a time.
+
+    Attributes:
+        settings: Its `BlockSettings`.
+        blocks: The names of the blocks.
+        start: What each block rested on at the start.
+        supports: What each block rests on now.
+
+    Example:
+        >>> world = BlockWorld(BlockSettings(start=[["A", "B"], ["C"]]))
+        >>> world.perform("me", Move("B", "C")).succeeded
+        True
+        >>> world.supports["B"]
+        'C'
+    """
 
     settings_type = BlockSettings
     checks_start = False

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mesa_hunch.reasoning import InputError
-from mesa_hunch.worlds.blocks.pddl import parse_problem, read_problem
-from mesa_hunch.worlds.blocks.problem import BlockGoal
+from mesa_hunch.worlds.blocks.planning.pddl import parse_problem, read_problem
+from mesa_hunch.worlds.blocks.planning.problem import BlockGoal
 
 
 def problem(

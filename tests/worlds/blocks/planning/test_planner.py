@@ -7,15 +7,15 @@ import pytest
 from support import legal_supports
 
 from mesa_hunch.reasoning import InputError, holds
-from mesa_hunch.worlds.blocks.pddl import read_problem
-from mesa_hunch.worlds.blocks.planner import (
+from mesa_hunch.worlds.blocks.planning.pddl import read_problem
+from mesa_hunch.worlds.blocks.planning.planner import (
     MAX_PLANNED_BLOCKS,
     WorkLimitReached,
     fewest_moves,
     plan_moves,
 )
+from mesa_hunch.worlds.blocks.planning.problem import BlockGoal
 from mesa_hunch.worlds.blocks.prior import random_supports
-from mesa_hunch.worlds.blocks.problem import BlockGoal
 from mesa_hunch.worlds.blocks.vocabulary import state_of, supports_of
 
 

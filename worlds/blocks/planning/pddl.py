@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from os import PathLike
 
-from ...reasoning.errors import InputError
-from ...reasoning.files.text_files import read_text
-from ...reasoning.logic.formula import MAX_NESTING
+from ....reasoning.errors import InputError
+from ....reasoning.files.text_files import read_text
+from ....reasoning.logic.formula import MAX_NESTING
+from ..spelling import BlockSpelling
+from ..vocabulary import TABLE, TABLE_SPELLINGS
 from .planner import MAX_PLANNED_BLOCKS
 from .problem import BlockGoal, BlockProblem
-from .spelling import BlockSpelling
-from .vocabulary import TABLE, TABLE_SPELLINGS
 
 # Each predicate, without its hyphens and underscores, and the numbers of arguments it may have.
 _ARITIES = {

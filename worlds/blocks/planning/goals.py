@@ -6,9 +6,9 @@ from collections.abc import Container, Sequence
 from itertools import chain, islice, product, zip_longest
 from typing import Any
 
-from ...reasoning.logic.counts import Count
-from ...reasoning.logic.evaluation import holds
-from ...reasoning.logic.formula import (
+from ....reasoning.logic.counts import Count
+from ....reasoning.logic.evaluation import holds
+from ....reasoning.logic.formula import (
     TRUE,
     And,
     Atom,
@@ -22,10 +22,10 @@ from ...reasoning.logic.formula import (
     conjuncts,
     labelled,
 )
-from ...reasoning.provers.sat import SatReasoner
-from .laws import block_laws
+from ....reasoning.provers.sat import SatReasoner
+from ..laws import block_laws
+from ..vocabulary import TABLE, on
 from .problem import BlockGoal
-from .vocabulary import TABLE, on
 
 _MOST_WAYS = 2_000
 _SOLVER_BUDGET = 200_000

@@ -12,9 +12,9 @@ from collections.abc import Collection, Sequence
 from math import ceil, inf
 from typing import NamedTuple
 
-from ...reasoning.errors import InputError
+from ....reasoning.errors import InputError
+from ..vocabulary import TABLE, Supports, towers_of
 from .problem import BlockGoal, check_goal, check_start
-from .vocabulary import TABLE, Supports, towers_of
 
 MAX_PLANNED_BLOCKS = 10_000
 DEFAULT_WORK_LIMIT = 200

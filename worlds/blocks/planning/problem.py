@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ...reasoning.errors import InputError
-from ...reasoning.logic.formula import Formula, all_of
-from .vocabulary import TABLE, Supports, check_names, covered, on
+from ....reasoning.errors import InputError
+from ....reasoning.logic.formula import Formula, all_of
+from ..vocabulary import TABLE, Supports, check_names, covered, on
 
 _MOST_LINKS_SHOWN = 6
 

@@ -1,0 +1,1 @@
+"""Block problems and their goals, the PDDL reader, and the planner."""
