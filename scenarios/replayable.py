@@ -50,6 +50,7 @@ class Replayable:
 
     _recipe: Recipe
     steps: int
+    """How many steps the model has taken, as Mesa counts them."""
 
     def __new__(cls, *arguments: Any, **keywords: Any) -> Self:
         model = super().__new__(cls)

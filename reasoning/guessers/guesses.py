@@ -10,7 +10,12 @@ from ..logic.formula import Formula
 
 
 class Guess(NamedTuple):
-    """An answer, and the probability that it is right."""
+    """A guesser's reply to one question.
+
+    Attributes:
+        answer: Whether the formula is guessed to be true.
+        confidence: The probability that this answer is right.
+    """
 
     answer: bool
     confidence: float

@@ -31,11 +31,20 @@ def similarity(
 ) -> float:
     """The share of interpretations in which two formulas have the same value (Equation 3).
 
-    With `samples`, it is estimated from that many (Algorithm 2). With `laws`, it is estimated
-    from states that obey them.
+    Args:
+        first: A formula, or its text.
+        second: Another.
+        samples: Estimate it from this many random interpretations (Algorithm 2). By default it is
+            exact.
+        seed: Seeds the sample.
+        laws: Estimate it from states that obey these laws: 4,096 unless `samples` is given.
 
-    >>> similarity("p & q", "p")
-    0.75
+    Returns:
+        From 0 for a formula and its negation, to 1 for equivalent formulas.
+
+    Example:
+        >>> similarity("p & q", "p")
+        0.75
     """
     return float(similarity_matrix([first], [second], samples=samples, seed=seed, laws=laws)[0, 0])
 
@@ -48,9 +57,22 @@ def similarity_matrix(
     seed: int = 0,
     laws: Laws | None = None,
 ) -> NDArray[np.float64]:
-    """The `similarity` of each formula to each of the others, or to each of the formulas.
+    """The `similarity` of many pairs of formulas.
 
-    All pairs share one sample, which keeps the matrix positive semi-definite.
+    Args:
+        formulas: One for each row, as formulas or texts.
+        others: One for each column. By default, `formulas` again.
+        samples: As for `similarity`. All pairs share one sample, which keeps the matrix positive
+            semi-definite.
+        seed: Seeds the sample.
+        laws: As for `similarity`.
+
+    Returns:
+        The matrix.
+
+    Example:
+        >>> similarity_matrix(["p", "p & q"], ["p", "~p"]).tolist()
+        [[1.0, 0.0], [0.75, 0.25]]
     """
     rows = as_formulas(formulas, laws)
     columns = rows if others is None else as_formulas(others, laws)
@@ -71,9 +93,19 @@ def _signs(columns: Sequence[int], start: int, width: int) -> NDArray[np.float32
 
 
 def distance(first: Formula | str, second: Formula | str, atoms: int | None = None) -> int:
-    """In how many interpretations two formulas differ (Equation 1).
+    """Count the interpretations in which two formulas differ (Equation 1).
 
-    The language has this many `atoms`; by default, just those of the two formulas.
+    Args:
+        first: A formula, or its text.
+        second: Another.
+        atoms: How many atoms the language has. By default, just those of the two formulas.
+
+    Returns:
+        The exact count.
+
+    Example:
+        >>> distance("p & q", "p"), distance("p & q", "p", atoms=3)
+        (1, 2)
     """
     pair = as_formulas([first, second])
     used = len(atoms_of(pair))
@@ -83,7 +115,16 @@ def distance(first: Formula | str, second: Formula | str, atoms: int | None = No
 
 
 def wald_interval(estimate: float, samples: int, confidence: float = 0.95) -> tuple[float, float]:
-    """Where the similarity lies, given its estimate from so many samples (Equation 4)."""
+    """A confidence interval for a sampled similarity (Equation 4).
+
+    Args:
+        estimate: The sampled similarity.
+        samples: How many samples gave it.
+        confidence: The interval's level.
+
+    Returns:
+        Its lower and upper ends, within 0 and 1.
+    """
     checked_samples(samples)
     if not 0 <= estimate <= 1:
         raise InputError(f"a similarity lies between 0 and 1, and {estimate} does not")
@@ -92,7 +133,19 @@ def wald_interval(estimate: float, samples: int, confidence: float = 0.95) -> tu
 
 
 def samples_needed(error: float, confidence: float = 0.95) -> int:
-    """How many samples keep the Wald interval within ± `error`, whatever the similarity."""
+    """How many samples keep the Wald interval narrow, whatever the similarity.
+
+    Args:
+        error: The most that the interval may reach to either side.
+        confidence: The interval's level.
+
+    Returns:
+        The number of samples.
+
+    Example:
+        >>> samples_needed(0.01)
+        9604
+    """
     if not error > 0:
         raise InputError(f"the wanted error must be above 0, and {error} is not")
     return max(1, ceil((_quantile(confidence) / (2 * error)) ** 2))

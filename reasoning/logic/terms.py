@@ -79,7 +79,13 @@ EMPTY = ListTerm(ground=True)
 
 
 class Structure:
-    """`functor(args)[annots]`. Strong negation is a `~` at the start of the functor."""
+    """An AgentSpeak term of the form `functor(args)[annots]`.
+
+    Args:
+        functor: Its name. Strong negation is a `~` at the start of it.
+        args: Its arguments.
+        annots: Its annotations, such as `source(percept)`.
+    """
 
     __slots__ = ("annots", "args", "functor", "ground")
 
@@ -101,10 +107,12 @@ class Structure:
         )
 
     def substituted(self, bindings: Bindings) -> Term:
+        """This term with each variable replaced by its value in `bindings`."""
         annots = self.annots if self.annots.ground else _substituted_annots(self.annots, bindings)
         return self.rebuilt(substitute_all(self.args, bindings), annots)
 
     def parts(self) -> tuple[Term, ...]:
+        """The terms inside it that may hold variables."""
         return self.args if self.annots.ground else (*self.args, self.annots)
 
     def __eq__(self, other: object) -> bool:

@@ -65,6 +65,9 @@ def WorldView(model: LiveModel) -> solara.Element:
 
     Args:
         model: The model, which SolaraViz passes in.
+
+    Returns:
+        A Solara component.
     """
     update_counter.get()
     names, name = [agent.name for agent in model.team], _followed_in(model)
@@ -80,6 +83,9 @@ def MindView(model: LiveModel) -> solara.Element:
 
     Args:
         model: The model, which SolaraViz passes in.
+
+    Returns:
+        A Solara component.
     """
     update_counter.get()
     return _panel(model._feed.mind(_followed_in(model)))
@@ -91,6 +97,9 @@ def AccuracyView(model: LiveModel) -> solara.Element:
 
     Args:
         model: The model, which SolaraViz passes in.
+
+    Returns:
+        A Solara component.
     """
     update_counter.get()
     return _panel(model._feed.figures(_followed_in(model)))
