@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from inspect import signature
 from math import ceil
 from os import PathLike
 from pathlib import Path
@@ -52,6 +54,8 @@ class _InState(Generic[T]):
         return self if agent is None else getattr(agent.mental_state, self._field)  # type: ignore
 
     def __set__(self, agent: BDIAgent, value: T) -> None:
+        if "mental_state" not in vars(agent):
+            raise InputError(f"a BDIAgent has a `{self._field}` of its own: rename your attribute")
         setattr(agent.mental_state, self._field, value)
 
 
@@ -68,7 +72,8 @@ class BDIAgent(mesa.Agent):
         name: By default "agent" and its `unique_id`.
         knows: Its background knowledge.
         post: Agents that share one can talk.
-        **settings: The keys of a scenario's `[agent]` table.
+        **settings: The keys of a scenario's `[agent]` table. In a class such as
+            `Thinker(BDIAgent, Forager)`, the keywords that `Forager` takes go on to it.
 
     Attributes:
         mental_state: All that it knows, wants and is doing. `name`, `settings`, `rules`,
@@ -104,10 +109,13 @@ class BDIAgent(mesa.Agent):
         post: Post | None = None,
         **settings: Any,
     ) -> None:
+        inherited = {
+            key: settings.pop(key) for key in _base_keywords(type(self)) if key in settings
+        }
         checked = read_settings({**settings, **imposed_settings()})
         if not isinstance(world, World):
             raise InputError(f"world: expected an Environment or a World; got {world!r:.60}")
-        super().__init__(model)
+        super().__init__(model, **inherited)
         self._roster = roster = roster_of(model)
         name, beliefs = name or f"agent{self.unique_id}", Beliefs()
         beliefs.now = clock = roster.newcomers_clock(model.steps)
@@ -390,6 +398,13 @@ def _interpreter(plans: Any, state: MentalState, world: World) -> Interpreter:
     from .agentspeak.situated.interpreter import AgentSpeak
 
     return AgentSpeak(state, shared_program(Path(plans)), type(world))
+
+
+@lru_cache(maxsize=64)
+def _base_keywords(kind: Any) -> list[str]:
+    """The parameters, after the model, of the next base class that has an `__init__`."""
+    parameters = list(signature(super(BDIAgent, kind).__init__).parameters.values())[2:]
+    return [one.name for one in parameters if one.kind not in (one.VAR_POSITIONAL, one.VAR_KEYWORD)]
 
 
 def _reviser(beliefs: Beliefs, world: World) -> Reviser:

@@ -164,13 +164,13 @@ def load_model(source: Any, code_folder: str | None = None) -> ModelSpec:
 
 def _by_name(kind: type) -> ModelSpec | None:
     """A class goes to other processes and into files by its name, if that can be imported."""
-    package = sys.modules.get(kind.__module__.partition(".")[0])
+    top = kind.__module__.partition(".")[0]
+    home = Path(getattr(sys.modules.get(top), "__file__", None) or "").resolve()
+    home = home.parent if home.name == "__init__.py" else home
     is_listed = getattr(sys.modules.get(kind.__module__), kind.__name__, None) is kind
-    if kind.__module__ == "__main__" or not is_listed or not getattr(package, "__file__", None):
+    if top == "__main__" or home.stem != top or not is_listed:
         return None
-    home = Path(str(getattr(package, "__file__", ""))).resolve()
-    folder = home.parents[home.name == "__init__.py"]
-    return ModelSpec(f"{kind.__module__}:{kind.__name__}", str(folder))
+    return ModelSpec(f"{kind.__module__}:{kind.__name__}", str(home.parent))
 
 
 def _imported(name: str, folder: str | None) -> Any:

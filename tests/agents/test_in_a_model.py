@@ -99,6 +99,22 @@ def test_an_agent_acts_with_its_methods_and_senses_numbers():
     assert model.grid[1, 0].agents == [agent]
 
 
+def test_a_mind_is_added_to_a_class_that_has_arguments_of_its_own():
+    class Sheep(CellAgent):
+        def __init__(self, model, wool, memory="short"):
+            super().__init__(model)
+            self.wool, self.memory = wool, memory
+
+    class Thinker(BDIAgent, Sheep):
+        pass
+
+    model = Meadow()
+    agent = Thinker(model, model.world, Plans(), wool=3, memory="long", budget=7)
+    assert (agent.wool, agent.memory, agent.settings.budget) == (3, "long", 7)
+    with pytest.raises(InputError, match="wol: unknown key"):
+        Thinker(model, model.world, Plans(), wol=3)
+
+
 def test_an_action_that_returns_false_fails_the_plan():
     model = Meadow()
     agent = Forager(model, lambda mind: (yield Do("eat")))
