@@ -49,7 +49,7 @@ def test_the_python_runs_and_imports_only_public_names(page, tmp_path, monkeypat
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("MPLBACKEND", "agg")
     (tmp_path / "page.py").write_text(code, encoding="utf-8")
-    runpy.run_path("page.py")
+    runpy.run_path("page.py", run_name="__main__")
 
 
 def test_the_tutorials_commands_and_scenario_work(hunch, tmp_path):

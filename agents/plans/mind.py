@@ -269,9 +269,7 @@ class Mind:
         if answer.source in (Source.BELIEF, Source.PROOF):
             sure = max(1.0 if answer.confidence is None else answer.confidence, 0.5)
             return sure if answer.value else 1 - sure
-        if answer.guess is None:
-            return unknown
-        return answer.guess.confidence if answer.guess.answer else 1 - answer.guess.confidence
+        return unknown if answer.guess is None else answer.guess.chance
 
     def _wait(self, holds: Callable[[], Any], patience: int | None) -> Steps:
         last_step = inf if patience is None else self.step + patience

@@ -8,7 +8,7 @@ from typing import Any
 
 from ...reasoning.guessers.factory import make_guesser
 from ...reasoning.guessers.guesses import Evidence, Guess
-from ...reasoning.logic.formula import Atom, Formula, as_literal, atoms_of, labelled
+from ...reasoning.logic.formula import Atom, Formula, as_literal, atoms_of
 from ...reasoning.logic.laws import NO_LAWS, Laws
 from ...reasoning.provers.verdicts import Verdict
 from ...worlds.environment.vocabulary import EnvironmentRules
@@ -16,10 +16,10 @@ from ..beliefs.base import Beliefs
 from ..beliefs.relevance import LawGraph, Part
 from ..settings import AnswerSettings
 from .answerer import Answerer, choose
+from .rates import over_fair_coins
 
 # An agent's questions are about one or two places at a time.
 _TOOLS_KEPT = 4
-_SUREST_RATE = 1 - 1e-9
 
 
 class LocalAnswerer(Answerer):
@@ -120,8 +120,7 @@ class _LocalGuesser:
         if not self._rates:
             return getattr(guesser, "base", lambda _: 0.5)(question)
         guesser.fit(list(premises), list(premises.values()))
-        answer, confidence = guesser.guess(question)
-        return confidence if answer else 1 - confidence
+        return guesser.guess(question).chance
 
     def _fitted_for(self, question: Formula) -> Any:
         part, now = self._parts.of(question), self._parts.beliefs.now
@@ -140,24 +139,20 @@ class _LocalGuesser:
         """The part's beliefs and rates, each with its weight."""
         if self._ignores_beliefs:
             return self._before_any_belief(part)
-        beliefs = self._parts.beliefs
-        held = filter(None, map(beliefs.get, part.beliefs))
-        # The part ends at the believed literals, which is sound only if they are taken as true.
-        weights = {
-            one.formula: 1.0 if as_literal(one.formula) else beliefs.weight(one) for one in held
-        }
-        return weights | self._rate_premises(part, part.open_atoms)
+        beliefs, weights = self._parts.beliefs, {}
+        for belief in filter(None, map(beliefs.get, part.beliefs)):
+            # Literals do not fade here, or the many at the part's edge would multiply its states.
+            is_literal = as_literal(belief.formula)
+            weights[belief.formula] = belief.trust if is_literal else beliefs.weight(belief)
+        return self._with_rates(part, weights, part.open_atoms)
 
     def _before_any_belief(self, part: Part) -> dict[Formula, float]:
-        return self._rate_premises(part, {*part.open_atoms, *atoms_of(part.beliefs)})
+        return self._with_rates(part, {}, {*part.open_atoms, *atoms_of(part.beliefs)})
 
-    def _rate_premises(self, part: Part, atoms: Iterable[Atom]) -> dict[Formula, float]:
-        """A literal of weight w has the chance (1 + w) / 2, so one can stand for a rate."""
+    def _with_rates(
+        self, part: Part, weights: dict[Formula, float], open_atoms: Iterable[Atom]
+    ) -> dict[Formula, float]:
         if not self._rates:
-            return {}
-        rates = {atom: self._rates.get(atom.name, 0.5) for atom in sorted(atoms, key=str)}
-        return {law.formula: 1.0 for law in part.laws} | {
-            labelled(atom, rate > 0.5): min(abs(2 * rate - 1), _SUREST_RATE)
-            for atom, rate in rates.items()
-            if rate != 0.5
-        }
+            return weights
+        laws = {law.formula: 1.0 for law in part.laws}
+        return over_fair_coins(weights, open_atoms, self._rates) | laws

@@ -263,6 +263,43 @@ def test_wait_until_ends_with_the_condition_or_the_patience():
     assert ends == [(False, 3), (True, 6)]
 
 
+@pytest.mark.parametrize(
+    ("strategy", "expected"), [("hybrid", [0.2, 0.2 / 0.36, 0, 1]), ("reason", [0.5, 0.5, 0, 1])]
+)
+def test_a_chance_follows_bayes_rule_from_the_rate(strategy, expected):
+    chances = []
+
+    def ask(mind):
+        for formula in (food(3, 3), food(1, 0), food(0, 0), food(1, 0) | food(0, 1) | food(2, 2)):
+            chances.append((yield mind.chance(formula)))
+
+    model = Meadow(rates={food: 0.2}, steady=True)
+    Forager(model, ask, strategy=strategy, knows=["~food(0,0)", "food(1,0) | food(0,1)"])
+    model.agents.do("step")
+    assert chances == pytest.approx(expected, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("sensed", "question", "expected"),
+    [
+        # A belief of weight w has the chance w + (1 - w) * its chance before.
+        (food(1, 0) | food(0, 1), food(1, 0) | food(0, 1) | food(1, 0), 0.6 + 0.4 * 0.36),
+        (food(1, 0), food(1, 0) & food(0, 1), (0.6 + 0.4 * 0.2) * 0.2),
+        (~food(1, 0), food(1, 0) & food(0, 1), 0.4 * 0.2 * 0.2),
+    ],
+)
+def test_a_doubtful_percept_is_weighed_against_the_rate(sensed, question, expected):
+    chances = []
+
+    def ask(mind):
+        chances.append((yield mind.chance(question)))
+
+    model = Meadow(rates={food: 0.2})
+    Forager(model, ask, strategy="guess").sense = lambda: Percept(sensed, "smell", 0.6)
+    model.step()
+    assert chances == [pytest.approx(expected, abs=1e-4)]
+
+
 def test_notes_outlast_what_was_sensed():
     def note(mind):
         mind.believe("promised(ann)")
