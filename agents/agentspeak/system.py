@@ -18,7 +18,7 @@ from .runtime.agent import Agent
 from .runtime.host import Clock, Directory, Host, Speech, print_line, print_warning
 from .runtime.intentions import Intention
 
-MAX_CYCLES = 10_000_000
+MAX_CYCLES = 5_000_000
 MAX_BACKLOG = 1_000_000
 CYCLE_MILLISECONDS = 0.01
 """Thinking takes time too, so a busy agent does not hold up another's `.wait` for ever."""

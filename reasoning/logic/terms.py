@@ -1,7 +1,6 @@
-"""First-order terms with annotations, and their unification.
+"""First-order terms with annotations.
 
-A number is a `float` and a string is a `str`. Terms never change. Bindings are only ever added to
-their dictionary, so its order is the trail that `undo` walks back.
+A number is a `float` and a string is a `str`. Terms never change.
 """
 
 from __future__ import annotations
@@ -39,19 +38,34 @@ named = cache(Var)
 class ListTerm:
     """`[a, b | Tail]`. A list with no tail is closed."""
 
-    __slots__ = ("ground", "items", "tail")
+    __slots__ = ("_all", "_skipped", "ground", "tail")
 
     def __init__(
         self, items: Iterable[Term] = (), tail: Var | None = None, ground: bool | None = None
     ) -> None:
-        self.items, self.tail = tuple(items), tail
-        self.ground = ground or (tail is None and all(map(is_ground, self.items)))
+        self._all, self._skipped, self.tail = tuple(items), 0, tail
+        self.ground = ground or (tail is None and all(map(is_ground, self._all)))
+
+    @property
+    def items(self) -> tuple[Term, ...]:
+        return self._all[self._skipped :] if self._skipped else self._all
+
+    @property
+    def size(self) -> int:
+        return len(self._all) - self._skipped
+
+    def first(self, count: int) -> tuple[Term, ...]:
+        return self._all[self._skipped : self._skipped + count]
 
     def after(self, count: int) -> Term:
-        """What is left without the first items."""
-        if count == len(self.items) and self.tail is not None:
+        """What is left without the first items. A ground list's tails share its items."""
+        if count == self.size and self.tail is not None:
             return self.tail
-        return ListTerm(self.items[count:], self.tail, self.ground)
+        if not self.ground:
+            return ListTerm(self.items[count:], self.tail)
+        rest = ListTerm(self._all, ground=True)
+        rest._skipped = self._skipped + count
+        return rest
 
     def substituted(self, bindings: Bindings) -> Term:
         items = [substitute(item, bindings) for item in self.items]
@@ -109,6 +123,8 @@ class Structure:
     def substituted(self, bindings: Bindings) -> Term:
         """This term with each variable replaced by its value in `bindings`."""
         annots = self.annots if self.annots.ground else _substituted_annots(self.annots, bindings)
+        if type(self) is Structure:
+            return Structure(self.functor, substitute_all(self.args, bindings), annots)
         return self.rebuilt(substitute_all(self.args, bindings), annots)
 
     def parts(self) -> tuple[Term, ...]:
@@ -220,123 +236,6 @@ def renaming(term: Term) -> Bindings:
 def renamed(term: Term) -> Term:
     """The term with new variables, so that it shares none with any other."""
     return term if is_ground(term) else substitute(term, renaming(term))
-
-
-def undo(bindings: Bindings, size: int) -> None:
-    """Take back the bindings made since there were `size` of them."""
-    while len(bindings) > size:
-        bindings.popitem()
-
-
-def unify(left: Term, right: Term, bindings: Bindings) -> bool:
-    """Add the bindings that make two terms alike, or add none and return False.
-
-    The annotations of `left` need only be among those of `right`.
-
-    Example:
-        >>> x, bindings = Var("X"), {}
-        >>> unify(Structure("on", (x, 1.0)), Structure("on", ("a", 1.0)), bindings), bindings
-        (True, {X: 'a'})
-    """
-    size = len(bindings)
-    if _unify(left, right, bindings):
-        return True
-    undo(bindings, size)
-    return False
-
-
-def unifiable(left: Term, right: Term, bindings: Bindings) -> bool:
-    """Like `unify`, but it binds nothing."""
-    size = len(bindings)
-    alike = _unify(left, right, bindings)
-    undo(bindings, size)
-    return alike
-
-
-def _unify(left: Term, right: Term, bindings: Bindings) -> bool:
-    while type(left) is Var and left in bindings:
-        left = bindings[left]
-    while type(right) is Var and right in bindings:
-        right = bindings[right]
-    if type(left) is Var:
-        return _bind(left, right, bindings)
-    if type(right) is Var:
-        return _bind(right, left, bindings)
-    if type(left) is not Structure or type(right) is not Structure:
-        if isinstance(left, _UNSETTLED):
-            left = left.substituted(bindings)
-        if isinstance(right, _UNSETTLED):
-            right = right.substituted(bindings)
-        if not (isinstance(left, Structure) and isinstance(right, Structure)):
-            return _unify_others(left, right, bindings)
-    if left.functor != right.functor or len(left.args) != len(right.args):
-        return False
-    for one, other in zip(left.args, right.args):  # noqa: B905 (a keyword slows zip)
-        if one is not other and not _unify(one, other, bindings):
-            return False
-    return left.annots is EMPTY or _unify_annots(left.annots, right.annots, bindings)
-
-
-_UNSETTLED = (Function, AnnotatedVar)
-
-
-def _bind(var: Var, value: Term, bindings: Bindings) -> bool:
-    if type(value) is not float and type(value) is not str and not value.ground:
-        value = substitute(value, bindings)
-        if value is var:
-            return True
-        if var in variables(value):
-            return False
-    bindings[var] = value
-    return True
-
-
-def _unify_others(left: Term, right: Term, bindings: Bindings) -> bool:
-    if ListTerm in (type(left), type(right)):
-        return type(left) is type(right) and _unify_lists(left, right, bindings)
-    if type(left) is not AnnotatedVar and type(right) is not AnnotatedVar:
-        return left == right
-    pattern, other = (left, right) if type(left) is AnnotatedVar else (right, left)
-    if type(other) is AnnotatedVar:
-        bare = other.var if other.negated == pattern.negated else None
-    elif not isinstance(other, Structure):
-        bare = None
-    elif pattern.negated:
-        bare = Structure(other.functor[1:], other.args) if other.functor[0] == "~" else None
-    else:
-        bare = other.rebuilt(other.args, EMPTY)
-    return (
-        bare is not None
-        and _unify_annots(left.annots, right.annots, bindings)
-        and _unify(pattern.var, bare, bindings)
-    )
-
-
-def _unify_lists(left: ListTerm, right: ListTerm, bindings: Bindings) -> bool:
-    shared = min(len(left.items), len(right.items))
-    for one, other in zip(left.items, right.items, strict=False):
-        if not _unify(one, other, bindings):
-            return False
-    if len(left.items) == shared and left.tail is not None:
-        return _unify(left.tail, right.after(shared), bindings)
-    if len(right.items) == shared and right.tail is not None:
-        return _unify(left.after(shared), right.tail, bindings)
-    return len(left.items) == len(right.items)
-
-
-def _unify_annots(wanted: ListTerm, held: ListTerm, bindings: Bindings) -> bool:
-    """Each wanted annotation takes the first held one that fits. A tail takes those left over."""
-    spare, missing = list(held.items), []
-    for annot in wanted.items:
-        for place, candidate in enumerate(spare):
-            if unify(annot, candidate, bindings):
-                del spare[place]
-                break
-        else:
-            missing.append(annot)
-    if missing and not (held.tail and _unify(held.tail, ListTerm(missing), bindings)):
-        return False
-    return wanted.tail is None or _unify(wanted.tail, ListTerm(spare), bindings)
 
 
 def order(term: Term) -> tuple[Any, ...]:

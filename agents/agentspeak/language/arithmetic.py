@@ -69,8 +69,11 @@ class Arithmetic(Function):
 
     def substituted(self, bindings: Bindings) -> Term:
         args = self.args
-        left = substitute(args[0], bindings) if len(args) == 2 else 0.0
-        right = substitute(args[-1], bindings)
+        left, right = args if len(args) == 2 else (0.0, args[0])
+        if type(left) is not float:
+            left = substitute(left, bindings)
+        if type(right) is not float:
+            right = substitute(right, bindings)
         if type(left) is float and type(right) is float:
             return _OPERATORS[self.functor](left, right)
         if all(isinstance(one, float | Var | Function) for one in (left, right)):
@@ -96,7 +99,7 @@ def _mean(term: ListTerm) -> float:
 def length(term: Term) -> float | None:
     if type(term) is str:
         return float(len(term))
-    return float(len(term.items)) if type(term) is ListTerm else None
+    return float(term.size) if type(term) is ListTerm else None
 
 
 _PURE: dict[tuple[str, int], Callable[..., Any]] = {

@@ -12,16 +12,8 @@ from typing import Any, NamedTuple, TypeVar, get_args, get_type_hints
 import numpy as np
 
 from ....reasoning.errors import InputError, blamed
-from ....reasoning.logic.terms import (
-    Bindings,
-    ListTerm,
-    Structure,
-    Term,
-    show,
-    substitute_all,
-    undo,
-    unify,
-)
+from ....reasoning.logic.terms import Bindings, ListTerm, Structure, Term, show, substitute_all
+from ....reasoning.logic.unification import undo, unify
 from .syntax import FALSE, TRUE, Atom
 
 F = TypeVar("F", bound=Callable[..., Any])

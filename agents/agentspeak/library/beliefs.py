@@ -14,10 +14,8 @@ from ....reasoning.logic.terms import (
     Var,
     renamed,
     substitute,
-    undo,
-    unifiable,
-    unify,
 )
+from ....reasoning.logic.unification import undo, unifiable, unify
 from ..language.internal_actions import action, each
 from ..language.syntax import FALSE, TRUE, Rule, with_source
 from ..runtime.belief_base import head

@@ -10,7 +10,8 @@ from itertools import count
 from math import floor, isfinite
 from typing import Any
 
-from ....reasoning.logic.terms import Bindings, ListTerm, Structure, Term, Var, undo, unify
+from ....reasoning.logic.terms import Bindings, ListTerm, Structure, Term, Var
+from ....reasoning.logic.unification import undo, unify
 from ..language.arithmetic import whole
 from ..language.internal_actions import SUSPENDED, Failure, action, each
 from ..language.syntax import FALSE, And, Body, Relation, is_literal

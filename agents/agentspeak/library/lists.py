@@ -5,17 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ....reasoning.logic.terms import (
-    Bindings,
-    ListTerm,
-    Term,
-    Var,
-    order,
-    show,
-    substitute,
-    unifiable,
-    unify,
-)
+from ....reasoning.logic.terms import Bindings, ListTerm, Term, Var, order, show, substitute
+from ....reasoning.logic.unification import unifiable, unify
 from ..language.arithmetic import length, whole
 from ..language.internal_actions import Failure, Runaway, action, computes, each
 from ..language.syntax import is_literal
@@ -164,9 +155,9 @@ def suffix(agent: Any, bindings: Bindings, part: Term, sequence: ListTerm | str)
 
 @action(".sublist")
 def sublist(agent: Any, bindings: Bindings, part: Term, items: ListTerm) -> Iterator[bool]:
-    size = len(items.items)
-    for start in range(size):
-        parts = (ListTerm(items.items[start:end]) for end in range(size, start, -1))
+    for start in range(items.size):
+        rest = items.after(start)
+        parts = (ListTerm(rest.first(size)) for size in range(rest.size, 0, -1))
         yield from each(part, parts, bindings)
     yield from each(part, [ListTerm()], bindings)
 

@@ -14,8 +14,8 @@ from ....reasoning.logic.terms import (
     renamed,
     show,
     substitute,
-    unify,
 )
+from ....reasoning.logic.unification import unify
 from ..language.internal_actions import SUSPENDED, Failure, action
 from ..language.syntax import SELF, Atom, is_literal, source
 from ..runtime.host import Speech
@@ -70,7 +70,7 @@ def send(
         question.end(agent, ListTerm(question.replies) if many else Atom("timeout"), True)
 
     if timeout is not None:
-        agent.after(timeout if timeout > 0 else 0, time_out)
+        agent.after(timeout, time_out)
     return SUSPENDED
 
 

@@ -7,17 +7,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from ....reasoning.errors import InputError
-from ....reasoning.logic.terms import (
-    Bindings,
-    ListTerm,
-    Structure,
-    Term,
-    Var,
-    renamed,
-    show,
-    unifiable,
-    unify,
-)
+from ....reasoning.logic.terms import Bindings, ListTerm, Structure, Term, Var, renamed, show
+from ....reasoning.logic.unification import unifiable, unify
 from ..language.internal_actions import Failure, action, each
 from ..language.parser import parse_program, parse_term
 from ..language.program import find_file, read_program

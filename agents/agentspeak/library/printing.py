@@ -7,7 +7,8 @@ from decimal import ROUND_HALF_UP, Decimal, localcontext
 from math import isfinite
 from typing import Any
 
-from ....reasoning.logic.terms import Bindings, Structure, Term, Var, named, show, substitute, unify
+from ....reasoning.logic.terms import Bindings, Structure, Term, Var, named, show, substitute
+from ....reasoning.logic.unification import unify
 from ..language.arithmetic import AGENT
 from ..language.internal_actions import Failure, action
 

@@ -17,8 +17,8 @@ from ....reasoning.logic.terms import (
     is_ground,
     renamed,
     show,
-    unify,
 )
+from ....reasoning.logic.unification import unify
 from ..language.internal_actions import Failure, action, computes
 from ..language.parser import parse_term
 from ..language.syntax import Atom, Body, InternalAction, Rule, is_literal

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from ....reasoning.errors import InputError
-from ....reasoning.logic.terms import Bindings, Structure, Term, renamed, substitute, unify
+from ....reasoning.logic.terms import Bindings, Structure, Term, renamed, substitute
+from ....reasoning.logic.unification import unify
 from ..language.arithmetic import AGENT
 from ..language.internal_actions import Failure, Runaway
 from ..language.parser import parse_program
@@ -73,7 +74,7 @@ class Agent(Circumstance):
     def new_bindings(self) -> Bindings:
         return {AGENT: self}
 
-    def stored(self, pattern: Term) -> Iterator[Structure]:
+    def stored(self, pattern: Term) -> Iterable[Structure]:
         """The stored literals and rules that might match a pattern."""
         return self.beliefs.candidates(pattern)
 
@@ -144,10 +145,11 @@ class Agent(Circumstance):
                 self.lock = None
                 self.handle(lock.event)
             lock = self.lock
-            if lock is None:
+            # As in Jason, others get this turn if an atomic intention's goal has just failed.
+            if lock is None or lock.event is not None:
                 if self.running:
                     self.step(self.running.popleft())
-            elif lock.event is None and lock.wait is None and not lock.suspended:
+            elif lock.wait is None and not lock.suspended:
                 self.lock = None
                 self.step(lock)
             if self.watchers:

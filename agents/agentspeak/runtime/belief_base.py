@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ....reasoning.logic.terms import (
@@ -13,8 +13,9 @@ from ....reasoning.logic.terms import (
     Term,
     annotation_set,
     substitute,
-    unify,
+    substitute_all,
 )
+from ....reasoning.logic.unification import unify
 from ..language.syntax import Rule, is_source
 
 
@@ -88,21 +89,25 @@ class BeliefBase:
             return []
         return [clause for clause in predicate if type(clause) is Rule]
 
-    def candidates(self, pattern: Term) -> Iterator[Structure]:
+    def candidates(self, pattern: Term, bindings: Bindings | None = None) -> Iterable[Structure]:
         """The literals and rules that might unify with a pattern. A variable gets them all."""
         if not isinstance(pattern, Structure):
-            return iter(self)
+            return self
         predicate = self._predicates.get((pattern.functor, len(pattern.args)))
         if predicate is None:
-            return iter(())
-        if predicate.simple and _are_simple(pattern.args):
-            cell = predicate.cells.get(pattern.args)
-            return iter((cell.clause,) if cell else ())
-        return iter(predicate)
+            return ()
+        if len(predicate.cells) == 1:
+            return (predicate.ends.after.clause,)
+        if predicate.simple:
+            args = substitute_all(pattern.args, bindings) if bindings else pattern.args
+            if _are_simple(args):
+                cell = predicate.cells.get(args)
+                return (cell.clause,) if cell else ()
+        return predicate
 
     def add(self, clause: Structure, at_end: bool = False) -> Structure | None:
         """Add a literal or rule. Return it with only the annotations that are news, or None."""
-        literal = head(clause)
+        literal = clause.args[0] if type(clause) is Rule else clause
         name = literal.functor, len(literal.args)
         predicate = self._predicates.get(name) or self._predicates.setdefault(name, _Predicate())
         key = clause.args if literal is clause else object()
@@ -128,8 +133,11 @@ class BeliefBase:
         for held in self.candidates(pattern):
             if type(held) is Rule or not unify(pattern, held, bindings):
                 continue
-            removed = substitute(pattern, bindings)
             predicate = self._predicates[held.functor, len(held.args)]
+            if held.annots is pattern.annots and held.ground:
+                predicate.remove(held.args)
+                return held
+            removed = substitute(pattern, bindings)
             left = [one for one in held.annots.items if one not in removed.annots.items]
             if not any(map(is_source, left)):
                 predicate.remove(held.args)
@@ -137,6 +145,15 @@ class BeliefBase:
             predicate.cells[held.args].clause = held.rebuilt(held.args, annotation_set(left))
             return removed if pattern.ground else None
         return None
+
+    def take_first(self, like: Structure) -> Structure | None:
+        """Remove the first belief of a literal's predicate, if it has just the same annotations."""
+        predicate = self._predicates.get((like.functor, len(like.args)))
+        first = predicate and predicate.ends.after.clause
+        if predicate is None or first is None or first.annots is not like.annots:
+            return None
+        predicate.remove(first.args)
+        return first
 
     def remove_rule(self, rule: Rule) -> None:
         """Remove the first rule that unifies with this one."""

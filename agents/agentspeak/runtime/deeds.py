@@ -10,18 +10,20 @@ from functools import partial
 from typing import Any
 
 from ....reasoning.logic.terms import (
+    EMPTY,
     AnnotatedVar,
     Bindings,
     Structure,
     Term,
     Var,
-    renamed,
     renaming,
     show,
     substitute,
+    substitute_all,
 )
 from ..language.internal_actions import ACTIONS, SUSPENDED, Failure
 from ..language.syntax import (
+    FROM_SELF,
     Atom,
     Body,
     Deed,
@@ -63,17 +65,25 @@ def _value(term: Term, bindings: Bindings) -> Structure:
     return value
 
 
-def _for_event(term: Term, frame: Frame, returns: bool) -> Structure:
-    """A step's literal with a source, and with variables that are no plan's own."""
+def _with_source(term: Term, frame: Frame) -> Structure:
+    """The literal of a step that has an operator."""
+    frame.returns = None
+    if type(term) is Structure and term.annots is EMPTY:
+        return Structure(term.functor, substitute_all(term.args, frame.bindings), FROM_SELF)
     literal = _value(term, frame.bindings)
     if isinstance(literal, Body):
         raise Failure("body_var_with_op", f"{term} is a plan body, which takes no operator")
-    frame.returns = None
-    if not literal.ground:
-        names = renaming(literal)
-        literal = substitute(literal, names)
-        frame.returns = names if returns else None
     return with_source(literal)
+
+
+def _for_event(term: Term, frame: Frame, returns: bool = False) -> Structure:
+    """The same, with variables that are no plan's own. Their values may be handed back."""
+    literal = _with_source(term, frame)
+    if literal.ground:
+        return literal
+    names = renaming(literal)
+    frame.returns = names if returns else None
+    return substitute(literal, names)
 
 
 def _plain(agent: Any, intention: Intention, frame: Frame, term: Term) -> bool:
@@ -111,7 +121,7 @@ def _achieve(agent: Any, intention: Intention, frame: Frame, term: Term) -> bool
 
 
 def _achieve_apart(agent: Any, intention: Intention, frame: Frame, term: Term) -> bool:
-    agent.adopt(Event("+!", _for_event(term, frame, False)))
+    agent.adopt(Event("+!", _for_event(term, frame)))
     return True
 
 
@@ -128,24 +138,33 @@ def _test(agent: Any, intention: Intention, frame: Frame, term: Term) -> bool:
 
 
 def _add(
-    agent: Any, intention: Intention, frame: Frame, term: Term, at_end: bool, apart: bool
+    agent: Any,
+    intention: Intention,
+    frame: Frame,
+    term: Term,
+    at_end: bool = False,
+    apart: bool = False,
 ) -> bool:
     literal = _for_event(term, frame, not apart)
     return not agent.believe(literal, None if apart else intention, at_end) or apart
 
 
-def _remove(agent: Any, intention: Intention, frame: Frame, term: Term, apart: bool) -> bool:
-    literal = _value(term, frame.bindings)
-    frame.returns = None
+def _remove(
+    agent: Any, intention: Intention, frame: Frame, term: Term, apart: bool = False
+) -> bool:
+    """The pattern keeps the plan's own variables, so the belief that it matches binds them."""
     if apart:
-        agent.disbelieve(with_source(renamed(literal)), {})
+        agent.disbelieve(_for_event(term, frame), {})
         return True
-    return not agent.disbelieve(with_source(literal), frame.bindings, intention)
+    return not agent.disbelieve(_with_source(term, frame), frame.bindings, intention)
 
 
 def _replace(agent: Any, intention: Intention, frame: Frame, term: Term) -> bool:
     new = _for_event(term, frame, True)
-    if type(new) is not Rule:
+    if old := agent.beliefs.take_first(new):
+        if agent.watchers or agent.plans.candidates("-", old):
+            agent.post(Event("-", old))
+    elif type(new) is not Rule:
         agent.disbelieve(new.rebuilt(tuple([Var() for _ in new.args]), new.annots), {})
     return not agent.believe(new, intention)
 
@@ -155,10 +174,10 @@ DEEDS: dict[str, Callable[[Any, Intention, Frame, Term], bool]] = {
     "!": _achieve,
     "!!": _achieve_apart,
     "?": _test,
-    "+": partial(_add, at_end=False, apart=False),
-    "+>": partial(_add, at_end=True, apart=False),
-    "++": partial(_add, at_end=False, apart=True),
-    "-": partial(_remove, apart=False),
+    "+": _add,
+    "+>": partial(_add, at_end=True),
+    "++": partial(_add, apart=True),
+    "-": _remove,
     "--": partial(_remove, apart=True),
     "-+": _replace,
     "loop": _turn,

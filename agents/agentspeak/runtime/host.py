@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable
 from heapq import heappop, heappush
 from itertools import count
+from math import inf
 from typing import Any, NamedTuple, Protocol
 
 from ....reasoning.files.writing import plain
@@ -44,7 +45,9 @@ class Clock:
         self._order = count()
 
     def after(self, delay: float, ring: Callable[[], None]) -> None:
-        heappush(self.timers, (self.now + delay, next(self._order), ring))
+        """A delay that is infinite, or is not a number, never ends."""
+        if delay < inf:
+            heappush(self.timers, (self.now + max(delay, 0), next(self._order), ring))
 
     def advance_to(self, time: float) -> None:
         self.now = time

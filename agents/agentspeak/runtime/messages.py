@@ -5,14 +5,8 @@ from __future__ import annotations
 from functools import cache
 from typing import Any
 
-from ....reasoning.logic.terms import (
-    EMPTY,
-    ListTerm,
-    Structure,
-    Term,
-    annotation_set,
-    unify,
-)
+from ....reasoning.logic.terms import EMPTY, ListTerm, Structure, Term, annotation_set
+from ....reasoning.logic.unification import unify
 from ..language.internal_actions import Failure
 from ..language.syntax import FALSE, Atom, Plan, Rule, is_literal, is_source, source
 from .host import Speech

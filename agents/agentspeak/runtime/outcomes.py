@@ -4,15 +4,8 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from ....reasoning.logic.terms import (
-    ListTerm,
-    Structure,
-    Term,
-    renamed,
-    substitute,
-    unifiable,
-    unify,
-)
+from ....reasoning.logic.terms import ListTerm, Structure, Term, renamed, substitute
+from ....reasoning.logic.unification import unifiable, unify
 from ..language.arithmetic import AGENT
 from ..language.internal_actions import Failure
 from ..language.syntax import Atom, Place

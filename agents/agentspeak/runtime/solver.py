@@ -19,14 +19,13 @@ from ....reasoning.logic.terms import (
     order,
     renamed,
     substitute,
-    undo,
-    unify,
 )
+from ....reasoning.logic.unification import undo, unify
 from ..language.internal_actions import ACTIONS, Failure, Runaway, each
 from ..language.syntax import (
-    NO_LABEL,
     And,
     Atom,
+    Block,
     Body,
     InternalAction,
     Not,
@@ -35,6 +34,7 @@ from ..language.syntax import (
     Relation,
     Rule,
     Steps,
+    as_trigger,
     is_literal,
 )
 from .belief_base import BeliefBase
@@ -55,6 +55,9 @@ class _Refuted(NamedTuple):
 class Solver:
     """Depth-first search on stacks of its own, so rules recurse deeper than Python does."""
 
+    _closed = True
+    """The belief base is all that there is to a literal."""
+
     def __init__(self, agent: Any, beliefs: BeliefBase) -> None:
         self._agent, self._beliefs = agent, beliefs
 
@@ -62,7 +65,30 @@ class Solver:
         """Add the bindings of the first solution, if there is one."""
         if type(formula) is Relation:
             return relation_holds(formula, bindings)
-        return next(self.solutions(formula, bindings), False)
+        size = len(bindings)
+        # Most conditions begin with parts that leave no choice, and so need no search.
+        while formula is not None:
+            first, rest = formula.args if type(formula) is And else (formula, None)
+            holds = self._holds_plainly(first, bindings)
+            if holds is None:
+                holds, rest = next(self.solutions(formula, bindings), False), None
+            if not holds:
+                undo(bindings, size)
+                return False
+            formula = rest
+        return True
+
+    def _holds_plainly(self, goal: Term, bindings: Bindings) -> bool | None:
+        """Settle a comparison, or a literal that at most one fact can match. Else give None."""
+        if type(goal) is Relation:
+            return relation_holds(goal, bindings)
+        if self._closed and type(goal) is Structure and goal.annots is EMPTY:
+            only = self._beliefs.candidates(goal, bindings)
+            if only == ():
+                return goal.functor == "true" and not goal.args
+            if type(only) is tuple and type(only[0]) is Structure and only[0].ground:
+                return unify(goal, only[0], bindings)
+        return None
 
     def solutions(self, formula: Term, bindings: Bindings) -> Iterator[bool]:
         """Yield with each solution in the bindings, and take the last one back at the end."""
@@ -164,7 +190,10 @@ def annotated_matches(goal: Term, literal: Structure, bindings: Bindings) -> Ite
 
 def relation_holds(relation: Relation, bindings: Bindings) -> bool:
     sign = relation.functor
-    left, right = substitute(relation.args[0], bindings), substitute(relation.args[1], bindings)
+    left, right = relation.args
+    left = substitute(left, bindings)
+    if type(right) is not float:
+        right = substitute(right, bindings)
     if sign == "=":
         return unify(left, right, bindings)
     if sign in _ORDERINGS:
@@ -191,7 +220,9 @@ def _takes_apart(whole: Term, parts: Term, bindings: Bindings) -> bool:
 
 def _put_together(*parts: Term) -> Term | None:
     if len(parts) == 4 and isinstance(parts[3], Body):
-        return Plan(NO_LABEL, *parts[1:]).rebuilt(parts, EMPTY)
+        label, event, context, body = parts
+        trigger = as_trigger(event)
+        return trigger and Plan(label, trigger, context, Block.of([body]))
     name, args, annots, *_ = *parts[len(parts) == 4 :], EMPTY, EMPTY
     if not (name and isinstance(name, str | Structure) and type(args) is type(annots) is ListTerm):
         return None

@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ....reasoning.logic.formula import Formula
-from ....reasoning.logic.terms import Bindings, Structure, Term, undo
+from ....reasoning.logic.terms import Bindings, Structure, Term
+from ....reasoning.logic.unification import undo
 from ....worlds.actions import Action, Result
 from ...state import MentalState
 from ...strategies.answers import Answer, Source

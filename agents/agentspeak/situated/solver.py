@@ -16,9 +16,8 @@ from ....reasoning.logic.terms import (
     Var,
     is_ground,
     substitute,
-    undo,
-    unify,
 )
+from ....reasoning.logic.unification import undo, unify
 from ...strategies.answers import Answer, Source
 from ..language.syntax import And, Atom, Not, Or, Steps, is_source
 from ..runtime.solver import Solver, annotated_matches
@@ -61,6 +60,8 @@ class _TooLarge(Exception):
 
 class WorldSolver(Solver):
     """A solver for which a world's predicates are open: what is not stored may yet be true."""
+
+    _closed = False
 
     def __init__(self, agent: Any, world: WorldBeliefs, asker: Asker) -> None:
         super().__init__(agent, agent.beliefs)

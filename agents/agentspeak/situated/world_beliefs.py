@@ -12,8 +12,8 @@ from ....reasoning.logic.terms import (
     annotation_set,
     is_ground,
     substitute,
-    unify,
 )
+from ....reasoning.logic.unification import unify
 from ...beliefs.base import NOTE, Belief
 from ...state import MentalState
 from ..language.syntax import Atom, is_source, source

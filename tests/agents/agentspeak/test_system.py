@@ -90,7 +90,7 @@ def test_rules_and_goals_recurse_deeper_than_python(tmp_path):
         ("+!g <- !g; .print(never).", "goals are nested more than 500 deep"),
         ("+!g : p. p :- p.", "rules call each other more than 500 deep"),
         ("+!g : .range(X,1,9999) & X < 0.", "more than 5,000 inferences"),
-        ("+!g <- !!g; !!g; .wait(never).", "more than 500 messages, events and intentions"),
+        ("+!g <- !!g; !!g; .suspend.", "more than 500 messages, events and intentions"),
         ('+!g <- !d("ab"). +!d(S) <- .concat(S,S,T); !d(T).', "longer than 10,000,000"),
         ("+!g <- !d(0,a). +!d(2000,T) <- .print(T). +!d(N,T) <- !d(N+1,f(T)).", "too deeply"),
     ],
