@@ -196,6 +196,7 @@ class BDIAgent(mesa.Agent):
         state.reviser.take_in(map(Belief, knows))
         state.open_guesses, state.action_percepts = OpenGuesses(), []
         state.alive, state.under_way = True, None
+        self._interpreter.begin_episode()
 
     def new_answerer(self) -> Answerer:
         """A separate answerer over this agent's beliefs. Asking it changes nothing in the run."""

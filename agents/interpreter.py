@@ -40,6 +40,9 @@ class Interpreter(Protocol):
         """
         ...
 
+    def begin_episode(self) -> None:
+        """Start afresh, after `give_up_all` and once the beliefs are those of a new episode."""
+
     def give_up_all(self, reason: str) -> None:
         """Drop every desire and intention, since the agent can no longer act."""
         ...

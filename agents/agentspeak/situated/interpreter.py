@@ -38,9 +38,15 @@ class AgentSpeak(Interpreter, Host):
     """The interpreter of AgentSpeak plans. In a step, it cycles until all wait or want to act."""
 
     def __init__(self, state: MentalState, program: Program, world_class: type) -> None:
-        self._state, self._world_class = state, world_class
+        self._state, self._program, self._world_class = state, program, world_class
         self._society = Society.of(state.post)
-        self.clock, self.directory = Clock(), self._society.directory
+        self.directory = self._society.directory
+        self.begin_episode()
+
+    def begin_episode(self) -> None:
+        """Start the program from its text, with none of the beliefs that it has added."""
+        state, program = self._state, self._program
+        self.clock, self._began = Clock(), state.clock
         self._agent = agent = self._society.agents[state.name] = SituatedAgent(state, self)
         self._talk = Talk(agent)
         self._given = GivenGoals(agent, self._talk, bool(program.goals))
@@ -55,12 +61,13 @@ class AgentSpeak(Interpreter, Host):
         """Raise an event for each stored change, and pass on the messages."""
         agent, state = self._agent, self._state
         own, agent.own_changes = agent.own_changes, set()
-        sensed = {name: one for name, one in state.journal.values.items() if state.values.own(name)}
+        changed = state.values if state.clock == self._began + 1 else state.journal.values
+        sensed = {name: value for name, value in changed.items() if state.values.own(name)}
         self._talk.hold_values(sensed, "percept")
         for news in events:
             if isinstance(news, Message):
                 self._talk.receive(news)
-            else:
+            elif not (isinstance(news, Loss) and news.reason == "episode"):
                 operator, belief = ("-", news.belief) if isinstance(news, Loss) else ("+", news)
                 if (operator, belief.formula) not in own:
                     self._raise(operator, belief)
@@ -75,7 +82,7 @@ class AgentSpeak(Interpreter, Host):
     def deliberate(self, step: int) -> Action | None:
         """Run reasoning cycles, and return the action that has waited longest."""
         agent, state = self._agent, self._state
-        self.clock.advance_to((step - 1) * STEP_MILLISECONDS)
+        self.clock.advance_to((step - 1 - self._began) * STEP_MILLISECONDS)
         self._end_action()
         self._given.review(step)
         self._think()

@@ -197,6 +197,13 @@ def test_the_wumpus_example_needs_a_guess_to_reach_the_gold():
     assert [run.summary["solved"] for run in runs] == [True, False]
 
 
+def test_the_program_starts_afresh_in_each_episode(tmp_path):
+    text = "!g. +!g : not been <- +been; .print(system.time). -on(_,_) <- .print(lost)."
+    assert Ran(tmp_path, text, {"sight": 1.0}, episodes=3).printed == ["0"] * 3
+    summary = run_scenario("fog", plans=BLOCKS, episodes=3, strategy="reason").summary
+    assert [episode["solved"] for episode in summary["episodes"]] == [True] * 3
+
+
 def test_a_run_is_logged_explained_forked_and_compared(hunch):
     Path("sub").mkdir()
     Path("sub/agent.asl").write_text(Path(BLOCKS).read_text())
