@@ -7,12 +7,13 @@ from math import inf, log1p
 from typing import NamedTuple
 
 from ..kernel.lawful import POOL_SEED, lawful_states, positions
+from ..kernel.wide_counts import literal_count
 from ..logic.formula import Atom, Formula, as_literal, conjuncts
 from ..logic.laws import Laws
 from .votes import Vote
 
 PRIOR_SAMPLES = 4096
-_RAREST = 1e-6
+_RAREST, _RAREST_COUNT = 1e-6, 1e-250
 
 
 class Constraint(NamedTuple):
@@ -44,6 +45,10 @@ def law_clauses(laws: Laws) -> Constraints:
 
 def prior_chance(formula: Formula, laws: Laws) -> float:
     """The formula's chance by the laws alone. It is never quite 0, since it gets divided by."""
+    count = literal_count(formula)
+    if count and laws.shared(positions).keys().isdisjoint(count.signs):
+        # A sample of coins would never hold a rare total, such as 40 of 256.
+        return max(count.completions(0)[0] / (1 << len(count.signs)), _RAREST_COUNT)
     return max(laws.shared(prior_vote).chance(formula), _RAREST)
 
 

@@ -13,6 +13,7 @@ from ..kernel.states import MAX_LISTED, MatrixStates, States, WithFreeAtoms, unp
 from ..logic.formula import Atom, Formula, atoms_of
 from ..logic.laws import NO_LAWS, Laws
 from .constraints import Constraints, firm_beliefs, firm_literals, law_clauses
+from .diagram_vote import counted_on_diagram
 from .votes import Vote
 
 # Weighing a state costs far more than counting it.
@@ -31,10 +32,15 @@ class Census:
     def vote_on(self, question: Formula) -> Vote | None:
         """The exact vote on this question, or None if there are too many states."""
         if self.whole or (part := self.part_about(question)) is None:
-            return self.whole
+            return self.whole or self.on_diagram
         if (key := frozenset(part)) not in self._parts:
             self._parts[key] = counted(NO_LAWS, part)
         return self._parts[key]
+
+    @cached_property
+    def on_diagram(self) -> Vote | None:
+        """The exact vote under counts, whose states may be far too many to list."""
+        return counted_on_diagram(self._laws, self._all)
 
     def part_about(self, question: Formula) -> Constraints | None:
         """The beliefs and laws linked to the question by atoms of unknown value, if they are few.
@@ -48,8 +54,9 @@ class Census:
         while waiting and open_atoms <= _MOST_OPEN_ATOMS:
             links = self._links.get(atom := waiting.pop(), {})
             open_atoms += bool(links) and atom not in self._known
+            linked = atoms_of(formula for formula in links if formula not in part)
             part |= links
-            waiting += (new := [other for other in atoms_of(links) if other not in reached])
+            waiting += (new := [other for other in linked if other not in reached])
             reached.update(new)
         return part if open_atoms <= _MOST_OPEN_ATOMS else None
 

@@ -77,7 +77,7 @@ class KernelGuesser:
     def vote(self) -> Vote:
         """The states, with the weights that give each formula its chance."""
         self._fit_once()
-        self._vote = self._vote or self._moved()
+        self._vote = self._vote or (self._census and self._census.on_diagram) or self._moved()
         return self._vote
 
     def plain_vote(self) -> Vote:

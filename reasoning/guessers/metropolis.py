@@ -29,6 +29,7 @@ def sweep(
     states: NDArray[np.uint8],
     circuit: Circuit,
     penalties: NDArray[np.floating],
+    graded: NDArray[np.bool_],
     leanings: NDArray[np.float64],
     anchors: Integers,
     moves: Moves,
@@ -38,9 +39,13 @@ def sweep(
 
     A state's energy is the penalties of the formulas that it breaks, less the `leanings` of its
     true atoms, read from the row that its anchor names. Its chance tends to exp(-energy).
+
+    A `graded` count is broken as many times over as its total is out. Otherwise nothing would lead
+    a state from 128 true atoms towards 40.
     """
     nodes, outputs = len(circuit.least), circuit.outputs
     rewards = np.bincount(outputs >> 1, np.where(outputs & 1, -penalties, penalties), nodes)
+    slopes = np.bincount(outputs >> 1, penalties * graded, nodes).astype(float)
     broken = np.empty((len(states), len(outputs)), np.float32)
     scratch = (
         np.empty(nodes, np.uint8),
@@ -48,9 +53,10 @@ def sweep(
         np.empty(1 + 2 * len(circuit.wires), np.int64),
         np.empty(MOST_FLIPS, np.int64),
     )
-    energy: tuple[Any, ...] = (*circuit, rewards.astype(float), leanings, anchors)
+    energy = (*circuit, rewards.astype(float), slopes, graded, leanings, anchors)
     walk = (_compiled(moves.propose), moves.memory, moves.steps, np.uint64(seed))
-    _sweep(states, *energy, *walk, *scratch, broken)
+    arguments: list[Any] = [states, *energy, *walk, *scratch, broken]
+    _sweep(*arguments)
     return broken
 
 
@@ -69,6 +75,8 @@ def _sweep(
     wires: Any,
     outputs: Any,
     rewards: Any,
+    slopes: Any,
+    graded: Any,
     leanings: Any,
     anchors: Any,
     propose: Any,
@@ -113,19 +121,34 @@ def _sweep(
                         gain += reward * (2.0 * values[node] - 1)
                         for wire in range(starts[node], starts[node + 1]):
                             pending[waiting] = gate = wires[wire] >> 1
+                            count_was = counts[gate]
                             counts[gate] += 1 if values[node] ^ wires[wire] & 1 else -1
+                            if slopes[gate]:
+                                gain += slopes[gate] * (
+                                    _excess(count_was, least[gate], most[gate])
+                                    - _excess(counts[gate], least[gate], most[gate])
+                                )
                             waiting += 1
                 if turn or gain >= 0 or _scramble(seed + _STRIDE) < exp(gain) * 2.0**63:
                     break
         for atom in range(atoms):
             states[row, atom] = values[atom]
         for index in range(len(outputs)):
-            broken[row, index] = values[outputs[index] >> 1] == outputs[index] & 1
+            node = outputs[index] >> 1
+            broken[row, index] = values[node] == outputs[index] & 1
+            if graded[index]:
+                broken[row, index] += _excess(counts[node], least[node], most[node])
 
 
 @register_jitable
 def _gate_value(count: int, least: int, most: int) -> bool:
     return count & 1 == most if least == ODD else least <= count <= most
+
+
+@register_jitable
+def _excess(count: int, least: int, most: int) -> int:
+    """How much further than 1 the count is outside its bounds."""
+    return max(least - count, count - most, 1) - 1
 
 
 @register_jitable

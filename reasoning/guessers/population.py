@@ -20,6 +20,7 @@ from numpy.typing import NDArray
 from ..kernel.lawful import lawful_states, positions
 from ..kernel.models import some_models
 from ..kernel.states import MatrixStates, unpack
+from ..logic.counts import Count
 from ..logic.formula import Atom, Formula, atoms_of
 from ..logic.laws import Laws
 from ..logic.priors import Moves, MovingPrior
@@ -160,6 +161,10 @@ class Population:
         """Lay the constraints, the leanings and the moves out in arrays."""
         self._formulas, columns = list(constraints), self._columns
         self._penalties = np.array([self._paid.get(formula, 0.0) for formula in constraints])
+        self._graded = np.array(
+            [type(formula) is Count and one.weight == 1 for formula, one in constraints.items()],
+            bool,
+        )
         mentioned = (*atoms_of(constraints), *leanings.atoms)
         if new := dict.fromkeys(filterfalse(columns.__contains__, mentioned)):
             columns.update({atom: place for place, atom in enumerate(new, len(columns))})
@@ -204,7 +209,7 @@ class Population:
         self._paid = {formula: penalty for formula, penalty in paid if penalty > 1e-6}
         return Sample(
             *(self._matrix.astype(bool), dict(self._columns), weights, self._anchors.copy()),
-            *(self._formulas, self._broken, goals, limits),
+            *(self._formulas, np.minimum(self._broken, 1), goals, limits),
         )
 
     def _resample(self, weights: Floats) -> None:
@@ -228,7 +233,8 @@ class Population:
 
         for moves in self._moves:
             self._broken = sweep(
-                *(self._matrix, self._circuit, self._penalties, self._leanings, self._anchors),
+                *(self._matrix, self._circuit, self._penalties, self._graded),
+                *(self._leanings, self._anchors),
                 moves._replace(steps=sweeps * moves.steps),
                 int(self._rng.integers(2**63)),
             )

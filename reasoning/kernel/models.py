@@ -4,13 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import islice
+from math import inf, log
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import InputError
 from ..logic.clauses import LawClauses
+from ..logic.counts import has_count
+from ..logic.formula import conjuncts
 from ..logic.laws import Laws
+from .diagram import Diagram, TooLargeError
 from .states import MAX_LISTED, States, WithFreeAtoms, coin_flips, unpack
 
 MAX_MODELS = 4096
@@ -22,13 +26,16 @@ _CONFLICTS = 200_000
 def models_of(laws: Laws, rng: np.random.Generator) -> tuple[NDArray[np.bool_], bool]:
     """States as rows over `laws.atoms`, and whether these are all there are.
 
-    They are listed if few, and drawn uniformly if coin flips often obey the laws. Failing both, a
-    SAT solver finds them from random starts, which is varied but not uniform.
+    They are listed if few, and drawn uniformly if coin flips often obey the laws or, under
+    counts, from a decision diagram. Failing those, a SAT solver finds them from random starts,
+    which is varied but not uniform.
     """
     if not laws.shared(LawClauses).helpers and len(laws.atoms) <= _MAX_TRIED_ATOMS:
         rows, exhaustive = _by_trial(laws, int(rng.integers(2**32)))
         if len(rows) >= (1 if exhaustive else MAX_MODELS):
             return rows, exhaustive
+    if not laws.shared(LawClauses).helpers and (drawn := _by_diagram(laws, rng)) is not None:
+        return drawn, False
     found = listed_models(laws)
     if found is None:
         return some_models(laws, MAX_MODELS, rng), False
@@ -60,6 +67,25 @@ def _by_trial(laws: Laws, seed: int) -> tuple[NDArray[np.bool_], bool]:
     indices = np.flatnonzero(unpack([obeying], trials.count))[:MAX_LISTED]
     kept = trials.select(indices, trials.exhaustive)
     return unpack([kept[atom] for atom in laws.atoms], kept.count).T.astype(bool), kept.exhaustive
+
+
+def _by_diagram(laws: Laws, rng: np.random.Generator) -> NDArray[np.bool_] | None:
+    """Uniform draws, if the laws have a count and too many models to list."""
+    parts = [part for law in laws for part in conjuncts(law.formula)]
+    if not any(map(has_count, parts)):
+        return None
+    try:
+        diagram = Diagram([(part, inf) for part in parts])
+    except TooLargeError:
+        return None
+    if diagram.log_weight + len(laws.atoms) * log(2) <= log(MAX_MODELS):
+        return None
+    drawn = diagram.draw(MAX_MODELS, rng)
+    columns = [
+        drawn[:, diagram.atoms[atom]] if atom in diagram.atoms else rng.random(MAX_MODELS) < 0.5
+        for atom in laws.atoms
+    ]
+    return np.transpose(columns)
 
 
 def _by_solver(laws: Laws, rng: np.random.Generator | None = None) -> Iterator[NDArray[np.bool_]]:

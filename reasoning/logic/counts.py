@@ -102,6 +102,11 @@ def at_least(bound: int, formulas: Iterable[Formula]) -> Formula:
     return _count("at least", bound, formulas)
 
 
+def has_count(formula: Formula) -> bool:
+    """Whether a count stands anywhere in the formula."""
+    return isinstance(formula, Count) or any(map(has_count, formula.parts))
+
+
 def _count(relation: Relation, bound: int, formulas: Iterable[Formula]) -> Formula:
     if not isinstance(bound, Integral) or bound < 0:
         raise InputError(f"{relation} needs a whole number, 0 or more, and got {bound!r}")
