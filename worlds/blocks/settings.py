@@ -42,6 +42,6 @@ class BlockSettings(Settings):
     narrated: Annotated[int, Field(ge=0, le=10_000)] = 0
     """Facts and clues about the start that the agents are told in English."""
     free_english: bool = Field(default_factory=text_available)
-    """Match messages beyond the grammar by similarity. By default, if the text extra is there."""
+    """Whether messages may use freer wording. By default, if the text extra is installed."""
     drift: Chance = 0.0
     """The chance in each step that an outside hand moves a block."""
