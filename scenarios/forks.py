@@ -112,7 +112,7 @@ def _check_step(log: RunLog, step: int, scenario: Scenario) -> None:
     state = log.state()
     last = state.accuracy.last_step
     goes_on = state.end is None or state.end.summary["hit_step_limit"]
-    latest = min(last + goes_on, scenario.steps)
+    latest = min(last + goes_on, scenario.steps * scenario.agent.episodes)
     if not 1 <= step <= latest:
         raise InputError(f"this run can be forked at steps 1 to {latest}, not {step}", log.folder)
 
@@ -122,7 +122,7 @@ def _departures(old: RunLog, new: RunLog, step: int | None, scenario: Scenario) 
         yield "it starts from another world or goal"
     again = new.steps()
     for then in old.steps():
-        if then.step == step or then.step > scenario.steps:
+        if then.step == step or then.step > scenario.steps * scenario.agent.episodes:
             return
         if (now := next(again, None)) is None:
             yield f"it ends before step {then.step}"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from hashlib import blake2b
 from time import perf_counter
@@ -11,8 +11,9 @@ from typing import Any, NamedTuple
 
 from ...agents.strategies.answerer import choose
 from ...agents.strategies.answers import Source
+from ...reasoning.guessers.experience import NO_EXPERIENCE, Experience
 from ...reasoning.guessers.factory import make_guesser
-from ...reasoning.logic.formula import Formula
+from ...reasoning.logic.formula import Atom, Formula
 from ...reasoning.logic.laws import Laws
 from ...reasoning.randomness import derive_seed, stream
 from ..kinds import importing_from
@@ -37,6 +38,12 @@ class Moment(NamedTuple):
     beliefs: list[Formula]
     weights: list[float]
     truths: dict[Formula, bool]
+    experience: Experience = NO_EXPERIENCE
+    changes: Sequence[Mapping[Atom, bool]] = ()
+    """What the agent's own actions have changed in this episode."""
+
+
+_BLANK = Moment(0, [], [], {}, NO_EXPERIENCE, [])
 
 
 class Answers(NamedTuple):
@@ -86,7 +93,9 @@ class Collector(Observer):
             drawn = sorted(self._rng.permutation(len(questions))[:MOST_QUESTIONS])
             truths = {questions[index]: truths[questions[index]] for index in drawn}
             weights = list(map(beliefs.weight, beliefs))
-            moment = Moment(report.journal.step, beliefs.formulas(), weights, truths)
+            history = report.agent.mental_state.history
+            past = history.experience, list(history.changes)
+            moment = Moment(report.journal.step, beliefs.formulas(), weights, truths, *past)
             kept[place : place + 1] = [moment]
 
 
@@ -143,7 +152,7 @@ def _sheets(
 def _ids(moment: Moment, scenario: Scenario, laws: Laws) -> list[int]:
     """For each question, a number that another shares only if it is asked from the same beliefs."""
     beliefs = sorted(zip(map(str, moment.beliefs), moment.weights, strict=True))
-    known = repr((len(laws.atoms), scenario.agent.samples, beliefs))
+    known = repr((len(laws.atoms), scenario.agent.samples, len(moment.experience), beliefs))
     texts = (f"{known} {question} {truth}" for question, truth in moment.truths.items())
     return [int.from_bytes(blake2b(text.encode(), digest_size=6).digest()) for text in texts]
 
@@ -156,7 +165,24 @@ def _guess(guesser: Any, moments: list[Moment]) -> list[Answers]:
         value, confidence = guesser.guess(question)
         return value, confidence, getattr(guesser, "method", None)
 
-    return _timed_answers(moments, guesser.fit, answer)
+    last = _BLANK
+
+    def prepare(moment: Moment) -> None:
+        nonlocal last
+        followed = len(last.changes)
+        if last.experience is not moment.experience or last.changes != moment.changes[:followed]:
+            getattr(guesser, "remember", _ignore)(moment.experience)
+            followed = 0
+        for changes in moment.changes[followed:]:
+            getattr(guesser, "follow", _ignore)(changes)
+        guesser.fit(moment.beliefs, moment.weights)
+        last = moment
+
+    return _timed_answers(moments, prepare, answer)
+
+
+def _ignore(news: object) -> None:
+    """Stands in for a method that a guesser need not have."""
 
 
 def _prove(reasoner: Any, budget: int | None, moments: list[Moment]) -> list[Answers]:
@@ -164,20 +190,20 @@ def _prove(reasoner: Any, budget: int | None, moments: list[Moment]) -> list[Ans
         verdict = reasoner.ask(question, budget)
         return verdict.answer, 1.0, verdict.outcome.value
 
-    return _timed_answers(moments, lambda beliefs, _: reasoner.load(beliefs), answer)
+    return _timed_answers(moments, lambda moment: reasoner.load(moment.beliefs), answer)
 
 
 def _timed_answers(
     moments: list[Moment],
-    prepare: Callable[[list[Formula], list[float]], object],
+    prepare: Callable[[Moment], object],
     answer: Callable[[Formula], Reply],
 ) -> list[Answers]:
     # Work on the laws alone happens once in an agent's life, and is not timed.
-    prepare([], [])
+    prepare(_BLANK)
     sheets = []
     for moment in moments:
         started = perf_counter()
-        prepare(moment.beliefs, moment.weights)
+        prepare(moment)
         sheets.append(sheet := Answers([], [], [], [], perf_counter() - started))
         for question in moment.truths:
             started = perf_counter()

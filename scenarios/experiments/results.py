@@ -18,7 +18,7 @@ from .findings import guessing_finding, solver_verdict
 from .question_scores import answer_table, by_beliefs, reliability, score_questions, without_repeats
 from .quiz import BUDGETS
 from .store import Store
-from .task_scores import groups, has_any, paired_differences, summarise
+from .task_scores import by_episode, groups, has_any, paired_differences, summarise
 from .trial import MEASURES, TIMES
 from .verdicts import Verdict, deciding_measure, range_verdict, task_verdict
 
@@ -55,6 +55,8 @@ class Results:
             len(experiment.strategies) == 1 and 1 < len(experiment.cells) <= _MOST_CELLS_COMPARED
         )
         """With one strategy, the cells of a sweep take the strategies' place."""
+        self.by_episode = by_episode(self._read_episodes(store))
+        """The learning curve of each strategy, over all cells. Empty without episodes."""
 
     @cached_property
     def summary(self) -> pd.DataFrame:
@@ -196,6 +198,8 @@ class Results:
             tables["overall_differences"] = paired_differences(runs, [])
             cells = zip(self.experiment.cells, self.cell_verdicts, strict=True)
             tables["winners"] = pd.DataFrame([one.values | said._asdict() for one, said in cells])
+        if len(self.by_episode):
+            tables["by_episode"] = self.by_episode
         if len(self.answers):
             scores = self.questions
             naming = list(scores.columns[: list(scores.columns).index("questions")])
@@ -227,6 +231,16 @@ class Results:
                 # Where there is a goal, a run that raised did not reach it.
                 runs.loc[own.loc[own["status"] == "failed"].index, "solved"] = False
         return runs
+
+    def _read_episodes(self, store: Store) -> pd.DataFrame:
+        """A row for each episode of each run that has several."""
+        cells, names = self.experiment.cells, self.contestants["strategy"]
+        return pd.DataFrame(
+            {"strategy": name, "seed": job.seed, **episode}
+            for job, name in zip(self.experiment.runs(), names, strict=True)
+            if cells[job.cell].scenarios[job.strategy].agent.episodes > 1
+            for episode in store.result(job).get("episodes", ())
+        )
 
     def _read_answers(self, store: Store) -> pd.DataFrame:
         tables = [answer_table(0, {}).assign(cell=0)]

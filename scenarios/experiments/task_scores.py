@@ -141,3 +141,15 @@ def paired_differences(runs: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
             ]
     estimates = [*Estimate().columns("difference"), *Estimate().columns("change")]
     return pd.DataFrame(rows, columns=[*by, "strategy", "against", "measure", *estimates])
+
+
+def by_episode(episodes: pd.DataFrame) -> pd.DataFrame:
+    """Each strategy's mean cost in each episode, and the share of its guesses that were right."""
+    rows = []
+    for values, own in groups(episodes, ["strategy", "episode"]) if len(episodes) else ():
+        guesses = numbers(own, "guesses")
+        right = guesses * numbers(own, "guess_accuracy")
+        cost = ratio_of_sums(own["seed"], numbers(own, "cost")).columns("cost")
+        accuracy = ratio_of_sums(own["seed"], right, guesses).columns("guess_accuracy")
+        rows.append(values | {"runs": len(own)} | cost | accuracy)
+    return pd.DataFrame(rows)

@@ -47,6 +47,7 @@ def trial(scenario: Scenario) -> dict[str, Any]:
         "probe_coverage": probes["coverage"],
         "probe_accuracy": probes["accuracy"],
         "probe_right": ratio(probed.right, probes["questions"]),
+        **({"episodes": summary["episodes"]} if "episodes" in summary else {}),
         "seconds": round(seconds, 6),
         "answer_seconds": round(
             sum(one.reasoning_seconds + one.guessing_seconds for one in answerers), 6

@@ -17,7 +17,16 @@ from ...reasoning.errors import InputError
 from ...reasoning.names import suggestion
 from ...worlds.scene import Scene
 from .metrics import Accuracy
-from .schema import EVENTS, MODEL_FORMAT, AgentRecord, AgentStep, EndEvent, StartEvent, StepEvent
+from .schema import (
+    EVENTS,
+    MODEL_FORMAT,
+    AgentRecord,
+    AgentStep,
+    EndEvent,
+    EpisodeRecord,
+    StartEvent,
+    StepEvent,
+)
 
 READABLE_FORMAT = MODEL_FORMAT
 
@@ -40,6 +49,8 @@ class RunState:
         self.start = start
         self.step: StepEvent | None = None
         self.end: EndEvent | None = None
+        self.episode = EpisodeRecord(1, start.goal, start.goal_scene, start.obstacle)
+        """The present episode, with its goal."""
         self.accuracy = Accuracy()
         self.agents: dict[str, AgentStep] = {}
         """Each agent's latest step, by name."""
@@ -78,13 +89,15 @@ class RunState:
             agent.scene = _whole_scene(agent, self.believed_scene(agent.name))
             if (last := self.agents.get(agent.name)) and last.values:
                 agent.values = last.values | (agent.values or {})
+            if last and last.memories:
+                agent.memories = last.memories | (agent.memories or {})
             held = self._beliefs[agent.name]
             for loss in agent.lost:
                 held.pop(loss.formula, None)
             held.update(dict.fromkeys(belief.formula for belief in agent.gained))
             agent.beliefs = list(held)
             self.agents[agent.name] = agent
-        self.step = event
+        self.step, self.episode = event, event.new_episode or self.episode
         self.accuracy.add(event)
         return event
 

@@ -18,6 +18,7 @@ from ...worlds.environment.vocabulary import as_text
 from ..model import HunchModel, Observer, name_of
 from . import schema
 from .causes import GroundTruths, MessageTruths, looking_for, trust_causes
+from .memories import MemoryScenes, reminders
 from .metrics import Report, Scored, Tally
 from .scene_changes import changes_between
 from .scenes import BeliefView, SpaceView, goal_scene, view_of
@@ -75,7 +76,9 @@ class Recorder(Observer):
                 self._episode = model.world.episode
                 goal = None if model.goal is None else str(model.goal)
                 scene = goal_scene(model.world, model.goal)
-                self._step.new_episode = schema.EpisodeRecord(self._episode, goal, scene)
+                self._step.new_episode = schema.EpisodeRecord(
+                    self._episode, goal, scene, model.world.obstacle()
+                )
 
     def add(self, model: Logged, report: Report) -> None:
         """Note an agent that has just decided."""
@@ -124,6 +127,7 @@ class Recorder(Observer):
         self._step: schema.StepEvent | None = None
         self._infers, self._redraws = infers, heading["format"] == schema.MODEL_FORMAT
         self._grounds, self._messages = GroundTruths(world), MessageTruths(world)
+        self._memories = MemoryScenes()
         self._checked_by_acting: dict[str, list[Checked]] = {}
         self._checked_before_acting: dict[str, int] = {}
         start = schema.StartEvent(
@@ -195,7 +199,7 @@ class Recorder(Observer):
                 schema.DesireRecord(str(one), one.priority, one.deadline) for one in state.desires
             ],
             intentions=_intentions(state),
-            questions=[_question(state.answerer, scored) for scored in report.questions],
+            questions=[_question(state, state.answerer, scored) for scored in report.questions],
             probes=Tally(report.probes).marks(),
             action=None if journal.action is None else str(journal.action),
             sent=self._messages.sent(journal),
@@ -204,9 +208,10 @@ class Recorder(Observer):
             rests_on=None if journal.action is None else grounds,
             looking_for=looking_for(state) or (),
             checked=trust_causes(checked) or None,
-            probed=[_question(second, scored) for scored in report.probes] if second else (),
+            probed=[_question(state, second, scored) for scored in report.probes] if second else (),
             values=self._changed_values(state),
         )
+        record.memories = self._memories.newly_named(state, [*record.questions, *record.probed])
         self._draw(record, state.name, scene)
         return record
 
@@ -242,7 +247,7 @@ def _belief(belief: Belief) -> tuple[str, str, int, float]:
     return str(belief.formula), belief.source, belief.step, round(belief.trust, 3)
 
 
-def _question(answerer: Answerer, scored: Scored) -> schema.QuestionRecord:
+def _question(state: MentalState, answerer: Answerer, scored: Scored) -> schema.QuestionRecord:
     answer, record = scored.answer, schema.QuestionRecord(**vars(scored.decision()))
     if answer.verdict and answer.verdict.proof and answer.verdict.answer is not None:
         record.proof = cast(schema.ProofRecord, answer.verdict.proof.to_json())
@@ -252,7 +257,7 @@ def _question(answerer: Answerer, scored: Scored) -> schema.QuestionRecord:
             schema.EvidenceRecord(str(one.belief), round(one.similarity, 4), round(one.weight, 4))
             for one in account.beliefs
         ]
-        remembered = [schema.ReminderRecord(row, round(say, 4)) for row, say in account.remembered]
+        remembered = reminders(state, answer.formula, account)
         record.account = schema.AccountRecord(
             round(account.base, 4), round(account.rest, 4), remembered or ()
         )

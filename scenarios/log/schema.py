@@ -78,6 +78,8 @@ class EvidenceRecord:
 class ReminderRecord:
     row: int
     share: float
+    held: bool | None = None
+    """Whether the question was true in that state, if all its atoms were perceived."""
 
 
 @dataclass
@@ -233,6 +235,8 @@ class AgentStep:
     """Why `trust` has moved since the last step, by sender."""
     costs: dict[str, float] | None = None
     """What the step cost, by kind, without the kinds that cost nothing."""
+    memories: dict[str, Scene] | None = None
+    """By row, the remembered states that accounts name. Logged once, and kept by the reader."""
     probed: Sequence[QuestionRecord] = ()
     """The probes that `probes` counts. Left out where `scenes_inferred` is false."""
     redrawn: SceneChanges | None = None
@@ -358,6 +362,7 @@ class EpisodeRecord:
     number: int
     goal: str | None
     goal_scene: Scene | None
+    obstacle: str | None = None
 
 
 @dataclass(kw_only=True)

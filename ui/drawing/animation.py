@@ -53,18 +53,20 @@ def save_gif(
     if seconds_per_step <= 0 or max_frames < 1:
         raise InputError("seconds_per_step and max_frames must be above 0")
     log, path = open_run(run), unused(path)
-    name, goal = pick_agent(agent, log.names), log.start.goal_scene
+    name = pick_agent(agent, log.names)
     state, slides = RunState(log.start), []
     for step in log.steps(state):
         actions = [wording.action_line(mind) for mind in step.agents if mind.name == name]
         said = [word for one in actions for word in (name, *one.formulas, one.remark)]
         caption = " ".join((f"Step {step.step}:", *said))
+        goal = state.episode.goal_scene
         slides.append(_Slide(caption, (step.scene, state.believed_scene(name), goal)))
     if not slides:
         raise InputError("this run stopped before its first step", log.folder)
     slides = slides[:: math.ceil(len(slides) / max_frames)]
     if end := state.end:
-        slides.append(_Slide(wording.ending(end), (end.scene, state.believed_scene(name), goal)))
+        scenes = end.scene, state.believed_scene(name), state.episode.goal_scene
+        slides.append(_Slide(wording.ending(end), scenes))
     size = common_size(scene for slide in slides for scene in slide.scenes)
     first, *rest = (_image(slide, name, size) for slide in slides)
     lengths = [1] * len(rest) + [_LAST_FRAME_STEPS]

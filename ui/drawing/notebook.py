@@ -35,7 +35,7 @@ def run_html(run: Run) -> str:
         return _html(run.summary, {})
     last = RunLog(run.folder).state()
     scenes = {"At the start": last.start.scene, "At the end": last.world_scene}
-    return _html(run.summary, scenes | {"The goal": last.start.goal_scene})
+    return _html(run.summary, scenes | {"The goal": last.episode.goal_scene})
 
 
 def save_pictures(folder: Path) -> None:

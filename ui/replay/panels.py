@@ -15,6 +15,7 @@ from ...worlds.scene import Scene, Shape
 from ..drawing.style import COST_COLOURS, CURVE_STYLES, SENDER_STYLES, STYLES
 from ..drawing.svg import scene_svg
 from ..text import reasons, wording
+from .timeline import trend
 
 _FOLDER = Path(__file__).parent
 _MOST_POINTS = 400
@@ -77,7 +78,7 @@ def environment(folder: Path) -> Environment:
 def templates() -> Environment:
     pages = environment(_FOLDER)
     pages.globals.update(wording=wording, reasons=reasons, marked=_marked, swatches=_swatches())
-    pages.globals.update(points=_points, stairs=_stairs, cost_colours=COST_COLOURS)
+    pages.globals.update(points=_points, stairs=_stairs, trend=trend, cost_colours=COST_COLOURS)
     pages.globals.update(curve_styles=CURVE_STYLES, sender_styles=SENDER_STYLES)
     pages.filters.update(
         percent="{:.0%}".format, clip=wording.clip, codes=_codes, total=Counter.total

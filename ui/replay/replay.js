@@ -191,6 +191,7 @@ async function followCause(link) {
   const article = link.closest(".run");
   if (!(await stopAt(Number(step))) || !formula) return;
   const rows = [...article.querySelectorAll(".question:not(.probe)")];
+  rows.sort((one, other) => one.dataset.place - other.dataset.place);
   reveal(rows.findLast((row) => row.dataset.formula === formula));
 }
 

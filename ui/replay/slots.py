@@ -11,6 +11,7 @@ from ...scenarios.log.reader import RunState
 from ...scenarios.log.schema import StepEvent
 from ...worlds.scene import Scene
 from ..text import wording
+from .memories import remembered_pictures
 from .panels import panels, picture
 from .sizes import Sizes
 from .timeline import Timeline
@@ -25,7 +26,6 @@ class RunView:
 
     def __init__(self, state: RunState) -> None:
         self.state, self.timeline, self.sizes = state, Timeline(), Sizes()
-        self._goal, self._goal_scene = state.start.goal, state.start.goal_scene
         self._cache: dict[tuple[str, str], tuple[tuple[Any, ...], Markup]] = {}
 
     def add(self, step: StepEvent) -> None:
@@ -38,8 +38,9 @@ class RunView:
         accuracy = state.accuracy
         return {
             "world": self._picture("world", state.world_scene),
-            "goal": self._picture("goal", self._goal_scene) or draw.no_goal(),
-            "goal formula": draw.goal_formula(self._goal),
+            "goal": self._picture("goal", state.episode.goal_scene) or draw.no_goal(),
+            "goal formula": draw.goal_formula(state.episode.goal),
+            "about the world": draw.about_the_world(state.episode.obstacle),
             "spent": charts.spent(self.timeline),
             **{one.title: charts.score(one) for one in (accuracy.questions, accuracy.probes)},
         }
@@ -54,13 +55,15 @@ class RunView:
             why = "is not followed yet" if mind is None else "took no turn in this step"
             remark = f"{name} {'has left the model' if name in state.removed else why}."
             return self._without_a_step(name, draw.absent(step, remark), remark)
+        pictures = remembered_pictures(mind)
         return self._about(name) | {
-            "headline": draw.headline(step, mind, state.start.changes),
+            "headline": draw.headline(step, mind, state.start.changes, state.episode.number),
             "why": questions.why(mind, step.step),
             "questions": self._cached(
-                ("questions", name), questions.asked, mind.questions, mind.false_beliefs
+                ("questions", name), questions.asked, mind.questions, mind.false_beliefs, pictures
             ),
-            "probes": questions.probes(mind),
+            "probes": questions.probes(mind, pictures),
+            "memories": Markup().join(dict.fromkeys(one.definition for one in pictures.values())),
             "mind": draw.mind(mind),
         }
 
@@ -76,7 +79,13 @@ class RunView:
 
     def _without_a_step(self, name: str, headline: Markup, remark: str) -> Slots:
         empty = dict.fromkeys(("why", "questions", "mind"), Markup(panels().nothing(remark)))
-        return {**self._about(name), **empty, "headline": headline, "probes": Markup()}
+        return {
+            **self._about(name),
+            **empty,
+            "headline": headline,
+            "probes": Markup(),
+            "memories": Markup(),
+        }
 
     def _about(self, name: str) -> Slots:
         member = self.state.members.get(name)

@@ -1,15 +1,17 @@
-"""What the charts show of a run over its steps: cost and trust."""
+"""What the charts show of a run over its steps: cost, trust and episodes."""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from math import ceil
+from statistics import fmean
 
 from ...scenarios.log.schema import StepEvent
 
 _MOST_BARS = 200
 _MOST_SENDERS = 6
+_RECENT = 5
 
 
 @dataclass
@@ -24,6 +26,40 @@ class Sender:
     """Each step at which claims were found false, with the level and those claims."""
 
 
+@dataclass
+class Episode:
+    """One episode's figures so far, over all agents."""
+
+    number: int
+    first_step: int
+    steps: int = 0
+    cost: float = 0.0
+    guesses: int = 0
+    right: int = 0
+
+    @property
+    def accuracy(self) -> float | None:
+        return self.right / self.guesses if self.guesses else None
+
+    def add(self, step: StepEvent) -> None:
+        guesses = [one for mind in step.agents for one in mind.questions if one.source == "guess"]
+        self.steps += 1
+        self.cost += sum(sum((mind.costs or {}).values()) for mind in step.agents)
+        self.guesses += len(guesses)
+        self.right += sum(one.answer == one.truth for one in guesses)
+
+
+def trend(
+    episodes: list[Episode], values: list[float | None], top: float = 1
+) -> list[tuple[float, float]]:
+    """At each episode's middle step, the mean of the last few values, as a share of `top`."""
+    points = []
+    for end, episode in enumerate(episodes, 1):
+        if recent := [one for one in values[max(end - _RECENT, 0) : end] if one is not None]:
+            points.append((episode.first_step + (episode.steps - 1) / 2, fmean(recent) / top))
+    return points
+
+
 class Timeline:
     """Gathers its figures from one step after another."""
 
@@ -31,9 +67,13 @@ class Timeline:
         self.costs: list[Counter[str]] = []
         """For each step, what all the agents spent, by kind."""
         self.spent: Counter[str] = Counter()
+        self.episodes: list[Episode] = []
         self._senders: defaultdict[str, dict[str, Sender]] = defaultdict(dict)
 
     def add(self, step: StepEvent) -> None:
+        if step.new_episode or not self.episodes:
+            self.episodes.append(Episode(len(self.episodes) + 1, step.step))
+        self.episodes[-1].add(step)
         self.costs.append(Counter(step.crowd.costs if step.crowd else ()))
         for mind in step.agents:
             self.costs[-1].update(mind.costs)

@@ -34,6 +34,9 @@ def task_plots(results: Results) -> Iterator[Plot]:
     caption = "Means, and paired differences from the baseline, with 95% intervals."
     is_contest = len(results.experiment.strategies) > 1
     yield Plot("strategies", caption, _strategies(results))
+    if len(results.by_episode):
+        caption = "The learning curve: each episode's mean over the seeds, with 95% intervals."
+        yield Plot("episodes", caption, _episodes(results))
     if results.keys:
         averaged = ", averaged over the other keys" * (len(results.keys) > 1)
         yield Plot("sweep", f"The strategies along each swept key{averaged}.", _sweep(results))
@@ -73,6 +76,19 @@ def _strategies(results: Results) -> Figure:
     grid[0, 0].set_yticks(places, [label(name, 40) for name in colour])
     grid[0, 0].invert_yaxis()
     return figure
+
+
+def _episodes(results: Results) -> Figure:
+    colour, (figure, grid) = colours(results.standings["strategy"]), panels(1, 2)
+    for axes, measure in zip(grid.flat, ("cost", "guess_accuracy"), strict=True):
+        for own, rows in groups(results.by_episode, ["strategy"]):
+            shade, ends = colour[own["strategy"]], (rows[f"{measure}_low"], rows[f"{measure}_high"])
+            axes.plot(rows["episode"], rows[measure], color=shade, label=label(own["strategy"]))
+            axes.fill_between(rows["episode"], *ends, color=shade, alpha=0.15, linewidth=0)
+        axes.set_xlabel("episode")
+        axes.locator_params(axis="x", integer=True)
+        _label_axis(axes, axes.yaxis, measure, "")
+    return add_legend(figure)
 
 
 def _values(results: Results, key: str) -> list[Any]:

@@ -6,6 +6,8 @@ import shlex
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import zip_longest
+from math import ceil
+from statistics import fmean
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -13,11 +15,12 @@ from pydantic import TypeAdapter
 from ...reasoning.provers.proofs import proof_lines
 from ...scenarios.log.metrics import Accuracy
 from ...scenarios.log.reader import RunLog, RunState
-from ...scenarios.log.schema import AgentStep, QuestionRecord, StepEvent
+from ...scenarios.log.schema import AgentStep, EpisodeSummary, QuestionRecord, StepEvent
 from . import reasons, wording
 
 _MOST_ROWS = 60
 _MOST_LISTED = 12
+_MOST_SPELLS = 8
 
 
 def overview(log: RunLog, agent: str | None) -> Iterator[str]:
@@ -29,6 +32,8 @@ def overview(log: RunLog, agent: str | None) -> Iterator[str]:
     for step in log.steps(state):
         step = _only(step, agent)
         accuracy.add(step)
+        if step.new_episode:
+            rows.append(f"{step.step:>5}  episode {step.new_episode.number} begins")
         rows += [f"{step.step:>5}  {happening}" for happening in step.happenings]
         rows += [_row(step, mind) for mind in step.agents if mind.action or mind.questions]
         for mind in step.agents:
@@ -50,6 +55,7 @@ def overview(log: RunLog, agent: str | None) -> Iterator[str]:
             yield f"In all, {wording.price(costs)}."
     else:
         yield f"{wording.ending(None)}, after {wording.counted(accuracy.last_step, 'whole step')}."
+    yield from _episodes(state.end.summary.get("episodes", []) if state.end else [])
     for chart in accuracy.charts:
         curves = (curve for curve in chart.curves.values() if curve.whole)
         scores = [f"{one.name} {wording.share(one)} ({one.part}/{one.whole})" for one in curves]
@@ -83,10 +89,24 @@ def step_text(
 def step_json(log: RunLog, number: int, agent: str | None) -> dict[str, Any]:
     """The step as it was logged, with each agent's beliefs in full and without the pictures."""
     pictures: dict[str, Any] = {"type": True, "scene": True, "redrawn": True}
-    pictures["agents"] = {"__all__": {"scene", "redrawn"}}
+    pictures["agents"] = {"__all__": {"scene", "redrawn", "memories"}}
+    pictures["new_episode"] = {"goal_scene"}
     return TypeAdapter(StepEvent).dump_python(
         _only(log.step(number), agent), mode="json", exclude=pictures
     )
+
+
+def _episodes(episodes: list[EpisodeSummary]) -> Iterator[str]:
+    """The learning curve, as the means of up to eight spells of episodes."""
+    size, first_step = ceil(len(episodes) / _MOST_SPELLS) or 1, 1
+    for spell in (episodes[start : start + size] for start in range(0, len(episodes), size)):
+        numbers = "-".join(dict.fromkeys(str(one["episode"]) for one in (spell[0], spell[-1])))
+        guesses = sum(one["guesses"] for one in spell)
+        right = sum(one["guesses"] * (one["guess_accuracy"] or 0) for one in spell)
+        guessed = f"{right / guesses:.0%} of {guesses} guesses right" if guesses else "no guesses"
+        cost = fmean(one["cost"] for one in spell)
+        yield f"  Episode {numbers} (from step {first_step}): mean cost {cost:.2f}, {guessed}"
+        first_step += sum(one["steps"] for one in spell)
 
 
 def _why(mind: AgentStep, now: int) -> Iterator[str]:
@@ -162,6 +182,16 @@ def _reasons(question: QuestionRecord, mind: AgentStep) -> Iterator[str]:
     yield from reasons.how_answered(question, mind.false_beliefs)
     if question.proof:
         yield from map(wording.clip, proof_lines(question.proof))
+    if question.account:
+        yield "The chance that it is true:"
+        for row in reasons.account_rows(question):
+            similarity = "" if row.similarity is None else f"  (similarity {row.similarity:.2f})"
+            amount = row.amount if row.is_level else f"{row.amount} "
+            yield f"  {amount:>7}  {wording.clip(row.what)}{similarity}"
+        if remembered := question.account.remembered:
+            yield "The most similar states that it remembers:"
+            yield from (f"  {reasons.reminder(state)}" for state in remembered)
+        return
     if question.evidence:
         yield "Beliefs that weighed most:"
     for item in question.evidence:

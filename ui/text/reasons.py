@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
-from ...scenarios.log.schema import AgentStep, GroundRecord, QuestionRecord
+from ...scenarios.log.schema import AgentStep, GroundRecord, QuestionRecord, ReminderRecord
 from .wording import brief, counted, word
 
 _OUTCOMES = {
@@ -18,10 +18,12 @@ _OUTCOMES = {
 # Any other field of a question is told as "Name: value."
 _WORDED_FIELDS = {
     *("formula", "answer", "source", "outcome", "confidence", "work", "truth", "intention"),
-    *("proof", "guess", "evidence"),
+    *("proof", "guess", "evidence", "account", "method"),
 }
+_METHODS = {"kernel": "The similarity classifier", "count": "A count of the states that fit"}
 _VERBS = {"belief": "believed", "proof": "proved", "guess": "guessed"}
 _NEAREST_GROUNDS = 3
+_MOST_ROUTINE = 6
 
 
 def how_answered(question: QuestionRecord, false_beliefs: Container[str] = ()) -> list[str]:
@@ -34,7 +36,9 @@ def how_answered(question: QuestionRecord, false_beliefs: Container[str] = ()) -
         found = _OUTCOMES.get(question.outcome, question.outcome)
         told.append(f"The reasoner {found} ({counted(question.work, 'step')} of work).")
     if guess := question.guess:
-        said = f"The guesser said {word(guess.answer)}, with confidence {guess.confidence:.0%}"
+        method = question.method or ""
+        guesser = _METHODS.get(method, f"The guesser ({method})" if method else "The guesser")
+        said = f"{guesser} said {word(guess.answer)}, with confidence {guess.confidence:.0%}"
         told.append(said + ("." if question.source == "guess" else ", which was not taken."))
     for name, value in vars(question).items():
         if name not in _WORDED_FIELDS and value is not None:
@@ -47,6 +51,55 @@ def how_answered(question: QuestionRecord, false_beliefs: Container[str] = ()) -
         return [*told, f"{truth}: the proof rests on {named if false else 'a false belief'}."]
     mark = {True: ", so the answer was right", False: ", so the answer was wrong", None: ""}
     return [*told, f"{truth}{mark[question.right]}."]
+
+
+def routine(questions: Sequence[QuestionRecord]) -> list[int]:
+    """The places of the answers rightly known to be false, if they would crowd out the others."""
+    places = [
+        place
+        for place, one in enumerate(questions)
+        if one.source in ("belief", "proof") and one.answer is False and one.right
+    ]
+    return places if len(places) > _MOST_ROUTINE else []
+
+
+class AccountRow(NamedTuple):
+    """A row of an account, which takes the chance from `start` to `end`."""
+
+    what: str
+    start: float
+    end: float
+    similarity: float | None = None
+    is_level: bool = False
+    """It gives a chance, and not a change of one."""
+
+    @property
+    def amount(self) -> str:
+        change = 100 * (self.end - self.start)
+        return f"{self.end:.1%}" if self.is_level else f"{round(change, 1) + 0:+.1f}"
+
+
+def account_rows(question: QuestionRecord) -> list[AccountRow]:
+    """A guess's account, in tenths of a point. The rest takes up the rounding, so all add up."""
+    account, guess = question.account, question.guess
+    if account is None or guess is None:
+        return []
+    level = round(account.base, 3)
+    chance = round(guess.confidence if guess.answer else 1 - guess.confidence, 3)
+    rows = [AccountRow("Before any belief", 0, level, is_level=True)]
+    for item in question.evidence:
+        if weight := round(item.weight, 3):
+            rows.append(AccountRow(item.belief, level, level := level + weight, item.similarity))
+    if round(chance - level, 3):
+        rest = "Other beliefs, and beliefs together" if len(rows) > 1 else "The beliefs together"
+        rows.append(AccountRow(rest, level, chance))
+    return [*rows, AccountRow(f"In all, so {word(guess.answer)}", 0, chance, is_level=True)]
+
+
+def reminder(state: ReminderRecord) -> str:
+    """A remembered state's part in a guess."""
+    there = "" if state.held is None else f"; {word(state.held)} there"
+    return f"State {state.row + 1}: {state.share:.0%} of the say{there}"
 
 
 class Cause(NamedTuple):

@@ -99,4 +99,4 @@ def _stack_shapes(
     lid = opinions(covered(stack[-1]))
     if lid and (lid.value or lid.status == "wrong"):
         label = (lid.note or "?") if lid.value else "top"
-        yield Shape("rect", x + 0.08, y + len(stack), _WIDTH - 0.16, _LID, label, lid.status)
+        yield Shape("rect", x, y + len(stack), _WIDTH, _LID, label, lid.status)

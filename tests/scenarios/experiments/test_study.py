@@ -10,8 +10,10 @@ from sklearn.dummy import DummyClassifier
 from sklearn.metrics import balanced_accuracy_score
 
 from mesa_hunch.reasoning import InputError
-from mesa_hunch.scenarios import compare
+from mesa_hunch.scenarios import compare, load_scenario, run_scenario
 from mesa_hunch.scenarios.experiments.bootstrap import balanced_mean
+from mesa_hunch.scenarios.experiments.methods import Methods
+from mesa_hunch.scenarios.experiments.quiz import quiz
 
 SMALL = {"clues": 3, "probes": 0, "budget": 15}
 NAYSAYER = f"{__name__}:Naysayer"
@@ -56,7 +58,7 @@ def test_one_command_scores_every_guesser_on_the_same_questions_for_each_size(hu
         assert curves.right[blocks, "none", 15] == pytest.approx(
             (proved == own.truths).mean(), 1e-5
         )
-        for guesser in ("world", "closed-world", "prior", NAYSAYER):
+        for guesser in ("world", "closed-world", "prior", "coin", NAYSAYER):
             guessed = own[f"{guesser} None"]
             for budget, answers in ((0, guessed), (15, proved.where(proved.notna(), guessed))):
                 row, answers = curves.loc[blocks, guesser, budget], answers.astype(bool)
@@ -111,3 +113,36 @@ def test_the_interval_of_a_balanced_score_covers_the_truth():
         assert high - low < 0.2
     assert covered >= 88
     assert np.isnan(balanced_mean(seeds, right, truths & False).value)
+
+
+class Witness(Naysayer):
+    """Says true only if it was given the agent's experience, and moves that lead to the beliefs."""
+
+    def remember(self, experience):
+        self.states, self.now = len(experience), {}
+
+    def follow(self, changes):
+        self.now |= changes
+
+    def fit(self, beliefs, weights=None):
+        moved = getattr(self, "now", {})
+        self.agrees = all((atom if value else ~atom) in beliefs for atom, value in moved.items())
+        Witness.moves = max(getattr(Witness, "moves", 0), len(moved))
+
+    def guess(self, question):
+        return self.states == 5 and self.agrees, 0.9
+
+
+def test_guessers_are_quizzed_with_the_agents_experience_and_moves():
+    scenario = load_scenario("depot", blocks=6, habits=1, clues=2, experience=5, probes=1)
+    moments = quiz(scenario, Methods.of([scenario], [Witness]))["moments"]
+    answers = [sheet[2] for one in moments for sheet in one["sheets"] if sheet[0] == "Witness"]
+    assert len(answers) > 3 and all(map(all, answers)) and Witness.moves
+
+
+def test_episodes_give_a_learning_curve(tmp_path):
+    settings = {"blocks": 4, "habits": 1, "clues": 1, "episodes": 3, "probes": 0}
+    compare("apprentice", strategies=["hybrid"], seeds=2, settings=settings, jobs=1, out=tmp_path)
+    runs = [run_scenario("apprentice", seed=seed, **settings).summary for seed in (0, 1)]
+    costs = np.mean([[one["cost"] for one in run["episodes"]] for run in runs], axis=0)
+    assert list(pd.read_csv(tmp_path / "by_episode.csv").cost) == pytest.approx(list(costs))

@@ -7,7 +7,7 @@ import pytest
 from mesa_hunch.agents import Plans
 from mesa_hunch.reasoning import parse
 from mesa_hunch.reasoning.logic.evaluation import holds
-from mesa_hunch.scenarios import Observer, load_scenario, run_scenario
+from mesa_hunch.scenarios import HunchModel, Observer, load_scenario, run_scenario
 from mesa_hunch.worlds.blocks import Move
 
 FIELDS = ("formula", "answer", "source", "truth")
@@ -112,3 +112,17 @@ def test_a_description_gives_way_to_the_changes_that_outdate_it():
     assert load_scenario("fog", seed=3, sight=0.25).description.startswith("Rebuild eight")
     changed = load_scenario(load_scenario("fog", blocks=20), look=1).description
     assert changed == "Changed from the scenario as written: blocks = 20, costs.look = 1."
+
+
+def test_a_remembered_state_is_logged_once_and_says_what_the_question_was_in_it(save_run):
+    settings = {"blocks": 8, "habits": 1, "clues": 4, "probes": 0}
+    run, world = save_run("depot", **settings), HunchModel("depot", **settings).world
+    rows = [row for _, mind in run.minds() for row in mind.get("memories", {})]
+    named = [
+        (one["formula"], state)
+        for *_, one in run.questions()
+        for state in one.get("account", {}).get("remembered", [])
+    ]
+    assert sorted(rows) == sorted({str(state["row"]) for _, state in named}) != []
+    for formula, state in named:
+        assert state["held"] == world.experience(30).state(state["row"])[parse(formula)]

@@ -70,9 +70,10 @@ def test_the_dashboard_steps_and_explains(visit, eventful):
                 page.locator(f".when:text-is('Step {(shown := shown + 1)}')").wait_for()
             choose(page, "Agent to follow", agent)
             page.get_by_text(f"What {agent} believes").wait_for()
-            row = page.locator(".question").nth(place).filter(has_text=question["formula"][:20])
+            row = page.locator(f".question:not(.probe)[data-place='{place}']")
+            row.evaluate("row => row.closest('[data-part]')?.setAttribute('open', '')")
             row.locator("summary").click()
-            expected = [item["belief"] for item in question.get("evidence", [])]
+            expected = [item["belief"] for item in question.get("evidence", [])[:1]]
             expected += [line["text"] for line in question.get("proof", {}).get("steps", [])]
             assert all(text in row.locator(".reasons").inner_text() for text in expected)
         asked = sum(step <= shown for step, *_ in eventful.questions())

@@ -22,7 +22,7 @@ def at(page, step, agent=None):
 
 def shows(page, step, agent, place, row=".question:not(.probe)"):
     at(page, step, agent)
-    page.locator(row).nth(place).and_(page.locator(".revealed[open]")).wait_for(timeout=10_000)
+    page.wait_for_selector(f"{row}.revealed[open][data-place='{place}']")
 
 
 @pytest.mark.parametrize("key", IS_KIND)
@@ -105,7 +105,7 @@ def test_a_look_links_to_its_question(replay, save_run):
 
 
 def test_no_text_in_a_picture_is_under_ten_pixels(replay, save_run):
-    twenty, cave = save_run("fog", blocks=20, steps=12, probes=0), save_run("wumpus")
+    twenty, cave = save_run("depot", probes=0), save_run("wumpus")
     for runs in ([twenty], [twenty, twenty], [cave], [cave, cave]):
         page = replay(*(run.folder for run in runs))
         page.set_viewport_size({"width": 1280, "height": 720})
@@ -113,8 +113,13 @@ def test_no_text_in_a_picture_is_under_ten_pixels(replay, save_run):
             page.fill("#scrub", str(step))
             at(page, step)
             assert page.evaluate(SMALLEST_TEXT) >= 10, step
-    page = replay(twenty.folder)
-    assert page.inner_text(".masthead p") == "Changed from the scenario as written: blocks = 20."
+        tops = {card.bounding_box()["y"] for card in page.locator(".stage .card").all()}
+        assert len(tops) == len(runs)
+
+
+def test_the_heading_follows_an_override(replay, save_run):
+    page = replay(save_run("fog", blocks=5, steps=1).folder)
+    assert page.inner_text(".masthead p") == "Changed from the scenario as written: blocks = 5."
 
 
 def test_on_a_phone_pictures_rows_and_the_action_stay_in_view(replay, eventful):

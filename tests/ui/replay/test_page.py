@@ -45,9 +45,14 @@ def logged_shapes(scene):
     return [[shape.get("label", ""), shape.get("status", "plain")] for shape in scene["shapes"]]
 
 
+def question_row(page, place):
+    page.locator("[data-part=Routine]").evaluate_all("all => all.forEach(one => one.open = true)")
+    return page.locator(f".question:not(.probe)[data-place='{place}']")
+
+
 def open_question(replay, run, fits):
     step, agent, place, question = next(one for one in run.questions() if fits(one[3]))
-    row = replay(run.folder, step=step, agent=agent).locator(".question").nth(place)
+    row = question_row(replay(run.folder, step=step, agent=agent), place)
     assert not row.locator(".reasons").is_visible()
     row.locator("summary").click()
     assert f"In truth it was {WORDS[question['truth']]}" in row.inner_text()
@@ -62,9 +67,10 @@ def test_every_step_shows_what_the_log_holds(replay, eventful):
         assert (mind["action"] or "ben") in page.inner_text(".headline")
         assert shapes_in(page, "world") == logged_shapes(eventful.scene(number))
         assert shapes_in(page, "believed") == logged_shapes(eventful.scene(number, 1))
-        assert page.locator(".question:not(.probe) .source").all_inner_texts() == [
-            q["source"] for q in mind["questions"]
-        ]
+        rows = page.locator(".question:not(.probe)").evaluate_all(
+            "all => all.map(one => [+one.dataset.place, one.querySelector('.source').textContent])"
+        )
+        assert sorted(rows) == [[place, q["source"]] for place, q in enumerate(mind["questions"])]
         told = page.inner_text(".mind")
         expected = [one["formula"] for key in ("percepts", "gained", "lost") for one in mind[key]]
         expected += [part for one in mind["received"] + mind["sent"] for part in one["parts"]]
@@ -85,13 +91,40 @@ def test_a_proof_opens_with_its_beliefs_laws_and_steps(replay, eventful):
     assert row.locator("li > code").all_inner_texts() == [step["text"] for step in proof["steps"]]
 
 
-def test_a_guess_opens_with_its_evidence(replay, eventful):
-    row, question = open_question(replay, eventful, lambda one: one.get("evidence"))
+def test_a_guess_opens_with_an_account_that_adds_up(replay, eventful):
+    row, question = open_question(replay, eventful, lambda one: len(one.get("evidence", [])) > 1)
     assert f"confidence {question['guess']['confidence']:.0%}" in row.inner_text()
-    assert [line.split("\t")[:3] for line in row.locator("tr:has(td)").all_inner_texts()] == [
-        [item["belief"], f"{item['similarity']:.2f}", f"{item['weight']:+.3f}"]
-        for item in question["evidence"]
-    ]
+    *parts, total = (float(text.rstrip("%")) for text in row.locator(".amount").all_inner_texts())
+    confidence, base = question["confidence"], question["account"]["base"]
+    chance = confidence if question["answer"] else 1 - confidence
+    weights = [item["weight"] for item in question["evidence"] if abs(item["weight"]) >= 0.0005]
+    assert (sum(parts), total) == (pytest.approx(total), pytest.approx(100 * chance, abs=0.06))
+    assert parts[: len(weights) + 1] == pytest.approx([100 * x for x in (base, *weights)], abs=0.06)
+    beliefs = [item["belief"] for item in question["evidence"]]
+    assert row.locator("td code").all_inner_texts() == beliefs[: len(weights)]
+
+
+def test_episodes_show_their_goals_a_learning_curve_and_remembered_states(replay, save_run):
+    run = save_run("apprentice", blocks=6, clues=2, episodes=8, probes=0)
+    step, _, place, question = [
+        one for one in run.questions() if one[3].get("account", {}).get("remembered")
+    ][-1]
+    page = replay(run.folder, step=step)
+    began = [one["new_episode"] for one in run.steps[:step] if "new_episode" in one]
+    assert f"episode {began[-1]['number']}" in page.inner_text(".when")
+    assert shapes_in(page, "goal") == logged_shapes(began[-1]["goal_scene"])
+    costs = [f"cost {one['cost']:.2f}" for one in run.events[-1]["summary"]["episodes"]]
+    titles = page.locator(".episodes .chart").first.locator("title").all_text_contents()
+    assert [title.split(": ")[1].split(",")[0] for title in titles] == costs
+    logged = {row: one for _, mind in run.minds() for row, one in mind.get("memories", {}).items()}
+    (row := question_row(page, place)).locator("summary").click()
+    pictures = row.locator(".memories use").all()
+    for picture, state in zip(pictures, question["account"]["remembered"], strict=True):
+        assert picture.bounding_box()["width"] > 50
+        drawn = page.locator(f"{picture.get_attribute('href')} text").all_text_contents()
+        shapes = logged_shapes(logged[str(state["row"])])
+        assert drawn == [label for label, _ in shapes if label]
+        assert f"State {state['row'] + 1}: {state['share']:.0%}" in row.inner_text()
 
 
 def test_mouse_controls_and_links(replay, eventful):
@@ -214,7 +247,7 @@ def test_a_wrong_proof_marks_its_false_belief(replay, hunch, save_run):
     )
     used = mind["questions"][place]["proof"]["beliefs"]
     false = [belief for belief in used if belief in mind["false_beliefs"]]
-    row = replay(run.folder, step=step, agent=mind["name"]).locator(".question").nth(place)
+    row = question_row(replay(run.folder, step=step, agent=mind["name"]), place)
     assert row.locator("[data-mark='false belief'] code").all_text_contents() == false != []
     assert f" {'; '.join(false)}." in hunch("explain", run.folder, "--step", step).out
 

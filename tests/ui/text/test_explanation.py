@@ -12,7 +12,7 @@ def test_explain_tells_each_proof_and_guess_of_a_step(hunch, eventful):
         expected += [line["text"] for line in question.get("proof", {}).get("steps", [])]
         expected += [
             f"{item['belief']}  (similarity {item['similarity']:.2f}"
-            for item in question.get("evidence", [])
+            for item in question.get("evidence", [])[:1]
         ]
         assert [text for text in expected if text not in told] == []
         assert told.count("\n  Questions\n") == 1
@@ -49,3 +49,26 @@ def test_explain_as_json(hunch, eventful):
     step = json.loads(hunch("explain", eventful.folder, "--step", 2, "--agent", "cy", "--json").out)
     (mind,) = step["agents"]
     assert mind["gained"] == eventful.steps[1]["agents"][2]["gained"]
+
+
+def test_every_account_that_explain_prints_adds_up(hunch, eventful):
+    told = hunch("explain", eventful.folder, "--step", 1, "--probes").out
+    accounts = re.findall(r"(?s)The chance that it is true:\n(.*?In all, so (\w+))", told)
+    assert len(accounts) > 3
+    for rows, answer in accounts:
+        *parts, total = map(float, re.findall(r"(?m)^ +([+-]?[\d.]+)", rows))
+        assert abs(sum(parts) - total) < 1e-6
+        assert total >= 50 if answer == "true" else total <= 50
+
+
+def test_explain_leads_from_an_action_to_an_earlier_answer(hunch, save_run):
+    run = save_run("wumpus", seed=2)
+    step, ground = next(
+        (step, one)
+        for step, mind in run.minds()
+        for one in mind.get("rests_on", [])
+        if one["source"] == "guess" and one["step"] < step
+    )
+    told = hunch("explain", run.folder, "--step", step).out
+    assert f"{ground['formula']}, guessed true in step {ground['step']}" in told
+    assert "out of reach: the gold lies in a pit" in hunch("explain", run.folder).out
