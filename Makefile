@@ -6,7 +6,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c c
 .PHONY: run test lint docs benchmark
 
 run: .venv/installed-core
-	$(BIN)/hunch run $(ARGS)
+	$(BIN)/hunch run $(or $(ARGS),depot)
 
 test: .venv/installed-test
 	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 $(ARGS)
@@ -31,4 +31,6 @@ $(BIN)/pip:
 .venv/installed-%: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing into .venv; the first time takes a minute or two."
 	$(INSTALL) "$(if $(filter core,$*),.,.[$*])"
+	@# One guess compiles the sampler, so that the first run need not.
+	@$(BIN)/hunch run depot --steps 1 --no-logs --quiet >/dev/null
 	@touch $@

@@ -46,11 +46,13 @@ class Clear:
         block: The block to clear.
         part_of: As for `Place`.
         needless: As for `Place`.
+        over: The blocks that are taken to lie under it, and are being dug out.
     """
 
     block: str
     part_of: BlockGoal = field(default_factory=BlockGoal, repr=False)
     needless: Callable[[], bool] = field(default=lambda: False, repr=False, compare=False)
+    over: tuple[str, ...] = field(default=(), repr=False, compare=False)
 
 
 def _is_about_towers(mind: Mind, goal: Achieve) -> bool:
@@ -125,7 +127,9 @@ def clear(mind: Mind, goal: Clear) -> Steps:
     """Find what is on the block and take it off, until nothing is."""
     block = goal.block
     while not goal.needless() and (yield mind.ask(covered(block))):
-        others = [other for other in mind.rules.objects if other != block]
+        # Guesses must not go round in a circle.
+        under = [other for other in goal.over if on(other, block) not in mind.beliefs]
+        others = [other for other in mind.rules.objects if other not in (block, *under)]
         above = yield mind.which(lambda other: on(other, block), others)
         if above is None and mind.beliefs.value(covered(block)) is not False:
             raise PlanFailure(f"cannot tell what is on {block}")
@@ -148,7 +152,7 @@ def _take_off(mind: Mind, above: str, goal: Clear) -> Steps:
         # It was believed to be in the way, or guessed to be and is now known to rest elsewhere.
         return was_believed or _support_of(mind, above) is not None or goal.needless()
 
-    yield Clear(above, goal.part_of, needless)
+    yield Clear(above, goal.part_of, needless, (*goal.over, goal.block))
     if not needless():
         off = goal.block if mind.teammates else None
         yield Move(above, _resting_place(mind, above, goal.part_of), off)

@@ -15,6 +15,7 @@ from ..communication.replies import Replies, message_test
 from ..grounds import Grounds
 from ..state import MentalState
 from ..strategies.answers import Answer, Question, Source
+from .looks import best_look
 
 T = TypeVar("T")
 
@@ -109,6 +110,8 @@ class Mind:
         *,
         sure: bool = False,
         look: bool = True,
+        stake: float | None = None,
+        prize: float | None = None,
     ) -> Query:
         """Find a candidate that fits: the first that is known to, or else the likeliest.
 
@@ -117,12 +120,14 @@ class Mind:
             among: The candidates. By default, the world's objects.
             sure: As for `ask`.
             look: As for `ask`.
+            stake: As for `ask`.
+            prize: What a candidate that fits gains. `adaptive` picks none that risks more.
 
         Returns:
             A query. Yield it for the candidate, or None.
         """
         candidates: Iterable[Any] = self.rules.objects if among is None else among
-        template = Question(TRUE, sure, look, one_of_many=True)
+        template = Question(TRUE, sure, look, one_of_many=True, stake=stake, prize=prize)
         options = {fits(one): one for one in candidates}
         # Skip formulas outside the vocabulary, such as on(A,A). If all are, report the mistake.
         valid = {one: options[one] for one in options if self.rules.speaks_of(one)}
@@ -259,8 +264,7 @@ class Mind:
             answer = self.answer(self._for_strategy(question, look))
             if look is None or self._is_acceptable(answer):
                 return self._rely_on(answer).value
-            tried.append(look)
-            yield from self._look(look, [answer])
+            yield from self._look(look, [answer], tried)
 
     def _chance(self, formula: Formula, unknown: float) -> Steps:
         yield from ()
@@ -312,15 +316,28 @@ class Mind:
                 for answer in undecided:
                     self.grounds.add(self.step, answer)
                 return None
-            tried.append(look)
-            yield from self._look(look, undecided)
+            yield from self._look(look, undecided, tried)
 
-    def _look(self, look: Action, open_answers: list[Answer]) -> Steps:
+    def _look(self, look: Action, open_answers: list[Answer], tried: list[Action]) -> Steps:
+        if getattr(self._state.answerer.strategy, "weighs_looks", False):
+            look = best_look(self._doubts(open_answers), self.rules, self.beliefs, tried) or look
+        tried.append(look)
         self.grounds.looking_for = open_answers
         try:
             yield look
         finally:
             self.grounds.looking_for = ()
+
+    def _doubts(self, open_answers: list[Answer]) -> dict[Formula, float]:
+        """The chance of each candidate or, for one question, of each of its atoms."""
+        if len(open_answers) == 1:
+            atoms = open_answers[0].formula.atoms
+            open_answers = [self.answer(Question(atom)) for atom in atoms if len(atoms) > 1]
+        return {
+            answer.formula: answer.guess.chance
+            for answer in open_answers
+            if answer.guess and answer.source is not Source.PROOF
+        }
 
     def _choose(self, candidates: list[Answer], template: Question) -> Answer | None:
         strategy = self._state.answerer.strategy

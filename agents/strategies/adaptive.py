@@ -11,26 +11,25 @@ from .answers import Answer, Question, Source
 from .inference import Inference
 from .strategy import Strategy
 
-# The guesser's own confidence counts for as much as this many mistakes seen.
+# The guesser's own chances count for as much as this many mistakes seen.
 _FAITH_IN_CALIBRATION = 3.0
-# Trying the wrong candidate wastes about this many moves, and this many failed ones. Both are
-# below 1 because the move is often one that was needed anyway. They were fitted on fog.
-_WASTED_MOVES, _WASTED_FAILURES = 0.4, 0.15
 # Steps enough to read off what follows at once from the beliefs.
 _GLANCE = 2
+_OPEN = (Outcome.TIMEOUT, Outcome.UNDETERMINED)
 
 
 class Adaptive(Strategy):
-    """Takes the cheapest way by the scenario's costs, and by its own record of proofs and guesses.
+    """Takes the cheapest way by the scenario's costs, the guesser's chances and its own record.
 
     It learns from its percepts alone. `Answer.why` gives the sums behind each choice.
     """
 
+    weighs_looks = True
+
     def __init__(self, costs: Costs) -> None:
         super().__init__(costs)
         self._mistakes_seen = self._mistakes_expected = _FAITH_IN_CALIBRATION
-        # It starts as if two searches of 20 steps had each had one chance in ten.
-        self._searches, self._searches_decided, self._search_work = 2, 0.2, 40
+        self._searches = self._searches_decided = self._search_work = 0
 
     def learn(self, guess: Guess, right: bool) -> None:
         """Compare the mistakes seen with those that the guesser's confidence predicted."""
@@ -40,27 +39,30 @@ class Adaptive(Strategy):
     def answer(self, question: Question, answerer: Inference) -> Answer:
         """Guess, then reason or leave it to a look where that costs less than the risk."""
         answer = Answer(question.formula)
-        if question.sure:
-            return self._make_sure(answer, question, answerer)
-        if _GLANCE * self.costs.think <= self.costs.guess:
+        if question.sure or _GLANCE * self.costs.think <= self.costs.guess:
             answer = answerer.with_proof(answer, _within(_GLANCE, answerer.budget))
-            if answer.outcome not in (Outcome.TIMEOUT, Outcome.UNDETERMINED):
-                return replace(answer, why="it follows at a glance, which costs less than a guess")
-        answer = answerer.with_guess(answer)
+            if answer.outcome not in _OPEN:
+                return replace(answer, why="it follows at a glance")
         stake = self.costs.failed_move if question.stake is None else question.stake
+        if question.sure:
+            answer = _because(answer, "a guess will not do here")
+            return self._search(answer, self.costs.look if question.can_look else stake, answerer)
+        answer = answerer.with_guess(answer)
         risk = self._error_chance(answer) * stake
         can_look = question.can_look and not question.one_of_many
-        exposure = min(risk, self.costs.look) if can_look else risk
-        reasons = [f"a wrong guess risks {risk:.2f}"]
-        if answer.outcome is not Outcome.UNDETERMINED:
-            answer, reason = self._search(answer, exposure, answerer)
-            reasons.append(reason)
-        if answer.source is Source.GUESS and can_look:
+        answer = _because(answer, f"a wrong guess risks {risk:.2f}")
+        answer = self._search(answer, min(risk, self.costs.look) if can_look else risk, answerer)
+        if answer.source is not Source.GUESS:
+            return answer
+        if can_look:
             look = risk > self.costs.look
-            reasons.append(f"a look costs {self.costs.look:g}, so {'look' if look else 'guess'}")
-            if look:
-                answer = replace(answer, value=None, source=Source.NONE, confidence=None)
-        return replace(answer, why="; ".join(filter(None, [answer.why, *reasons])))
+            reason = f"a look costs {self.costs.look:g}, so {'look' if look else 'guess'}"
+            return _because(_withheld(answer) if look else answer, reason)
+        if answer.value and question.prize is not None:
+            hope = self._chance_true(answer) * question.prize
+            reason = f"it may gain {hope:.2f}, so {'leave it' if risk > hope else 'go ahead'}"
+            return _because(_withheld(answer) if risk > hope else answer, reason)
+        return answer
 
     def choose(self, answers: list[Answer], can_look: bool) -> Answer | None:
         """Try the likeliest candidate, even an unlikely one, if that is cheaper than a look."""
@@ -76,7 +78,7 @@ class Adaptive(Strategy):
             return None
         reason = (
             f"; the likeliest, at {self._chance_true(best):.0%}: a wrong try wastes "
-            f"{self._waste():.2f} and a look costs {self.costs.look:g}, "
+            f"{self.costs.move:g} and a look costs {self.costs.look:g}, "
             f"so {'try it' if self._worth_trying(best) else 'look'}"
         )
         # A question that is repeated within a step already has this reason.
@@ -86,12 +88,10 @@ class Adaptive(Strategy):
         guessed = [answer for answer in answers if answer.source is Source.GUESS]
         return max(guessed, key=self._chance_true, default=None)
 
-    def _waste(self) -> float:
-        return _WASTED_MOVES * self.costs.move + _WASTED_FAILURES * self.costs.failed_move
-
     def _worth_trying(self, answer: Answer) -> bool:
+        """A right try saves the look, and a wrong one wastes a move."""
         chance = self._chance_true(answer)
-        return (1 - chance) * self._waste() < chance * self.costs.look
+        return (1 - chance) * self.costs.move < chance * self.costs.look
 
     def _error_chance(self, answer: Answer) -> float:
         doubt = 1 - answer.guess.confidence if answer.guess else 0.5
@@ -101,32 +101,35 @@ class Adaptive(Strategy):
         error = self._error_chance(answer)
         return 1 - error if answer.value else error
 
-    def _make_sure(self, answer: Answer, question: Question, answerer: Inference) -> Answer:
-        """Only a proof or a look will do, so think for as long as that is the cheaper."""
-        budget = answerer.budget
-        if question.can_look and self.costs.think:
-            budget = _within(max(int(self.costs.look / self.costs.think), _GLANCE), budget)
-        answer = answerer.with_proof(answer, budget)
-        allowance = "without limit" if budget is None else f"for up to {budget} steps"
-        return replace(answer, why=f"a guess will not do here, so reason {allowance}")
-
-    def _search(self, answer: Answer, exposure: float, answerer: Inference) -> tuple[Answer, str]:
-        """If a search should pay on average, give it as many steps as the exposure is worth."""
-        chance = self._searches_decided / self._searches
-        usual_work = self._search_work / self._searches
-        if chance * exposure <= usual_work * self.costs.think:
-            return answer, f"reasoning decides {chance:.0%} of the time, which would not pay"
+    def _search(self, answer: Answer, worth: float, answerer: Inference) -> Answer:
+        """Reason for as long as a proof is `worth`, if searches have paid on average so far."""
+        if answer.outcome is Outcome.UNDETERMINED:
+            return answer
+        # One success is taken on trust, so the first search is always tried.
+        chance = (self._searches_decided + 1) / (self._searches + 1)
+        price = self._search_work / max(self._searches, 1) * self.costs.think
+        record = f"reasoning decides {chance:.0%} of the time"
         # The sat reasoner may already have overshot.
-        left = None if answerer.budget is None else max(answerer.budget - answer.work, 0)
-        budget = _within(int(exposure / self.costs.think), left) if self.costs.think else left
-        before = answer.work
-        answer = answerer.with_proof(answer, budget)
+        budget = None if answerer.budget is None else max(answerer.budget - answer.work, 0)
+        if self.costs.think:
+            budget = _within(int(worth / self.costs.think), budget)
+        if chance * worth < price or budget == 0:
+            return _because(answer, f"{record}, which would not pay")
+        searched = answerer.with_proof(answer, budget)
         self._searches += 1
-        self._searches_decided += answer.source is Source.PROOF
-        self._search_work += answer.work - before
+        self._searches_decided += searched.source is Source.PROOF
+        self._search_work += searched.work - answer.work
         allowance = "no limit" if budget is None else f"{budget} steps"
-        return answer, f"reasoning decides {chance:.0%} of the time, so it got {allowance}"
+        return _because(searched, f"{record}, so it got {allowance}")
 
 
 def _within(wanted: int, limit: int | None) -> int:
     return wanted if limit is None else min(wanted, limit)
+
+
+def _because(answer: Answer, reason: str) -> Answer:
+    return replace(answer, why=f"{answer.why}; {reason}" if answer.why else reason)
+
+
+def _withheld(answer: Answer) -> Answer:
+    return replace(answer, value=None, source=Source.NONE, confidence=None)

@@ -33,6 +33,8 @@ class Question(NamedTuple):
     """It is about one candidate, and `Strategy.choose` will decide among them all."""
     stake: float | None = None
     """What acting on a wrong answer costs, if that is not a failed move."""
+    prize: float | None = None
+    """What acting on a right "true" gains, if the asker could also leave it."""
 
 
 @dataclass(slots=True)

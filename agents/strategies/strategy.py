@@ -22,10 +22,12 @@ class Strategy(ABC):
     Attributes:
         proves: Whether it ever proves. Pictures of the beliefs show proofs only if it does.
         guesses: The same for guesses.
+        weighs_looks: Whether to take the look that bears on most doubt, not the world's first.
     """
 
     proves: ClassVar[bool] = True
     guesses: ClassVar[bool] = True
+    weighs_looks: ClassVar[bool] = False
 
     def __init__(self, costs: Costs) -> None:
         self.costs = costs

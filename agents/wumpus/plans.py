@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
 import networkx as nx
 
@@ -28,7 +29,10 @@ def fetch_the_gold(mind: Mind, goal: Achieve) -> Steps:
             yield Grab()
             continue
         unexplored = [cell for cell in _routes(mind) if not _explored(mind, cell)]
-        cell = yield mind.which(safe, unexplored)
+        # The gold lies behind one of the ways on, and nothing tells which.
+        rules: Any = mind.rules
+        prize = rules.gold / max(len(unexplored), 1)
+        cell = yield mind.which(safe, unexplored, stake=rules.death, prize=prize)
         if cell is None:
             raise PlanFailure("no unexplored cell is safe enough to enter")
         yield Reach(cell)

@@ -42,7 +42,7 @@ from .votes import systematic
 
 # A world's own moves mix well, so few states will do. With flips alone, there are as many as the
 # work allows.
-STATES_WITH_MOVES, STATES_WITH_EXPERIENCE, MOST_STATES = 128, 256, 2048
+STATES_WITH_MOVES, STATES_WITH_EXPERIENCE, MOST_STATES = 100, 200, 2048
 WORK_PER_SWEEP = 1_000_000
 # Effective sample sizes, as shares: what a stage keeps, and what will do for the last weights.
 KEPT_PER_STAGE, KEPT_AT_REST = 0.5, 0.8
@@ -54,7 +54,7 @@ FASTEST_FALL = 3.0
 SWEEPS_TO_LEAN, SWEEPS_WHILE_LEANING = 6, 2
 SOLVER_STARTS = 256
 _STARTS = 2048
-_STRIDES = 0.75 ** np.arange(20)
+_STRIDES = 0.7 ** np.arange(14)
 _GONE = Constraint(0.0, 1.0)
 
 
@@ -70,27 +70,19 @@ class Population:
         self._prior = laws.prior if isinstance(laws.prior, MovingPrior) else None
         self.can_move = bool(self._prior or not laws.prior)
         self._paid: dict[Formula, float] = {}
+        self._actions: list[Mapping[Atom, bool]] = []
         self._matrix = np.zeros((0, 0), np.uint8)
         self._columns: dict[Atom, int] = {}
 
     def follow(self, changes: Mapping[Atom, bool]) -> None:
-        """Carry out an action of the agent's own in each state where it could have happened."""
-        if not len(self._matrix) or not changes.keys() <= self._columns.keys():
-            return
-        places, new = [self._columns[atom] for atom in changes], list(changes.values())
-        rows = np.flatnonzero((self._matrix[:, places] != new).all(axis=1))
-        moved = self._matrix[rows]
-        moved[:, places] = new
-        obeyed = self._prior.obeyed(moved) if self._prior else slice(None)
-        self._matrix[rows[obeyed]] = moved[obeyed]
-        self._paid = {
-            formula: penalty
-            for formula, penalty in self._paid.items()
-            if formula in self._law_clauses or changes.keys().isdisjoint(formula.atoms)
-        }
+        """Note an action of the agent's own, to be carried out when the states next move."""
+        if len(self._matrix) and changes.keys() <= self._columns.keys():
+            self._actions.append(changes)
 
     def move_towards(self, beliefs: Constraints, leanings: Leanings) -> Sample:
         """Move the states from the last beliefs to these or, if too much has changed, from cold."""
+        if self._actions:
+            self._carry_out_actions()
         wanted = beliefs | self._law_clauses
         is_near = 2 * sum(map(wanted.__contains__, self._paid)) >= len(self._paid)
         warm = len(self._matrix) and self.can_move and is_near and self._hand_over(leanings.shares)
@@ -128,6 +120,21 @@ class Population:
         wires = sum(len(formula.atoms) for formula in constraints)
         work = wires + STEPS_PER_ATOM * max(len(atoms_of(constraints)), len(leanings.atoms), 1)
         return int(np.clip(WORK_PER_SWEEP // work, STATES_WITH_MOVES, MOST_STATES))
+
+    def _carry_out_actions(self) -> None:
+        """Carry out each action in the states where it could have happened."""
+        moved, changed = self._matrix.copy(), set[Atom]()
+        for changes in self._actions:
+            places, new = [self._columns[atom] for atom in changes], list(changes.values())
+            moved[np.ix_((moved[:, places] != new).all(axis=1), places)] = new
+            changed.update(changes)
+        obeyed = self._prior.obeyed(moved) if self._prior else slice(None)
+        self._matrix[obeyed], self._actions = moved[obeyed], []
+        self._paid = {
+            formula: penalty
+            for formula, penalty in self._paid.items()
+            if changed.isdisjoint(formula.atoms) or formula in self._law_clauses
+        }
 
     def _start_cold(self, constraints: Constraints, leanings: Leanings) -> None:
         laws, rng = self._laws, self._rng

@@ -44,12 +44,14 @@ class WumpusSettings(Settings):
     """The chance of a pit in each cell but home."""
     death: float = Field(100.0, ge=0)
     """The cost of stepping into a pit or onto the wumpus."""
+    gold: float = Field(100.0, ge=0)
+    """What the gold is worth to an agent that weighs it against death. No cost includes it."""
 
 
 class WumpusRules(Rules):
-    def __init__(self, cave: Cave, costs: Costs) -> None:
+    def __init__(self, cave: Cave, costs: Costs, settings: WumpusSettings) -> None:
         super().__init__(cave.laws, costs, cave.cells)
-        self.cave = cave
+        self.cave, self.death, self.gold = cave, settings.death, settings.gold
 
     def aliases(self) -> dict[Atom, Formula]:
         return {Atom("safe", *cell): safe(cell) for cell in self.cave.cells}
@@ -74,7 +76,7 @@ class WumpusWorld(World):
 
     def setup(self) -> None:
         self.cave = _cave(self.settings.size, self.settings.pit_chance)
-        self.rules = WumpusRules(self.cave, self.costs)
+        self.rules = WumpusRules(self.cave, self.costs, self.settings)
         drawn = self.cave.draw_given({at(HOME): True, HAS_GOLD: False}, 1, self.stream("cave"))
         self.state = frozenset(compress(self.cave.laws.atoms, drawn[0]))
         self.goal = HAS_GOLD & at(HOME)

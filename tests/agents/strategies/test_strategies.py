@@ -137,7 +137,7 @@ def test_adaptive_learns_from_its_mistakes_and_its_fruitless_searches():
         mind.strategy.learn(Guess(True, 0.8), right=False)
     assert mind.answer(Question(r, can_look=True)).source == "none"
 
-    mind = answerer(HARD, Costs(think=0.001, guess=0), strategy="adaptive")
+    mind = answerer(HARD, Costs(think=0.01, guess=0), strategy="adaptive")
     whys = [mind.answer(parse(f"a{n} ^ b{n} ^ c{n}")).why for n in range(40)]
     assert "so it got" in whys[0]
     assert "would not pay" in whys[-1]

@@ -124,7 +124,9 @@ def test_two_branches_keep_their_shares(seed):
 def test_permutations_are_sampled_fairly():
     grid = [[Atom("at", row, column) for column in range(8)] for row in range(8)]
     lines = [*grid, *zip(*grid, strict=True)]
-    guesser = fitted("uniform", [belief for line in lines for belief in exactly_one(line)])
+    guesser = fitted(
+        "uniform", [belief for line in lines for belief in exactly_one(line)], samples=2000
+    )
     # Of the permutations of eight, 14,833 leave nothing in its place.
     in_place = any_of(grid[index][index] for index in range(8))
     assert chance(guesser, in_place) == pytest.approx(1 - 14_833 / 40_320, abs=0.04)
