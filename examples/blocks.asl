@@ -5,7 +5,12 @@
 // A block is settled if it need never move again.
 settled(table, _).
 settled(X, Goal) :- .member(on(X,Y), Goal) & on(X,Y) & settled(Y, Goal).
-settled(X, Goal) :- X \== table & not .member(on(X,_), Goal) & on(X,table).
+settled(X, Goal) :- X \== table & not .member(on(X,_), Goal) & on(X,Y) & spare(Y, Goal).
+
+// The goal says nothing of a spare block, or of any below it.
+spare(table, _).
+spare(X, Goal) :- X \== table & not named(X, Goal) & on(X,Y) & spare(Y, Goal).
+named(X, Goal) :- .member(on(X,_), Goal) | .member(on(_,X), Goal) | .member(~covered(X), Goal).
 
 +!achieve(Goal) : .member(on(X,Y), Goal) & settled(Y, Goal) & not on(X,Y)
    <- !free(X);
@@ -13,8 +18,8 @@ settled(X, Goal) :- X \== table & not .member(on(X,_), Goal) & on(X,table).
       move(X,Y);
       !achieve(Goal).
 
-// A tower's base, of which the goal says nothing, goes on the table.
-+!achieve(Goal) : .member(on(_,Y), Goal) & Y \== table & not .member(on(Y,_), Goal) & not on(Y,table)
+// A tower's base that is in the way goes on the table.
++!achieve(Goal) : .member(on(_,Y), Goal) & not .member(on(Y,_), Goal) & not settled(Y, Goal)
    <- !free(Y);
       move(Y,table);
       !achieve(Goal).

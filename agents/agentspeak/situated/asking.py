@@ -57,7 +57,8 @@ class Asker:
         return answer.value is False and answer.source is not Source.GUESS
 
     def ask(self, formula: Formula) -> Answer:
-        look = self._where_to_look(formula)
+        is_stored = self._state.beliefs.value(formula) is not None
+        look = None if is_stored else self._where_to_look(formula)
         answer = self._answer(self._question(formula, look))
         if look is not None and not self._will_do(answer):
             raise LookFirst(look, [answer])
@@ -113,6 +114,6 @@ class Asker:
 
     def _where_to_look(self, formula: Formula) -> Action | None:
         state = self._state
-        if not self._guesses or state.beliefs.value(formula) is not None:
+        if not self._guesses:
             return None
         return state.rules.where_to_look(formula, state.beliefs, self.tried)

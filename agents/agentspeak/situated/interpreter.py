@@ -121,8 +121,7 @@ class AgentSpeak(Interpreter, Host):
                 if waiting.open_answers is not None:
                     pursuit.tried.append(waiting.action)
                 elif result.succeeded and waiting.action.kind != "look":
-                    pursuit.fruitless = 0
-                    pursuit.grounds.moved()
+                    pursuit.moved(frozenset(self._state.beliefs.formulas()))
                 waiting.then(result)
             elif waiting.open_answers is not None:
                 agent.withdraw(pursuit)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from pathlib import Path
 
 from ....reasoning.logic.formula import Formula
@@ -13,6 +14,7 @@ from ..language.syntax import Plan, bare
 from ..runtime import intentions
 
 _FRAMES_SHOWN = 40
+_MOVES_RECALLED = 20
 
 
 class Named:
@@ -52,12 +54,19 @@ class Pursuit(Intention):
         self.considering: intentions.Frame | None = None
         self.handled: str | None = None
         self.overruled = False
+        self._recent: deque[frozenset[Formula]] = deque(maxlen=_MOVES_RECALLED)
 
     @property
     def is_goal(self) -> bool:
         """Whether it is for a goal, and not a reaction to a belief or a message."""
         wanted = self.root.operator == "+!" and self.root.literal.functor != "kqml_received"
         return wanted or self.plan is not None
+
+    def moved(self, beliefs: frozenset[Formula]) -> None:
+        """A move is progress, unless guesses have led back to the beliefs of a recent one."""
+        self.fruitless = int(bool(self.relied_on) and beliefs in self._recent)
+        self._recent.append(beliefs)
+        self.grounds.moved()
 
     def overrule(self) -> None:
         self.overruled = True

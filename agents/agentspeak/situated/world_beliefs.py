@@ -9,14 +9,15 @@ from ....reasoning.logic.terms import (
     Bindings,
     Structure,
     Term,
+    Var,
     annotation_set,
     is_ground,
     substitute,
 )
-from ....reasoning.logic.unification import unify
+from ....reasoning.logic.unification import unifiable, unify
 from ...beliefs.base import NOTE, Belief
 from ...state import MentalState
-from ..language.syntax import Atom, is_source, source
+from ..language.syntax import Atom, bare, is_source, source
 from .vocabulary import name_of, respelt, vocabulary_of
 
 
@@ -52,7 +53,7 @@ class WorldBeliefs:
         return [one for one in self.vocabulary.literals(formula) if self.covers(one)]
 
     def stored(self, pattern: Term) -> Iterator[tuple[Structure, Formula]]:
-        """The held literals of a pattern's predicate, the latest first, each with its meaning."""
+        """The held literals that fit a pattern's arguments, latest first, with their meanings."""
         if not isinstance(pattern, Structure):
             held = [(one, formula) for formula in self._latest() for one in self.literals(formula)]
         elif not self.covers(pattern):
@@ -67,7 +68,10 @@ class WorldBeliefs:
                 for literal in self.vocabulary.literals(formula)
                 if (literal.functor, len(literal.args)) == name
             ]
+        wanted = bare(pattern) if isinstance(pattern, Structure) else Var()
         for literal, formula in held:
+            if not unifiable(wanted, literal, {}):
+                continue
             if reports := self.beliefs.sources(formula).values():
                 sources = annotation_set(map(self.source, reports))
                 yield Structure(literal.functor, literal.args, sources), formula

@@ -117,6 +117,19 @@ def test_an_agent_that_only_proves_looks(body, tmp_path):
     assert (ran.printed, ran.actions) == (["b"], ["look(A)"])
 
 
+def test_it_looks_for_an_instance_though_it_knows_that_there_is_one(tmp_path):
+    text = "!g. +!g : on(X,a) <- .print(X)."
+    ran = Ran(tmp_path, text, strategy="reason", knows=["on(B,A) | on(D,A)", "on(C,Table)"])
+    assert ran.printed == ["b"]
+    assert "on(C,Table)" not in [str(one.formula) for one in ran.asked]
+
+
+def test_guesses_that_lead_in_a_circle_make_it_look(tmp_path):
+    text = "!g. +!g : on(d,table) <- move(b,table); move(b,a); !g. +!g <- .print(out)."
+    ran = Ran(tmp_path, text, strategy=guessing("on(D,Table)"))
+    assert (ran.printed, ran.actions[-1]) == (["out"], "look(D)")
+
+
 def test_an_empty_plan_is_taken_only_when_sure(tmp_path):
     text = "!g. +!g : on(b,table). +!g <- move(b,table); !g."
     ran = Ran(tmp_path, text, strategy=guessing("on(B,Table)"))
@@ -186,7 +199,7 @@ def test_what_a_world_cannot_do_is_an_error_with_its_line(tmp_path):
 
 
 @pytest.mark.parametrize("strategy", ["reason", "hybrid", "adaptive"])
-@pytest.mark.parametrize("scenario", ["fog", "sussman", "team"])
+@pytest.mark.parametrize("scenario", ["fog", "briefing", "team"])
 def test_the_block_example_reaches_the_goal(scenario, strategy):
     assert run_scenario(scenario, plans=BLOCKS, strategy=strategy).summary["solved"]
 
