@@ -1,7 +1,7 @@
 """How the cost of a run grows with the crowd, and with its length.
 
 The evacuation keeps its numbers up with arrivals, and is recorded as `record` does by default:
-every answer scored, 25 agents at a time logged in full. Each run is a process of its own.
+every answer scored, 12 agents at a time logged in full. Each run is a process of its own.
 """
 
 import json

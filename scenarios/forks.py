@@ -11,7 +11,7 @@ from ..reasoning.errors import InputError
 from .changes import check_change
 from .files import load_scenario
 from .log.reader import RunLog
-from .log.schema import MODEL_FORMAT, StepEvent
+from .log.schema import StepEvent
 from .model import Observer
 from .runs import Run, run_scenario
 from .schema import Change, Scenario
@@ -76,8 +76,6 @@ def forked_scenario(
     log: RunLog, step: int | None, agent: str | None, do: str | None, settings: Mapping[str, Any]
 ) -> Scenario:
     """The run's scenario, with the change added. Its changes at later steps no longer apply."""
-    if log.start.format == MODEL_FORMAT:
-        raise InputError("this is a run of your own model, and only a scenario's forks", log.folder)
     if not (log.folder / "scenario.toml").is_file():
         raise InputError("this run has no scenario.toml, so it cannot be run again", log.folder)
     scenario, settings = load_scenario(log.folder / "scenario.toml"), dict(settings)

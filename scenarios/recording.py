@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from inspect import getdoc
 from numbers import Integral
 from os import PathLike
 from typing import Any
-from warnings import warn
 
 import mesa
 
@@ -21,16 +18,15 @@ from ..worlds.environment.world import seed_of
 from ..worlds.scene import notebook_display
 from ..worlds.world import World
 from .garbage import collecting_seldom
-from .log.metrics import Report, Scored, Tally, Totals, ratio
+from .log.following import Follow, Following, crowd_record
+from .log.metrics import Report, Scored, Totals, ratio
 from .log.schema import MODEL_FORMAT, CrowdRecord
 from .log.writer import ModelWriter
 from .model import HunchModel, agent_summary
 from .runs import Run
 
 DEFAULT_STEPS = 100
-DEFAULT_FOLLOWED = 25
-
-Follow = int | str | Iterable[str | BDIAgent] | Callable[[Any], bool]
+DEFAULT_FOLLOWED = 12
 
 
 def record(
@@ -68,8 +64,7 @@ def record(
             folder = new_folder(out, recording.name)
             recording.writer = ModelWriter(folder, closing)
         recording.run()
-    if missing := recording.never_met():
-        warn(f"follow: no agent was named {', '.join(missing)}", RuntimeWarning, stacklevel=2)
+    recording.following.warn_of_unmet_names()
     if folder and page:
         notebook_display().save_pictures(folder)
     return Run(recording.summary(), folder)
@@ -79,7 +74,7 @@ class Recording:
     """One run of a user's model. To a `Recorder` it looks like a `HunchModel`.
 
     Attributes:
-        team: The agents that are being followed.
+        following: Chooses the agents that are logged in full.
         reports: Their reports of the latest step.
         totals: The sums over all agents, followed or not.
     """
@@ -93,21 +88,18 @@ class Recording:
         self.goal, self.meanings, self.happenings = self.world.goal, {}, []
         self.clock, self.running, self.totals = 0, bool(model.running), Totals()
         self.writer: ModelWriter | None = None
-        self.team: list[BDIAgent] = []
         self.reports: list[Report] = []
         self.answer_seconds = 0.0
         self._limit, self._roster, self._steps_held = steps, roster_of(model), 0
-        self._most, self._is_wanted, self._names = _read_follow(follow)
-        self._waiting: dict[BDIAgent, None] = {}
+        self.following = Following(follow)
         self._departed: dict[str, Any] = {}
-        self._followed: set[BDIAgent] = set()
         self._others: list[Report] = []
         self._born = self._died = 0
         for agent in self._roster.agents:
             self.joined(agent)
+            self.following.follows(agent)
         self._founders = self._born
         self._counted = self._born, 0
-        self._fill_team()
 
     def run(self) -> None:
         """Step the model to its end."""
@@ -127,19 +119,15 @@ class Recording:
         if self._roster.agents[agent] is not self.world:
             raise InputError(f"{agent.name} has a world of its own: give all the agents one world")
         self._born += 1
-        if self._most:
-            self._waiting[agent] = None
 
     def decided(self, agent: BDIAgent) -> None:
         """Score an agent's answers now, before anyone acts."""
         journal, is_true = agent.journal, self.world.is_true
         asked = [Scored(one, is_true(one.formula), goal) for one, goal in journal.asked.values()]
         report = Report(agent, journal, len(agent.beliefs), asked, [])
-        if agent in self._waiting and len(self.team) < self._most:
-            self._consider(agent)
         if self.writer:
             self.writer.begin_step(self)
-        if agent not in self._followed:
+        if not self.following.follows(agent):
             self._others.append(report)
             return
         self.reports.append(report)
@@ -150,22 +138,16 @@ class Recording:
         """Count a death."""
         self._died += 1
         self.answer_seconds += _answer_seconds(agent)
-        self._waiting.pop(agent, None)
 
-    def never_met(self) -> list[str]:
-        """The names that were to be followed, and that no agent has had."""
-        met = {*self._departed, *(agent.name for agent in self.team)}
-        return [str(name) for name in self._names if name not in met]
+    @property
+    def team(self) -> list[BDIAgent]:
+        """The agents that are being followed."""
+        return list(self.following.team)
 
     def crowd(self) -> CrowdRecord:
         """The latest step's figures about all the agents."""
-        others = Tally(scored for report in self._others for scored in report.questions)
-        costs = Counter[str]()
-        for report in self._others:
-            costs.update(report.costs())
-        spent: dict[str, float] = {kind: round(cost, 6) for kind, cost in costs.items() if cost}
         born, died = self._born - self._counted[0], self._died - self._counted[1]
-        return CrowdRecord(len(self._roster.agents), born, died, others.marks(), spent)
+        return crowd_record(self._others, len(self._roster.agents), born, died)
 
     def summary(self) -> dict[str, Any]:
         """The keys and values of summary.json."""
@@ -196,26 +178,12 @@ class Recording:
         for report in (*self.reports, *self._others):
             self.totals.add(report)
         self._steps_held += self.goal is not None and self.world.is_true(self.goal)
-        for agent in [one for one in self.team if one not in self._roster.agents]:
+        for agent in self.following.keep_only(self._roster.agents):
             self._departed[agent.name] = agent_summary(agent, self.totals)
-            self._followed.remove(agent)
-            self.team.remove(agent)
         self.running = bool(self.model.running) and self.clock < self._limit
         if self.writer:
             self.writer.begin_step(self)
             self.writer.acted(self)
-
-    def _fill_team(self) -> None:
-        for agent in list(self._waiting):
-            if len(self.team) < self._most:
-                self._consider(agent)
-
-    def _consider(self, agent: BDIAgent) -> None:
-        """Follow an agent if it is wanted. A test runs only now, when its agent is fully made."""
-        del self._waiting[agent]
-        if self._is_wanted(agent):
-            self._followed.add(agent)
-            self.team.append(agent)
 
 
 def _answer_seconds(agent: BDIAgent) -> float:
@@ -243,21 +211,3 @@ def _world_of(model: mesa.Model) -> World:
     if world is None:
         raise InputError(f"{type(model).__name__} has no BDIAgent and no Environment to record")
     return world
-
-
-def _read_follow(follow: Follow) -> tuple[float, Callable[[BDIAgent], bool], list[str]]:
-    """How many agents to follow at a time, a test of which, and the names that were given."""
-    everyone = float("inf")
-    if isinstance(follow, type):
-        return everyone, lambda agent: isinstance(agent, follow), []
-    if callable(follow):
-        return everyone, follow, []
-    if isinstance(follow, Integral) and not isinstance(follow, bool) and int(follow) >= 1:
-        return int(follow), lambda agent: True, []
-    if follow in ("all", 0):
-        return (everyone if follow else 0), lambda agent: True, []
-    chosen = [follow] if isinstance(follow, str | BDIAgent) else follow
-    if not isinstance(chosen, Iterable):
-        raise InputError(f'follow: expected a number, "all", names or a test; got {follow!r:.60}')
-    names = [one.name if isinstance(one, BDIAgent) else one for one in chosen]
-    return everyone, lambda agent: agent.name in names, names

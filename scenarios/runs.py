@@ -14,7 +14,8 @@ from ..reasoning.files.folders import new_folder
 from ..reasoning.files.writing import write_whole
 from ..worlds.scene import notebook_display
 from .files import DEFAULT_SCENARIO, ScenarioSource, load_scenario, scenario_toml
-from .log.writer import RunWriter
+from .log.following import Follow, Following
+from .log.writer import FollowingWriter, RunWriter
 from .model import HunchModel, Observer
 from .schema import Scenario
 
@@ -40,6 +41,7 @@ def run_scenario(
     *,
     out: str | PathLike[str] | None = None,
     observers: Iterable[Observer] = (),
+    follow: Follow | None = None,
     **settings: Any,
 ) -> Run:
     """Run a scenario to its end.
@@ -48,6 +50,7 @@ def run_scenario(
         scenario: As for `load_scenario`.
         out: A new or empty folder, to which the logs are written step by step.
         observers: Called at the start and twice in each step.
+        follow: The agents to log in full, as for `record`. By default, all of them.
         **settings: As for `load_scenario`.
 
     Returns:
@@ -58,12 +61,16 @@ def run_scenario(
         3
     """
     spec, watching, folder = load_scenario(scenario, **settings), list(observers), None
+    following = None if follow is None else Following(follow)
     with ExitStack() as closing:
         if out is not None:
             saved = scenario_toml(spec)
             folder = new_folder(out, spec.name)
             write_whole(folder / "scenario.toml", saved)
-            watching.insert(0, RunWriter(folder, closing))
+            if following is None:
+                watching.insert(0, RunWriter(folder, closing))
+            else:
+                watching.insert(0, FollowingWriter(folder, closing, following))
         model = HunchModel(spec, observers=watching, collect=False)
         model.run_model()
     return Run(model.summary(), folder)

@@ -16,6 +16,7 @@ from ..beliefs.base import Beliefs
 from ..beliefs.relevance import LawGraph, Part
 from ..settings import AnswerSettings
 from .answerer import Answerer, choose
+from .patterns import MOST_OPEN_ATOMS, SmallProblem
 from .rates import over_fair_coins
 
 # An agent's questions are about one or two places at a time.
@@ -84,6 +85,22 @@ class _LocalReasoner:
         return reasoner.ask(question, budget, deadline)
 
 
+class _Guessers:
+    """A guesser for each recent set of laws. One is fitted again only if its premises differ."""
+
+    def __init__(self, new: Callable[[Laws], Any]) -> None:
+        self._for_laws = lru_cache(_TOOLS_KEPT)(new)
+        self._premises: dict[Formula, float] = {}
+        self.part: Part | None = None
+        self.latest: Any = None
+
+    def fit(self, part: Part, laws: Laws, premises: dict[Formula, float]) -> None:
+        guesser = self._for_laws(laws)
+        if guesser is not self.latest or premises != self._premises:
+            guesser.fit(list(premises), list(premises.values()))
+        self.part, self.latest, self._premises = part, guesser, premises
+
+
 class _LocalGuesser:
     def __init__(
         self, parts: _Parts, rates: Mapping[str, float], settings: AnswerSettings, seed: int
@@ -93,25 +110,28 @@ class _LocalGuesser:
         self._rates = rates if kind in ("world", "prior") else {}
         self._ignores_beliefs = bool(self._rates) and kind == "prior"
         kind = "world" if self._ignores_beliefs else kind
-        self._parts = parts
+        self._parts, self._counts = parts, kind == "world"
+        self._small: tuple[Part, SmallProblem] | None = None
+        self.method: str | None = None
         self._new = lambda laws: make_guesser(kind, laws, seed, settings.samples)
-        self._guesser_for: Callable[[Laws], Any] = lru_cache(_TOOLS_KEPT)(self._new)
-        self._fitted: tuple[Part, int, dict[Formula, float]] | None = None
-        self._guesser: Any = None
-
-    @property
-    def method(self) -> str | None:
-        return getattr(self._guesser, "method", None)
+        # Accounts have guessers of their own, so that logging one changes no guess.
+        self._for_guesses, self._for_accounts = _Guessers(self._new), _Guessers(self._new)
 
     def fit(self, beliefs: Sequence[Formula], weights: Sequence[float] | None = None) -> None:
-        self._fitted = None
+        self._small = self._for_guesses.part = self._for_accounts.part = None
 
     def guess(self, question: Formula) -> Guess:
-        return self._fitted_for(question).guess(question)
+        if guess := self._counted(question):
+            self.method = "count"
+            return guess
+        guesser = self._fitted(self._for_guesses, question)
+        guess, self.method = guesser.guess(question), getattr(guesser, "method", None)
+        return guess
 
     def evidence(self, question: Formula, count: int = 5) -> list[Evidence]:
         held, part = self._parts.beliefs, self._parts.of(question)
-        found = self._fitted_for(question).evidence(question, count + len(part.open_atoms))
+        guesser = self._fitted(self._for_accounts, question)
+        found = guesser.evidence(question, count + len(part.open_atoms))
         return [one for one in found if one.belief in held][:count]
 
     def base(self, question: Formula) -> float:
@@ -122,14 +142,20 @@ class _LocalGuesser:
         guesser.fit(list(premises), list(premises.values()))
         return guesser.guess(question).chance
 
-    def _fitted_for(self, question: Formula) -> Any:
-        part, now = self._parts.of(question), self._parts.beliefs.now
-        if self._fitted is None or self._fitted[0] is not part or self._fitted[1] != now:
-            premises, guesser = self._premises(part), self._guesser_for(self._laws_for(part))
-            if self._fitted is None or guesser is not self._guesser or self._fitted[2] != premises:
-                guesser.fit(list(premises), list(premises.values()))
-            self._fitted, self._guesser = (part, now, premises), guesser
-        return self._guesser
+    def _counted(self, question: Formula) -> Guess | None:
+        part = self._parts.of(question)
+        if not self._counts or len(part.open_atoms) > MOST_OPEN_ATOMS:
+            return None
+        if any(self._laws_for(part)):
+            return None
+        if self._small is None or self._small[0] is not part:
+            self._small = part, SmallProblem(self._premises(part))
+        return self._small[1].guess(question)
+
+    def _fitted(self, guessers: _Guessers, question: Formula) -> Any:
+        if (part := self._parts.of(question)) is not guessers.part:
+            guessers.fit(part, self._laws_for(part), self._premises(part))
+        return guessers.latest
 
     def _laws_for(self, part: Part) -> Laws:
         """A weight stands for a rate only over fair coins, so laws then go in as premises."""

@@ -285,7 +285,8 @@ class Accuracy:
                 tally.count(one.source, one.outcome, one.answer, one.truth)
         others = [step.crowd.others] if step.crowd else []
         self.questions.add(step.step, [tally.marks(), *others])
-        self.probes.add(step.step, [agent.probes for agent in step.agents])
+        probed = [step.crowd.probes] if step.crowd and step.crowd.probes else []
+        self.probes.add(step.step, [*(agent.probes for agent in step.agents), *probed])
 
     @property
     def charts(self) -> list[Chart]:

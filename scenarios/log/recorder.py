@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import lru_cache, partial
-from typing import Any, Protocol, cast
+from typing import Any, ClassVar, Protocol, cast
 
 from ...agents import Answerer, BDIAgent, Belief, MentalState, Message
 from ...agents.journal import Checked
@@ -50,6 +50,8 @@ class Logged(Protocol):
 class Recorder(Observer):
     """Hands each event of a run to `record`."""
 
+    _FORMAT: ClassVar[int | None] = None
+
     def __init__(self, record: Callable[[schema.Event], None]) -> None:
         self._record, self._episode = record, 1
 
@@ -59,7 +61,7 @@ class Recorder(Observer):
         infers = len(model.team) <= _LARGEST_TEAM_INFERRED and atoms <= _MOST_ATOMS_INFERRED
         changes = [schema.ChangeRecord(one.step, str(one)) for one in spec.changes] or ()
         heading = {"scenario": spec.name, "description": spec.description, "seed": spec.seed}
-        self._start(model, infers, format=spec.format, changes=changes, **heading)
+        self._start(model, infers, format=self._FORMAT or spec.format, changes=changes, **heading)
 
     def decided(self, model: HunchModel) -> None:
         self.begin_step(model)

@@ -19,7 +19,7 @@ from .scene_changes import SceneChanges
 
 EVENTS = "events.jsonl"
 MODEL_FORMAT = 2
-"""The format of the log of a user's own model. It has `crowd`, and scenes may be `redrawn`."""
+"""The format of a log that follows chosen agents. It has `crowd`, and scenes may be `redrawn`."""
 
 SourceName = Literal["belief", "proof", "guess", "none"]
 Marks = dict[SourceName, tuple[int, int]]
@@ -258,7 +258,7 @@ class AgentRecord:
 
 @dataclass
 class CrowdRecord:
-    """All the BDI agents of a user's model in one step, whether they are followed or not."""
+    """All the BDI agents in one step, whether they are followed or not."""
 
     agents: int
     """How many there are after the step."""
@@ -268,6 +268,7 @@ class CrowdRecord:
     """The answers of those that are not followed."""
     costs: dict[str, float]
     """What those spent, by kind."""
+    probes: Marks | None = None
 
 
 class Scores(TypedDict):

@@ -13,6 +13,7 @@ from typing import Any, ClassVar
 from ...agents import BDIAgent
 from ...reasoning.files.tables import csv_cell
 from ...reasoning.files.writing import open_log, write_whole
+from .following import FollowedPart, Following
 from .metrics import Tally, answer_columns
 from .recorder import Logged, Recorder
 from .schema import EVENTS, MODEL_FORMAT, CrowdRow, EndEvent, Event, StepRow, TimeRow, to_line
@@ -90,3 +91,27 @@ class ModelWriter(RunWriter):
             marks[source] = right + own_right, asked + own_asked
         self._write_row("crowd.csv", {"step": model.clock, **vars(crowd), **answer_columns(marks)})
         super().acted(model)
+
+
+class FollowingWriter(ModelWriter):
+    """Writes a scenario's run, with only the followed agents in full."""
+
+    _FORMAT = MODEL_FORMAT
+
+    def __init__(self, folder: Path, closing: ExitStack, following: Following) -> None:
+        super().__init__(folder, closing)
+        self._following = following
+
+    def started(self, model: Any) -> None:
+        self._part: Any = FollowedPart(model, self._following)
+        RunWriter.started(self, self._part)
+
+    def decided(self, model: Any) -> None:
+        self._part.choose_reports()
+        super().decided(self._part)
+
+    def acted(self, model: Any) -> None:
+        self._part.count_crowd()
+        super().acted(self._part)
+        if not model.running:
+            self._following.warn_of_unmet_names()

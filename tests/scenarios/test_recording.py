@@ -12,7 +12,7 @@ from mesa.discrete_space import CellAgent, HexGrid, Network
 
 from mesa_hunch.agents import BDIAgent, Plans
 from mesa_hunch.reasoning import InputError
-from mesa_hunch.scenarios import HunchModel, record
+from mesa_hunch.scenarios import HunchModel, record, run_scenario
 from mesa_hunch.scenarios.log.reader import RunLog, RunState
 from mesa_hunch.worlds import Do, Environment
 
@@ -76,6 +76,40 @@ def test_following_a_few_scores_all(whole, tmp_path):
     crowd = pd.read_csv(tmp_path / "crowd.csv")
     assert crowd["accuracy"].tolist() == pytest.approx(by_step.tolist(), abs=1e-6)
     assert RunLog(tmp_path).state().accuracy.questions.asked == len(decisions)
+
+
+def test_a_scenario_can_follow_a_few_too(tmp_path):
+    settings = {"steps": 4, "probes": 2, "strategy": "reason"}
+    every = run_scenario("team", out=tmp_path / "all", **settings)
+    one = run_scenario("team", out=tmp_path / "one", follow=1, **settings)
+    assert one.summary == every.summary
+    whole, part = (RunLog(run.folder).state() for run in (every, one))
+    (name,) = part.agents
+    assert part.agents[name].beliefs == whole.agents[name].beliefs
+    for charts in zip(whole.accuracy.charts, part.accuracy.charts, strict=True):
+        assert charts[0].curves["coverage"].so_far == charts[1].curves["coverage"].so_far
+
+
+def test_logging_changes_no_guess_of_the_kernel(tmp_path):
+    def chances(**keywords):
+        model, plans, given = mesa.Model(rng=0), Plans(), []
+        atoms = [f"p({number})" for number in range(30)]
+        knows = [" | ".join(atoms), "~p(0) | ~p(1)", "p(40) | p(41)"]
+
+        @plans.achieve(Flip)
+        def ask(mind, goal):
+            while True:
+                given.append([(yield mind.chance("p(0)")), (yield mind.chance("p(40)"))])
+                yield
+
+        world = Environment(model, truth={"p": lambda number: number > 0}, steady=True)
+        agent = BDIAgent(model, world, plans, [Flip()], knows=knows)
+        model.step = agent.step
+        record(model, 3, page=False, **keywords)
+        return given
+
+    assert chances(out=tmp_path) == chances()
+    assert "kernel" in {line["method"] for line in lines(tmp_path / "decisions.jsonl")}
 
 
 def test_an_agent_that_is_followed_late_is_logged_with_all_its_beliefs_and_values(tmp_path):

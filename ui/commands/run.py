@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from contextlib import redirect_stdout
 from typing import Annotated
@@ -40,7 +41,7 @@ def run(
     follow: Annotated[
         str | None,
         typer.Option(
-            metavar="N|A,B|all", help="A Mesa model's agents to log in full [default: 25]"
+            metavar="N|A,B|all", help="Agents to log in full [default: all; 12 of a model]"
         ),
     ] = None,
     out: Out = None,
@@ -71,16 +72,16 @@ def run(
 
     if is_model(scenario):
         with collecting_seldom():
-            return run_model(scenario, settings, follow, out, logs, as_json)
-    if follow is not None:
-        raise InputError("--follow is for a Mesa model of your own: a scenario logs every agent")
+            return run_model(scenario, settings, _followed(follow), out, logs, as_json)
     # A user's own plans may print, and that must not end up among the JSON.
     with redirect_stdout(sys.stderr if as_json else sys.stdout), collecting_seldom():
         spec = load_scenario(scenario, settings)
         folder = new_folder(out, folder_name(spec)) if logs else None
         try:
             with StepPrinter(tells_steps=not quiet) as printer:
-                finished = run_scenario(spec, out=folder, observers=[printer])
+                finished = run_scenario(
+                    spec, out=folder, observers=[printer], follow=_followed(follow)
+                )
             if folder:
                 save_pictures(folder)
         except KeyboardInterrupt:
@@ -92,3 +93,9 @@ def run(
         say_json(finished.summary | {"folder": folder and str(folder)})
     else:
         say_summary(finished.summary, folder)
+
+
+def _followed(text: str | None) -> int | str | list[str] | None:
+    if text is None or (text := text.strip()) == "all":
+        return text
+    return int(text) if text.isdecimal() else re.split(r"\s*,\s*", text)

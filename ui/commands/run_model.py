@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
@@ -16,7 +15,7 @@ from ..terminal import say, say_json
 def run_model(
     source: str,
     settings: dict[str, Any],
-    follow: str | None,
+    follow: Any,
     out: Path | None,
     logs: bool,
     as_json: bool,
@@ -26,9 +25,7 @@ def run_model(
     from ...scenarios.recording import DEFAULT_FOLLOWED, Recording, record
     from ..text.progress import say_summary
 
-    chosen: Any = DEFAULT_FOLLOWED if follow is None else follow.strip()
-    if follow is not None and chosen != "all":
-        chosen = int(chosen) if chosen.isdecimal() else re.split(r"\s*,\s*", chosen)
+    chosen = DEFAULT_FOLLOWED if follow is None else follow
     # A user's own model may print, and that must not end up among the JSON.
     with redirect_stdout(sys.stderr if as_json else sys.stdout):
         spec = load_model(source).changed(settings)

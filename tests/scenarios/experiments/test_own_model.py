@@ -134,7 +134,7 @@ def test_hunch_run_records_a_model_and_explains_it(quiz, hunch):
     assert (
         "agent2 is not in the log" in hunch("explain", "run", "--step", 1, "--agent", "agent2").out
     )
-    assert "only a scenario's" in hunch("fork", "run", "--step", 1, "--out", "fork").err
+    assert "no scenario.toml" in hunch("fork", "run", "--step", 1, "--out", "fork").err
 
 
 class Unseeded(mesa.Model):
