@@ -9,7 +9,7 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from ..kernel.states import MAX_LISTED, States, coin_flips, signs, unpack
+from ..kernel.states import MAX_LISTED, States, coin_flips, repeat, signs, unpack
 from ..logic.evaluation import evaluate, holds
 from ..logic.formula import Atom, Formula
 from .guesses import Guess
@@ -61,7 +61,12 @@ class Vote:
         if not coins:
             return [states.where(formula)]
         known = {atom: states[atom] for atom in formula.atoms if atom in self.atoms}
-        return [evaluate(formula, known | one, states.everywhere) for one in self._falls(coins)]
+        if len(coins) > MOST_COINS_TRIED:
+            return list(self._tossed(formula, known, coins))
+        return [
+            evaluate(formula, known | dict(zip(coins, values, strict=True)), states.everywhere)
+            for values in product((0, states.everywhere), repeat=len(coins))
+        ]
 
     def truth(self, formula: Formula) -> NDArray[np.float32]:
         """The formula's value in each state: 1, 0, or its chance where coins decide."""
@@ -93,14 +98,16 @@ class Vote:
         first, known = self.mask & -self.mask, filter(self.atoms.__contains__, question.atoms)
         return holds(question, {atom for atom in known if self.states[atom] & first})
 
-    def _falls(self, coins: Sequence[Atom]) -> Iterator[dict[Atom, int]]:
-        states = self.states
-        if len(coins) <= MOST_COINS_TRIED:
-            for values in product((0, states.everywhere), repeat=len(coins)):
-                yield dict(zip(coins, values, strict=True))
-            return
-        for turn in range(max(2, min(COIN_SAMPLES // self.size, 256, MAX_LISTED // len(coins)))):
-            yield {atom: coin_flips(atom, states.count, turn) for atom in coins}
+    def _tossed(self, formula: Formula, known: dict[Atom, int], coins: list[Atom]) -> Iterator[int]:
+        """`cases` for random tosses. Where states are few, many tosses are evaluated at once."""
+        count, everywhere = self.states.count, self.states.everywhere
+        tosses = max(2, min(COIN_SAMPLES // self.size, 256, MAX_LISTED // len(coins)))
+        at_once = min(tosses, max(1, COIN_SAMPLES // count))
+        columns = {atom: repeat(bits, count, at_once) for atom, bits in known.items()}
+        for turn in range(tosses // at_once):
+            columns |= {atom: coin_flips(atom, count * at_once, turn) for atom in coins}
+            bits = evaluate(formula, columns, (1 << count * at_once) - 1)
+            yield from (bits >> toss * count & everywhere for toss in range(at_once))
 
 
 def systematic(
