@@ -95,14 +95,14 @@ class Rules:
 
     def formula(self, text: str) -> Formula:
         """Read a formula from a scenario. Raises `InputError` for an atom that the world lacks."""
-        return self.checked(as_formula(text, self.objects))
+        return self.checked(as_formula(text, self._domain()))
 
     def belief(self, text: str) -> Formula:
         """Like `formula`, but allows other atoms, which an agent may use for its own notes."""
         try:
             return self.formula(text)
         except InputError:
-            return as_formula(text, self.objects)
+            return as_formula(text, self._domain())
 
     def speaks_of(self, formula: Formula) -> bool:
         """Whether all the formula's atoms are this world's, so that it has a truth value here."""
@@ -134,3 +134,7 @@ class Rules:
             The picture, as shapes.
         """
         return facts_scene(self.laws.atoms, opinions)
+
+    def _domain(self) -> Sequence[Any]:
+        """The objects, as `forall` and `exists` write them in atoms."""
+        return self.objects

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from ...reasoning.errors import InputError
@@ -134,6 +134,17 @@ class EnvironmentRules(Rules):
             if fault := self._fault(atom):
                 raise InputError(f"{atom} is not an atom of this world: {fault}")
         return formula
+
+    def _domain(self) -> Sequence[Any]:
+        return self._places
+
+    @cached_property
+    def _places(self) -> list[tuple[Any, ...]]:
+        """The objects, with cells as their coordinates. If there are no objects, all the cells."""
+        if self.objects:
+            return [tuple(flattened([one])) for one in self.objects]
+        cells = {place for one in self.predicates.values() for place in one.places or ()}
+        return sorted(cells, key=lambda place: [(len(part), part) for part in place])
 
     def _fault(self, atom: Atom) -> str | None:
         signature = self.predicates.get(atom.name)

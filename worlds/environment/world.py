@@ -42,7 +42,7 @@ class Environment(World):
         steady: Only the agents change the model, so a lone agent's beliefs do not fade.
         horizon: Reason over laws and beliefs at most this many links from the question. By default,
             over all that are connected to it.
-        objects: What `mind.which` chooses among, and quantifiers range over.
+        objects: What `mind.which` chooses among. Quantifiers range over these, or else the cells.
         costs: The prices of acting, thinking and talking.
         space: A space of `mesa.discrete_space`. By default, the one that the model has as an
             attribute.
