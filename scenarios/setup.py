@@ -58,6 +58,11 @@ class Setup:
                 key = f"briefing.{place}.means"
                 self.meanings[sentence.text] = None if meant is None else self._read(key, meant)
 
+    @property
+    def has_goals(self) -> bool:
+        """Whether any agent has something to do."""
+        return any(agent.desires for agent in self.agents)
+
     def create_agents(self, model: mesa.Model) -> list[BDIAgent]:
         scenario, post = self.scenario, self._post
         created: list[BDIAgent] = []

@@ -38,6 +38,7 @@ def compare(
     minimise: bool | None = None,
     steps: int | None = None,
     guessers: Iterable[Any] | None = None,
+    baselines: bool = False,
 ) -> pd.DataFrame:
     """Run each strategy on the same worlds, seed by seed.
 
@@ -59,6 +60,8 @@ def compare(
         steps: The step limit. For a model it is 100 by default.
         guessers: The guessers to put them to, beside the scenario's own and the baselines: names,
             classes or scikit-learn classifiers. By default, all the built-in ones.
+        baselines: Also run `hybrid` with a coin, with no experience and with every guess right.
+            Those runs are returned too, with a `strategy` such as "hybrid with a coin".
 
     Returns:
         A row for each run. With `questions` or `guessers`, the scores of the reasoners and
@@ -89,7 +92,7 @@ def compare(
         TemporaryDirectory() as scratch,
         open_store(experiment, scratch if out is None else out, scenario) as store,
     ):
-        if missing := missing_jobs(experiment, store):
+        if missing := missing_jobs(experiment, store, baselines):
             _check_reloaded(experiment, saving=out is not None)
         run_jobs(experiment, store, missing, jobs, scheduler)
         results = results_of(experiment, store)
@@ -97,6 +100,8 @@ def compare(
             results.write_tables(store.folder)
     for line in (*store.warnings(), *results.failures()):
         warn(line, RuntimeWarning, stacklevel=2)
+    if baselines and not questions and isinstance(results, Results):
+        return results.runs_with_baselines()
     return results.questions if questions else results.runs
 
 
@@ -115,10 +120,13 @@ def check_workers(processes: int | None, scheduler: str | None) -> None:
             raise InputError("jobs: a cluster's workers do the work, so leave this out")
 
 
-def missing_jobs(experiment: Experiment, store: Store) -> list[Job]:
+def missing_jobs(experiment: Experiment, store: Store, baselines: bool = False) -> list[Job]:
     """The jobs that still have to be done, longest first."""
     # Quizzes are the longest jobs. If they came last, cores would stand idle at the end.
-    return store.missing(experiment.quizzes()) + store.missing(experiment.runs())
+    missing = store.missing(experiment.quizzes()) + store.missing(experiment.runs())
+    # Baselines can be added to a comparison later, but not by other code than made it.
+    wanted = experiment.baseline_runs() if baselines and not store.outdated else ()
+    return missing + store.missing(wanted)
 
 
 def run_jobs(

@@ -20,6 +20,7 @@ from ..model import name_of
 from ..overrides import full_key
 from ..schema import Scenario
 from ..setup import Setup
+from .baselines import baselines_for
 from .bootstrap import FEWEST_SEEDS
 from .methods import Methods
 from .trial import MEASURES, TIMES
@@ -36,7 +37,7 @@ _TAKEN = {"seed": "the seeds and the first seed", "agent.strategy": "the strateg
 
 
 class Job(NamedTuple):
-    """One piece of work: a "run" on the task, or a "quiz" on the questions of such a run."""
+    """One piece of work: a "run" on the task, a "quiz" on its questions, or a baseline's run."""
 
     kind: str
     cell: int
@@ -134,6 +135,16 @@ class Experiment:
         names = list(self.strategies)
         for cell, (turn, seed) in product(range(len(self.cells)), enumerate(self.question_seeds)):
             yield Job("quiz", cell, names[turn % len(names)], seed)
+
+    def baseline_runs(self) -> Iterator[Job]:
+        """A job for each cell, seed and baseline, with `hybrid` or else the first that guesses."""
+        guessing = [name for name in self.strategies if name != "reason"]
+        for name in ["hybrid"] if "hybrid" in guessing else guessing[:1]:
+            scenarios = [cell.scenarios[name] for cell in self.cells]
+            if any(Setup(scenario).has_goals for scenario in scenarios):
+                cells, baselines = range(len(self.cells)), baselines_for(scenarios)
+                for cell, seed, baseline in product(cells, self.seeds, baselines):
+                    yield Job(baseline, cell, name, seed)
 
     def scenario_of(self, job: Job) -> Scenario:
         """The scenario that a job runs, with its seed."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from math import isfinite
 from numbers import Real
@@ -66,6 +66,10 @@ class ModelExperiment(Experiment):
     def name(self) -> str:
         """The name of the model's class."""
         return self.model.name
+
+    def baseline_runs(self) -> Iterator[Job]:
+        """None, since the model builds its own agents. Sweep `guesser` instead."""
+        return iter(())
 
     def scenario_of(self, job: Job) -> Any:
         """The spec of a job's model, with its seed."""

@@ -12,8 +12,9 @@ import pandas as pd
 from ...reasoning.files.tables import write_csv
 from ...worlds.settings import NONE
 from ..schema import AgentSpec
+from .baselines import OWN, against_baselines
 from .budget_study import accuracy_by_budget
-from .design import Experiment
+from .design import Experiment, Job
 from .findings import guessing_finding, solver_verdict
 from .question_scores import answer_table, by_beliefs, reliability, score_questions, without_repeats
 from .quiz import BUDGETS
@@ -39,7 +40,12 @@ class Results:
 
     def __init__(self, experiment: Experiment, store: Store) -> None:
         self.experiment, self.keys = experiment, experiment.keys
-        self.runs = self._read_runs(store)
+        self.runs = self._read_runs(store, list(experiment.runs()))
+        jobs = list(experiment.baseline_runs())
+        jobs = jobs if all(job in store for job in jobs) else []
+        self.baseline_strategy = jobs[0].strategy if jobs else None
+        """The strategy that was also run with each baseline's guesses, if all those are done."""
+        self._baseline_runs = self._read_runs(store, jobs).assign(strategy=[j.kind for j in jobs])
         self.run_errors: list[str] = list(self.runs["error"].dropna())
         self._quiz_errors: list[str] = []
         self.answers = without_repeats(self._read_answers(store), ["cell"])
@@ -77,6 +83,21 @@ class Results:
     def standings(self) -> pd.DataFrame:
         """A row for each of the `contestants`."""
         return summarise(self.contestants) if self.compares_cells else self.overall
+
+    @cached_property
+    def baselines(self) -> pd.DataFrame:
+        """The `baseline_strategy` over all cells: with its guesser, and with each baseline."""
+        if self.baseline_strategy is None:
+            return pd.DataFrame()
+        own = self.runs.loc[self.runs["strategy"] == self.baseline_strategy].assign(strategy=OWN)
+        return against_baselines(pd.concat([own, self._baseline_runs], ignore_index=True))
+
+    def runs_with_baselines(self) -> pd.DataFrame:
+        """The runs, and then the baselines', under names such as "hybrid with a coin"."""
+        if self.baseline_strategy is None:
+            return self.runs
+        names = [f"{self.baseline_strategy} with {one}" for one in self._baseline_runs["strategy"]]
+        return pd.concat([self.runs, self._baseline_runs.assign(strategy=names)], ignore_index=True)
 
     @cached_property
     def verdict(self) -> Verdict:
@@ -198,6 +219,8 @@ class Results:
             tables["overall_differences"] = paired_differences(runs, [])
             cells = zip(self.experiment.cells, self.cell_verdicts, strict=True)
             tables["winners"] = pd.DataFrame([one.values | said._asdict() for one, said in cells])
+        if len(self.baselines):
+            tables["baselines"] = self.baselines
         if len(self.by_episode):
             tables["by_episode"] = self.by_episode
         if len(self.answers):
@@ -216,9 +239,9 @@ class Results:
         names = [", ".join(map("{}={}".format, self.keys, row)) for row in values]
         return self.runs.drop(columns=self.keys).assign(strategy=names)
 
-    def _read_runs(self, store: Store) -> pd.DataFrame:
+    def _read_runs(self, store: Store, jobs: list[Job]) -> pd.DataFrame:
         rows, read = [], (*MEASURES, "error", *TIMES)
-        for job in self.experiment.runs():
+        for job in jobs:
             result, cell = store.result(job), self.experiment.cells[job.cell]
             status = "failed" if "error" in result else "ok"
             rows.append(

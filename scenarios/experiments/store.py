@@ -56,6 +56,9 @@ class Store:
         retried = () if self.outdated else self._failed
         return [job for job in jobs if job not in self._offsets or job in retried]
 
+    def __contains__(self, job: Job) -> bool:
+        return job in self._offsets
+
     def save(self, job: Job, result: Result) -> None:
         """Append one job's result to the file."""
         line = json.dumps({"job": job._asdict(), "result": result}, separators=(",", ":"))

@@ -28,10 +28,10 @@ def run_to_end(scenario: Scenario, *observers: Observer) -> HunchModel:
     return model
 
 
-def trial(scenario: Scenario) -> dict[str, Any]:
+def trial(scenario: Scenario, *observers: Observer) -> dict[str, Any]:
     """Run to the end, and return the `MEASURES` and the `TIMES`."""
     started = perf_counter()
-    model = run_to_end(scenario)
+    model = run_to_end(scenario, *observers)
     seconds, summary = perf_counter() - started, model.summary()
     sources, probes = summary["by_source"], summary["probes"]
     probed = model.totals.probes.confusion()

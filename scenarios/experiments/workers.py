@@ -25,6 +25,7 @@ from ..files import package_versions
 from ..kinds import importing_from
 from ..own_models import ModelSpec
 from ..schema import Scenario
+from .baselines import baseline_trial
 from .design import Experiment, Job
 from .methods import Methods
 from .model_design import model_trial
@@ -58,7 +59,9 @@ def work(
         try:
             if isinstance(scenario, ModelSpec):
                 return job, model_trial(scenario)
-            return job, trial(scenario) if job.kind == "run" else quiz(scenario, methods)
+            if job.kind == "quiz":
+                return job, quiz(scenario, methods)
+            return job, trial(scenario) if job.kind == "run" else baseline_trial(scenario, job.kind)
         except (Exception, SystemExit) as error:
             return job, _failure(error)
 

@@ -51,6 +51,10 @@ def compare(
             help="Seeds on which methods are quizzed; 0 for none [default: 60, shared by cells]",
         ),
     ] = None,
+    baselines: Annotated[
+        bool,
+        typer.Option(help="Also run hybrid with a coin, no experience, and every guess right."),
+    ] = True,
     metric: Annotated[
         str | None, typer.Option(metavar="NAME", help="For a Mesa model, the attribute to compare.")
     ] = None,
@@ -96,15 +100,16 @@ def compare(
             minimise=minimise or None,
         )
     with open_store(experiment, out, scenario) as store:
-        folder, missing = store.folder, missing_jobs(experiment, store)
-        saved = experiment.size - len(missing)
+        folder, missing = store.folder, missing_jobs(experiment, store, baselines)
+        size = experiment.size + sum(1 for _ in experiment.baseline_runs() if baselines)
+        saved = size - len(missing)
         if saved and not store.outdated:
-            say(f"Resuming {folder}: {saved} of {experiment.size} are done.", stderr=True)
+            say(f"Resuming {folder}: {saved} of {size} are done.", stderr=True)
         try:
             if missing:
                 (folder / REPORT).unlink(missing_ok=True)
             with progress_bar() as bar:
-                task = bar.add_task("Runs", total=experiment.size, completed=saved)
+                task = bar.add_task("Runs", total=size, completed=saved)
                 run_jobs(experiment, store, missing, jobs, scheduler, lambda: bar.advance(task))
             results = results_of(experiment, store)
             if not (folder / REPORT).exists():

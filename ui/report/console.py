@@ -14,6 +14,7 @@ from ...scenarios.experiments.store import REPORT
 from ..terminal import say, say_json, say_table
 from .tables import (
     ASKED,
+    baseline_table,
     cell_name,
     guesser_tables,
     model_sweep_table,
@@ -48,6 +49,8 @@ def _say_tables(results: Results) -> None:
         say_table(*sweep_table(results))
     elif not results.keys and results.solver_verdicts:
         say(f"{results.solver_verdicts[0][1]}\n")
+    if table := baseline_table(results):
+        say_table(*table)
     say_table(*task_table(results))
 
 
@@ -62,6 +65,7 @@ def say_results_as_json(results: Results | ModelResults, folder: Path) -> None:
             "failed": len(results.run_errors),
             "summary": _records(results.summary),
             "overall": _records(results.overall),
+            "baselines": _records(results.baselines) if isinstance(results, Results) else [],
             "cells": [{"values": cell.values} | verdict._asdict() for cell, verdict in cells],
             "questions": _records(results.questions),
             "findings": [{"values": one, "sentence": said} for one, said in findings],

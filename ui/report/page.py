@@ -22,6 +22,7 @@ from .drawing import STYLE, Plot
 from .model_plots import model_plots
 from .question_plots import question_plots
 from .tables import (
+    baseline_table,
     cell_name,
     guesser_tables,
     model_sweep_table,
@@ -48,6 +49,7 @@ def write_report(results: Results | ModelResults, folder: Path) -> None:
             "question_plots": question_plots(results),
         },
         task_table=task_table(results, wide=True),
+        baseline_table=baseline_table(results),
         sweep_table=sweep_table(results),
         question_tables=question_tables(results, wide=True),
         guesser_tables=guesser_tables(results, wide=True),

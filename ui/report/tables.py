@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from math import isnan
 from typing import Any, NamedTuple
 
+from ...scenarios.experiments.baselines import OWN
 from ...scenarios.experiments.model_results import ModelResults
 from ...scenarios.experiments.results import Results
 from ...scenarios.experiments.task_scores import groups
@@ -86,6 +87,22 @@ def task_table(results: Results, wide: bool = False) -> TextTable:
     is_pooled = results.keys and not results.compares_cells
     pooled = f", over all {len(results.experiment.cells)} cells" if is_pooled else ""
     return _table(columns, rows, f"{title}{pooled}, with paired 95% intervals")
+
+
+def baseline_table(results: Results) -> TextTable | None:
+    """One strategy's cost with its guesser and with each baseline, over all the cells."""
+    if results.baselines.empty:
+        return None
+    columns: dict[str, Callable[[Row], str]] = {
+        f"{results.baseline_strategy} with": lambda row: row["guesses_from"],
+        "solved": _plain("solved", ".1%"),
+        "cost": _plain("cost", ".2f"),
+        f"cost with {OWN} vs this": lambda row: (
+            "" if row["guesses_from"] == OWN else _with_interval(row, "own_cost_change", "+.1%")
+        ),
+    }
+    pooled = f", over all {len(results.experiment.cells)} cells" if results.keys else ""
+    return _table(columns, results.baselines.to_dict("records"), f"What the guesser earns{pooled}")
 
 
 def sweep_table(results: Results) -> TextTable:

@@ -47,7 +47,8 @@ question_seeds = 1
 set = { blocks = 5, probes = 2 }
 vary = { look = [1, 8] }
 """
-JOBS = 2 * (3 * 6 + 1)
+# In each of two cells: three strategies and two baselines on six seeds, and a quiz.
+JOBS = 2 * (5 * 6 + 1)
 HUNCH = ("undrawn", "compare", "sweep.toml", "--json")
 
 

@@ -1,0 +1,34 @@
+import json
+
+import pandas as pd
+
+from mesa_hunch.scenarios import compare, run_scenario
+
+SMALL = {"blocks": 6, "clues": 3, "experience": 5, "probes": 0}
+
+
+def costs(**settings):
+    return [
+        run_scenario("depot", seed=seed, **SMALL | settings).summary["cost"] for seed in range(3)
+    ]
+
+
+def test_each_baseline_is_the_run_that_it_claims_to_be():
+    runs = compare("depot", strategies=["hybrid"], seeds=3, settings=SMALL, jobs=1, baselines=True)
+    by_name = dict(list(runs.groupby("strategy")))
+    assert list(by_name["hybrid with a coin"]["cost"]) == costs(guesser="coin")
+    assert list(by_name["hybrid with no experience"]["cost"]) == costs(experience=0) != costs()
+    perfect = by_name["hybrid with every guess right"]
+    assert (perfect["guess_accuracy"] == 1).all()
+    assert (perfect["failed_moves"] == 0).all()
+
+
+def test_the_command_shows_them_and_can_add_them_later(hunch):
+    command = ("compare", "--seeds", 6, "--question-seeds", 0, "--jobs", 1, "--out", "out")
+    command += ("--strategies", "hybrid", "--set", "blocks=4", "--set", "probes=0")
+    assert "a coin" not in hunch(*command, "--no-baselines").out
+    assert "every guess right" in hunch(*command).out
+    table = pd.read_csv("out/baselines.csv")
+    assert list(table["guesses_from"]) == ["its guesser", "a coin", "every guess right"]
+    assert json.loads(hunch(*command, "--json").out)["baselines"][1]["runs"] == 6
+    assert len(pd.read_csv("out/runs.csv")) == 6
