@@ -12,7 +12,7 @@ from ..reasoning.files.text_files import normalise
 from ..reasoning.names import suggestion
 from .validation import setting_paths
 
-_DESCRIBED = ("world", "costs", "team")
+_DESCRIBED = ("world.", "costs.", "team.", "agent.episodes", "agent.experience")
 _CHANGED = "Changed from the scenario as written: "
 
 
@@ -67,8 +67,8 @@ def override(data: dict[str, Any], changes: Mapping[str, Any]) -> tuple[dict[str
         *tables, name = key.split(".")
         # NumPy's numbers arrive from sweeps written in Python.
         table, value = _table(data, tables, key), value.item() if hasattr(value, "dtype") else value
-        if tables and tables[0] in _DESCRIBED and table.get(name) != value:
-            altered[name if tables == ["world"] else key] = value
+        if key.startswith(_DESCRIBED) and table.get(name) != value:
+            altered[name if tables in (["world"], ["agent"]) else key] = value
         table[name] = value
         if key == "agents":
             tables_before = _agent_tables(data)

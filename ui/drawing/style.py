@@ -102,7 +102,9 @@ def primitives(shape: Shape) -> Iterator[Outline | Text]:
     yield from _labels(shape, 0.55 if shape.height > _FLAT else 0.72, style.text)
     if shape.status == "wrong":
         size = min(max(shape.width, shape.height), 1) * 0.34
-        x, y = shape.x + shape.width - size * 0.5, shape.y + shape.height - size * 0.62
+        # On a small shape it juts out, so as not to hide the label.
+        inset = size * (1.1 if side > 1.5 else 0.56)
+        x, y = shape.x + shape.width - inset, shape.y + shape.height - inset
         yield Outline(x, y, size, size, None, Style(style.line, "#ffffff", ""), size * 0.08)
         yield Text(x + size / 2, y + size * 0.1, size * 1.27, "×", "#ffffff")
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 from functools import cache, lru_cache
+from math import ceil, floor, log10
 from pathlib import Path
 from typing import Any
 
@@ -63,6 +64,12 @@ def _stairs(levels: list[tuple[int, float]], span: int) -> list[tuple[int, float
     return [point for (step, level), end in spells for point in ((step, level), (end, level))]
 
 
+def _round_up(value: float) -> float:
+    """A round figure for the top of an axis, whose half is round too."""
+    step = 2 * 10 ** floor(log10(value / 4))
+    return ceil(value / step) * step
+
+
 def environment(folder: Path) -> Environment:
     """The templates in a folder. Every value is escaped, so users' text stays text."""
     return Environment(
@@ -78,7 +85,9 @@ def environment(folder: Path) -> Environment:
 def templates() -> Environment:
     pages = environment(_FOLDER)
     pages.globals.update(wording=wording, reasons=reasons, marked=_marked, swatches=_swatches())
-    pages.globals.update(points=_points, stairs=_stairs, trend=trend, cost_colours=COST_COLOURS)
+    pages.globals.update(
+        points=_points, stairs=_stairs, trend=trend, round_up=_round_up, cost_colours=COST_COLOURS
+    )
     pages.globals.update(curve_styles=CURVE_STYLES, sender_styles=SENDER_STYLES)
     pages.filters.update(
         percent="{:.0%}".format, clip=wording.clip, codes=_codes, total=Counter.total

@@ -40,7 +40,7 @@ def test_forcing_the_agents_own_action_or_setting_changes_nothing(fog, tmp_path)
 
 
 def test_a_forced_action_is_taken_and_the_fork_runs_again(hunch, fog):
-    told = hunch("fork", fog.folder, "--step", 3, "--do", " Look( C )", "--out", "fork").out
+    told = hunch("fork", fog.folder, "--step", 3, "--do", "“Look（ C ）”", "--out", "fork").out
     forked = steps("fork")
     assert forked[:2] == fog.steps[:2]
     assert forked[2]["agents"][0]["action"] == "look(C)" != fog.steps[2]["agents"][0]["action"]
@@ -98,3 +98,10 @@ def test_a_bad_change_is_refused_before_anything_is_written(hunch, fog, words, c
     finished = hunch("fork", fog.folder, *words.split(), "--out", "fork")
     assert (finished.code, Path("fork").exists()) == (2, False)
     assert cause in finished.err
+
+
+def test_a_later_episode_can_be_forked(save_run, tmp_path):
+    run = save_run("apprentice", blocks=4, clues=1, episodes=4, steps=8, probes=0)
+    fork = fork_run(run.folder, last := len(run.steps), do="look(A)", out=tmp_path)
+    assert last > 8 and fork.departure is None
+    assert steps(fork.folder)[last - 1]["agents"][0]["action"] == "look(A)"

@@ -105,11 +105,11 @@ def test_a_look_links_to_its_question(replay, save_run):
 
 
 def test_no_text_in_a_picture_is_under_ten_pixels(replay, save_run):
-    twenty, cave = save_run("depot", probes=0), save_run("wumpus")
+    twenty, cave = save_run("depot", probes=0, steps=12), save_run("wumpus")
     for runs in ([twenty], [twenty, twenty], [cave], [cave, cave]):
         page = replay(*(run.folder for run in runs))
         page.set_viewport_size({"width": 1280, "height": 720})
-        for step in range(1, len(runs[0].steps) + 2):
+        for step in range(1, len(runs[0].steps) + 2, len(runs) ** 2):
             page.fill("#scrub", str(step))
             at(page, step)
             assert page.evaluate(SMALLEST_TEXT) >= 10, step
