@@ -18,7 +18,8 @@ from mesa_hunch.reasoning.provers.sat import WarmSolver
 signal.signal(signal.SIGINT, signal.default_int_handler)
 solver = WarmSolver(NO_LAWS)
 assumed = [-solver.literals([any_of(Atom(f"x{n}") for n in range(20_000))])[0]]
-for call in [solver.propagate] * 4 + [lambda these: solver.solve(these, Limits(None, None))] * 4:
+# Only some of a call's time is spent inside the solver, so each is interrupted many times.
+for call in [solver.propagate, lambda these: solver.solve(these, Limits(None, None))] * 30:
     try:
         print("busy", flush=True)
         while True:
@@ -34,7 +35,7 @@ def test_ctrl_c_in_the_solver():
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         interrupted = 0
         for _ in process.stdout:
-            time.sleep(0.03)
+            time.sleep(0.01)
             process.send_signal(signal.SIGINT)
             interrupted += 1
-    assert (process.returncode, interrupted) == (0, 8)
+    assert (process.returncode, interrupted) == (0, 60)
