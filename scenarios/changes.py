@@ -92,7 +92,7 @@ def _changeable(key: str, world: World) -> str:
 
 def read_action(text: str, world: World) -> Action:
     """The action that the log writes as this text, such as `move(A,Table)`."""
-    text = normalise(text).strip(" \"'")
+    text = normalise(text).strip(" \"'“”‘’")
     found = re.fullmatch(r"\s*(\w+)\s*(?:\(([^()]*)\))?\s*(?:off\s+(\w+)\s*)?", text)
     name, arguments, off = found.groups("") if found else ("", "", "")
     words = [word.strip() for word in [*arguments.split(","), off] if word.strip()]

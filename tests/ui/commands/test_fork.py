@@ -40,7 +40,7 @@ def test_forcing_the_agents_own_action_or_setting_changes_nothing(fog, tmp_path)
 
 
 def test_a_forced_action_is_taken_and_the_fork_runs_again(hunch, fog):
-    told = hunch("fork", fog.folder, "--step", 3, "--do", "“Look（ C ）”", "--out", "fork").out
+    told = hunch("fork", fog.folder, "--step", 3, "--do", "“Look( C )”", "--out", "fork").out
     forked = steps("fork")
     assert forked[:2] == fog.steps[:2]
     assert forked[2]["agents"][0]["action"] == "look(C)" != fog.steps[2]["agents"][0]["action"]
