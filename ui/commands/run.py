@@ -31,7 +31,7 @@ def run(
     steps: Annotated[int | None, typer.Option(help="The step limit.")] = None,
     strategy: Annotated[str | None, typer.Option(help="reason, guess, hybrid or adaptive.")] = None,
     guesser: Annotated[
-        str | None, typer.Option(help="world, uniform, paper, prior or closed-world.")
+        str | None, typer.Option(help="world, uniform, paper, prior, closed-world or coin.")
     ] = None,
     reasoner: Annotated[str | None, typer.Option(help="resolution or sat.")] = None,
     budget: Annotated[

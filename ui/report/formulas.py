@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
@@ -17,10 +18,8 @@ from .drawing import add_legend
 
 Row = dict[str, Any]
 
-_COLOURS = dict(
-    zip(GUESSERS, ["#0072b2", "#009e73", "#d55e00", "#cc79a7", "#e69f00", "#999999"], strict=True),
-    ceiling="#333333",
-)
+_PALETTE = ("#0072b2", "#009e73", "#d55e00", "#cc79a7", "#e69f00", "#999999", "#56b4e9")
+_COLOURS = dict(zip(GUESSERS, cycle(_PALETTE)), ceiling="#333333")
 _BRIEF = {
     "universe": "data",
     "samples": "n",
