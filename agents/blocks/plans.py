@@ -127,7 +127,7 @@ def clear(mind: Mind, goal: Clear) -> Steps:
     """Find what is on the block and take it off, until nothing is."""
     block = goal.block
     while not goal.needless() and (yield mind.ask(covered(block))):
-        # Guesses must not go round in a circle.
+        # A block that was guessed to lie under this one must not be guessed to be on it too.
         under = [other for other in goal.over if on(other, block) not in mind.beliefs]
         others = [other for other in mind.rules.objects if other not in (block, *under)]
         above = yield mind.which(lambda other: on(other, block), others)

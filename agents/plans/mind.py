@@ -258,6 +258,7 @@ class Mind:
         return self.rules.belief(formula) if isinstance(formula, str) else formula
 
     def _ask(self, question: Question) -> Steps:
+        """Ask, look and ask again, until the answer will do or there is nowhere left to look."""
         tried: list[Action] = []
         while True:
             look = self._where_to_look(question, tried)
@@ -354,6 +355,7 @@ class Mind:
         return self.rules.where_to_look(question.formula, self.beliefs, tried)
 
     def _for_strategy(self, question: Question, look: Action | None) -> Question:
+        """Say whether a look is possible. If it is, a wary attempt takes no guess."""
         can_look = look is not None
         return question._replace(can_look=can_look, sure=question.sure or (self.wary and can_look))
 

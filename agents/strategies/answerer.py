@@ -27,6 +27,7 @@ STRATEGIES: dict[str, type[Strategy]] = {
     "adaptive": Adaptive,
 }
 
+# For each part: the built-in choices, and the methods of which any other choice needs one.
 _PARTS: dict[str, tuple[Mapping[str, Any], tuple[str, ...]]] = {
     "strategy": (STRATEGIES, ("answer",)),
     "reasoner": (REASONERS, ("ask",)),

@@ -76,6 +76,7 @@ class AccountRow(NamedTuple):
     @property
     def amount(self) -> str:
         change = 100 * (self.end - self.start)
+        # Adding 0 turns -0.0 into 0.0.
         return f"{self.end:.1%}" if self.is_level else f"{round(change, 1) + 0:+.1f}"
 
 
