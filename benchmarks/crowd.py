@@ -1,7 +1,7 @@
 """How the cost of a run grows with the crowd, and with its length.
 
-The evacuation keeps its numbers up with arrivals, and is recorded as `record` does by default:
-every answer scored, 12 agents at a time logged in full. Each run is a process of its own.
+The evacuation keeps its numbers up with arrivals, and is recorded with every answer scored.
+Each run is a process of its own.
 """
 
 import json
@@ -19,12 +19,12 @@ from mesa_hunch.ui import Replay
 EVACUATION = Path(__file__).parents[1] / "examples" / "evacuation.py"
 
 
-def evacuation(people, size):
+def evacuation(people, size, follow):
     kind = runpy.run_path(str(EVACUATION))["Evacuation"]
     with TemporaryDirectory() as folder:
         started = process_time()
         model = kind(people=people, size=size, arrivals=people, rng=1)
-        summary = record(model, 100, out=folder, page=False).summary
+        summary = record(model, 100, out=folder, follow=follow, page=False).summary
         logged = process_time()
         Replay(folder)
         seconds = {"seconds": logged - started, "page": process_time() - logged}
@@ -45,16 +45,22 @@ def apart(measure, *arguments):
     return json.loads(subprocess.check_output(command))
 
 
-def main():
+def crowds(follow):
     # 100 on 16×16 is the nearest to the density of 1,000 on 50×50.
-    crowds = {people: apart(evacuation, people, size) for people, size in ((100, 16), (1000, 50))}
-    for people, run in crowds.items():
+    runs = {n: apart(evacuation, n, size, follow) for n, size in ((100, 16), (1000, 50))}
+    for people, run in runs.items():
         print(
-            f"{people} evacuees, 100 steps: {run['seconds']:.1f} s and {run['page']:.1f} s more "
+            f"{people} evacuees, {follow} followed, 100 steps: {run['seconds']:.1f} s and {run['page']:.1f} s more "
             f"for the page, {run['megabytes']:.0f} MB, {run['questions']:,} questions scored, "
             f"{run['disk']:.0f} MB of logs"
         )
-    print(f"ten times the crowd: {crowds[1000]['seconds'] / crowds[100]['seconds']:.1f} times")
+    print(f"ten times the crowd: {runs[1000]['seconds'] / runs[100]['seconds']:.1f} times")
+
+
+def main():
+    # The followed agents cost the same in any crowd, which flatters the ratio.
+    crowds(follow=12)
+    crowds(follow=0)
     short, long = (apart(paper, steps)["seconds"] for steps in (200, 2000))
     print(
         f"paper-20: {short:.1f} s for 200 steps, {long:.1f} s for 2,000: {long / short:.1f} times"

@@ -121,6 +121,8 @@ def _find(source: str | PathLike[str]) -> Path:
         return _BUILT_IN / f"{source}.toml"
     if (path / "scenario.toml").is_file():
         return path / "scenario.toml"
+    if (path / "crowd.csv").is_file():
+        raise InputError("this run has no scenario: run its Mesa model, as file.py:Class", path)
     if not path.exists() and not path.suffix and len(path.parts) == 1:
         raise InputError(
             f"no scenario or file is named {str(source)!r}: {suggestion(str(source), names)}"

@@ -9,24 +9,30 @@ from os import PathLike
 from typing import Any
 
 import mesa
+import tomli_w
 
 from ..agents import BDIAgent
-from ..agents.roster import roster_of
+from ..agents.roster import imposed_settings, roster_of
 from ..reasoning.errors import InputError
 from ..reasoning.files.folders import new_folder
+from ..reasoning.files.writing import write_whole
 from ..worlds.environment.world import seed_of
 from ..worlds.scene import notebook_display
+from ..worlds.settings import NONE
 from ..worlds.world import World
+from .files import package_versions
 from .garbage import collecting_seldom
 from .log.following import Follow, Following, crowd_record
 from .log.metrics import Report, Scored, Totals, ratio
 from .log.schema import MODEL_FORMAT, CrowdRecord
 from .log.writer import ModelWriter
-from .model import HunchModel, agent_summary
+from .model import HunchModel, agent_summary, name_of
 from .runs import Run
 
 DEFAULT_STEPS = 100
 DEFAULT_FOLLOWED = 12
+_MESAS_OWN = ("running", "steps", "agent_id_counter")
+_PLAIN = (str, int, float, bool)
 
 
 def record(
@@ -62,6 +68,7 @@ def record(
     with ExitStack() as closing:
         if out is not None:
             folder = new_folder(out, recording.name)
+            write_whole(folder / "model.toml", _description(recording))
             recording.writer = ModelWriter(folder, closing)
         recording.run()
     recording.following.warn_of_unmet_names()
@@ -184,6 +191,25 @@ class Recording:
         if self.writer:
             self.writer.begin_step(self)
             self.writer.acted(self)
+
+
+def _description(recording: Recording) -> str:
+    """What is known of how the model was made, for whoever wants to repeat the run."""
+    model, kind = recording.model, type(recording.model)
+    own = {key: one for key, one in vars(model).items() if key[0] != "_" and key not in _MESAS_OWN}
+    imposed = {key: NONE if one is None else one for key, one in imposed_settings().items()}
+    return tomli_w.dumps(
+        {
+            "format": MODEL_FORMAT,
+            "model": f"{kind.__module__}:{kind.__qualname__}",
+            "seed": recording.seed,
+            "attributes": {key: one for key, one in own.items() if type(one) in _PLAIN},
+            "agent": {
+                k: one if type(one) in _PLAIN else name_of(one) for k, one in imposed.items()
+            },
+            "versions": package_versions(),
+        }
+    )
 
 
 def _answer_seconds(agent: BDIAgent) -> float:

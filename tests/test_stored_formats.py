@@ -82,3 +82,24 @@ def test_a_comparison_is_redrawn_with_the_same_figures(folder, hunch, tmp_path):
         redrawn = rows(copy / table.name)
         for row in rows(table):
             assert any(keeps(row, other) for other in redrawn), (table.name, row)
+
+
+OWN_MODEL = Path(__file__).parent / "fixtures" / "model-format-2"
+
+
+def test_a_run_of_a_users_model_opens_with_its_births_scenes_and_crowd(hunch, tmp_path):
+    run = shutil.copytree(OWN_MODEL / "run", tmp_path / "run")
+    log, summary = RunLog(run), json.loads((run / "summary.json").read_text())
+    assert sorted(log.names) == sorted(summary["agents"])
+    assert len(log.names) > len(log.start.agents)
+    assert log.state().accuracy.questions.asked == summary["questions"]
+    assert all(len(step.scene.shapes) > 25 for step in log.steps())
+    assert hunch("view", run, "--no-open").code == hunch("explain", run).code == 0
+
+
+def test_a_comparison_in_a_users_model_is_redrawn_with_the_same_figures(hunch, tmp_path):
+    copy = shutil.copytree(OWN_MODEL / "comparison", tmp_path / "comparison")
+    shutil.copy(Path(__file__).parents[1] / "examples" / "evacuation.py", copy / "stored_model.py")
+    assert hunch("compare", copy).code == 0
+    assert (copy / "report.html").exists()
+    assert all(map(keeps, rows(OWN_MODEL / "summary.csv"), rows(copy / "summary.csv")))

@@ -104,17 +104,28 @@ class ModelResults:
             claim = f"{leader} has nothing to be compared with"
         elif paired.seeds < FEWEST_SEEDS:
             claim = f"{leader} leads, but it takes {FEWEST_SEEDS} seeds to tell that from noise"
-        elif tied:
-            between = f"{metric} between {leader} and {tied[0]}"
-            claim = f"the difference in {between} is within the noise: {_said(gaps[tied[0]])}"
         else:
-            winner, rival = leader, paired.baseline if paired.baseline in rivals else rivals[0]
-            lead = f"{_said(gaps[rival])} against {rival}"
-            claim = f"{leader} wins: it has the {most} mean of {metric}, {lead}"
+            beaten = [name for name in rivals if name not in tied]
+            winner = None if tied else leader
+            claims = [f"{leader} wins: it has the {most} mean of {metric}"]
+            if tied:
+                rival = _rival(tied, paired.baseline)
+                between = f"{metric} between {leader} and {rival}"
+                claims = [f"the difference in {between} is within the noise: {_said(gaps[rival])}"]
+            if beaten:
+                rival = _rival(beaten, paired.baseline)
+                lead = f"{_said(gaps[rival])} against {rival}"
+                claims.append(f"but {leader} has {lead}" if tied else lead)
+            claim = ", ".join(claims)
         failed = {name: paired.failed(name) for name in means if paired.failed(name)}
         caveats = [f"{count} of the runs of {name} failed" for name, count in failed.items()]
         seeds = f"{paired.seeds} seed{'s' * (paired.seeds > 1)}"
         return Verdict(f"Over {seeds}, {'; '.join([claim, *caveats])}.", winner, leader)
+
+
+def _rival(names: list[str], baseline: str) -> str:
+    """The one to name in a verdict: the baseline, or else the nearest."""
+    return baseline if baseline in names else names[0]
 
 
 def _said(gap: Estimate) -> str:

@@ -35,11 +35,11 @@ class Picture:
         self, cells: Mapping[Place, Any], predicates: list[str], colours: Mapping[Any, str]
     ) -> None:
         self._cells, self._predicates = cells, list(map(Predicate, predicates))
-        self._colours = {
+        self._colours: dict[Any, str] = {
             name: _PREDICATE_COLOURS[rank % len(_PREDICATE_COLOURS)]
             for rank, name in enumerate(predicates)
         } | dict(colours)
-        self._kinds: list[type] = []
+        self._given, self._kinds = set(colours), list[type]()
         self._corners, self._is_grid = _layout(list(cells.values()))
         self._width = 1 + max((x for x, _ in self._corners.values()), default=0)
         self._height = 1 + max((y for _, y in self._corners.values()), default=0)
@@ -129,8 +129,9 @@ class Picture:
     def _colour_of(self, kind: type) -> str:
         if kind not in self._kinds:
             self._kinds.append(kind)
-        usual = _AGENT_COLOURS[self._kinds.index(kind) % len(_AGENT_COLOURS)]
-        return self._colours.get(kind, usual)
+            rank = sum(one not in self._given for one in self._kinds[:-1])
+            self._colours.setdefault(kind, _AGENT_COLOURS[rank % len(_AGENT_COLOURS)])
+        return self._colours[kind]
 
     def _scene(self, shapes: list[Shape], key: Key) -> Scene:
         """Pictures share one scale, so a large space shrinks to the size of a window on it."""

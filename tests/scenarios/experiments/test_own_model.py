@@ -3,6 +3,7 @@
 import json
 import runpy
 import sys
+import tomllib
 from pathlib import Path
 
 import mesa
@@ -102,6 +103,13 @@ def test_the_command_reports_resumes_and_keeps_edited_code_apart(quiz, hunch):
     assert "differs in code" in hunch(*command).err
 
 
+def test_a_tie_at_the_top_does_not_hide_the_lead_over_the_baseline(quiz, hunch):
+    flags = ["--metric", "points", "--steps", 2, "--seeds", 6, "--jobs", 1]
+    said = hunch("compare", quiz, *flags, "--strategies", "reason,guess,hybrid").out
+    assert "between guess and hybrid is within the noise" in said
+    assert "but guess has +2 (95% interval +2 to +2) against reason" in said
+
+
 def test_an_experiment_file_may_want_less_of_its_metric(quiz, hunch):
     quiz.with_name("study.toml").write_text(
         'model = "quiz_show.py:Quiz"\nmetric = "points"\nminimise = true\nseeds = 6\n'
@@ -130,6 +138,9 @@ def test_hunch_run_records_a_model_and_explains_it(quiz, hunch):
     flags = ["--steps", 3, "--set", "prize=5", "--strategy", "reason", "--follow", "agent2"]
     summary = json.loads(hunch("run", f"{quiz}:Quiz", *flags, "--out", "run", "--json").out)
     assert (summary["unanswered"], summary["population"]["born"]) == (3, 3)
+    made = tomllib.loads(Path("run/model.toml").read_text())
+    assert (made["attributes"]["prize"], made["agent"]) == (5, {"strategy": "reason"})
+    assert "run its Mesa model" in hunch("run", "run").err
     assert "agent2: reason" in hunch("explain", "run").out
     assert (
         "agent2 is not in the log" in hunch("explain", "run", "--step", 1, "--agent", "agent2").out
