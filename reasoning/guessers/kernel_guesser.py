@@ -63,7 +63,7 @@ class KernelGuesser:
         self._vote = self._census and self._census.whole
         self._sample: Sample | None = None
         self._weights = BeliefWeights(
-            laws, self._beliefs, constraints, self._leanings, self._for_accounts
+            laws, self._beliefs, constraints, self._leanings, self._for_accounts, self._anew
         )
         self._is_fitted, self.rough, self._by_solver = True, False, False
 
@@ -88,8 +88,7 @@ class KernelGuesser:
     def base(self, question: Formula) -> float:
         """The question's chance before any belief, from the laws and experience."""
         if self._base is None and self._recall:
-            population = Population(self._laws, STATES_FOR_ACCOUNTS, SLACK, self._seed)
-            self._base = population.move_towards({}, self._recall.leanings({}, {})).classified()
+            self._base = self._anew({}, flipped={})
         return (self._base or self._laws.shared(prior_vote)).chance(question)
 
     def evidence(self, question: Formula, count: int = 5) -> list[Evidence]:
@@ -116,6 +115,13 @@ class KernelGuesser:
         self._for_accounts = Population(
             self._laws, STATES_FOR_ACCOUNTS, SLACK_FOR_ACCOUNTS, self._seed
         )
+
+    def _anew(self, beliefs: Constraints, flipped: Mapping[Atom, bool] | None = None) -> Vote:
+        """The vote of new states, under these beliefs and the experience. It changes no guess."""
+        flipped = self._flipped if flipped is None else flipped
+        leanings = self._recall.leanings(beliefs, flipped) if self._recall else NO_LEANINGS
+        population = Population(self._laws, STATES_FOR_ACCOUNTS, SLACK, self._seed)
+        return population.move_towards(beliefs, leanings).classified()
 
     def _fit_once(self) -> None:
         if not self._is_fitted:

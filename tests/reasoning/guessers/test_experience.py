@@ -3,6 +3,7 @@ import pytest
 from guessing import chance, legal
 
 from mesa_hunch.reasoning import Atom, Laws, parse
+from mesa_hunch.reasoning.guessers.accounts import MOST_BELIEFS_RECALLED
 from mesa_hunch.reasoning.guessers.experience import Experience
 from mesa_hunch.reasoning.guessers.factory import make_guesser
 from mesa_hunch.worlds.blocks import BlockSettings, BlockWorld, on
@@ -76,3 +77,16 @@ def test_habits_help_only_those_who_have_seen_them():
     without = support_accuracy(0)
     assert support_accuracy(30) > without + 0.12
     assert support_accuracy(30, new_habits=True) == pytest.approx(without, abs=0.08)
+
+
+@pytest.mark.parametrize("belief", ["c", "a", "~a & c"])
+def test_a_lone_belief_gets_the_credit_for_all_that_it_changes(belief):
+    told, untold = experienced(TWO_KINDS, [belief]), experienced(TWO_KINDS, [])
+    (found,) = told.evidence(B)
+    assert found.weight == pytest.approx(chance(told, "b") - chance(untold, "b"), abs=0.06)
+
+
+def test_among_many_beliefs_a_conjunction_gets_the_credit_for_its_parts():
+    idle = [Atom("x", index) for index in range(MOST_BELIEFS_RECALLED)]
+    top = experienced(TWO_KINDS, [*idle, "c & d"]).evidence(B)[0]
+    assert (top.belief, top.weight < -0.15) == (parse("c & d"), True)
