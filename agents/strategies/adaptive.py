@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from math import inf
 
 from ...reasoning.guessers.guesses import Guess
 from ...reasoning.provers.verdicts import Outcome
@@ -48,7 +49,7 @@ class Adaptive(Strategy):
             answer = _because(answer, "a guess will not do here")
             return self._search(answer, self.costs.look if question.can_look else stake, answerer)
         answer = answerer.with_guess(answer)
-        risk = self._error_chance(answer) * stake
+        risk = _expected(self._error_chance(answer), stake)
         can_look = question.can_look and not question.one_of_many
         answer = _because(answer, f"a wrong guess risks {risk:.2f}")
         answer = self._search(answer, min(risk, self.costs.look) if can_look else risk, answerer)
@@ -58,11 +59,9 @@ class Adaptive(Strategy):
             look = risk > self.costs.look
             reason = f"a look costs {self.costs.look:g}, so {'look' if look else 'guess'}"
             return _because(_withheld(answer) if look else answer, reason)
-        if answer.value and question.prize is not None:
-            hope = self._chance_true(answer) * question.prize
-            reason = f"it may gain {hope:.2f}, so {'leave it' if risk > hope else 'go ahead'}"
-            return _because(_withheld(answer) if risk > hope else answer, reason)
-        return answer
+        # Where the agent can look, `choose` may try even a candidate that is guessed false.
+        may_be_tried = answer.value or question.can_look
+        return self._unless_too_risky(answer, question, stake) if may_be_tried else answer
 
     def choose(self, answers: list[Answer], can_look: bool) -> Answer | None:
         """Try the likeliest candidate, even an unlikely one, if that is cheaper than a look."""
@@ -83,6 +82,19 @@ class Adaptive(Strategy):
         )
         # A question that is repeated within a step already has this reason.
         return replace(best, why=best.why.removesuffix(reason) + reason)
+
+    def _unless_too_risky(self, answer: Answer, question: Question, stake: float) -> Answer:
+        """Withhold a guess if acting on it risks more than the prize, or the look, is worth."""
+        chance = self._chance_true(answer)
+        risk = _expected(1 - chance, stake)
+        if question.can_look and question.stake is not None and risk > chance * self.costs.look:
+            reason = f"trying it risks {risk:.2f} and a look costs {self.costs.look:g}, so leave it"
+            return _because(_withheld(answer), reason)
+        if question.prize is None:
+            return answer
+        hope = _expected(chance, question.prize)
+        reason = f"it may gain {hope:.2f}, so {'leave it' if risk > hope else 'go ahead'}"
+        return _because(_withheld(answer) if risk > hope else answer, reason)
 
     def _likeliest(self, answers: list[Answer]) -> Answer | None:
         guessed = [answer for answer in answers if answer.source is Source.GUESS]
@@ -111,7 +123,7 @@ class Adaptive(Strategy):
         record = f"reasoning decides {chance:.0%} of the time"
         # The sat reasoner may already have overshot.
         budget = None if answerer.budget is None else max(answerer.budget - answer.work, 0)
-        if self.costs.think:
+        if self.costs.think and worth < inf:
             budget = _within(int(worth / self.costs.think), budget)
         if chance * worth < price or budget == 0:
             return _because(answer, f"{record}, which would not pay")
@@ -121,6 +133,11 @@ class Adaptive(Strategy):
         self._search_work += searched.work - answer.work
         allowance = "no limit" if budget is None else f"{budget} steps"
         return _because(searched, f"{record}, so it got {allowance}")
+
+
+def _expected(chance: float, amount: float) -> float:
+    """What cannot happen counts for nothing, even if the amount is infinite."""
+    return chance * amount if chance else 0.0
 
 
 def _within(wanted: int, limit: int | None) -> int:

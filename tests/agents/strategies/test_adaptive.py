@@ -1,7 +1,12 @@
+from math import inf
 from statistics import mean
 
-from mesa_hunch.agents import Mind
+import pytest
+
+from mesa_hunch.agents import Answerer, Beliefs, Mind
 from mesa_hunch.agents.plans.looks import best_look
+from mesa_hunch.agents.settings import AnswerSettings
+from mesa_hunch.agents.strategies.answers import Question
 from mesa_hunch.reasoning import parse
 from mesa_hunch.scenarios import HunchModel, run_scenario
 from mesa_hunch.worlds.blocks import BlockSettings, BlockWorld, Look
@@ -47,3 +52,26 @@ def test_it_looks_at_the_doubtful_part_of_a_question_where_hybrid_takes_the_firs
         return next(iter(mind.ask("covered(A) & on(E,Table)", sure=True)))
 
     assert (first_look("hybrid"), first_look("adaptive")) == (Look("A"), Look("E"))
+
+
+def told_p_or_q():
+    return Answerer(Beliefs([parse("p | q")]), settings=AnswerSettings(strategy="adaptive"))
+
+
+@pytest.mark.parametrize(
+    ("prices", "tried"),
+    [({}, "p"), ({"stake": 1}, "p"), ({"stake": 1000}, None), ({"prize": 0.1}, None)],
+)
+def test_it_looks_rather_than_try_a_candidate_that_risks_too_much(prices, tried):
+    answerer = told_p_or_q()
+    questions = [
+        Question(parse(text), can_look=True, one_of_many=True, **prices) for text in ("p", "~p")
+    ]
+    chosen = answerer.strategy.choose(list(map(answerer.answer, questions)), can_look=True)
+    assert (chosen and str(chosen.formula)) == tried
+
+
+def test_a_stake_may_be_infinite():
+    answerer = told_p_or_q()
+    assert answerer.answer(Question(parse("p"), stake=inf)).value is True
+    assert answerer.answer(Question(parse("p"), stake=inf, prize=10)).value is None
