@@ -13,10 +13,12 @@ import numpy as np
 from ..errors import InputError, about
 from ..guessers.experience import Experience, check_size
 from ..logic.formula import Atom, Formula, as_literal
-from .delimited import read_table
+from .delimited import Record, read_table
 from .formula_tables import truth_value
 
 _UNKNOWN = ("", "?", "-", "na", "n/a", "#n/a", "nan", "none", "null", "unknown")
+# What people and pandas write above a first column that numbers or names the rows.
+_INDEX_HEADINGS = ("", "#", "Unnamed: 0")
 
 Reader = Callable[[str], Formula]
 
@@ -24,12 +26,14 @@ Reader = Callable[[str], Formula]
 def read_experience(path: str | PathLike[str], read: Reader) -> Experience:
     """The experience in a file. `read` turns a heading into an atom, or its negation."""
     header, rows = read_table(path)
-    # A spreadsheet may leave empty columns, and pandas numbers the rows under an empty heading.
+    # A spreadsheet may leave empty columns.
     kept = [
         place
         for place, heading in enumerate(header.cells)
-        if heading or (place and any(row.cells[place] for row in rows))
+        if heading or any(row.cells[place] for row in rows)
     ]
+    if kept[0] == 0 and len(kept) > 1 and _starts_with_index(header, rows):
+        del kept[0]
     try:
         literals = _literals([header.cells[place] for place in kept], read)
         check_size(len(rows), len(kept))
@@ -70,6 +74,12 @@ def as_experience(table: Any, read: Reader) -> Experience:
     return _experience(literals, values)
 
 
+def _starts_with_index(header: Record, rows: Sequence[Record]) -> bool:
+    """Whether the first column only labels the rows. Up to two rows may be labelled 0 and 1."""
+    has_labels = len(rows) <= 2 or any(_value(row.cells[0]) is None for row in rows)
+    return header.cells[0] in _INDEX_HEADINGS and has_labels
+
+
 def _literals(headings: Sequence[str], read: Reader) -> dict[Atom, tuple[str, bool]]:
     """Each column's atom, with its heading and whether that is the atom or its negation."""
     found: dict[Atom, tuple[str, bool]] = {}
@@ -95,7 +105,8 @@ def _values(cells: Sequence[Any], literals: dict[Atom, tuple[str, bool]]) -> lis
         value = _value(f"{cell:g}" if isinstance(cell, Real) else str(cell))
         if value is None:
             cause = "write true or false, 1 or 0, or leave the cell empty if it is unknown"
-            raise InputError(f"{heading} is {str(cell)!r:.40}: {cause}")
+            other = "a column that is not an atom must be removed"
+            raise InputError(f"{heading} is {str(cell)!r:.40}: {cause}; {other}")
         values.append(value if sign else 1 - value)
     return values
 

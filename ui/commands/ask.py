@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -84,6 +84,8 @@ def ask(
         min_confidence=min_confidence,
     )
     answerer = Answerer(beliefs, knowledge.laws, settings, seed=seed, history=history)
+    if experience_file is not None and not hasattr(answerer.guesser, "remember"):
+        say(f"note: the guesser {guesser} makes no use of experience", stderr=True)
 
     checker = SatReasoner(knowledge.laws)
     checker.load(knowledge.formulas)
@@ -122,7 +124,7 @@ def ask(
 
 
 def _questions(
-    knowledge: KnowledgeBase, texts: list[str], file: Path | None, remembered: Iterable[Formula]
+    knowledge: KnowledgeBase, texts: list[str], file: Path | None, remembered: Sequence[Formula]
 ) -> list[Formula]:
     from ...reasoning.errors import InputError
     from ...reasoning.files.knowledge_files import read_questions
@@ -138,12 +140,26 @@ def _questions(
         questions += [entry.formula for entry in read_questions(file, knowledge.read_question)]
         if not questions:
             raise InputError("the file holds no question", file)
-    known = {*knowledge.laws.atoms, *atoms_of(knowledge.formulas), *remembered}
+    mentioned = (*knowledge.laws.atoms, *atoms_of(knowledge.formulas))
     asked = atoms_of(map(knowledge.grounded, questions))
+    _note_unused_columns(remembered, (*mentioned, *asked))
+    known = {*mentioned, *remembered}
     if unknown := [str(atom) for atom in asked if atom not in known]:
         more = ", ..." if len(unknown) > _MOST_ATOMS_NOTED else ""
         say(f"note: no belief mentions {', '.join(unknown[:_MOST_ATOMS_NOTED])}{more}", stderr=True)
     return questions
+
+
+def _note_unused_columns(columns: Sequence[Formula], atoms: Sequence[Formula]) -> None:
+    """Say so if a heading of the experience is an atom but for its case, or if none is in use."""
+    used = set(atoms)
+    unused = [column for column in columns if column not in used]
+    spellings = {str(atom).lower(): atom for atom in atoms} if unused else {}
+    if twins := [one for one in unused if str(one).lower() in spellings]:
+        twin, meant = twins[0], spellings[str(twins[0]).lower()]
+        say(f"note: case matters, so the experience's {twin} is not {meant}", stderr=True)
+    elif unused and len(unused) == len(columns):
+        say("note: no belief or question mentions an atom of the experience", stderr=True)
 
 
 def _say_answer(report: dict[str, Any]) -> None:
