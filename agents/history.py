@@ -21,7 +21,7 @@ class History:
     """What it has perceived of this episode's start: the first value that each atom had."""
 
     def perceived(self, percepts: Iterable[Formula]) -> None:
-        """Note the literals among these percepts."""
+        """Add the literals among these percepts to `start`, where their atoms are not yet there."""
         literals = (as_literal(part) for percept in percepts for part in conjuncts(percept))
         for atom, value in filter(None, literals):
             self.start.setdefault(atom, value)

@@ -12,7 +12,8 @@ from .answers import Answer, Question, Source
 from .inference import Inference
 from .strategy import Strategy
 
-# The guesser's own chances count for as much as this many mistakes seen.
+# The guesser's chance of error is scaled by mistakes seen over mistakes expected. Both counts start
+# here, so that the first few mistakes move it little.
 _FAITH_IN_CALIBRATION = 3.0
 # Steps enough to read off what follows at once from the beliefs.
 _GLANCE = 2
@@ -117,11 +118,11 @@ class Adaptive(Strategy):
         """Reason for as long as a proof is `worth`, if searches have paid on average so far."""
         if answer.outcome is Outcome.UNDETERMINED:
             return answer
-        # One success is taken on trust, so the first search is always tried.
+        # The record starts with one free success, so that the first search is tried.
         chance = (self._searches_decided + 1) / (self._searches + 1)
         price = self._search_work / max(self._searches, 1) * self.costs.think
         record = f"reasoning decides {chance:.0%} of the time"
-        # The sat reasoner may already have overshot.
+        # The sat reasoner may already have spent more than the budget.
         budget = None if answerer.budget is None else max(answerer.budget - answer.work, 0)
         if self.costs.think and worth < inf:
             budget = _within(int(worth / self.costs.think), budget)

@@ -64,7 +64,8 @@ class BeliefWeights:
         slopes = self._slopes(question)
         weights = _significant({belief: slopes[belief] for belief in beliefs})
         if by_solver:
-            # Flips hardly reach the few states that fit, so the slopes only name the suspects.
+            # Flips hardly reach the few states that fit, so the sampled weights are rough. They
+            # only pick the beliefs that the solver then leaves out in turn.
             suspects = sorted(weights, key=lambda one: -abs(weights[one]))[:MOST_BELIEFS_SOLVED]
             return _left_out(suspects, question, self._solved) or {}
         return weights

@@ -39,7 +39,7 @@ def prior_vote(laws: Laws) -> Vote:
 def law_clauses(laws: Laws) -> Constraints:
     """Laws that have no prior, as beliefs. Get them with `laws.shared(law_clauses)`."""
     parts = (part for law in (() if laws.prior else laws) for part in conjuncts(law.formula))
-    # A low chance beforehand makes for a high penalty, and a law should seldom be broken.
+    # The 0.25 is no true chance. The lower it is, the higher the population sets a law's penalty.
     return dict.fromkeys(parts, Constraint(1.0, 0.25))
 
 

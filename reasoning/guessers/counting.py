@@ -97,7 +97,7 @@ def counted(laws: Laws, constraints: Constraints) -> Vote | None:
 
 
 def counted_by_solver(laws: Laws, constraints: Constraints) -> Vote | None:
-    """The same from a SAT solver's list, which is slower but needs no help from a prior."""
+    """Like `counted`, but a SAT solver lists the states. That is slower, but needs no prior."""
     firm = firm_beliefs(constraints)
     atoms = atoms_of([*laws.atoms, *constraints])
     models = listed_models(Laws([*laws, *firm], atoms))

@@ -36,7 +36,7 @@ def flips_of(
 
 
 def _propose(state: Any, memory: Any, flips: Any, bits: int) -> int:
-    """A random walk on the graph. It never reads the state, so it is as likely to undo itself."""
+    """Flip the atoms on a short random walk. It never reads the state, so it is symmetric."""
     atoms = memory[0]
     vertex = (bits & 0xFFFFFF) * atoms >> 24
     flips[0] = memory[1 + vertex]

@@ -19,7 +19,8 @@ from .sample import Sample
 from .votes import Vote
 
 MAX_STATES = 100_000
-# How many beliefs a state may break. An account needs many states that break each.
+# How many beliefs a state may break on average. Accounts allow more, since they read a belief's
+# weight off the states that break it.
 SLACK, SLACK_FOR_ACCOUNTS = 2.0, 6.0
 STATES_FOR_ACCOUNTS = 1024
 
@@ -48,6 +49,7 @@ class KernelGuesser:
     def follow(self, changes: Mapping[Atom, bool]) -> None:
         """Carry out one of the agent's own actions, which gave these atoms new values."""
         for atom, value in changes.items():
+            # An atom that is changed back has its first value again, and no longer counts.
             if self._flipped.pop(atom, value) == value:
                 self._flipped[atom] = value
         self._population.follow(changes)
@@ -147,5 +149,5 @@ class KernelGuesser:
         return sample.classified()
 
     def _is_stuck(self, sample: Sample) -> bool:
-        # Experience may rightly favour a few states.
+        # Repeats are no bad sign with experience, which may rightly favour a few states.
         return not sample.meets_beliefs() or (not self._recall and sample.is_narrow())

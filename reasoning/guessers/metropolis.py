@@ -40,8 +40,8 @@ def sweep(
     A state's energy is the penalties of the formulas that it breaks, less the `leanings` of its
     true atoms, read from the row that its anchor names. Its chance tends to exp(-energy).
 
-    A `graded` count is broken as many times over as its total is out. Otherwise nothing would lead
-    a state from 128 true atoms towards 40.
+    A `graded` count pays its penalty once for each unit by which its total misses the bounds. With
+    a flat penalty, nothing would lead a state from 128 true atoms towards 40.
     """
     nodes, outputs = len(circuit.least), circuit.outputs
     rewards = np.bincount(outputs >> 1, np.where(outputs & 1, -penalties, penalties), nodes)

@@ -44,22 +44,26 @@ from .votes import systematic
 # work allows.
 STATES_WITH_MOVES, STATES_WITH_EXPERIENCE, MOST_STATES = 100, 200, 2048
 WORK_PER_SWEEP = 1_000_000
-# Effective sample sizes, as shares: what a stage keeps, and what will do for the last weights.
+# Effective sample sizes, as shares of the states. A stage raises the penalties as far as keeps the
+# first. Annealing ends once raising them all the way would keep the second.
 KEPT_PER_STAGE, KEPT_AT_REST = 0.5, 0.8
 MOST_STAGES = 100
 HIGHEST_PENALTY = 40.0
-# A penalty that falls faster than this leaves the states where it had put them.
+# The most that a penalty falls in a stage. Resampling cannot spread states out, so they need
+# sweeps between the stages.
 FASTEST_FALL = 3.0
 # Experience pulls the states far from where the prior puts them, so they need more sweeps.
 SWEEPS_TO_LEAN, SWEEPS_WHILE_LEANING = 6, 2
 SOLVER_STARTS = 256
 _STARTS = 2048
+# The shares of the remaining change in the penalties that a stage may take, largest first.
 _STRIDES = 0.7 ** np.arange(14)
+# A belief that is no longer held: its penalty is 0.
 _GONE = Constraint(0.0, 1.0)
 
 
 class Population:
-    """`size` states, or a fitting number. Each breaks about `slack` beliefs at most.
+    """`size` states, or as many as suit the work. On average each breaks `slack` beliefs at most.
 
     A prior's own moves keep the laws. With no prior, the laws are kept by penalties, like beliefs.
     The states of a prior that has no moves are drawn anew each time, and only weighed.
@@ -70,6 +74,7 @@ class Population:
         self._prior = laws.prior if isinstance(laws.prior, MovingPrior) else None
         self.can_move = bool(self._prior or not laws.prior)
         self._paid: dict[Formula, float] = {}
+        """The penalty of each formula that the present states already allow for."""
         self._actions: list[Mapping[Atom, bool]] = []
         self._matrix = np.zeros((0, 0), np.uint8)
         self._columns: dict[Atom, int] = {}
@@ -152,7 +157,7 @@ class Population:
         self._anchors = systematic(leanings.shares, len(self._matrix), rng)
 
     def _hand_over(self, shares: Floats) -> bool:
-        """Hand states over to the anchors that have too few. False if that is most of them."""
+        """Reassign states so that each anchor has its share. False if half or more had to go."""
         if len(shares) == 1:
             return True
         count = len(self._anchors)
@@ -186,9 +191,11 @@ class Population:
             self._circuit = build_circuit(self._formulas, columns)
 
     def _anneal(self, constraints: Constraints, sweeps: int) -> Sample:
+        """Change the penalties by stages, until about `tolerated` of the states break each."""
         limits = np.array([one.penalty for one in constraints.values()])
         priors = np.array([one.prior for one in constraints.values()])
         highest = np.minimum(limits, HIGHEST_PENALTY)
+        # The 30 keeps this share small where the beliefs are few.
         tolerated = self._slack / (len(constraints) + 30)
         enough = -np.log(tolerated * priors) if self._moves else highest
         goals = np.minimum(np.maximum(self._penalties, enough), highest)
@@ -197,7 +204,7 @@ class Population:
             tries, kept = _reweighed(self._broken @ change.astype(np.float32))
             weights = tries[0]
             if not self._moves or (kept[0] >= KEPT_AT_REST and change.min(initial=0) > -1):
-                # Other beliefs, or experience, may pull against a belief. Then it needs more.
+                # Where other beliefs or experience pull against a belief, raise its penalty more.
                 shares = weights @ self._broken
                 pulled = (shares > 3 * tolerated + 3 / len(weights)) & (goals < highest)
                 if not pulled.any():
@@ -222,7 +229,7 @@ class Population:
     def _resample(self, weights: Floats) -> None:
         anchors = self._anchors
         if len(self._leanings) > 1:
-            # The anchors' shares already allow for the beliefs, so each keeps its own.
+            # The anchors' shares already allow for the beliefs, so resample within each anchor.
             weights = (
                 weights / np.bincount(anchors, weights)[anchors] * np.bincount(anchors)[anchors]
             )

@@ -27,14 +27,15 @@ from .guesses import Reminder
 from .ridge import Floats
 
 MOST_ANCHORS = 512
-# Cross-validation picks how sharply similarity falls with distance, and the prior's share.
+# Cross-validation picks how sharply similarity falls with distance, and the doubt: the weight that
+# the prior keeps when it is mixed with a pattern.
 _SHARPNESSES = (0.001, 2, 4, 8, 16, 32, 64, 128)
 _DOUBTS = (0.002, 0.01, 0.03, 0.06, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9, 1.0)
-# Only this much of that share is kept, since the beliefs can take experience's say away too.
+# The doubt is then scaled by this, since beliefs that belie experience also favour the prior.
 _DOUBT_KEPT = 0.5
 # Beliefs overlap, so each counts for only this much of an independent one.
 _BELIEF_DISCOUNT = 0.5
-# The laws pass one atom's leaning on to others, which would otherwise count it twice.
+# Atoms that the laws link lean on each other as well, so their own log odds are scaled by this.
 _LAWFUL_DISCOUNT = 0.65
 # The log odds, before any belief, that experience applies to the present state.
 _FAITH = 2.0
@@ -74,12 +75,16 @@ class Recall:
         self._ratios: dict[Formula, Floats] = {}
 
     def leanings(self, beliefs: Constraints, flipped: Mapping[Atom, bool]) -> Leanings:
-        """`flipped` has the atoms that the agent's actions have changed, with their new values."""
+        """What experience adds, given the beliefs.
+
+        `flipped` has the atoms that the agent's actions have changed, with their new values.
+        """
         support = self._support(beliefs, flipped)
         fits = sum(support.values(), np.zeros(len(self._anchors)))
         shares = np.exp(fits - fits.max())
         # Experience loses its say when it foresaw the beliefs less well than the laws alone.
         odds = _FAITH + fits.max() + np.log(shares.mean())
+        # The second factor is the logistic function, in a form that cannot overflow.
         say = (1 - self._doubt) * (1 + np.tanh(odds / 2)) / 2
         shares /= shares.sum()
         chances = say * self._patterns + (1 - say) * self._prior
@@ -90,7 +95,11 @@ class Recall:
         return Leanings(self._atoms, log_odds, shares, support, reminders)
 
     def _support(self, beliefs: Constraints, flipped: Mapping[Atom, bool]) -> dict[Formula, Floats]:
-        """Remembered states are starts, so each belief counts for what it says of this start."""
+        """Each belief's discounted log likelihood ratio under each anchor.
+
+        Remembered states are the starts of episodes. So a belief is first rewritten as what it says
+        of this episode's start, before the agent's own actions.
+        """
         now = {atom: TRUE if value else FALSE for atom, value in flipped.items()}
         told = [
             (belief, belief if now.keys().isdisjoint(belief.atoms) else substitute(belief, now), w)
@@ -134,6 +143,8 @@ class Recall:
 def _patterns(values: Floats, anchors: NDArray[np.intp], prior: Floats) -> tuple[Floats, float]:
     """Each anchor's pattern, and the share that the prior should keep against it."""
     seen = ~np.isnan(values)
+    # A gap is filled with its column's mean, in which the prior counts as one more state.
+    # This assumes that whether an atom was perceived does not depend on its value.
     usual = (np.nansum(values, axis=0) + prior) / (seen.sum(axis=0) + 1)
     rows = np.where(seen, values, usual)
     if len(rows) == 1:

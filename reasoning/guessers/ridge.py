@@ -19,8 +19,8 @@ Floats = NDArray[np.floating]
 class KernelRidge:
     """`broken` has a row for each state, with a 1 for each belief that it breaks.
 
-    `weights` are the states' own, and add up to 1. `ridge`, the regularisation, is in states: a
-    belief that this many break is learned half way.
+    `weights` are the states' own, and add up to 1. `ridge`, the regularisation, is a number of
+    states: a belief that so many states break gets half of its correction.
     """
 
     def __init__(self, broken: Floats, weights: Floats, ridge: float) -> None:
@@ -39,7 +39,7 @@ class KernelRidge:
         return self._weights * (1 + self._centred @ dual)
 
     def slopes(self, truths: Floats) -> Floats:
-        """How breaking each belief alone changes some formulas, given their value in each state."""
+        """Regress `truths`, a value for each state, on what it breaks: a slope for each belief."""
         slopes = np.zeros((len(self.shares), *truths.shape[1:]))
         slopes[self._taught] = self._inverse @ ((self._centred.T * self._weights) @ truths)
         return slopes

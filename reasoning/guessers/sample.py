@@ -33,9 +33,9 @@ class Sample:
     broken: Floats
     """A row for each state, with a 1 for each of the formulas that it breaks."""
     paid: Floats
-    """The penalty that each formula has had in the weights."""
+    """The penalty for breaking each formula that the weights allow for."""
     owed: Floats
-    """The penalty that it deserves, which is infinite for a belief of full weight."""
+    """Each formula's full penalty, which is infinite for a belief of full weight."""
 
     def vote(self, weights: Floats | None = None) -> Vote:
         """The vote of the states, by their own weights unless others are given."""
@@ -45,6 +45,7 @@ class Sample:
     def classified(self) -> Vote:
         """The vote once kernel ridge regression has made up for the penalties still owed."""
         ridge = KernelRidge(self.broken, self.weights, RIDGE)
+        # The unpaid part of a penalty lowers the odds of breaking that belief by exp(-unpaid).
         left = ridge.shares * np.exp(self.paid - self.owed)
         return self.vote(ridge.state_weights(left / np.maximum(left + 1 - ridge.shares, 1e-9)))
 
@@ -61,9 +62,10 @@ class Sample:
         """Reads a belief's weight off the states that break it. `support` is that of `Leanings`."""
         ridge, vote = KernelRidge(self.broken, self.weights, RIDGE), self.vote()
         odds = ridge.odds_alone()
+        # The odds of breaking each belief if it had no penalty, and if it had its full one.
         without, held = odds * np.exp(self.paid), odds * np.exp(self.paid - self.owed)
         falls = without / (1 + without) - held / (1 + held)
-        # A belief also counts by the remembered states that it brings to mind.
+        # A belief also shifts the anchors' shares. Undoing that shift shows what it was worth.
         unmoved = np.zeros(self.anchors.max() + 1)
         fits = np.array([support.get(one, unmoved)[self.anchors] for one in self.formulas])
         others = self.weights * np.exp(-fits.reshape(-1, len(self.weights)))

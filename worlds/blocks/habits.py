@@ -18,7 +18,7 @@ SLOPPINESS = 0.5
 
 
 class Habits:
-    """A few ways of sorting. Each gives every block a tower and a weight. Heavy blocks lie low."""
+    """A few ways of stacking. Each gives every block a tower and a weight, heaviest lowest."""
 
     def __init__(self, blocks: Sequence[str], ways: int, rng: np.random.Generator) -> None:
         self._blocks = blocks

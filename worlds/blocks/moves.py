@@ -1,8 +1,8 @@
 """The block world's own moves, by which the guesser walks from one legal state to another.
 
-Blocks are numbered, and the next number stands for the table, or for no block. A state has the
-atoms in the order of `block_atoms`. The memory holds the number of blocks, then what each was last
-found to rest on and to carry, which saves most searches.
+Of n blocks, each has a number from 0, and n stands for the table or for no block. A state has the
+atoms in the order of `block_atoms`: for each block, `covered` and then its n `on` atoms. The memory
+holds n, then what each block was last found to rest on and to carry, which saves most searches.
 """
 
 from __future__ import annotations
@@ -27,6 +27,7 @@ def has_no_loop(states: NDArray[np.uint8], blocks: int) -> NDArray[np.bool_]:
     below = by_block[:, :, 1:].argmax(axis=2)
     below += below >= np.arange(blocks)
     below = np.column_stack([below, np.full(len(states), blocks)])
+    # Each round doubles the distance gone down. The table rests on itself.
     for _ in range(blocks.bit_length()):
         below = np.take_along_axis(below, below, axis=1)
     return (below == blocks).all(axis=1)
@@ -71,7 +72,11 @@ def _base(state: Any, memory: Any, block: int) -> int:
 
 
 def _propose(state: Any, memory: Any, flips: Any, bits: int) -> int:
-    """One of four moves on two random blocks. Each is as likely as the move that undoes it."""
+    """One of four moves on two random blocks, x and y. Each is as likely as its undoing.
+
+    By `kind`: 0 and 1 swap what they rest on, and 2 and 3 what they carry, if their towers differ.
+    4 splits a tower between them or joins their towers. 5 to 7 move a run of blocks.
+    """
     table = nothing = blocks = memory[0]
     x, y = (bits & 0xFFFF) * blocks >> 16, (bits >> 16 & 0xFFFF) * blocks >> 16
     kind, under_x, under_y = bits >> 32 & 7, _below(state, memory, x), _below(state, memory, y)
