@@ -35,6 +35,7 @@ def trials(blocks, kind, size, count=WORLDS):
 def fitted(trial, beliefs):
     guesser = make_guesser("world", trial.laws)
     guesser.fit(beliefs)
+    guesser.vote()
     return guesser
 
 
@@ -90,7 +91,7 @@ def ask_all(ask, questions):
 def single_guesses():
     ours = {100: [], 1000: []}
     theirs = []
-    for trial in trials(20, "formulas", 1000):
+    for trial in trials(20, "formulas", 1000, 5):
         beliefs, questions = trial.beliefs, trial.questions
         for count, times in ours.items():
             guesser = fitted(trial, beliefs[:count])
@@ -104,21 +105,6 @@ def single_guesses():
         f"times faster than SVC.predict on ready features ({predict * 1e6:.0f} µs)"
     )
     print(f"At 1,000 beliefs it takes {many / few:.2f} of that time")
-
-
-def new_beliefs():
-    refits, additions = [], []
-    for trial in trials(20, "formulas", 110):
-        beliefs = trial.beliefs
-        guesser = fitted(trial, beliefs[:90])
-        for count in range(91, 111):
-            additions.append(seconds(guesser.fit, beliefs[:count]))
-            refits.append(seconds(fitted, trial, beliefs[:count]))
-    refit = np.mean(refits)
-    print(
-        f"One new belief among about 100, at 20 blocks: {np.mean(additions) / refit:.2f} of a full "
-        f"refit ({refit * 1e3:.1f} ms) on average, {np.median(additions) / refit:.2f} at the median"
-    )
 
 
 def what_is_on(trial, blocks):
@@ -146,16 +132,16 @@ def whole_steps(blocks):
         # The first world pays for the work on the laws that all later ones share.
         ours, theirs = np.mean(guessing[1:]), np.mean(reasoning[1:])
         print(
-            f"A step at {blocks} blocks ({kind}, {len(questions)} questions): refit and guesses "
-            f"{ours * 1e3:.1f} ms, {theirs / ours:.1f} times faster than loading the beliefs and "
+            f"A step at {blocks} blocks ({kind}, {len(questions)} questions): fit and guesses "
+            f"{ours * 1e3:.1f} ms, {ours / theirs:.1f} times that of loading the beliefs and "
             f"reasoning to the end ({theirs * 1e3:.1f} ms)"
         )
 
 
 def warm_up():
     """Build the tables that a process makes once, and that a long run hardly notices."""
-    for blocks, kind, size in product((8, 20, 50), ("sight", "formulas"), (5, 20, 50)):
-        for trial in trials(blocks, kind, size, 10):
+    for blocks, kind, size in product((8, 20, 50), ("sight", "formulas"), (5, 20)):
+        for trial in trials(blocks, kind, size, 2):
             ask_all(fitted(trial, trial.beliefs).guess, trial.questions[:20])
 
 
@@ -164,7 +150,6 @@ def main():
         exact_matrices()
         warm_up()
         single_guesses()
-        new_beliefs()
         for blocks in (8, 20, 50):
             whole_steps(blocks)
 

@@ -1,3 +1,6 @@
+import runpy
+from pathlib import Path
+
 import numpy as np
 import pytest
 from guessing import chance, legal
@@ -90,3 +93,10 @@ def test_among_many_beliefs_a_conjunction_gets_the_credit_for_its_parts():
     idle = [Atom("x", index) for index in range(MOST_BELIEFS_RECALLED)]
     top = experienced(TWO_KINDS, [*idle, "c & d"]).evidence(B)[0]
     assert (top.belief, top.weight < -0.15) == (parse("c & d"), True)
+
+
+def test_the_digits_example_beats_both_of_its_baselines():
+    example = runpy.run_path(str(Path(__file__).parents[3] / "examples" / "digits.py"))
+    right = example["accuracies"](20).mean()
+    assert right["clues and experience"] > right["commonest value"] + 0.03
+    assert right["commonest value"] > right["clues alone"]
