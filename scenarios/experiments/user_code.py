@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import inspect
+import re
 import sys
 import sysconfig
 from collections.abc import Iterable, Iterator
@@ -16,6 +17,7 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from ...agents.plans.library import Plans
+from ...reasoning.errors import InputError
 from ..kinds import importing_from, is_program, program_files
 
 _OURS = __name__.partition(".")[0]
@@ -54,8 +56,7 @@ class UserCode:
 
     def _add(self, name: str, choice: Any) -> None:
         if is_program(choice):
-            files = program_files(choice, self.folder)
-            self.digests[name] = _digest(b"\0".join(file.read_bytes() for file in files))
+            self.digests[name] = _program_digest(choice, self.folder)
         elif ":" in name:
             module, _, attribute = name.partition(":")
             home = sys.modules.get(module)
@@ -143,7 +144,21 @@ def module_digests(roots: Iterable[str], folder: str | None) -> dict[str, str]:
                 digests[name] = _digest(source.replace(b"\r\n", b"\n"))
                 with suppress(SyntaxError, ValueError, ImportError):
                     waiting += _imports(source, spec.parent)
+                digests |= _programs_named(source, str(Path(spec.origin).parent))
     return dict(sorted(digests.items()))
+
+
+def _programs_named(source: bytes, folder: str) -> dict[str, str]:
+    """A digest of each AgentSpeak file whose name is in a module, such as a Mesa model's."""
+    digests = {}
+    for name in re.findall(r"""["']([^"'\n]+\.asl)["']""", source.decode(errors="replace")):
+        with suppress(InputError):
+            digests[name] = _program_digest(name, folder)
+    return digests
+
+
+def _program_digest(name: str, folder: str | None) -> str:
+    return _digest(b"\0".join(file.read_bytes() for file in program_files(name, folder)))
 
 
 def _imports(source: bytes, package: str | None) -> Iterator[str]:

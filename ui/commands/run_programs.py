@@ -40,6 +40,9 @@ def run_agentspeak(
         raise InputError("the seed must be a whole number from 0, and steps one from 1")
     with redirect_stdout(sys.stderr if as_json else sys.stdout):
         programs = read_agents(*files)
+        for agent, program in programs.items():
+            if not (program.goals or program.beliefs or program.plans):
+                print_warning(agent, f"{program.files[0]} has no beliefs, goals or plans")
         name = re.sub(r"[^\w-]+", "_", f"{Path(files[0]).stem[:40]}-{seed}")
         folder = new_folder(out, name) if logs else None
         try:
@@ -56,10 +59,12 @@ def run_agentspeak(
 
 
 def _say_ending(summary: dict[str, Any], folder: Path | None) -> None:
+    from ..text.wording import counted
+
     stopped = summary["status"] is not None
     time = f"{summary['milliseconds'] / 1000:,.3f} simulated seconds"
     ending = "Stopped by .stopMAS" if stopped else "Nothing is left to do"
-    say(f"{ending}, after {summary['cycles']:,} reasoning cycles and {time}.")
+    say(f"{ending}, after {counted(summary['cycles'], 'reasoning cycle')} and {time}.")
     for name, agent in () if stopped else summary["agents"].items():
         for waiting in agent["waiting"][:5]:
             say(f"{name} is still waiting in {waiting}")

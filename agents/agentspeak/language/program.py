@@ -12,8 +12,9 @@ from typing import Any
 from ....reasoning.errors import InputError
 from ....reasoning.files.text_files import read_text
 from ....reasoning.logic.terms import Structure
+from .builder import Include
 from .internal_actions import actions_file
-from .parser import Include, parse_program
+from .parser import parse_program
 from .syntax import NO_LABEL, Deed, Place, Plan, Rule
 
 MAX_INCLUDES = 200

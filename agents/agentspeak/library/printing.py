@@ -20,22 +20,24 @@ def text_of(term: Term) -> str:
     return term if type(term) is str else show(term)
 
 
-def _line(terms: tuple[Term, ...]) -> str:
-    return "".join(f"{one}<no-value>" if type(one) is Var else text_of(one) for one in terms)
+def _line(terms: tuple[Term, ...], bindings: Bindings) -> str:
+    """An unbound variable keeps the name that it is written with."""
+    pairs = ((term, substitute(term, bindings)) for term in terms)
+    return "".join(f"{term}<no-value>" if type(one) is Var else text_of(one) for term, one in pairs)
 
 
-@action(".print", ".println")
+@action(".print", ".println", raw=True)
 def print_(agent: Any, bindings: Bindings, *terms: Term) -> bool:
-    agent.host.say(agent.name, _line(terms))
+    agent.host.say(agent.name, _line(terms, bindings))
     return True
 
 
 @action(".log")
 def log(agent: Any, bindings: Bindings, level: Structure, *terms: Term) -> bool:
     if level.functor in ("severe", "warning"):
-        agent.warn(_line(terms))
+        agent.warn(_line(terms, bindings))
     elif level.functor not in ("fine", "finer", "finest"):
-        agent.host.say(agent.name, _line(terms))
+        agent.host.say(agent.name, _line(terms, bindings))
     return True
 
 

@@ -21,7 +21,7 @@ from ...interpreter import Interpreter
 from ...state import MentalState
 from ..language.internal_actions import Failure, to_python
 from ..language.program import Program
-from ..language.syntax import Atom
+from ..language.syntax import Atom, Rule
 from ..runtime.host import Clock, Host, Speech, print_line, print_warning
 from ..runtime.intentions import Event, Intention
 from .agent import Request, SituatedAgent
@@ -50,6 +50,7 @@ class AgentSpeak(Interpreter, Host):
         self._agent = agent = self._society.agents[state.name] = SituatedAgent(state, self)
         self._talk = Talk(agent)
         self._given = GivenGoals(agent, self._talk, bool(program.goals))
+        self._noted: dict[Structure, None] = {}
         self._shown: list[Desire] = []
         self._under_way: Request | None = None
         self._result: Result | None = None
@@ -86,6 +87,7 @@ class AgentSpeak(Interpreter, Host):
         self._end_action()
         self._given.review(step)
         self._think()
+        self._note_own_beliefs()
         self._show()
         request = next((one for one in agent.requests if not _is_suspended(one)), None)
         self._under_way, state.acting = request, request and request.pursuit
@@ -105,6 +107,18 @@ class AgentSpeak(Interpreter, Host):
                 return
         if not agent.asleep:
             self._state.note("thinking", self._goal(), f"after {MAX_CYCLES_PER_STEP:,} cycles")
+
+    def _note_own_beliefs(self) -> None:
+        """Log the changes in the beliefs that are the program's alone."""
+        beliefs = self._agent.beliefs
+        before, now = self._noted, dict.fromkeys(one for one in beliefs if type(one) is not Rule)
+        self._noted = now
+        for event, these, others in (("believed", now, before), ("forgot", before, now)):
+            if changed := [one for one in these if one not in others]:
+                shown = "; ".join(str(one).removesuffix("[source(self)]") for one in changed[:20])
+                self._state.note(
+                    event, shown, f"and {len(changed) - 20} more" * (len(changed) > 20)
+                )
 
     def _end_action(self) -> None:
         """Go on after the last action. Looks that had to wait may no longer be needed."""

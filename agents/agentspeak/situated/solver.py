@@ -19,13 +19,15 @@ from ....reasoning.logic.terms import (
 )
 from ....reasoning.logic.unification import undo, unify
 from ...strategies.answers import Answer, Source
-from ..language.syntax import And, Atom, Not, Or, Steps, is_source
+from ..language.internal_actions import Runaway
+from ..language.syntax import And, Atom, Not, Steps, is_source
 from ..runtime.solver import Solver, annotated_matches
 from .asking import Asker
 from .world_beliefs import WorldBeliefs
 
 MAX_INSTANCES = 1_000
 MAX_ASSUMPTIONS = 2_000
+MAX_RULE_DEPTH = 500
 
 
 class Used(Var):
@@ -54,6 +56,10 @@ _ASSUMING = _Scope("not")
 """The last of the goals while a `not` is being turned into a question."""
 
 
+_BY_FAILURE = _Scope("not by failure")
+"""Among the goals once a `not` has been too large for that, so that none inside it tries."""
+
+
 class _TooLarge(Exception):
     pass
 
@@ -70,8 +76,12 @@ class WorldSolver(Solver):
         self._warned: set[str] = set()
 
     def known(self, formula: Term, bindings: Bindings) -> Iterator[bool]:
-        with self._asker.without_guessing():
-            return self.for_loop(formula, bindings)
+        solutions = self.solutions(formula, bindings)
+        while True:
+            with self._asker.without_guessing():
+                if not next(solutions, False):
+                    return
+            yield True
 
     def for_loop(self, formula: Term, bindings: Bindings) -> Iterator[bool]:
         """Solutions about the world are all found first, since finding one may need a look."""
@@ -84,7 +94,10 @@ class WorldSolver(Solver):
         if type(goal) is _Scope:
             return iter((rest,))
         if type(goal) is Not and self._is_about_world(goal, bindings, set()):
-            size, nested = len(bindings), _ASSUMING in _scopes(rest)
+            size, scopes = len(bindings), _scopes(rest)
+            if _BY_FAILURE in scopes:
+                return super().ways(goal, bindings, rest, depth)
+            nested = _ASSUMING in scopes
             self._assumptions *= nested
             try:
                 return self._negation(negate(self._formula(goal.args[0], bindings)), bindings, rest)
@@ -92,18 +105,19 @@ class WorldSolver(Solver):
                 if nested:
                     raise
                 undo(bindings, size)
+                return super().ways(goal, bindings, (_BY_FAILURE, rest), depth)
         return super().ways(goal, bindings, rest, depth)
 
     def _is_about_world(self, formula: Term, bindings: Bindings, seen: set[Any]) -> bool:
-        """Whether the formula, or a rule that it calls, has a literal about the world."""
+        """Whether the formula, or a rule that it calls, may have a literal about the world."""
         if type(formula) in (Var, AnnotatedVar):
             formula = substitute(formula, bindings)
-        if type(formula) in (And, Or, Not):
-            return any(self._is_about_world(part, bindings, seen) for part in formula.args)
+        if not isinstance(formula, Structure):
+            return False
         if type(formula) not in (Structure, Atom):
-            return type(formula) is Var
+            return any(self._is_about_world(part, bindings, seen) for part in formula.args)
         if self._world.covers(formula):
-            return formula.annots is EMPTY or formula.annots.tail is not None
+            return True
         if (name := (formula.functor, len(formula.args))) in seen:
             return False
         seen.add(name)
@@ -218,6 +232,8 @@ def _scopes(goals: Steps) -> list[_Scope]:
         goal, goals = goals
         if type(goal) is _Scope:
             scopes.append(goal)
+    if len(scopes) > MAX_RULE_DEPTH:
+        raise Runaway(f"rules about the world call each other more than {MAX_RULE_DEPTH} deep")
     return scopes
 
 

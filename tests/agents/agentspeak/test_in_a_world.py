@@ -175,6 +175,23 @@ def test_updates_reach_the_shared_beliefs_and_raise_one_event(tmp_path):
     assert (ran.printed, ran.actions) == (["+dc", "-dc", "c"], [])
 
 
+def test_the_programs_own_beliefs_are_logged_as_they_change(tmp_path):
+    ran = Ran(tmp_path, "n(1). !g. +!g <- .wait(100); -+n(2).")
+    changes = [note[:2] for note in ran.notes if note.event in ("believed", "forgot")]
+    assert changes == [("believed", "n(1)"), ("believed", "n(2)"), ("forgot", "n(1)")]
+
+
+def test_waiting_for_a_condition_neither_guesses_nor_looks(tmp_path):
+    text = "!g. +!g <- .wait(covered(b)[guessed] | .count(on(_,a),1), 300, _); .print(system.time)."
+    ran = Ran(tmp_path, text, strategy=guessing("covered(B)"))
+    assert (ran.printed, ran.actions) == (["300"], [])
+
+
+def test_a_rule_that_never_ends_meets_a_limit(tmp_path):
+    with pytest.raises(InputError, match=r"line 2.*more than 500 deep"):
+        Ran(tmp_path, "r :- on(b,a) & not r.\n!g. +!g : r.", {"sight": 1.0})
+
+
 def test_an_action_raises_events_for_what_it_changed(tmp_path):
     text = "!g. +!g <- move(b,d). +clear(a) <- .print(cleared). -on(X,Y) <- .print(X,Y)."
     assert Ran(tmp_path, text, {"sight": 1.0}).printed == ["ba", "cleared"]

@@ -1,6 +1,8 @@
 """Programs among other agents: in a team with Python plans, and in a user's own Mesa model."""
 
 from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
 
 import mesa
 from mesa.discrete_space import CellAgent, OrthogonalVonNeumannGrid
@@ -9,6 +11,8 @@ from mesa_hunch.agents import BDIAgent, Plans, Post
 from mesa_hunch.agents.agentspeak import Structure
 from mesa_hunch.agents.blocks import plans as block_plans
 from mesa_hunch.reasoning import parse
+from mesa_hunch.scenarios import compare
+from mesa_hunch.scenarios.experiments.user_code import module_digests
 from mesa_hunch.worlds import Environment, Predicate
 from mesa_hunch.worlds.blocks import BlockSettings, BlockWorld
 
@@ -118,3 +122,40 @@ def test_a_program_senses_guesses_and_acts_in_a_mesa_model(tmp_path, capsys):
     assert sorted(capsys.readouterr().out.splitlines()) == ["[w] 1", "[w] [1,0]", "[w] fire20"]
     walker.remove()
     assert walker.mental_state.desires == []
+
+
+MODEL = """
+import mesa
+from pathlib import Path
+from mesa_hunch.agents import BDIAgent
+from mesa_hunch.worlds import Environment
+
+class Clerk(BDIAgent):
+    def stamp(self, count):
+        self.model.stamps += count
+
+class Office(mesa.Model):
+    def __init__(self, rng=None):
+        super().__init__(rng=rng)
+        self.stamps = 0
+        world = Environment(self, truth={"closed": lambda: False}, rates={"closed": 0.1})
+        Clerk(self, world, Path(__file__).with_name("clerk.asl"))
+
+    def step(self):
+        self.agents.do("step")
+"""
+
+
+def test_a_mesa_model_is_compared_but_never_across_two_versions_of_its_program(hunch, monkeypatch):
+    monkeypatch.syspath_prepend(Path.cwd())
+    Path("office.py").write_text(MODEL)
+    Path("clerk.asl").write_text('{ include("work.asl") } !work.')
+    Path("work.asl").write_text("+!work : ~closed <- stamp(2); !work. +!work.")
+    office = import_module("office").Office
+    before = module_digests(["office"], None)
+    table = compare(
+        office, strategies=["reason", "hybrid"], metric="stamps", seeds=1, steps=3, jobs=1
+    )
+    assert dict(zip(table["strategy"], table["stamps"], strict=True)) == {"reason": 0, "hybrid": 6}
+    Path("work.asl").write_text("+!work <- stamp(1).")
+    assert module_digests(["office"], None) != before
