@@ -15,6 +15,8 @@ class Ground:
 
     step: int
     answer: Answer
+    likeliest: bool = False
+    """Its candidate was picked as the likeliest of several, though it was not held true."""
 
 
 @dataclass(slots=True)
@@ -45,12 +47,12 @@ class Grounds:
                 latest.setdefault(formula, ground)
         return iter(latest.values())
 
-    def add(self, step: int, answer: Answer) -> None:
+    def add(self, step: int, answer: Answer, likeliest: bool = False) -> None:
         """Note an answer that the innermost plan was handed."""
         if self._levels[-1].spent:
             self._levels[-1] = _Level()
         self._levels[-1].grounds.pop(answer.formula, None)
-        self._levels[-1].grounds[answer.formula] = Ground(step, answer)
+        self._levels[-1].grounds[answer.formula] = Ground(step, answer, likeliest)
 
     def moved(self) -> None:
         """Note that a plan took an action. A look that a question sent does not count."""

@@ -312,7 +312,7 @@ class Mind:
                     return options[self._rely_on(answer).formula]
             chosen = self._choose(undecided, question)
             if chosen and (look is None or self._is_acceptable(chosen)):
-                return options[self._rely_on(chosen).formula]
+                return options[self._rely_on(chosen, likeliest=not chosen.value).formula]
             if look is None or not undecided:
                 for answer in undecided:
                     self.grounds.add(self.step, answer)
@@ -384,8 +384,8 @@ class Mind:
     def _is_acceptable(self, answer: Answer) -> bool:
         return answer.value is not None and not (self.wary and answer.source is Source.GUESS)
 
-    def _rely_on(self, answer: Answer) -> Answer:
-        self.grounds.add(self.step, answer)
+    def _rely_on(self, answer: Answer, likeliest: bool = False) -> Answer:
+        self.grounds.add(self.step, answer, likeliest)
         if answer.source is Source.GUESS:
             self.relied_on[answer.formula] = answer
         return answer

@@ -39,6 +39,7 @@ class GroundTruths:
             answer=answer.value,
             source=answer.source.value,
             truth=self._truths[ground],
+            likeliest=ground.likeliest or None,
         )
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from typing import Any, ClassVar, Protocol, cast
 
@@ -25,6 +25,8 @@ from .scenes import BeliefView, SpaceView, goal_scene, view_of
 
 # Beyond these sizes, inferring every agent's scene at every step costs more than the run itself.
 _LARGEST_TEAM_INFERRED, _MOST_ATOMS_INFERRED = 12, 12_000
+# The reasons of probes would take a fifth of a long run's time.
+_MOST_PROBES_EXPLAINED = 3_000
 _LONGEST_VALUE = 200
 
 
@@ -129,6 +131,7 @@ class Recorder(Observer):
         self._step: schema.StepEvent | None = None
         self._infers, self._redraws = infers, heading["format"] == schema.MODEL_FORMAT
         self._grounds, self._messages = GroundTruths(world), MessageTruths(world)
+        self._probes_logged = 0
         self._memories = MemoryScenes()
         self._checked_by_acting: dict[str, list[Checked]] = {}
         self._checked_before_acting: dict[str, int] = {}
@@ -173,6 +176,14 @@ class Recorder(Observer):
         self._last_values[state.name] = now
         return {name: text for name, text in now.items() if last.get(name) != text} or None
 
+    def _probed(self, report: Report) -> Sequence[schema.QuestionRecord]:
+        if not self._infers or (answerer := report.probe_answerer) is None:
+            return ()
+        self._probes_logged += len(report.probes)
+        if self._probes_logged > _MOST_PROBES_EXPLAINED:
+            return [schema.QuestionRecord(**vars(one.decision())) for one in report.probes]
+        return [_question(report.agent.mental_state, answerer, one) for one in report.probes]
+
     def _agent_step(self, model: Logged, report: Report, is_new: bool) -> schema.AgentStep:
         """The agent as it decided. `acted` adds `notes`, `result`, `costs` and more to `sent`."""
         state, journal = report.agent.mental_state, report.journal
@@ -180,7 +191,6 @@ class Recorder(Observer):
         grounds = self._grounds.of_action(state)
         checked = self._checked_by_acting.get(state.name, []) + journal.checked
         self._checked_before_acting[state.name] = len(journal.checked)
-        second = report.probe_answerer if self._infers else None
         # An agent that is followed from the middle of its life arrives with all that it believes.
         gained = state.beliefs if is_new else journal.gained
         record = schema.AgentStep(
@@ -210,7 +220,7 @@ class Recorder(Observer):
             rests_on=None if journal.action is None else grounds,
             looking_for=looking_for(state) or (),
             checked=trust_causes(checked) or None,
-            probed=[_question(state, second, scored) for scored in report.probes] if second else (),
+            probed=self._probed(report),
             values=self._changed_values(state),
         )
         record.memories = self._memories.newly_named(state, [*record.questions, *record.probed])

@@ -154,6 +154,8 @@ class GroundRecord:
     answer: bool | None
     source: SourceName
     truth: bool
+    likeliest: bool | None = None
+    """The plan acts as if it were true, since no other candidate was likelier."""
 
 
 @dataclass

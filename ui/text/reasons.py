@@ -119,7 +119,9 @@ def causes(mind: AgentStep) -> list[Cause]:
     """The answers that the agent's action rests on, nearest first."""
 
     def cause(place: int, ground: GroundRecord) -> Cause:
-        if ground.answer is None:
+        if ground.likeliest:
+            how, wrong = "picked as the likeliest", not ground.truth
+        elif ground.answer is None:
             how, wrong = "left open", False
         else:
             how = f"{_VERBS[ground.source]} {word(ground.answer)}"
