@@ -31,12 +31,15 @@ class Episodes:
         )
         self.began_after, self._cost, self._right, self._guesses = step, totals.cost, right, guesses
 
-    def summary(self) -> dict[str, object]:
-        """The keys of summary.json that are about all the episodes together."""
+    def summary(self, running: bool) -> dict[str, object]:
+        """The keys of summary.json that are about all the episodes together.
+
+        A run that is still `running` has an episode to go, so it is not yet solved.
+        """
         solved = [episode["solved"] for episode in self.ended]
         fewest = [episode["optimal_moves"] for episode in self.ended]
         return {
-            "solved": None if None in solved or not solved else all(solved),
+            "solved": None if None in solved or not solved else all(solved) and not running,
             "optimal_moves": None if None in fewest else sum(filter(None, fewest)),
             "episodes": self.ended,
         }

@@ -184,7 +184,7 @@ class HunchModel(Replayable, mesa.Model):
             "optimal_moves": self.world.fewest_moves(),
             **self.totals.to_json(),
             "agents": {name: agent_summary(one, self.totals) for name, one in everyone.items()},
-            **(self.episodes.summary() if self.spec.agent.episodes > 1 else {}),
+            **(self.episodes.summary(self.running) if self.spec.agent.episodes > 1 else {}),
         }
 
     def believed_scene(self, agent: str | None = None) -> Scene:

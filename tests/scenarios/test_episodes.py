@@ -88,3 +88,12 @@ def test_weights_that_fade_with_age_reach_the_guesser():
         chances.append(answer.guess.chance)
     base = state.answerer.account(answer).base
     assert chances == pytest.approx([w + (1 - w) * base for w in (1, 0.5, 0.25)], abs=0.08)
+
+
+def test_a_run_is_not_solved_until_its_last_episode_is():
+    model = HunchModel("sussman", strategy="reason", probes=0, episodes=2)
+    while not model.episodes.ended:
+        model.step()
+    assert (model.episodes.ended[0]["solved"], model.summary()["solved"]) == (True, False)
+    model.run_model()
+    assert model.summary()["solved"] is True
