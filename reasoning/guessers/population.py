@@ -154,7 +154,21 @@ class Population:
                 a: value for a, value in firm_literals(constraints).items() if a in self._columns
             }
             self._matrix = lawful_states(laws, known, size, self._seed).matrix(laws.atoms)
-        self._anchors = systematic(leanings.shares, len(self._matrix), rng)
+        if leanings.atoms and not self.can_move:
+            self._anchors = systematic(leanings.shares, max(size, len(self._matrix)), rng)
+            self._redraw_towards(leanings)
+        else:
+            self._anchors = systematic(leanings.shares, len(self._matrix), rng)
+
+    def _redraw_towards(self, leanings: Leanings) -> None:
+        """States that cannot move follow experience by resampling, for one anchor at a time."""
+        lawful = [place for place, atom in enumerate(leanings.atoms) if atom in self._columns]
+        columns = [self._columns[leanings.atoms[place]] for place in lawful]
+        drawn, rows = self._matrix[:, columns].astype(float), []
+        for anchor, count in zip(*np.unique(self._anchors, return_counts=True), strict=True):
+            gains = drawn @ leanings.log_odds[anchor, lawful]
+            rows.append(systematic(np.exp(gains - gains.max()), count, self._rng))
+        self._matrix = self._matrix[np.concatenate(rows)]
 
     def _hand_over(self, shares: Floats) -> bool:
         """Reassign states so that each anchor has its share. False if half or more had to go."""

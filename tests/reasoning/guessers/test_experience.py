@@ -36,6 +36,18 @@ def test_experience_gives_frequencies_and_what_goes_together():
     assert told.reminders()
 
 
+def test_experience_reaches_a_prior_that_has_no_moves():
+    class Coins:
+        def draw(self, count, rng):
+            return rng.random((count, 3)) < 0.5
+
+    for beliefs, question in (([], "a <-> b"), (["c"], "~a")):
+        drawn = chance(experienced(TWO_KINDS, beliefs, Laws([], atoms, Coins())), question)
+        moved = chance(experienced(TWO_KINDS, beliefs, Laws([], atoms)), question)
+        assert drawn == pytest.approx(moved, abs=0.05)
+        assert drawn > 0.7
+
+
 def test_laws_and_beliefs_overrule_experience():
     always = Experience(atoms, np.ones((50, 3), np.float32))
     assert chance(experienced(always, ["~a | ~b", "b"]), "a") < 0.02
