@@ -50,9 +50,9 @@ def crowds(follow):
     runs = {n: apart(evacuation, n, size, follow) for n, size in ((100, 16), (1000, 50))}
     for people, run in runs.items():
         print(
-            f"{people} evacuees, {follow} followed, 100 steps: {run['seconds']:.1f} s and {run['page']:.1f} s more "
-            f"for the page, {run['megabytes']:.0f} MB, {run['questions']:,} questions scored, "
-            f"{run['disk']:.0f} MB of logs"
+            f"{people} evacuees, {follow} followed, 100 steps: {run['seconds']:.1f} s and "
+            f"{run['page']:.1f} s more for the page, {run['megabytes']:.0f} MB, "
+            f"{run['questions']:,} questions scored, {run['disk']:.0f} MB of logs"
         )
     print(f"ten times the crowd: {runs[1000]['seconds'] / runs[100]['seconds']:.1f} times")
 

@@ -129,7 +129,7 @@ def test_a_remembered_state_is_logged_once_and_says_what_the_question_was_in_it(
 
 
 def test_a_candidate_that_is_only_the_likeliest_is_told_so(save_run, hunch):
-    run = save_run("fog", strategy="guess", sight=0.0, clues=0, probes=0)
+    run = save_run("fog", strategy="adaptive", sight=0.0, clues=0, probes=0)
     picks = [(step, one) for step, mind in run.minds() for one in mind.get("rests_on", [])]
     step, pick = next((step, one) for step, one in picks if one.get("likeliest"))
     assert pick["answer"] is False
