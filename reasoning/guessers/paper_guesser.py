@@ -16,6 +16,8 @@ from .kernel_guesser import KernelGuesser
 # An agent cannot wait for the exact similarity of a formula with more atoms than this.
 QUICK_ATOMS = 14
 FALLBACK_SAMPLES = 4096
+# The SVC's solver stops at a margin of 0.001, so a chance this close to even is only its noise.
+TIE = 0.00025
 
 
 def paper_classifier() -> Any:
@@ -28,7 +30,8 @@ def paper_classifier() -> Any:
 class PaperGuesser:
     """Describes a formula by its similarity to each example, and lets the SVC decide.
 
-    Until there is a belief to train on, `uniform` answers instead.
+    Where there is no belief to train on, or the SVC is tied, the answer is that of `uniform` with
+    no beliefs.
     """
 
     def __init__(self, seed: int = 0, samples: int | None = None) -> None:
@@ -37,6 +40,7 @@ class PaperGuesser:
         self._model: Any = None
         self._examples: list[Formula] = []
         self._beliefs: list[Formula] = []
+        self._tie = 0.0
 
     @property
     def method(self) -> str:
@@ -52,8 +56,11 @@ class PaperGuesser:
     ) -> None:
         """Train on formulas with their truth values, as the paper does."""
         self._beliefs = list(map(labelled, examples, labels))
-        if len(set(labels)) == 1:
-            # By Theorem 1, a true formula is also a false negation.
+        mirrored = len(set(labels)) == 1
+        self._tie = TIE if mirrored else 0.0
+        if mirrored:
+            # By Theorem 1, a true formula is also a false negation. A question that is unlike
+            # every example then lies exactly between the two classes.
             examples = [*examples, *map(negate, examples)]
             labels, weights = [*labels, *(not label for label in labels)], [*weights, *weights]
         self._examples, self._model = list(examples), None
@@ -68,7 +75,13 @@ class PaperGuesser:
         """Many guesses in one call to the classifier."""
         if self._model is None or not questions:
             return [self._stand_in.guess(question) for question in questions]
-        return list(map(Guess.of, chances(self._model, self._features(questions)).tolist()))
+        found = chances(self._model, self._features(questions)).tolist()
+        return [
+            Guess(self._stand_in.guess(question).answer, 0.5)
+            if abs(chance - 0.5) < self._tie
+            else Guess.of(chance)
+            for question, chance in zip(questions, found, strict=True)
+        ]
 
     def base(self, question: Formula) -> float:
         return self._stand_in.base(question)

@@ -93,6 +93,16 @@ def test_classifiers_do_as_well_as_the_default_and_the_papers_beats_a_coin():
     assert balanced_accuracy("paper") > 0.5
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_the_papers_guesser_is_tied_on_atoms_that_no_belief_mentions(seed):
+    laws, clues, _ = vague_case(20, 30, seed)
+    guesser = fitted("paper", clues, laws)
+    mentioned = {atom for clue in clues for atom in clue.atoms}
+    for atom in [atom for atom in laws.atoms if atom not in mentioned][:10]:
+        assert guesser.guess(atom) == (False, 0.5)
+        assert guesser.guess(~atom) == (True, 0.5)
+
+
 def test_weights_reach_a_classifier_inside_a_pipeline():
     heard = []
 
