@@ -119,4 +119,7 @@ def _value(cell: str) -> float | None:
 
 def _experience(literals: dict[Atom, Any], values: list[list[float]]) -> Experience:
     table = np.array(values, np.float32).reshape(len(values), len(literals))
-    return Experience(tuple(literals), table)
+    # In one order, so that the same table with its columns moved gives the same guesses.
+    atoms = list(literals)
+    order = sorted(range(len(atoms)), key=lambda place: str(atoms[place]))
+    return Experience(tuple(atoms[place] for place in order), table[:, order])

@@ -103,3 +103,8 @@ def test_ask_guesses_from_experience_and_its_account_adds_up(hunch):
 )
 def test_ask_says_when_experience_goes_unused(hunch, headings, note):
     assert note in ask(hunch, headings, "--guesser", "prior")[1]
+
+
+def test_the_order_of_the_columns_changes_nothing(tmp_path):
+    one, other = (read(tmp_path, text) for text in ("wet,rain\n1,0\n1,1\n", "rain,wet\n0,1\n1,1\n"))
+    assert list(states(one)[0].items()) == list(states(other)[0].items())
