@@ -53,7 +53,11 @@ class Adaptive(Strategy):
         risk = _expected(self._error_chance(answer), stake)
         can_look = question.can_look and not question.one_of_many
         answer = _because(answer, f"a wrong guess risks {risk:.2f}")
-        answer = self._search(answer, min(risk, self.costs.look) if can_look else risk, answerer)
+        if answer.source is Source.GUESS and getattr(answerer.guesser, "is_exact", False):
+            answer = _because(answer, "the states were counted, so reasoning can add nothing")
+        else:
+            worth = min(risk, self.costs.look) if can_look else risk
+            answer = self._search(answer, worth, answerer)
         if answer.source is not Source.GUESS:
             return answer
         if can_look:

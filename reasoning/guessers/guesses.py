@@ -89,6 +89,7 @@ class Guesser(Protocol):
     A guesser may also have these, which are used if they are there:
 
     - `method`, a word for how the present guesses are made.
+    - `is_exact`, true if no proof from the laws and beliefs could better the latest guess.
     - `remember(experience)`, which begins an episode with the agent's `Experience`.
     - `follow(changes)`, which tells it the atoms that the agent's own actions have flipped.
     - `base(question)`, the chance of a question before any belief.

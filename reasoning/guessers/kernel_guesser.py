@@ -41,6 +41,11 @@ class KernelGuesser:
         self.method, self.rough = "count", False
         self._begin_episode(None)
 
+    @property
+    def is_exact(self) -> bool:
+        """Whether the latest guess counted the lawful states, so that no proof can better it."""
+        return self.method == "count" and self._laws is not NO_LAWS
+
     def remember(self, experience: Experience) -> None:
         """Begin a new episode, with these earlier states to go by."""
         rng = stream(self._seed, "recall")

@@ -26,6 +26,16 @@ def test_it_stops_paying_for_searches_that_keep_timing_out():
         assert run["work"] < 3 * riddle["budget"]
 
 
+@pytest.mark.parametrize(("guesser", "searches"), [("world", False), ("uniform", True)])
+def test_it_does_not_search_after_a_count_that_knew_the_laws(guesser, searches):
+    knows = ["on(A,B) | on(A,C)"]
+    settings = {"sight": 0, "clues": 0, "clue_rate": 0, "knows": knows, "think": 0.01}
+    model = HunchModel("fog", strategy="adaptive", guesser=guesser, **settings)
+    answer = model.team[0].answerer.answer(parse("covered(B)"))
+    assert answer.method == "count"
+    assert (answer.work > 0) == searches
+
+
 def test_it_risks_less_as_death_costs_more():
     def deaths(**settings):
         return mean(
