@@ -7,13 +7,13 @@ import lazy_loader
 if TYPE_CHECKING:
     from .experiments.comparison import compare
     from .experiments.task_scores import summarise
-    from .files import built_in_scenarios, load_scenario
-    from .forks import Fork, fork_run
-    from .model import HunchModel, Observer
-    from .recording import record
-    from .replayable import Replayable
-    from .runs import Run, run_scenario
-    from .schema import Scenario
+    from .loading.files import built_in_scenarios, load_scenario
+    from .loading.schema import Scenario
+    from .running.forks import Fork, fork_run
+    from .running.model import HunchModel, Observer
+    from .running.recording import record
+    from .running.replayable import Replayable
+    from .running.runs import Run, run_scenario
 
 __all__ = [
     "Fork",
@@ -37,12 +37,12 @@ __getattr__, _, _ = lazy_loader.attach(
     submod_attrs={
         "experiments.comparison": ["compare"],
         "experiments.task_scores": ["summarise"],
-        "files": ["built_in_scenarios", "load_scenario"],
-        "forks": ["Fork", "fork_run"],
-        "model": ["HunchModel", "Observer"],
-        "recording": ["record"],
-        "replayable": ["Replayable"],
-        "runs": ["Run", "run_scenario"],
-        "schema": ["Scenario"],
+        "loading.files": ["built_in_scenarios", "load_scenario"],
+        "running.forks": ["Fork", "fork_run"],
+        "running.model": ["HunchModel", "Observer"],
+        "running.recording": ["record"],
+        "running.replayable": ["Replayable"],
+        "running.runs": ["Run", "run_scenario"],
+        "loading.schema": ["Scenario"],
     },
 )

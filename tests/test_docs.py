@@ -13,8 +13,8 @@ from support import lacking
 
 from mesa_hunch.reasoning.sentences import text_available
 from mesa_hunch.scenarios import built_in_scenarios, load_scenario, run_scenario
+from mesa_hunch.scenarios.loading.validation import setting_paths
 from mesa_hunch.scenarios.log.schema import StepRow
-from mesa_hunch.scenarios.validation import setting_paths
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from mesa_hunch.scenarios import load_scenario, run_scenario
-from mesa_hunch.scenarios.files import scenario_toml
+from mesa_hunch.scenarios.loading.files import scenario_toml
 from mesa_hunch.scenarios.log.reader import RunLog
 
 FORMATS = sorted((Path(__file__).parent / "fixtures").glob("format-*"))

@@ -10,7 +10,7 @@ from ..reasoning.errors import InputError
 from ..scenarios.log.reader import RunLog
 
 if TYPE_CHECKING:
-    from ..scenarios.runs import Run
+    from ..scenarios.running.runs import Run
 
 RunSource: TypeAlias = "Run | str | PathLike[str]"
 

@@ -13,8 +13,8 @@ from ...reasoning.guessers.experience import NO_EXPERIENCE, Experience
 from ...reasoning.guessers.guesses import Evidence, Guess
 from ...reasoning.logic.formula import Formula
 from ...worlds.world import World
-from ..model import HunchModel, Observer
-from ..schema import Scenario
+from ..loading.schema import Scenario
+from ..running.model import HunchModel, Observer
 from .task_scores import PairedRuns
 from .trial import trial
 

@@ -12,7 +12,7 @@ from warnings import warn
 import pandas as pd
 
 from ...reasoning.errors import InputError
-from ..files import DEFAULT_SCENARIO, ScenarioSource
+from ..loading.files import DEFAULT_SCENARIO, ScenarioSource
 from .design import MOST_RUNS, Experiment, Job, whole_number
 from .experiment_files import load_experiment
 from .model_design import ModelExperiment

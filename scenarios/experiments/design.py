@@ -15,11 +15,11 @@ from ...agents.strategies.answerer import STRATEGIES
 from ...reasoning.errors import InputError
 from ...reasoning.guessers.factory import GUESSERS
 from ...worlds.settings import NONE
-from ..files import DEFAULT_SCENARIO, ScenarioSource, load_scenario
-from ..model import name_of
-from ..overrides import full_key
-from ..schema import Scenario
-from ..setup import Setup
+from ..loading.files import DEFAULT_SCENARIO, ScenarioSource, load_scenario
+from ..loading.overrides import full_key
+from ..loading.schema import Scenario
+from ..loading.setup import Setup
+from ..running.model import name_of
 from .baselines import baselines_for
 from .bootstrap import FEWEST_SEEDS
 from .methods import Methods

@@ -13,7 +13,7 @@ from ...reasoning.errors import InputError
 from ...reasoning.files.text_files import read_text
 from ...reasoning.names import suggestion
 from ...worlds.settings import NONE
-from ..files import (
+from ..loading.files import (
     DEFAULT_SCENARIO,
     ScenarioSource,
     built_in_scenarios,
@@ -22,8 +22,8 @@ from ..files import (
     package_versions,
     read_toml,
 )
-from ..overrides import stands_for
-from ..own_models import ModelSpec, is_model, load_model
+from ..loading.overrides import stands_for
+from ..loading.own_models import ModelSpec, is_model, load_model
 from .design import Experiment
 from .model_design import ModelExperiment
 from .user_code import import_path

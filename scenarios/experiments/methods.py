@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from ...reasoning.guessers.factory import GUESSERS
 from ...reasoning.reasoners import REASONERS
-from ..model import name_of
-from ..schema import Scenario
+from ..loading.schema import Scenario
+from ..running.model import name_of
 
 BASELINES = ("prior", "coin")
 """The guessers that take part whichever others do."""

@@ -14,9 +14,9 @@ import numpy as np
 from ...reasoning.errors import InputError
 from ...reasoning.names import resolve, suggestion
 from ...worlds.environment.world import seed_of
+from ..loading.own_models import ModelSpec
 from ..log.metrics import ratio
-from ..own_models import ModelSpec
-from ..recording import Recording
+from ..running.recording import Recording
 from .design import DEFAULT_SEEDS, Cell, Experiment, Job, label_of
 from .trial import TIMES
 from .user_code import import_path

@@ -16,10 +16,10 @@ from ...reasoning.guessers.factory import make_guesser
 from ...reasoning.logic.formula import Atom, Formula
 from ...reasoning.logic.laws import Laws
 from ...reasoning.randomness import derive_seed, stream
-from ..kinds import importing_from
+from ..loading.kinds import importing_from
+from ..loading.schema import Scenario
 from ..log.metrics import Report, Scored
-from ..model import HunchModel, Observer, name_of
-from ..schema import Scenario
+from ..running.model import HunchModel, Observer, name_of
 from .methods import Methods
 from .trial import run_to_end
 

@@ -11,7 +11,7 @@ import pandas as pd
 
 from ...reasoning.files.tables import write_csv
 from ...worlds.settings import NONE
-from ..schema import AgentSpec
+from ..loading.schema import AgentSpec
 from .baselines import OWN, against_baselines
 from .budget_study import accuracy_by_budget
 from .design import Experiment, Job

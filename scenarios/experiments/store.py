@@ -16,7 +16,7 @@ from filelock import FileLock, Timeout
 from ...reasoning.errors import InputError
 from ...reasoning.files.folders import new_folder
 from ...reasoning.files.writing import naming, write_whole
-from ..files import built_in_scenarios, read_toml
+from ..loading.files import built_in_scenarios, read_toml
 from .design import Experiment, Job
 from .experiment_files import changed_records, describe, differing_settings
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from time import perf_counter
 from typing import Any
 
+from ..loading.schema import Scenario
 from ..log.metrics import ratio
-from ..model import HunchModel, Observer
-from ..schema import Scenario
+from ..running.model import HunchModel, Observer
 
 _COPIED = (
     *("hit_step_limit", "goal_held", "steps", "cost", "moves", "failed_moves", "looks"),

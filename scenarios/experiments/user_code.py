@@ -18,7 +18,7 @@ from typing import Any
 
 from ...agents.plans.library import Plans
 from ...reasoning.errors import InputError
-from ..kinds import importing_from, is_program, program_files
+from ..loading.kinds import importing_from, is_program, program_files
 
 _OURS = __name__.partition(".")[0]
 _INSTALLED = {"site-packages", "dist-packages"}

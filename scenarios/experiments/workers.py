@@ -21,10 +21,10 @@ from joblib import Parallel, cpu_count, delayed
 from threadpoolctl import ThreadpoolController
 
 from ...reasoning.errors import InputError
-from ..files import package_versions
-from ..kinds import importing_from
-from ..own_models import ModelSpec
-from ..schema import Scenario
+from ..loading.files import package_versions
+from ..loading.kinds import importing_from
+from ..loading.own_models import ModelSpec
+from ..loading.schema import Scenario
 from .baselines import baseline_trial
 from .design import Experiment, Job
 from .methods import Methods

@@ -11,7 +11,7 @@ from warnings import warn
 
 from ...agents import BDIAgent
 from ...reasoning.errors import InputError
-from ..model import HunchModel
+from ..running.model import HunchModel
 from .metrics import Report, Tally
 from .schema import CrowdRecord
 

@@ -15,7 +15,7 @@ from ...reasoning.provers.verdicts import Outcome
 from ...reasoning.reasoners import REASONERS
 from ...worlds import Meaning, Scene, World
 from ...worlds.environment.vocabulary import as_text
-from ..model import HunchModel, Observer, name_of
+from ..running.model import HunchModel, Observer, name_of
 from . import schema
 from .causes import GroundTruths, MessageTruths, looking_for, trust_causes
 from .memories import MemoryScenes, reminders

@@ -129,7 +129,7 @@ def compare(
 
 def _sweeps(assignments: list[str]) -> dict[str, list[Any]]:
     from ...reasoning.errors import InputError
-    from ...scenarios.overrides import read_value, split_assignment
+    from ...scenarios.loading.overrides import read_value, split_assignment
 
     sweeps: dict[str, list[Any]] = {}
     for key, values in map(split_assignment, assignments):

@@ -37,8 +37,8 @@ def fork(
     """
     from ...reasoning.errors import InputError
     from ...reasoning.files.folders import new_folder
-    from ...scenarios.forks import forked_scenario, run_fork
     from ...scenarios.log.reader import RunLog
+    from ...scenarios.running.forks import forked_scenario, run_fork
     from ..replay.files import save_pictures
     from ..text.pairs import cost_comparison
     from ..text.progress import StepPrinter, say_summary

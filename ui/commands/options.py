@@ -33,7 +33,7 @@ def typed_text(text: str) -> str:
 
 def settings_from(assignments: list[str] | None, **flags: Any) -> dict[str, Any]:
     """The scenario keys that `--set` and the named flags change."""
-    from ...scenarios.overrides import read_value, split_assignment
+    from ...scenarios.loading.overrides import read_value, split_assignment
 
     settings = {key: read_value(text) for key, text in map(split_assignment, assignments or ())}
     return settings | {key: value for key, value in flags.items() if value is not None}

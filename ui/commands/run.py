@@ -51,8 +51,8 @@ def run(
 ) -> None:
     """Run a scenario, and log every answer against the truth. Or run AgentSpeak programs."""
     from ...reasoning.errors import InputError
-    from ...scenarios.garbage import collecting_seldom
-    from ...scenarios.overrides import read_value
+    from ...scenarios.loading.overrides import read_value
+    from ...scenarios.running.garbage import collecting_seldom
 
     flags = {"seed": seed, "steps": steps, "strategy": strategy, "guesser": guesser}
     flags |= {"reasoner": reasoner, "budget": budget and read_value(budget)}
@@ -64,9 +64,9 @@ def run(
             return run_agentspeak([scenario, *(more or ())], settings, out, logs, quiet, as_json)
 
     from ...reasoning.files.folders import new_folder
-    from ...scenarios.files import load_scenario
-    from ...scenarios.own_models import is_model
-    from ...scenarios.runs import folder_name, run_scenario
+    from ...scenarios.loading.files import load_scenario
+    from ...scenarios.loading.own_models import is_model
+    from ...scenarios.running.runs import folder_name, run_scenario
     from ..replay.files import save_pictures
     from ..text.progress import StepPrinter, say_summary
 

@@ -21,8 +21,8 @@ def run_model(
     as_json: bool,
 ) -> None:
     from ...reasoning.files.folders import new_folder
-    from ...scenarios.own_models import load_model
-    from ...scenarios.recording import DEFAULT_FOLLOWED, Recording, record
+    from ...scenarios.loading.own_models import load_model
+    from ...scenarios.running.recording import DEFAULT_FOLLOWED, Recording, record
     from ..text.progress import say_summary
 
     chosen = DEFAULT_FOLLOWED if follow is None else follow

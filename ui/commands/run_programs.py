@@ -30,7 +30,7 @@ def run_agentspeak(
     from ...agents.agentspeak.system import MAX_CYCLES
     from ...reasoning.errors import InputError
     from ...reasoning.files.folders import new_folder
-    from ...scenarios.programs import run_programs
+    from ...scenarios.running.programs import run_programs
 
     seed, cycles = settings.pop("seed", 0), settings.pop("steps", MAX_CYCLES)
     if settings:

@@ -13,7 +13,7 @@ from .options import Json
 
 def scenarios(as_json: Json = False) -> None:
     """List the built-in scenarios."""
-    from ...scenarios.files import built_in_scenarios
+    from ...scenarios.loading.files import built_in_scenarios
 
     if as_json:
         say_json(built_in_scenarios())
@@ -24,8 +24,8 @@ def scenarios(as_json: Json = False) -> None:
 def new(file: Annotated[Path, typer.Argument(help="The TOML file to create.")]) -> None:
     """Write a commented scenario file to start from."""
     from ...reasoning.files.writing import write_new
-    from ...scenarios.files import load_scenario
-    from ...scenarios.template import template
+    from ...scenarios.loading.files import load_scenario
+    from ...scenarios.loading.template import template
 
     write_new(file, template(load_scenario()))
     say(f"Wrote {file}. Edit it, then: hunch run {file}")

@@ -13,8 +13,8 @@ from .style import common_size
 from .svg import scene_svg
 
 if TYPE_CHECKING:
-    from ...scenarios.model import HunchModel
-    from ...scenarios.runs import Run
+    from ...scenarios.running.model import HunchModel
+    from ...scenarios.running.runs import Run
 
 _FIGURES = ("solved", "steps", "cost", "moves", "failed_moves", "looks", "coverage", "accuracy")
 

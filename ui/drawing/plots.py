@@ -24,7 +24,7 @@ from ..text import wording
 from .style import CURVE_STYLES, STYLES, Outline, Text, primitives, view_box
 
 if TYPE_CHECKING:
-    from ...scenarios.model import HunchModel
+    from ...scenarios.running.model import HunchModel
 
 _MOST_DOTS = 300
 

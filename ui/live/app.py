@@ -15,8 +15,8 @@ import solara
 
 from ...agents.strategies.answerer import STRATEGIES
 from ...reasoning.guessers.factory import GUESSERS
-from ...scenarios.files import built_in_scenarios
-from ...scenarios.overrides import read_value
+from ...scenarios.loading.files import built_in_scenarios
+from ...scenarios.loading.overrides import read_value
 from ...worlds.settings import NONE
 from ..replay.panels import panel_styles
 from .feed import Feed

@@ -11,7 +11,7 @@ from contextlib import suppress
 from typing import Any
 
 from ...reasoning.errors import InputError
-from ...scenarios.files import load_scenario
+from ...scenarios.loading.files import load_scenario
 
 _LOOPBACK = "127.0.0.1"
 _SOLARA_SETTINGS = {

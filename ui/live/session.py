@@ -15,7 +15,7 @@ from ...reasoning.errors import InputError
 from ...scenarios.experiments.user_code import is_users
 from ...scenarios.log.recorder import Recorder
 from ...scenarios.log.schema import Event
-from ...scenarios.model import HunchModel
+from ...scenarios.running.model import HunchModel
 from .feed import Feed
 
 # Worlds of one size share their laws and caches, so the tabs take turns.

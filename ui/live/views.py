@@ -11,11 +11,11 @@ from typing import Any
 import solara
 from mesa.visualization.utils import force_update, update_counter
 
-from ...scenarios.files import DEFAULT_SCENARIO, ScenarioSource
+from ...scenarios.loading.files import DEFAULT_SCENARIO, ScenarioSource
 from ...scenarios.log.reader import RunState
 from ...scenarios.log.recorder import Recorder
 from ...scenarios.log.schema import Event, StartEvent
-from ...scenarios.model import HunchModel
+from ...scenarios.running.model import HunchModel
 from ..replay.panels import panel_styles
 from .feed import Feed
 

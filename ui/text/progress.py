@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from ...scenarios.log.metrics import Report
-from ...scenarios.model import HunchModel, Observer
+from ...scenarios.running.model import HunchModel, Observer
 from ..terminal import plain, progress_bar, say, say_table
 from .wording import counted, verdict
 

@@ -7,15 +7,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import astuple
 from typing import Any, NamedTuple, cast
 
-from ..agents import BDIAgent
-from ..agents.settings import AgentSettings
-from ..reasoning.errors import InputError, about
-from ..reasoning.files.text_files import normalise
-from ..reasoning.names import suggestion
-from ..worlds import Action, World
-from ..worlds.action_names import action_named
+from ...agents import BDIAgent
+from ...agents.settings import AgentSettings
+from ...reasoning.errors import InputError, about
+from ...reasoning.files.text_files import normalise
+from ...reasoning.names import suggestion
+from ...worlds import Action, World
+from ...worlds.action_names import action_named
+from ..log.reader import pick_agent
 from .kinds import importing_from
-from .log.reader import pick_agent
 from .overrides import full_key, override
 from .schema import Change, Scenario
 from .validation import validate, world_settings

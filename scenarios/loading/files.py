@@ -14,12 +14,12 @@ from typing import Any
 
 import tomli_w
 
-from ..reasoning.errors import InputError
-from ..reasoning.files.text_files import read_text
-from ..reasoning.names import suggestion
-from ..worlds.blocks.planning.pddl import read_problem
-from ..worlds.blocks.vocabulary import towers_of
-from ..worlds.settings import NONE
+from ...reasoning.errors import InputError
+from ...reasoning.files.text_files import read_text
+from ...reasoning.names import suggestion
+from ...worlds.blocks.planning.pddl import read_problem
+from ...worlds.blocks.vocabulary import towers_of
+from ...worlds.settings import NONE
 from .kinds import is_program
 from .overrides import override
 from .schema import Scenario
@@ -27,7 +27,7 @@ from .setup import Setup
 from .validation import validate
 
 DEFAULT_SCENARIO = "fog"
-_BUILT_IN = Path(__file__).parent / "built_in"
+_BUILT_IN = Path(__file__).parents[1] / "built_in"
 _RECORDED_PACKAGES = ("mesa-hunch", "mesa", "numpy", "numba", "scipy", "scikit-learn", "python-sat")
 
 ScenarioSource = Scenario | Mapping[str, Any] | str | PathLike[str]

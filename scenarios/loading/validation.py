@@ -8,10 +8,10 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from ..agents.strategies.answerer import choose
-from ..reasoning.errors import InputError, about
-from ..reasoning.names import suggestion
-from ..worlds.settings import Costs, Settings
+from ...agents.strategies.answerer import choose
+from ...reasoning.errors import InputError, about
+from ...reasoning.names import suggestion
+from ...worlds.settings import Costs, Settings
 from .kinds import importing_from, plan_library, world_type
 from .schema import (
     CODE_KEYS,

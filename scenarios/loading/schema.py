@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from ..agents.settings import AgentSettings, Count
-from ..worlds.settings import Chance, Costs, Settings
+from ...agents.settings import AgentSettings, Count
+from ...worlds.settings import Chance, Costs, Settings
 
 FORMAT = 1
 MAX_AGENTS = 1_000

@@ -16,13 +16,13 @@ from typing import Any
 
 import mesa
 
-from ..agents.roster import imposing
-from ..agents.settings import AgentSettings, read_settings
-from ..agents.strategies.answerer import choose
-from ..reasoning.errors import InputError, about, blamed
-from ..reasoning.names import suggestion
+from ...agents.roster import imposing
+from ...agents.settings import AgentSettings, read_settings
+from ...agents.strategies.answerer import choose
+from ...reasoning.errors import InputError, about, blamed
+from ...reasoning.names import suggestion
+from ..running.recording import DEFAULT_STEPS
 from .kinds import importing_from
-from .recording import DEFAULT_STEPS
 
 _NAME_OF_MODEL = re.compile(r"(?P<file>.+\.py)(?::(?P<own>\w+))?|[\w.]{2,}:\w+")
 _SEED_KEYS = ("rng", "seed")
@@ -178,7 +178,7 @@ def _imported(name: str, folder: str | None) -> Any:
         with importing_from(folder):
             return import_module(name)
     except (Exception, SystemExit) as error:
-        ours = Path(__file__).parent, Path(inspect.getfile(import_module)).parent
+        ours = Path(__file__).parents[1], Path(inspect.getfile(import_module)).parent
         raise blamed(f"cannot import {name}:", error, *ours) from error
 
 

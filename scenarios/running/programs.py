@@ -8,11 +8,11 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from ..agents.agentspeak import Program, System
-from ..agents.agentspeak.runtime.host import Speech
-from ..agents.agentspeak.system import Printer
-from ..reasoning.files.writing import write_whole
-from ..reasoning.logic.terms import show
+from ...agents.agentspeak import Program, System
+from ...agents.agentspeak.runtime.host import Speech
+from ...agents.agentspeak.system import Printer
+from ...reasoning.files.writing import write_whole
+from ...reasoning.logic.terms import show
 
 TRANSCRIPT = "transcript.jsonl"
 FORMAT = 1

@@ -7,21 +7,21 @@ from typing import Any
 
 import mesa
 
-from ..agents.agent import BDIAgent
-from ..agents.roster import roster_of
-from ..reasoning.logic.formula import Formula, all_of
-from ..worlds.checks import checked_happenings
-from ..worlds.scene import Scene, notebook_display
+from ...agents.agent import BDIAgent
+from ...agents.roster import roster_of
+from ...reasoning.logic.formula import Formula, all_of
+from ...worlds.checks import checked_happenings
+from ...worlds.scene import Scene, notebook_display
+from ..loading.files import DEFAULT_SCENARIO, ScenarioSource, load_scenario
+from ..loading.kinds import importing_from
+from ..loading.setup import Setup
+from ..log.metrics import Report, Scored, Totals, ratio
+from ..log.reader import pick_agent
+from ..log.scenes import BeliefView
 from .conventions import collector, with_seed
 from .episodes import Episodes
-from .files import DEFAULT_SCENARIO, ScenarioSource, load_scenario
-from .kinds import importing_from
-from .log.metrics import Report, Scored, Totals, ratio
-from .log.reader import pick_agent
-from .log.scenes import BeliefView
 from .probes import Prober
 from .replayable import Replayable
-from .setup import Setup
 
 
 class Observer:

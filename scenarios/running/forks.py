@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from os import PathLike
 from typing import Any
 
-from ..reasoning.errors import InputError
-from .changes import check_change
-from .files import load_scenario
-from .log.reader import RunLog
-from .log.schema import StepEvent
+from ...reasoning.errors import InputError
+from ..loading.changes import check_change
+from ..loading.files import load_scenario
+from ..loading.schema import Change, Scenario
+from ..loading.setup import Setup
+from ..log.reader import RunLog
+from ..log.schema import StepEvent
 from .model import Observer
 from .runs import Run, run_scenario
-from .schema import Change, Scenario
-from .setup import Setup
 
 
 @dataclass(frozen=True)

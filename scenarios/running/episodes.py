@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from .log.metrics import Totals, accuracy, ratio
-from .log.schema import EpisodeSummary
+from ..log.metrics import Totals, accuracy, ratio
+from ..log.schema import EpisodeSummary
 
 
 class Episodes:

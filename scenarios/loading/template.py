@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 
-from ..worlds.settings import NONE, Settings
+from ...worlds.settings import NONE, Settings
 from .schema import Scenario
 from .validation import world_settings
 

@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from copy import deepcopy
 from typing import Any
 
-from ..reasoning.errors import InputError
-from ..reasoning.files.text_files import normalise
-from ..reasoning.names import suggestion
+from ...reasoning.errors import InputError
+from ...reasoning.files.text_files import normalise
+from ...reasoning.names import suggestion
 from .validation import setting_paths
 
 _DESCRIBED = ("world.", "costs.", "team.", "agent.episodes", "agent.experience")

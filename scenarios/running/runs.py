@@ -10,14 +10,14 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from ..reasoning.files.folders import new_folder
-from ..reasoning.files.writing import write_whole
-from ..worlds.scene import notebook_display
-from .files import DEFAULT_SCENARIO, ScenarioSource, load_scenario, scenario_toml
-from .log.following import Follow, Following
-from .log.writer import FollowingWriter, RunWriter
+from ...reasoning.files.folders import new_folder
+from ...reasoning.files.writing import write_whole
+from ...worlds.scene import notebook_display
+from ..loading.files import DEFAULT_SCENARIO, ScenarioSource, load_scenario, scenario_toml
+from ..loading.schema import Scenario
+from ..log.following import Follow, Following
+from ..log.writer import FollowingWriter, RunWriter
 from .model import HunchModel, Observer
-from .schema import Scenario
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 import mesa
 
-from ..agents.agent import BDIAgent
-from ..agents.communication.messages import Message, Post
-from ..agents.desires import Desire
-from ..agents.settings import AgentSettings
-from ..reasoning.errors import InputError, about
-from ..reasoning.logic.formula import Formula
-from ..reasoning.names import resolve
+from ...agents.agent import BDIAgent
+from ...agents.communication.messages import Message, Post
+from ...agents.desires import Desire
+from ...agents.settings import AgentSettings
+from ...reasoning.errors import InputError, about
+from ...reasoning.logic.formula import Formula
+from ...reasoning.names import resolve
 from .changes import due_changes
 from .kinds import importing_from, plan_library, world_type
 from .schema import GoalSpec, NamedAgent, Scenario, Sentence

@@ -11,21 +11,21 @@ from typing import Any
 import mesa
 import tomli_w
 
-from ..agents import BDIAgent
-from ..agents.roster import imposed_settings, roster_of
-from ..reasoning.errors import InputError
-from ..reasoning.files.folders import new_folder
-from ..reasoning.files.writing import write_whole
-from ..worlds.environment.world import seed_of
-from ..worlds.scene import notebook_display
-from ..worlds.settings import NONE
-from ..worlds.world import World
-from .files import package_versions
+from ...agents import BDIAgent
+from ...agents.roster import imposed_settings, roster_of
+from ...reasoning.errors import InputError
+from ...reasoning.files.folders import new_folder
+from ...reasoning.files.writing import write_whole
+from ...worlds.environment.world import seed_of
+from ...worlds.scene import notebook_display
+from ...worlds.settings import NONE
+from ...worlds.world import World
+from ..loading.files import package_versions
+from ..log.following import Follow, Following, crowd_record
+from ..log.metrics import Report, Scored, Totals, ratio
+from ..log.schema import MODEL_FORMAT, CrowdRecord
+from ..log.writer import ModelWriter
 from .garbage import collecting_seldom
-from .log.following import Follow, Following, crowd_record
-from .log.metrics import Report, Scored, Totals, ratio
-from .log.schema import MODEL_FORMAT, CrowdRecord
-from .log.writer import ModelWriter
 from .model import HunchModel, agent_summary, name_of
 from .runs import Run
 

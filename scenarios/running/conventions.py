@@ -8,8 +8,8 @@ from typing import Any
 import mesa
 import numpy as np
 
-from ..reasoning.errors import InputError
-from .log.schema import StepRow
+from ...reasoning.errors import InputError
+from ..log.schema import StepRow
 
 _HAS_LAGGING_BATCH_RUN = tuple(map(int, mesa.__version__.split(".")[:2])) < (3, 4)
 

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ..agents.plans.library import Plans
-from ..reasoning.errors import InputError
-from ..reasoning.names import resolve
-from ..worlds.world import World
+from ...agents.plans.library import Plans
+from ...reasoning.errors import InputError
+from ...reasoning.names import resolve
+from ...worlds.world import World
 
 _HOME = __name__.split(".")[0]
 _WORLDS = {"blocks": "BlockWorld", "wumpus": "WumpusWorld"}
@@ -45,7 +45,7 @@ def is_program(plans: object) -> bool:
 
 def program_files(name: str, folder: str | None) -> list[Path]:
     """An AgentSpeak file in the scenario's folder or the working one, and those that it needs."""
-    from ..agents.agentspeak.language.program import find_file, shared_program
+    from ...agents.agentspeak.language.program import find_file, shared_program
 
     return shared_program(find_file(name, [Path(folder or ".")])).files
 

@@ -14,11 +14,11 @@ import mesa
 import numpy as np
 from mesa.discrete_space import Cell, DiscreteSpace
 
-from ..agents import BDIAgent
-from ..agents.desires import describe
-from ..agents.roster import imposed_settings, imposing, roster_of
-from ..reasoning.logic.formula import Formula
-from ..worlds.world import World
+from ...agents import BDIAgent
+from ...agents.desires import describe
+from ...agents.roster import imposed_settings, imposing, roster_of
+from ...reasoning.logic.formula import Formula
+from ...worlds.world import World
 
 _DEEPEST = 6
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from copy import deepcopy
 
-from ..agents import Answerer, BDIAgent
-from ..agents.settings import AgentSettings
-from ..reasoning.logic.formula import Formula
-from ..reasoning.logic.random_formulas import random_formula
-from ..reasoning.randomness import stream
-from ..worlds.world import World
-from .log.metrics import Scored
+from ...agents import Answerer, BDIAgent
+from ...agents.settings import AgentSettings
+from ...reasoning.logic.formula import Formula
+from ...reasoning.logic.random_formulas import random_formula
+from ...reasoning.randomness import stream
+from ...worlds.world import World
+from ..log.metrics import Scored
 
 
 class Prober:

@@ -1,0 +1,1 @@
+"""Runs a Mesa model and scores its agents. A scenario is one such model."""
