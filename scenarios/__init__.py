@@ -10,7 +10,8 @@ if TYPE_CHECKING:
     from .loading.files import built_in_scenarios, load_scenario
     from .loading.schema import Scenario
     from .running.forks import Fork, fork_run
-    from .running.model import HunchModel, Observer
+    from .running.model import HunchModel
+    from .running.observer import Observer
     from .running.recording import record
     from .running.replayable import Replayable
     from .running.runs import Run, run_scenario
@@ -39,7 +40,8 @@ __getattr__, _, _ = lazy_loader.attach(
         "experiments.task_scores": ["summarise"],
         "loading.files": ["built_in_scenarios", "load_scenario"],
         "running.forks": ["Fork", "fork_run"],
-        "running.model": ["HunchModel", "Observer"],
+        "running.model": ["HunchModel"],
+        "running.observer": ["Observer"],
         "running.recording": ["record"],
         "running.replayable": ["Replayable"],
         "running.runs": ["Run", "run_scenario"],

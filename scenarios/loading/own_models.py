@@ -21,8 +21,9 @@ from ...agents.settings import AgentSettings, read_settings
 from ...agents.strategies.answerer import choose
 from ...reasoning.errors import InputError, about, blamed
 from ...reasoning.names import suggestion
-from ..running.recording import DEFAULT_STEPS
 from .kinds import importing_from
+
+DEFAULT_STEPS = 100
 
 _NAME_OF_MODEL = re.compile(r"(?P<file>.+\.py)(?::(?P<own>\w+))?|[\w.]{2,}:\w+")
 _SEED_KEYS = ("rng", "seed")

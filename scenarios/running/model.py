@@ -20,21 +20,9 @@ from ..log.reader import pick_agent
 from ..log.scenes import BeliefView
 from .conventions import collector, with_seed
 from .episodes import Episodes
+from .observer import Observer
 from .probes import Prober
 from .replayable import Replayable
-
-
-class Observer:
-    """Watches a run, and may read the truth. Override the methods that you need."""
-
-    def started(self, model: HunchModel) -> None:
-        """Called once the world and agents exist, before the first step."""
-
-    def decided(self, model: HunchModel) -> None:
-        """Called when `model.reports` is new, before actions change the world or the beliefs."""
-
-    def acted(self, model: HunchModel) -> None:
-        """Called at the end of each step. After the last one, `model.running` is false."""
 
 
 class HunchModel(Replayable, mesa.Model):
@@ -111,6 +99,8 @@ class HunchModel(Replayable, mesa.Model):
             self._prober = Prober(self.world, spec.probes)
             for observer in self._observers:
                 observer.started(self)
+                for agent in self._founders:
+                    observer.joined(agent)
 
     def step(self) -> None:
         """Let all agents decide on the same state, then settle their actions together."""
@@ -239,6 +229,8 @@ class HunchModel(Replayable, mesa.Model):
             probed = self._prober.put(probes, agent)
             second = self._prober.answerers.get(agent.name)
             self.reports.append(Report(agent, journal, len(agent.beliefs), asked, probed, second))
+            for observer in self._observers:
+                observer.scored(self.reports[-1])
 
     def _act(self) -> None:
         actions = {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from contextlib import ExitStack
 from inspect import getdoc
 from numbers import Integral
@@ -21,15 +22,17 @@ from ...worlds.scene import notebook_display
 from ...worlds.settings import NONE
 from ...worlds.world import World
 from ..loading.files import package_versions
+from ..loading.own_models import DEFAULT_STEPS, ModelSpec
+from ..loading.schema import Scenario
 from ..log.following import Follow, Following, crowd_record
 from ..log.metrics import Report, Scored, Totals, ratio
 from ..log.schema import MODEL_FORMAT, CrowdRecord
 from ..log.writer import ModelWriter
 from .garbage import collecting_seldom
 from .model import HunchModel, agent_summary, name_of
+from .observer import Observer
 from .runs import Run
 
-DEFAULT_STEPS = 100
 DEFAULT_FOLLOWED = 12
 _MESAS_OWN = ("running", "steps", "agent_id_counter")
 _PLAIN = (str, int, float, bool)
@@ -77,6 +80,19 @@ def record(
     return Run(recording.summary(), folder)
 
 
+def run_to_end(spec: Scenario | ModelSpec, observers: Iterable[Observer] = ()) -> Recording:
+    """Build the model of a scenario or of a user's class, and step it to its end."""
+    if isinstance(spec, Scenario):
+        model: Any = HunchModel(spec, observers=observers, collect=False)
+        model.run_model()
+        model.model, model.answer_seconds = model, sum(map(_answer_seconds, model.team))
+        return model
+    with spec.in_force():
+        recording = Recording(spec.build(), spec.steps, observers=observers)
+        recording.run()
+    return recording
+
+
 class Recording:
     """One run of a user's model. To a `Recorder` it looks like a `HunchModel`.
 
@@ -86,8 +102,13 @@ class Recording:
         totals: The sums over all agents, followed or not.
     """
 
-    def __init__(self, model: mesa.Model, steps: int, follow: Follow = 0) -> None:
+    def __init__(
+        self, model: mesa.Model, steps: int, follow: Follow = 0, observers: Iterable[Observer] = ()
+    ) -> None:
         _check(model, steps)
+        self._observers = list(observers)
+        for observer in self._observers:
+            observer.started(model)
         self.model, self.name, self.seed = model, type(model).__name__, seed_of(model)
         own_words = getdoc(model) if type(model).__doc__ and type(model) is not mesa.Model else ""
         self.description = (own_words or "").partition("\n")[0]
@@ -126,12 +147,16 @@ class Recording:
         if self._roster.agents[agent] is not self.world:
             raise InputError(f"{agent.name} has a world of its own: give all the agents one world")
         self._born += 1
+        for observer in self._observers:
+            observer.joined(agent)
 
     def decided(self, agent: BDIAgent) -> None:
         """Score an agent's answers now, before anyone acts."""
         journal, is_true = agent.journal, self.world.is_true
         asked = [Scored(one, is_true(one.formula), goal) for one, goal in journal.asked.values()]
         report = Report(agent, journal, len(agent.beliefs), asked, [])
+        for observer in self._observers:
+            observer.scored(report)
         if self.writer:
             self.writer.begin_step(self)
         if not self.following.follows(agent):
@@ -191,6 +216,8 @@ class Recording:
         if self.writer:
             self.writer.begin_step(self)
             self.writer.acted(self)
+        for observer in self._observers:
+            observer.acted(self.model)
 
 
 def _description(recording: Recording) -> str:
