@@ -13,7 +13,7 @@ from statistics import geometric_mean
 from time import process_time
 
 from mesa_hunch.reasoning import all_of, holds
-from mesa_hunch.reasoning.files.knowledge_files import read_knowledge
+from mesa_hunch.reasoning.files.knowledge_files import read_knowledge_file
 from mesa_hunch.reasoning.logic.formula import Or, as_literal, atoms_of, labelled
 from mesa_hunch.reasoning.logic.laws import NO_LAWS
 from mesa_hunch.reasoning.provers.consistency import ConsistencyChecker
@@ -109,7 +109,7 @@ def against_peers(folder):
     print(f"{'':22}" + "".join(f"{name:>10}" for name in ("ours", "checking", *peers)))
     pairs = {name: [] for name in peers}
     for path in paths:
-        beliefs = [entry.formula for entry in read_knowledge(path)]
+        beliefs = [entry.formula for entry in read_knowledge_file(path).entries]
         if (own := timed(lambda beliefs=beliefs: ours(beliefs))) is None:
             print(f"{path.name:22}{'-':>10}")
             continue

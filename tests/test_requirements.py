@@ -19,7 +19,7 @@ NEEDED = {
     ("name", "version"),
     [
         ("typer", "0.15.3"),  # Crashes on --help with the current click.
-        ("filelock", "3.13"),  # Raises where the file system has no flock.
+        ("filelock", "3.23"),  # Raises where the file system has no flock.
         ("nltk", "3.9"),  # Cannot be imported until WordNet is there.
     ],
 )

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from .text_files import MAX_FILE_BYTES, read_lines
+from .unquoted_formulas import rejoined
 
 DELIMITERS = ("\t", ";", ",")
 PADDING = ' \t,;"'
@@ -19,10 +20,7 @@ _LINES_SEARCHED = 50
 # A spreadsheet's error value, such as #N/A or #NAME?, is no comment.
 _COMMENT = re.compile(r"\s*(#(?!N/A\b|[A-Z/0]+[!?])|%|//)")
 _TRAILING_COMMENT = re.compile(r"\s(#|%|//).*")
-# A bracket, with the words before it if it opens a count.
-_BRACKET = re.compile(r"(?i)(\b(?:exactly|most|least)\s+\d+\s+of\s*(?=[(\[]))?([][()])")
-_FIRST_VARIABLE = re.compile(r"(?i)(\b(forall|exists)\s|[∀∃])\s*\w+\s*$")
-_NEXT_VARIABLE = re.compile(r"\s*\w+\s*(:|$)")
+_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
 
 class Record(NamedTuple):
@@ -92,9 +90,9 @@ def opening_lines(lines: Sequence[str]) -> list[tuple[int, str]]:
     return filled[: next(islice(plain, _LINES_SEARCHED, None), None)]
 
 
-def split(line: str, delimiter: str) -> list[str]:
+def split(line: str, delimiter: str, prose: bool = False) -> list[str]:
     """The cells of one line, read leniently."""
-    return next(records([line], 1, delimiter, strict=False), Record(1, [])).cells
+    return next(records([line], 1, delimiter, strict=False, prose=prose), Record(1, [])).cells
 
 
 def headings(line: str, delimiter: str) -> list[str]:
@@ -146,9 +144,15 @@ def records(
     first_line: int,
     delimiter: str,
     skip: Callable[[str], bool] = lambda _: False,
+    *,
     strict: bool = True,
+    prose: bool = False,
 ) -> Iterator[Record]:
-    """Each record that holds anything. `skip` drops lines, but never from inside a quoted cell."""
+    """Each record that holds anything.
+
+    `skip` drops lines, but never from inside a quoted cell. With `prose`, the cells are sentences
+    rather than formulas.
+    """
     csv.field_size_limit(max(csv.field_size_limit(), MAX_FILE_BYTES))
     start = first_line
 
@@ -157,10 +161,16 @@ def records(
             skipped = number == start and skip(line)
             yield "\n" if skipped else re.sub(f'" +(?={delimiter}|$)', '"', line) + "\n"
 
-    reader = csv.reader(texts(), delimiter=delimiter, skipinitialspace=True, strict=strict)
+    # A sentence may open with a quotation, and between tabs nobody quotes it again.
+    quoting = csv.QUOTE_NONE if prose and delimiter == "\t" else csv.QUOTE_MINIMAL
+    reader = csv.reader(
+        texts(), delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=strict
+    )
     try:
         for record in reader:
-            cells = [cell.strip() for cell in _rejoined(record, delimiter)]
+            if quoting == csv.QUOTE_NONE:
+                record = list(map(_unquoted, record))
+            cells = [cell.strip() for cell in (record if prose else rejoined(record, delimiter))]
             if any(cells):
                 yield Record(start, cells)
             start = first_line + reader.line_num
@@ -168,39 +178,6 @@ def records(
         raise InputError("a quotation mark is out of place or never closed", line=start) from None
 
 
-def _with_whole_lists(record: list[str], delimiter: str) -> Iterator[str]:
-    """The cells, with an unquoted `exactly 1 of (a, b)` or `forall x, y:` joined up again."""
-    pieces: list[str] = []
-    depth, in_variables = 0, False
-    for cell in record:
-        if in_variables and not _NEXT_VARIABLE.match(cell):
-            yield from pieces
-            pieces, depth, in_variables = [], 0, False
-        pieces.append(cell)
-        for count, bracket in _BRACKET.findall(cell):
-            if count or depth:
-                depth += 1 if bracket in "([" else -1
-        in_variables = bool(_FIRST_VARIABLE.search(cell)) or (in_variables and ":" not in cell)
-        if not depth and not in_variables:
-            yield delimiter.join(pieces)
-            pieces = []
-    yield from pieces
-
-
-def _rejoined(record: list[str], delimiter: str) -> list[str]:
-    """Join the cells that an unquoted formula, such as `on(A,B)`, was split into."""
-    text = "".join(record)
-    if "(" not in text and "[" not in text:
-        return record
-    record = [*_with_whole_lists(record, delimiter)]
-    cells: list[str] = []
-    pieces: list[str] = []
-    for cell in record:
-        if pieces and not re.match(r"\s*[\w-]+\s*(\)|$)", cell):
-            cells, pieces = cells + pieces, []
-        pieces.append(cell)
-        is_open = re.search(r"\(\s*[\w-]+\s*$", cell) or (len(pieces) > 1 and ")" not in cell)
-        if not is_open:
-            cells.append(delimiter.join(pieces))
-            pieces = []
-    return cells + pieces
+def _unquoted(cell: str) -> str:
+    quoted = _QUOTED.fullmatch(cell.strip())
+    return quoted[1].replace('""', '"') if quoted else cell

@@ -53,11 +53,6 @@ def read_knowledge_file(path: str | PathLike[str], read: Reader = parse) -> Know
         raise error.at(path) from None
 
 
-def read_knowledge(path: str | PathLike[str], read: Reader = parse) -> list[Entry]:
-    """The beliefs alone, from `read_knowledge_file`."""
-    return read_knowledge_file(path, read).entries
-
-
 def read_questions(path: str | PathLike[str], read: Reader = parse) -> list[Entry]:
     """The formulas in a file. A table's truth values are ignored."""
     lines = read_lines(path)

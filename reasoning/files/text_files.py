@@ -8,20 +8,21 @@ import unicodedata
 from os import PathLike
 from pathlib import Path
 
+from bs4.dammit import UnicodeDammit
+
 from ..errors import InputError
 
 MAX_FILE_BYTES = 50_000_000
 MAX_LINES = 1_000_000
 
-_WIDE = ["utf_16", "utf_32", "utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be"]
-# A short file fits several code pages equally well, and then the earliest here is taken.
-_CODE_PAGES = ["cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1257"]
+_UNMARKED_ENCODINGS = ["utf-8", "windows-1252"]
+_EMPTY_FILES = (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 _INVISIBLE = re.compile(r"[\ufeff\u200b]|\x1a\s*\Z")
 
 
 def read_text(path: str | PathLike[str]) -> str:
-    """The file's text, from UTF-8, UTF-16 or a Windows code page, with lines ending in `\\n`."""
+    """The file's text, from UTF-8, Windows 1252 or marked UTF-16, with `\\n` for line ends."""
     if Path(path).is_dir():
         raise InputError("this is a folder, and a file is needed", path)
     try:
@@ -31,14 +32,16 @@ def read_text(path: str | PathLike[str]) -> str:
         raise InputError(error.strerror or str(error), path) from None
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"the file is larger than {MAX_FILE_BYTES // 10**6} MB", path)
-    try:
-        text = data.decode() if data.startswith(codecs.BOM_UTF8) else _decode(data)
-    except UnicodeDecodeError as error:
-        cause = f"the file is marked as UTF-8, and the byte {data[error.start]:#x} is not UTF-8"
-        line = len(data[: error.end].splitlines())
-        raise InputError(f"{cause}: type that character again", path, line) from None
-    if text is None or _is_binary(text):
-        raise InputError("this is not a text file: save it as plain text or CSV", path)
+    if data in _EMPTY_FILES:
+        return ""
+    decoded = UnicodeDammit(data, user_encodings=_UNMARKED_ENCODINGS)
+    text, mark = decoded.unicode_markup or "", decoded.detector.sniffed_encoding
+    if mark and decoded.original_encoding != mark:
+        line = data.decode(mark, "replace").partition("\ufffd")[0].count("\n") + 1
+        cause = f"the file is marked as {mark.upper()}, and a character here is damaged"
+        raise InputError(f"{cause}: type it again", path, line)
+    if _is_binary(text) or decoded.original_encoding not in (mark, *_UNMARKED_ENCODINGS):
+        raise InputError("this is not a text file: save it as plain text or CSV, in UTF-8", path)
     return normalise(text)
 
 
@@ -59,17 +62,3 @@ def normalise(text: str) -> str:
 def _is_binary(text: str) -> bool:
     """Whether there are more control characters than the stray few that real text has."""
     return "\0" in text or _CONTROL.subn("", text)[1] > 1 + len(text) // 1000
-
-
-def _decode(data: bytes) -> str | None:
-    # UTF-8 is tried first, since detectors misread short logic such as "¬p".
-    text = data.decode("utf-8", errors="replace")
-    if "\0" not in text and text.encode() == data:
-        return text
-    from charset_normalizer import from_bytes
-
-    candidates = _WIDE if "\0" in text else _CODE_PAGES
-    # Logic is full of symbols, which a lower threshold would take for noise.
-    matches = from_bytes(data, cp_isolation=candidates, threshold=10, preemptive_behaviour=False)
-    best = min(matches, key=lambda fit: (fit.chaos, candidates.index(fit.encoding)), default=None)
-    return None if best is None else str(best)

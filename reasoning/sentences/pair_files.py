@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import csv
 import re
 from collections.abc import Sequence
 from os import PathLike
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError
+from ..files.delimited import PADDING, Record, records, split
 from ..files.text_files import read_lines
 from .words.parsing import tidy
 
@@ -25,22 +25,16 @@ _HEADING = re.compile(
     "|sentence|text|premise|hypothesis|source|target|original|paraphrase|reference|candidate"
 )
 _COMMENT = re.compile(r"\s*(#(\s|#|$)|#[^\t;,]*$|sep=.\s*$)")
-_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d*)?([eE][-+]?\d+)?|[.,]\d+")
 _INPUT_FILE = re.compile(r"(.*\.)input(\.(.+)\.txt)", re.IGNORECASE)
 _NAME_COLUMNS = "if other columns stand beside the sentences, name the two with --columns"
 
 
-class _Row(NamedTuple):
-    line: int
-    cells: list[str]
-
-
 class _Layout(NamedTuple):
-    rows: list[_Row]
+    rows: list[Record]
     sentences: list[int]
     ignored: set[int]
-    header: _Row | None = None
+    header: Record | None = None
 
 
 def read_pairs(path: str | PathLike[str], columns: Sequence[str | int] | None = None) -> list[Pair]:
@@ -101,7 +95,7 @@ def _length(path: Path) -> int:
 def _scores_by_line(path: Path) -> dict[int, float]:
     scores = {}
     for line, text in enumerate(read_lines(path), 1):
-        cell = text.strip(' \t;,"')
+        cell = text.strip(PADDING)
         is_heading = not scores and re.fullmatch(r"(?i)(gold|gs|score|similarity|label|\W)+", cell)
         if not cell or is_heading or cell.startswith("#"):
             continue
@@ -114,19 +108,20 @@ def _scores_by_line(path: Path) -> dict[int, float]:
 def _pairs_by_line(
     path: str | PathLike[str], columns: Sequence[str | int] | None = None
 ) -> dict[int, Pair]:
-    written = read_lines(path)
-    lines = ["" if _COMMENT.match(line) else line for line in written]
-    if not any(line.strip(' \t;,"') for line in lines):
+    lines = read_lines(path)
+    plain = [line for line in lines if not _is_comment(line)]
+    if not any(line.strip(PADDING) for line in plain):
         raise InputError("there are no sentence pairs in this file", path)
     # Sentences hold commas and semicolons but no tabs, so a tab inside a line settles it.
-    separators = "\t" if any("\t" in line.strip() for line in lines) else ";,"
+    separators = "\t" if any("\t" in line.strip() for line in plain) else ";,"
     readings, errors = [], []
     for separator in separators:
         try:
-            layout = _layout(_rows(lines, separator), separator, columns)
-            readings.append(_pairs(_with_marked_rows(layout, written, separator), separator))
+            rows = list(records(lines, 1, separator, _is_comment, prose=True))
+            layout = _layout(rows, separator, columns)
+            readings.append(_pairs(_with_marked_rows(layout, lines, separator), separator))
         except InputError as error:
-            errors.append((sum(separator in line for line in lines), error))
+            errors.append((sum(separator in line for line in plain), error))
     if not readings:
         count, error = max(errors, key=lambda entry: entry[0])
         cause = error.cause if count else "expected two sentences with a tab between"
@@ -136,38 +131,23 @@ def _pairs_by_line(
     return readings[0]
 
 
-def _rows(lines: list[str], separator: str) -> list[_Row]:
-    if separator == "\t":
-        # Here a sentence may open with a quotation, so only a wholly quoted cell is unquoted.
-        rows = [_Row(n, list(map(_unquoted, line.split("\t")))) for n, line in enumerate(lines, 1)]
-    else:
-        ended = (f"{line.rstrip()}\n" for line in lines)
-        reader = csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=True)
-        try:
-            rows = [_Row(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
-        except csv.Error as error:
-            raise InputError(f"cannot read the row: {error}", line=reader.line_num) from None
-    return [row for row in rows if any(row.cells)]
-
-
-def _unquoted(cell: str) -> str:
-    quoted = _QUOTED.fullmatch(cell.strip())
-    return (quoted[1].replace('""', '"') if quoted else cell).strip()
+def _is_comment(line: str) -> bool:
+    """A sentence may begin with `%` or `#1`, which in a table of formulas begin a comment."""
+    return _COMMENT.match(line) is not None
 
 
 def _with_marked_rows(layout: _Layout, lines: list[str], separator: str) -> _Layout:
     """Add the lines that start like a comment and yet fit the table, such as `# 2<tab>...`."""
     if layout.header is None and separator != "\t":
         return layout  # Nothing tells such a row from a comment with a comma in it.
-    header, rows = layout.header or _Row(0, []), list(layout.rows)
+    header, rows = layout.header or Record(0, []), list(layout.rows)
     for number, line in enumerate(lines[header.line :], header.line + 1):
-        if _COMMENT.match(line):
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-            cells = list(map(_unquoted, line.split("\t") if separator == "\t" else cells))
+        if _is_comment(line):
+            cells = split(line, separator, prose=True)
             both = [cell for place, cell in enumerate(cells) if cell and place in layout.sentences]
             fits = separator == "\t" or len(cells) == len(header.cells)
             if fits and len(both) == 2 and len(_sentence_headings(both)) < 2:
-                rows.append(_Row(number, cells))
+                rows.append(Record(number, cells))
     return layout._replace(rows=sorted(rows))
 
 
@@ -200,7 +180,7 @@ def _pairs(layout: _Layout, separator: str) -> dict[int, Pair]:
     return pairs
 
 
-def _layout(rows: list[_Row], separator: str, chosen: Sequence[str | int] | None) -> _Layout:
+def _layout(rows: list[Record], separator: str, chosen: Sequence[str | int] | None) -> _Layout:
     """Find the header, if there is one, and the two columns of sentences."""
     if chosen is not None:
         return _chosen_layout(rows, separator, [str(one).strip() for one in chosen])
@@ -225,7 +205,7 @@ def _layout(rows: list[_Row], separator: str, chosen: Sequence[str | int] | None
     return _Layout(rows, [0, 1], set())
 
 
-def _chosen_layout(rows: list[_Row], separator: str, chosen: list[str]) -> _Layout:
+def _chosen_layout(rows: list[Record], separator: str, chosen: list[str]) -> _Layout:
     if not all(re.fullmatch("[1-9][0-9]{0,5}", one) for one in chosen):
         names = [one.casefold() for one in chosen]
         for index, row in enumerate(rows):
@@ -243,7 +223,7 @@ def _chosen_layout(rows: list[_Row], separator: str, chosen: list[str]) -> _Layo
     return _Layout(rows, columns, known - set(columns))
 
 
-def _under_header(rows: list[_Row], columns: list[int], separator: str) -> _Layout:
+def _under_header(rows: list[Record], columns: list[int], separator: str) -> _Layout:
     header, last = rows[0], max(columns)
     below = [row for row in rows if row.cells != header.cells]
     known = {place for place, cell in enumerate(header.cells) if cell or place < last}
@@ -254,7 +234,7 @@ def _under_header(rows: list[_Row], columns: list[int], separator: str) -> _Layo
     return _Layout(below, columns, known - set(columns), header)
 
 
-def _is_sts_benchmark(row: _Row) -> bool:
+def _is_sts_benchmark(row: Record) -> bool:
     """Genre, file, year, id, score and two sentences, then perhaps their sources."""
     cells = row.cells
     return (
@@ -265,7 +245,7 @@ def _is_sts_benchmark(row: _Row) -> bool:
     )
 
 
-def _all_columns(rows: list[_Row]) -> set[int]:
+def _all_columns(rows: list[Record]) -> set[int]:
     return set(range(max((len(row.cells) for row in rows), default=0)))
 
 

@@ -179,7 +179,7 @@ def _imported(name: str, folder: str | None) -> Any:
         with importing_from(folder):
             return import_module(name)
     except (Exception, SystemExit) as error:
-        ours = Path(__file__).parents[1], Path(inspect.getfile(import_module)).parent
+        ours = Path(__file__).parent, Path(inspect.getfile(import_module)).parent
         raise blamed(f"cannot import {name}:", error, *ours) from error
 
 

@@ -7,10 +7,14 @@ from hypothesis import strategies as st
 from support import formulas
 
 from mesa_hunch.reasoning import InputError, parse
-from mesa_hunch.reasoning.files.knowledge_files import read_knowledge, read_questions
+from mesa_hunch.reasoning.files.knowledge_files import read_knowledge_file, read_questions
 from mesa_hunch.reasoning.logic.formula import labelled
 
 BELIEFS = ["on(A,B) | on(A,C)", "~q"]
+
+
+def read_knowledge(path):
+    return read_knowledge_file(path).entries
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@ from mesa_hunch.reasoning.files import text_files
 from mesa_hunch.reasoning.files.text_files import read_text
 
 WESTERN = ["¬p\n", "¬p | q\n¬q\n", "café -> thé\n", "größe & niño\n", "A naïve “hat” costs €5.\n"]
-UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-32"]
 
 
 @pytest.fixture(scope="module")
@@ -26,12 +26,13 @@ def read(tmp_path_factory):
     [
         *((text, encoding) for text in ("p\n", "¬p ∧ q → r\n") for encoding in UNICODE),
         *((text, "cp1252") for text in WESTERN),
-        ("# przekonania: żółć gęślą jaźń\n¬p\n", "cp1250"),
-        ("# убеждения агента о мире\n¬дождь\n", "cp1251"),
+        ("", "utf-8"),
+        ("", "utf-8-sig"),
     ],
 )
-def test_encodings(read, text, encoding):
+def test_encodings(read, text, encoding, caplog):
     assert read(text.encode(encoding)) == text
+    assert not caplog.records
 
 
 def test_line_ends_and_invisible_marks(read):
@@ -46,9 +47,21 @@ def test_binary_files_are_refused(read, data):
         read(data)
 
 
-def test_a_bad_byte_in_a_file_marked_as_utf8_is_refused_with_its_line(read):
-    with pytest.raises(InputError, match=r"line 3: .*0x92"):
-        read("café\r\nthé\r\n".encode("utf-8-sig") + b"\x92s\r\n")
+@pytest.mark.parametrize(
+    ("encoding", "damage"),
+    [("utf-8-sig", b"\x92s\r\n"), ("utf-16", b"\0\xd8s\0"), ("utf-16", b"s")],
+)
+def test_a_damaged_file_is_refused_with_its_line(read, encoding, damage):
+    with pytest.raises(InputError, match=r"line 3: .*damaged"):
+        read("café\r\nthé\r\n".encode(encoding) + damage)
+
+
+@pytest.mark.parametrize(
+    "data", ["p & q".encode("utf-16-le"), "# 雨が、降る\np".encode("shift-jis")]
+)
+def test_other_encodings_are_not_guessed(read, data):
+    with pytest.raises(InputError, match="in UTF-8"):
+        read(data)
 
 
 def test_folders_and_missing_files_are_named(tmp_path):
@@ -70,4 +83,4 @@ def test_any_bytes_are_read_or_refused(read, data):
     try:
         assert not {"\r", "\0"} & set(read(data))
     except InputError as error:
-        assert "not a text file" in error.cause or "marked as UTF-8" in error.cause
+        assert "not a text file" in error.cause or "damaged" in error.cause

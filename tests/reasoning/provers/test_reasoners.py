@@ -10,7 +10,7 @@ from pysat.solvers import Cadical153
 from support import formulas, interpretations, legal_supports, truth
 
 from mesa_hunch.reasoning import FALSE, TRUE, Atom, InputError, Laws, Outcome, all_of, any_of, parse
-from mesa_hunch.reasoning.files.knowledge_files import read_knowledge
+from mesa_hunch.reasoning.files.knowledge_files import read_knowledge_file
 from mesa_hunch.reasoning.logic.formula import MAX_NESTING, Xor, labelled, negate
 from mesa_hunch.reasoning.logic.laws import NO_LAWS
 from mesa_hunch.reasoning.provers.resolution import branching, search
@@ -283,7 +283,10 @@ def test_the_satlib_problems_get_their_known_answers(kind, outside_data):
             row for row in csv.DictReader(answers, delimiter="\t") if "hole9" not in row["file"]
         ]
     for row in rows:
-        beliefs = [entry.formula for entry in read_knowledge(outside_data / "cnf" / row["file"])]
+        beliefs = [
+            entry.formula
+            for entry in read_knowledge_file(outside_data / "cnf" / row["file"]).entries
+        ]
         found = loaded(beliefs, kind=kind).check()
         assert found.consistent == (row["answer"] == "SAT"), row["file"]
         if found.consistent:

@@ -62,7 +62,7 @@ def test_layouts(tmp_path, text):
         ("sentence2,score\nA cat.,4.5\n", "line 1: the header names only one"),
         ("\0\1\2\0\0\0\0", "not a text file"),
         ("Yes, a cat.;A dog.\n", "either ';' or ','"),
-        ('A cat.,"A dog.\nA cow.,A pig.\n', "cannot read the row"),
+        ('A cat.,"A dog.\nA cow.,A pig.\n', "line 1: a quotation mark"),
     ],
 )
 def test_what_cannot_be_read_is_named(tmp_path, text, message):
