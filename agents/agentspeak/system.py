@@ -75,7 +75,7 @@ class System(Host):
         warn: Printer = print_warning,
         overhear: Callable[[str, Speech], None] | None = None,
     ) -> None:
-        self.clock, self.directory = Clock(), Directory()
+        self.clock, self.directory, self.warned = Clock(), Directory(), set()
         self.say, self.warn = say, warn  # pyright: ignore[reportAttributeAccessIssue]
         self.agents: dict[str, Agent] = {}
         self.cycles = 0

@@ -96,7 +96,7 @@ class Structure:
     """An AgentSpeak term of the form `functor(args)[annots]`.
 
     Args:
-        functor: Its name. Strong negation is a `~` at the start of it.
+        functor: Its name. Strong negation is a `~` at its start, and then comes any `namespace::`.
         args: Its arguments.
         annots: Its annotations, such as `source(percept)`.
     """
@@ -144,7 +144,10 @@ class Structure:
 
     def __repr__(self) -> str:
         args = f"({','.join(map(show, self.args))})" if self.args else ""
-        return f"{self.functor}{args}{'' if self.annots == EMPTY else self.annots}"
+        name = self.functor
+        if name[:1] == "~" and "::" in name:
+            name = "::".join(split_space(name))
+        return f"{name}{args}{'' if self.annots == EMPTY else self.annots}"
 
 
 class Function(Structure):
@@ -156,31 +159,62 @@ class Function(Structure):
         self.functor, self.args, self.annots, self.ground = functor, args, annots, False
 
 
-class AnnotatedVar:
-    """`X[annots]` or `~X`: a structure of any name, with X for the structure without them."""
+DEFAULT_SPACE = "default"
 
-    __slots__ = ("annots", "negated", "var")
+
+def split_space(functor: str) -> tuple[str, str]:
+    """A functor's namespace, and the functor without that."""
+    name = functor.removeprefix("~")
+    if "::" not in name or name[0] == "'":
+        return DEFAULT_SPACE, functor
+    space, _, plain = name.partition("::")
+    return space, "~" * (name != functor) + plain
+
+
+def in_space(space: str, functor: str) -> str:
+    """The functor in this namespace, whichever it was in."""
+    functor = split_space(functor)[1]
+    name = functor.removeprefix("~")
+    return functor if space == DEFAULT_SPACE else f"{'~' * (name != functor)}{space}::{name}"
+
+
+class AnnotatedVar:
+    """`X[annots]`, `~X` or `Space::X`: a structure of any name, with X for the rest of it.
+
+    In `Space::p(1)` only the namespace is open, and `var` is the structure `p(1)`.
+    """
+
+    __slots__ = ("annots", "negated", "space", "var")
     ground = False
 
-    def __init__(self, var: Var, annots: ListTerm = EMPTY, negated: bool = False) -> None:
-        self.var, self.annots, self.negated = var, annots, negated
+    def __init__(
+        self, var: Term, annots: ListTerm = EMPTY, negated: bool = False, space: Term = None
+    ) -> None:
+        self.var, self.annots, self.negated, self.space = var, annots, negated, space
 
     def substituted(self, bindings: Bindings) -> Term:
         value, annots = substitute(self.var, bindings), _substituted_annots(self.annots, bindings)
-        if type(value) is Var:
-            return AnnotatedVar(value, annots, self.negated)
+        space = self.space and substitute(self.space, bindings)
+        if type(value) is Var or type(space) is Var:
+            return AnnotatedVar(value, annots, self.negated, space)
         if not isinstance(value, Structure):
             return value
         annots = annotation_set((*value.annots.items, *annots.items), annots.tail)
-        if self.negated:
-            return Structure("~" + value.functor.removeprefix("~"), value.args, annots)
-        return value.rebuilt(value.args, annots)
+        value = value.rebuilt(value.args, annots)
+        if type(value) is not Structure:
+            return value
+        functor = "~" + value.functor.removeprefix("~") if self.negated else value.functor
+        functor = functor if space is None else in_space(show(space).strip('"'), functor)
+        return Structure(functor, value.args, annots)
 
     def parts(self) -> tuple[Term, ...]:
-        return self.var, self.annots
+        return (
+            (self.var, self.annots) if self.space is None else (self.space, self.var, self.annots)
+        )
 
     def __repr__(self) -> str:
-        return f"{'~' * self.negated}{self.var}{'' if self.annots == EMPTY else self.annots}"
+        space = "" if self.space is None else f"{self.space}::"
+        return f"{space}{'~' * self.negated}{self.var}{'' if self.annots == EMPTY else self.annots}"
 
 
 def is_ground(term: Term) -> bool:

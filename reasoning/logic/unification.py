@@ -14,6 +14,7 @@ from .terms import (
     Structure,
     Term,
     Var,
+    split_space,
     substitute,
     variables,
 )
@@ -99,6 +100,11 @@ def _unify_others(left: Term, right: Term, bindings: Bindings) -> bool:
     if type(left) is not AnnotatedVar and type(right) is not AnnotatedVar:
         return left == right
     pattern, other = (left, right) if type(left) is AnnotatedVar else (right, left)
+    if pattern.space is not None and isinstance(other, Structure):
+        space, functor = split_space(other.functor)
+        if not _unify(pattern.space, Structure(space), bindings):
+            return False
+        other = Structure(functor, other.args)
     if type(other) is AnnotatedVar:
         bare = other.var if other.negated == pattern.negated else None
     elif not isinstance(other, Structure):

@@ -14,14 +14,17 @@ from ....reasoning.logic.terms import (
     Bindings,
     Function,
     ListTerm,
+    Structure,
     Term,
     Var,
     is_ground,
+    renamed,
     show,
     substitute,
     substitute_all,
 )
-from .internal_actions import Failure
+from .internal_actions import Failure, not_defined
+from .syntax import InternalAction
 
 AGENT = Var("agent")
 """Every plan's bindings begin with its agent under this key, for functions such as `.count`."""
@@ -144,6 +147,20 @@ _OF_THE_AGENT: dict[tuple[str, int], Callable[..., Any]] = {
 FUNCTIONS = _PURE.keys() | _OF_THE_AGENT.keys()
 
 
+def _registered(agent: Any, call: Function) -> Term:
+    """The value of a function that `register_function` has tied to a predicate."""
+    if (predicate := agent.functions.get(call.functor)) is None:
+        if call.args:
+            raise Failure("ia_failed", not_defined(call.functor))
+        return Structure(call.functor)  # A name with a dot in it, such as notes.txt.
+    kind = InternalAction if "." in predicate else Structure
+    result, bindings = Var(), agent.new_bindings()
+    agent.solver.holds(kind(predicate, (*renamed(call).args, result)), bindings)
+    if type(value := substitute(result, bindings)) is not float:
+        raise Failure("arithmetic", f"{predicate} gives no number for {call}")
+    return value
+
+
 class Call(Function):
     """A function such as `math.abs(X)`. It stays as written while it has no value."""
 
@@ -153,6 +170,8 @@ class Call(Function):
         key, agent = (self.functor, len(self.args)), bindings.get(AGENT)
         args = substitute_all(self.args, bindings)
         call = Call(self.functor, args)
+        if key not in FUNCTIONS:
+            return _registered(agent, call) if agent else call
         if not (all(map(is_ground, args)) or self.functor in (".count", ".length")):
             return call
         try:

@@ -11,6 +11,7 @@ from lark.tree import Meta
 
 from ....reasoning.errors import InputError
 from ....reasoning.logic.terms import (
+    DEFAULT_SPACE,
     EMPTY,
     AnnotatedVar,
     Function,
@@ -19,12 +20,13 @@ from ....reasoning.logic.terms import (
     Term,
     Var,
     annotation_set,
+    in_space,
     named,
     show,
 )
 from .arithmetic import FUNCTIONS, Arithmetic, Call
 from .internal_actions import ACTIONS, load_actions
-from .refusals import unknown_action
+from .refusals import mistyped
 from .syntax import (
     NO_LABEL,
     SELF,
@@ -46,6 +48,7 @@ from .syntax import (
 )
 
 _GOAL_EVENTS = ("+!", "-!", "+?", "-?", "^!", "^?")
+_CONDITIONS = (Operation, InternalAction, Var, AnnotatedVar)
 _PLAN_UPDATES = {
     "+": (".add_plan", SELF, Atom("begin")),
     "+>": (".add_plan", SELF, Atom("end")),
@@ -55,10 +58,25 @@ _PLAN_UPDATES = {
 
 class Include(NamedTuple):
     file: str
+    space: str
     place: Place
 
 
-Sentence = Plan | Rule | Deed | Include
+class Registration(NamedTuple):
+    """`register_function`: a function whose value is the last argument of a predicate."""
+
+    function: str
+    predicate: str
+
+
+class Missing(NamedTuple):
+    """The first use of an action or function that is not defined here."""
+
+    name: str
+    place: Place
+
+
+Sentence = Plan | Rule | Deed | Include | Registration | Missing
 """A belief is a deed with no operator, and a goal is one with `!`."""
 
 
@@ -69,6 +87,21 @@ def as_argument(term: Term) -> Term:
 
 def _is_plain(term: Term) -> bool:
     return type(term) in (Structure, Atom)
+
+
+def _variable(name: str) -> Var:
+    """Each `_` or `_Name` is a new variable."""
+    return Var(name) if re.match(r"_(?!\d)", name) else named(name)
+
+
+def _space(name: str) -> Term:
+    return _variable(name) if re.match("[A-Z_]", name) else Atom(name)
+
+
+def _as_call(term: Term) -> Term:
+    """A name that is not defined may be a function, but not as a step or a condition."""
+    is_missing = type(term) is Call and (term.functor, len(term.args)) not in FUNCTIONS
+    return InternalAction(term.functor, term.args) if is_missing else term
 
 
 def _calls(formula: Term) -> list[str]:
@@ -84,14 +117,20 @@ class TermBuilder(Transformer_NonRecursive[Token, Any]):
     def __init__(self, file: str | None) -> None:
         super().__init__(visit_tokens=False)
         self._file = file
+        self._missing: dict[str, Missing] = {}
+        self._last_end = -1
 
     def _place(self, meta: Meta | Token) -> Place:
         return Place(self._file, meta.line, meta.column)
 
-    def program(self, meta: Meta, *sentences: Sentence) -> list[Sentence]:
-        return list(sentences)
+    def program(self, meta: Meta, *sentences: Sentence | None) -> list[Sentence]:
+        return [*(one for one in sentences if one is not None), *self._missing.values()]
 
     def sentence(self, meta: Meta, label: Term, head: Deed, context: Term, body: Term) -> Sentence:
+        name = "." + getattr(head.args[0], "functor", "")
+        if meta.start_pos == self._last_end and not head.functor and name in ACTIONS:
+            raise InputError(f"is a ';' missing before {name}, or a space after '.'?", *head.place)
+        self._last_end = meta.end_pos
         bare = label is None and context is None and body is None
         if not bare or head.functor not in ("", "!"):
             return self.plan_term(meta, label, head, context, body)
@@ -109,21 +148,31 @@ class TermBuilder(Transformer_NonRecursive[Token, Any]):
 
     rule_term = rule_sentence
 
-    def directive(self, meta: Meta, name: Token, *parts: Any) -> Include:
-        if name != "include" or len(parts) != 1:
-            cause = f"the directive {name} is not supported: only include is"
-            raise InputError(cause, *self._place(meta))
-        file, *namespace = parts[-1] or (None,)
-        if namespace:
-            raise InputError("namespaces are not supported", *self._place(meta))
-        if type(file) is not str:
-            raise InputError("include needs a file name in double quotes", *self._place(meta))
-        return Include(file, self._place(meta))
+    def directive(
+        self, meta: Meta, word: Token, name: Token | None, args: Any, space: str = DEFAULT_SPACE
+    ) -> Sentence | None:
+        match str(name or word), args:
+            case "include", (str(file),):
+                return Include(file, space, self._place(meta))
+            case "include", (str(file), Atom(functor=space)):
+                return Include(file, space, self._place(meta))
+            case "include", _:
+                cause = "include needs a file name in double quotes"
+            case "register_function", (str(function), float(), str(predicate)):
+                return Registration(function, predicate)
+            case "register_function", (str(),):
+                return None  # A Java class. Its function is reported where it is used.
+            case "register_function", _:
+                cause = 'write register_function("my.function", arity, "predicate")'
+            case _:
+                cause = f"the directive {word}{f' {name}' if name else ''} is not supported"
+        raise InputError(cause, *self._place(meta))
 
-    def label(self, meta: Meta, name: Token | None, annots: ListTerm | None) -> Term:
+    def label(self, meta: Meta, space: Any, name: Token | None, args: Any, annots: Any) -> Term:
         if name is not None and name.type == "VARIABLE":
-            return self.variable(meta, None, name, annots)
-        return Structure(str(name or NO_LABEL), (), annotation_set(annots.items if annots else ()))
+            return self.variable(meta, None, None, name, annots)
+        text = str(Structure(in_space(space or DEFAULT_SPACE, str(name or NO_LABEL)), args or ()))
+        return Structure(text, (), annotation_set(annots.items if annots else ()))
 
     def plan_term(self, meta: Meta, label: Term, head: Deed, context: Term, body: Term) -> Plan:
         trigger, deeds = self._trigger(head), self._checked(body or ())
@@ -150,7 +199,10 @@ class TermBuilder(Transformer_NonRecursive[Token, Any]):
             raise InputError(f"{show(head.args[0])} cannot trigger a plan", *head.place)
         return Trigger(head.functor, head.args)
 
-    def body(self, meta: Meta, *deeds: Deed) -> tuple[Deed, ...]:
+    def body(self, meta: Meta, *steps: Any) -> tuple[Deed, ...]:
+        return tuple(deed for step in steps for deed in (step if type(step) is tuple else [step]))
+
+    def bracketed(self, meta: Meta, deeds: tuple[Deed, ...]) -> tuple[Deed, ...]:
         return deeds
 
     def block(self, meta: Meta, deeds: tuple[Deed, ...] | None) -> Block:
@@ -187,7 +239,7 @@ class TermBuilder(Transformer_NonRecursive[Token, Any]):
         if type(term) is Plan and operator in _PLAN_UPDATES:
             name, *more = _PLAN_UPDATES[operator]
             operator, term = "", InternalAction(name, (term, *more))
-        return Deed(operator, term, self._place(meta))
+        return Deed(operator, _as_call(term), self._place(meta))
 
     def _statement(self, meta: Meta, name: str, test: Term, *blocks: Term) -> Deed:
         call = InternalAction(name, (self._condition(meta, test), *blocks))
@@ -204,9 +256,8 @@ class TermBuilder(Transformer_NonRecursive[Token, Any]):
         return self._statement(meta, ".loop", test, block)
 
     def _condition(self, meta: Meta, term: Term) -> Term:
-        if not isinstance(term, Operation | InternalAction | Var | AnnotatedVar) and not _is_plain(
-            term
-        ):
+        term = _as_call(term)
+        if not (isinstance(term, _CONDITIONS) or _is_plain(term)):
             raise InputError(f"{show(term)} is not a condition", *self._place(meta))
         return term
 
@@ -224,7 +275,9 @@ class TermBuilder(Transformer_NonRecursive[Token, Any]):
 
     def _numeric(self, operator: Token, term: Term) -> Term:
         if not isinstance(term, float | Var | Function):
-            raise InputError(f"{operator} needs numbers, not {show(term)}", *self._place(operator))
+            hint = f": is a ';' or a '.' missing before the {operator}?" * (operator in ("+", "-"))
+            cause = f"{operator} needs numbers, not {show(term)}{hint}"
+            raise InputError(cause, *self._place(operator))
         return term
 
     def arithmetic(self, meta: Meta, left: Term, operator: Token, right: Term) -> Arithmetic:
@@ -243,26 +296,38 @@ class TermBuilder(Transformer_NonRecursive[Token, Any]):
         """Jason reads only these two escapes, which leaves regular expressions as written."""
         return token[1:-1].replace("\\n", "\n").replace('\\"', '"')
 
-    def literal(self, meta: Meta, tilde: Any, name: Token, args: Any, annots: Any) -> Structure:
+    def literal(
+        self, meta: Meta, space: Any, tilde: Any, name: Token, args: Any, annots: Any
+    ) -> Term:
         functor, args = str(name), args or ()
-        if "." not in functor or functor[0] == "'":
-            annots = annotation_set(annots.items, annots.tail) if annots else EMPTY
-            return Structure("~" * bool(tilde) + functor, args, annots)
-        if tilde or annots:
-            raise InputError(f"{functor} cannot be negated or annotated", *self._place(name))
-        if (functor, len(args)) in FUNCTIONS:
-            return Call(functor, args)
-        if self._file is not None:
-            load_actions(functor, Path(self._file).parent)
-        if functor not in ACTIONS:
-            raise InputError(unknown_action(functor, len(args)), *self._place(name))
-        return InternalAction(functor, args)
-
-    def variable(self, meta: Meta, tilde: Any, name: Token, annots: Any) -> Term:
-        """Each `_` or `_Name` is a new variable."""
-        var = Var(str(name)) if re.match(r"_(?!\d)", name) else named(str(name))
+        if "." in functor and functor[0] != "'":
+            if tilde or annots:
+                raise InputError(f"{functor} cannot be negated or annotated", *self._place(name))
+            return self._call(functor.removeprefix("jason.stdlib"), args, self._place(name))
         annots = annotation_set(annots.items, annots.tail) if annots else EMPTY
-        return AnnotatedVar(var, annots, bool(tilde)) if tilde or annots is not EMPTY else var
+        functor, space = "~" * bool(tilde) + functor, _space(space or DEFAULT_SPACE)
+        if type(space) is Var:
+            return AnnotatedVar(Structure(functor, args), annots, space=space)
+        return Structure(in_space(space.functor, functor), args, annots)
+
+    def _call(self, name: str, args: tuple[Term, ...], place: Place) -> Structure:
+        if (name, len(args)) in FUNCTIONS:
+            return Call(name, args)
+        if self._file is not None:
+            load_actions(name, Path(self._file).parent)
+        if name in ACTIONS:
+            return InternalAction(name, args)
+        if cause := mistyped(name, len(args)):
+            raise InputError(cause, *place)
+        self._missing.setdefault(name, Missing(name, place))
+        return Call(name, args)
+
+    def variable(self, meta: Meta, space: Any, tilde: Any, name: Token, annots: Any) -> Term:
+        var = _variable(str(name))
+        annots = annotation_set(annots.items, annots.tail) if annots else EMPTY
+        if space or tilde or annots is not EMPTY:
+            return AnnotatedVar(var, annots, bool(tilde), space and _space(space))
+        return var
 
     def arguments(self, meta: Meta, *terms: Term) -> tuple[Term, ...]:
         return tuple(map(as_argument, terms))

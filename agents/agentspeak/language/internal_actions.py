@@ -72,7 +72,24 @@ class Definition(NamedTuple):
         return run(agent, bindings, *args)
 
 
-ACTIONS: dict[str, Definition] = {}
+class _Actions(dict[str, Definition]):
+    """An action that is not defined fails when it is reached, as in Jason."""
+
+    def __missing__(self, name: str) -> Definition:
+        def run(*_: Any) -> None:
+            raise Failure("ia_failed", not_defined(name))
+
+        return Definition(name, run, range(_MANY), raw=True)
+
+
+def not_defined(name: str) -> str:
+    if name.startswith("."):
+        return f"the internal action {name} is not supported"
+    file = name.rpartition(".")[0].replace(".", "/") + ".py"
+    return f"{name} would be a Java class: define it with @internal_action in {file}"
+
+
+ACTIONS = _Actions()
 _LOADED: dict[str, tuple[Path, int]] = {}
 
 

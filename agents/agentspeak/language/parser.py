@@ -9,22 +9,21 @@ from lark import Lark, Token, Tree, UnexpectedInput
 from lark.exceptions import VisitError
 
 from ....reasoning.errors import InputError
-from ....reasoning.logic.terms import (
-    Term,
-)
+from ....reasoning.logic.terms import DEFAULT_SPACE, Term
 from .builder import Sentence, TermBuilder, as_argument
+from .namespaces import Namespaces
 from .refusals import syntax_error
 
 MAX_CHARACTERS = 1_000_000
 MAX_NESTING = 200
 
 
-def parse_program(text: str, file: str | None = None) -> list[Sentence]:
-    return _parse(text, "program", file)
+def parse_program(text: str, file: str | None = None, space: str = DEFAULT_SPACE) -> list[Sentence]:
+    return _parse(text, "program", file, space)
 
 
 def parse_term(text: str) -> Term:
-    return as_argument(_parse(text, "formula", None))
+    return as_argument(_parse(text, "formula", None, DEFAULT_SPACE))
 
 
 @cache
@@ -33,12 +32,14 @@ def _grammar() -> Lark:
     return Lark.open("agentspeak.lark", rel_to=__file__, **options)
 
 
-def _parse(text: str, start: str, file: str | None) -> Any:
+def _parse(text: str, start: str, file: str | None, space: str) -> Any:
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"a program may have at most {MAX_CHARACTERS:,} characters", file)
     try:
         tree = _grammar().parse(text, start)
         _check_nesting(tree, file)
+        if "::" in text or "namespace" in text or space != DEFAULT_SPACE:
+            Namespaces(space, file).resolve(tree if start == "program" else Tree("program", [tree]))
         return TermBuilder(file).transform(tree)
     except UnexpectedInput as error:
         raise syntax_error(error, text, file) from None

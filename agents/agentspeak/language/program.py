@@ -11,9 +11,9 @@ from typing import Any
 
 from ....reasoning.errors import InputError
 from ....reasoning.files.text_files import read_text
-from ....reasoning.logic.terms import Structure
-from .builder import Include
-from .internal_actions import actions_file
+from ....reasoning.logic.terms import DEFAULT_SPACE, Structure
+from .builder import Include, Missing, Registration
+from .internal_actions import actions_file, not_defined
 from .parser import parse_program
 from .syntax import NO_LABEL, Deed, Place, Plan, Rule
 
@@ -33,6 +33,8 @@ class Program:
         plans: Its plans.
         files: The file that it was read from, and then each that it included or has actions in.
         folders: Where else to look for a file that it names.
+        functions: For each function that it registers, the predicate that gives the value.
+        warnings: What it names that cannot be had here, such as a Java class.
     """
 
     beliefs: list[Structure] = field(default_factory=list)
@@ -40,14 +42,19 @@ class Program:
     plans: list[Plan] = field(default_factory=list)
     files: list[Path] = field(default_factory=list)
     folders: list[Path] = field(default_factory=list)
+    functions: dict[str, str] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
 
 
-def read_program(path: str | PathLike[str], folders: Sequence[Path] = ()) -> Program:
+def read_program(
+    path: str | PathLike[str], folders: Sequence[Path] = (), namespace: str = DEFAULT_SPACE
+) -> Program:
     """Read an `.asl` file.
 
     Args:
         path: The file.
         folders: Where to look for an included file that is not beside the one that names it.
+        namespace: The namespace to load it into.
 
     Returns:
         The program, which any number of agents can run.
@@ -55,10 +62,21 @@ def read_program(path: str | PathLike[str], folders: Sequence[Path] = ()) -> Pro
     Raises:
         InputError: With the file, line and column of a mistake or of something not supported.
     """
-    program = Program(folders=[Path(path).parent, *folders])
-    _read_into(program, Path(path), ())
+    program = Program(folders=[Path(path).parent, *folders, *_source_folders(Path(path))])
+    for name, place in _read_into(program, Path(path), namespace, ()).items():
+        if name not in program.functions:
+            program.warnings.append(f"{place}: {not_defined(name)}. A step that needs it will fail")
     _check_labels(program.plans)
     return program
+
+
+def _source_folders(path: Path) -> list[Path]:
+    """A Jason project names files from its root, or from its folder of agents."""
+    for folder in path.resolve().parents:
+        if folder.name in ("asl", "agt"):
+            root = folder.parent.parent if folder.parent.name == "src" else folder.parent
+            return [folder, folder / "inc", root]
+    return []
 
 
 def shared_program(path: Path) -> Program:
@@ -92,14 +110,26 @@ def find_file(name: str, folders: Sequence[Path]) -> Path:
     raise InputError(f"there is no file {name!r} in {', '.join(map(str, dict.fromkeys(folders)))}")
 
 
-def _read_into(program: Program, path: Path, including: tuple[Path, ...]) -> None:
+def _read_into(
+    program: Program, path: Path, space: str, including: tuple[Path, ...]
+) -> dict[str, Place]:
+    """Add a file's sentences, and return where it first uses each name that is not defined."""
+    missing: dict[str, Place] = {}
     program.files.append(path)
     text = read_text(path)
     _LINES[str(path)] = text.split("\n")
-    for sentence in parse_program(text, str(path)):
-        if isinstance(sentence, Include):
+    for sentence in parse_program(text, str(path), space):
+        if isinstance(sentence, Include) and sentence.file.startswith("$"):
+            cause = f"{sentence.file} is inside a Java archive, and is left out"
+            program.warnings.append(f"{sentence.place}: {cause}")
+        elif isinstance(sentence, Include):
             chain = (*including, path.resolve())
-            _read_into(program, _included(program, sentence, path, chain), chain)
+            found = _included(program, sentence, path, chain)
+            missing |= _read_into(program, found, sentence.space, chain)
+        elif isinstance(sentence, Registration):
+            program.functions[sentence.function] = sentence.predicate
+        elif isinstance(sentence, Missing):
+            missing[sentence.name] = sentence.place
         elif isinstance(sentence, Plan):
             program.plans.append(sentence)
         elif isinstance(sentence, Rule):
@@ -110,6 +140,7 @@ def _read_into(program: Program, path: Path, including: tuple[Path, ...]) -> Non
             program.beliefs.append(sentence.args[0])
     packages = dict.fromkeys(re.findall(r"\b([a-z][\w.]*)\.\w", text))
     program.files += filter(None, (actions_file(package, path.parent) for package in packages))
+    return missing
 
 
 def _included(program: Program, include: Include, path: Path, chain: tuple[Path, ...]) -> Path:

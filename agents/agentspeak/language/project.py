@@ -21,7 +21,7 @@ from .syntax import Atom, Deed, Place
 MAX_AGENTS = 10_000
 
 _GRAMMAR = r"""
-    start: "MAS" WORD "{" (infrastructure | java | agents | source_path)* "}"
+    start: "MAS" WORD "{" (infrastructure | java | agents | source_path | class_path)* "}"
     infrastructure: "infrastructure" ":" WORD [PARAMETERS]
     java: JAVA_SECTION
     agents: "agents" ":" agent*
@@ -31,8 +31,9 @@ _GRAMMAR = r"""
     copies: "#" COUNT
     java_class: JAVA_CLASS
     source_path: "aslSourcePath" ":" (STRING ";")+
+    class_path: "classpath" ":" (STRING ";")+
 
-    JAVA_SECTION.2: /(environment|executionControl|directives|classpath)(?=\s*:)[\s\S]*(?=\})/
+    JAVA_SECTION.2: /(environment|executionControl|directives)(?=\s*:)[\s\S]*(?=\})/
     JAVA_CLASS.2: /(agentClass|agentArchClass|beliefBaseClass|at)\s[^;]*/
     PARAMETERS: /\([\s\S]*?\)(?=(\s|\/\/[^\n]*\n)*(\w+\s*:|\}))/
     WORD: /(?a:[A-Za-z]\w*)/
@@ -43,8 +44,15 @@ _GRAMMAR = r"""
     %ignore COMMENT
     COMMENT.3: /\/\/[^\n]*|\/\*[\s\S]*?\*\//
 """
-# These change what Jason logs or shows, and nothing that an agent does.
-_IGNORED_OPTIONS = ("verbose", "mindinspector")
+# The options that change what an agent does, each with the one value that is supported.
+_DEFAULTS = {
+    "events": "discard",
+    "intBels": "sameFocus",
+    "synchronised": "false",
+    **dict.fromkeys(("nrcbp", "cycles", "cycles_sense", "cycles_deliberate", "cycles_act"), "1"),
+}
+# These change only Jason's logs or its speed.
+_IGNORED_OPTIONS = ("verbose", "mindinspector", "qcache", "qprofiling", "tro")
 
 
 @cache
@@ -109,10 +117,14 @@ class _Project:
             self.programs[free_name(numbered, self.programs)] = program
 
     def _with_option(self, program: Program, key: Token, value: Token) -> Program:
-        if key in _IGNORED_OPTIONS:
+        if key in _IGNORED_OPTIONS or _DEFAULTS.get(key) == value.strip('"'):
             return program
+        if key in _DEFAULTS:
+            cause = f"the option {key} is supported only as {key}={_DEFAULTS[key]}"
+            raise InputError(cause, *self._place(key))
         if key not in ("beliefs", "goals"):
-            raise InputError(f"the option {key} is not supported", *self._place(key))
+            warning = f"{self._place(key)}: the option {key} is not known, and is ignored"
+            return replace(program, warnings=[*program.warnings, warning])
         try:
             literals = parse_term("[" + value.strip('"').replace('\\"', '"') + "]").items
             if any(type(one) not in (Structure, Atom) for one in literals):

@@ -13,7 +13,6 @@ from .internal_actions import ACTIONS
 
 # Each is matched where the parser stopped.
 _CAUSES = {
-    r"::": "namespaces (::) are not supported",
     r"\|&\||\|\|\|": "forks (|&| and |||) are not supported",
     r"<:": "goal conditions (<:) are not supported",
     r"/\*": "this comment is never closed",
@@ -21,12 +20,6 @@ _CAUSES = {
     r"[“”„‘’]": "this is a typographic quote: use the plain one",
     r"!=|\\=(?!=)": r"'is not equal' is written \==",
     r"[^\x00-\x7f]": "only strings, quoted atoms and comments may have letters outside ASCII",
-}
-_LEFT_OUT = {
-    r"\.(set|map|queue)\..*": "Java's sets, maps and queues are not supported",
-    r"\.namespace.*": "namespaces are not supported",
-    r"\.(fork|join)": "forks are not supported",
-    r"\.(clone|save_agent|list_files|version|done|get_src_info)": "this action is not supported",
 }
 
 
@@ -44,6 +37,8 @@ def syntax_error(error: UnexpectedInput, text: str, file: str | None) -> InputEr
 def _cause(before: str, rest: str) -> str:
     if re.match(r"\{\s*(<-|[+-][^;}]*<-)", rest) or re.search(r"\.\s*\{\s*[+-][^}]*$", before):
         return "plans inside a plan are not supported"
+    if re.search(r"\n\s*[+-]$", before) and rest.startswith(("!", "?")):
+        return "a plan cannot begin here: is a '.' missing before it?"
     for pattern, cause in _CAUSES.items():
         if re.match(pattern, rest):
             return cause
@@ -54,16 +49,12 @@ def _cause(before: str, rest: str) -> str:
     return f"{found!r} is not expected here{hint}"
 
 
-def unknown_action(name: str, arity: int) -> str:
-    for pattern, cause in _LEFT_OUT.items():
-        if re.fullmatch(pattern, name):
-            return f"{name}: {cause}"
+def mistyped(name: str, arity: int) -> str | None:
+    """What is wrong with the name of an action that is not defined, if it looks like a slip."""
     functions = sorted({function for function, _ in FUNCTIONS})
     if name in functions:
         return f"{name} cannot take {arity} arguments"
-    if name.startswith((".", "math.")):
-        near = get_close_matches(name, [*ACTIONS, *functions], n=1)
-        return f"unknown internal action {name}" + (f": did you mean {near[0]}?" if near else "")
-    file = name.rpartition(".")[0].replace(".", "/") + ".py"
-    hint = f"define it with @internal_action in {file}, beside this file"
-    return f"{name} would be a Java class, and those are not supported: {hint}"
+    is_standard = re.fullmatch(r"(math)?\.\w+", name)
+    if is_standard and (near := get_close_matches(name, [*ACTIONS, *functions], 1, cutoff=0.85)):
+        return f"unknown internal action {name}: did you mean {near[0]}?"
+    return None

@@ -7,7 +7,16 @@ from collections.abc import Iterator
 from typing import Any
 
 from ....reasoning.errors import InputError
-from ....reasoning.logic.terms import Bindings, ListTerm, Structure, Term, Var, renamed, show
+from ....reasoning.logic.terms import (
+    DEFAULT_SPACE,
+    Bindings,
+    ListTerm,
+    Structure,
+    Term,
+    Var,
+    renamed,
+    show,
+)
 from ....reasoning.logic.unification import unifiable, unify
 from ..language.internal_actions import Failure, action, each
 from ..language.parser import parse_program, parse_term
@@ -113,9 +122,15 @@ def list_plans(agent: Any, bindings: Bindings, trigger: Term = None) -> bool:
 
 
 @action(".include")
-def include(agent: Any, bindings: Bindings, file: str) -> bool:
+def include(agent: Any, bindings: Bindings, file: str, space: Term = DEFAULT_SPACE) -> bool:
+    """Load a file into a namespace. A variable is given a new one."""
+    if type(space) is Var:
+        space = bindings.setdefault(space, Atom(f"#{sum(1 for _ in agent.plans)}"))
+    if type(space) not in (str, Atom, Structure):
+        raise Failure("wrong_arguments", f"{show(space)} cannot be a namespace")
     try:
-        agent.load(read_program(find_file(file, agent.folders), agent.folders))
+        found = find_file(file, agent.folders)
+        agent.load(read_program(found, agent.folders, getattr(space, "functor", space)))
     except InputError as error:
         raise Failure("unknown", str(error)) from None
     return True

@@ -10,7 +10,8 @@ from typing import Any
 from ....reasoning.logic.terms import Bindings, Structure, Term, Var, named, show, substitute
 from ....reasoning.logic.unification import unify
 from ..language.arithmetic import AGENT
-from ..language.internal_actions import Failure, action
+from ..language.internal_actions import Failure, action, to_term
+from ..language.syntax import FALSE
 
 _SPECIFIER = re.compile(r"%(?:(\d{1,3})\$)?([-+ 0,]*)(\d{0,4})(?:\.(\d{1,3}))?(.?)")
 
@@ -43,21 +44,25 @@ def log(agent: Any, bindings: Bindings, level: Structure, *terms: Term) -> bool:
 
 @action(".printf")
 def printf(agent: Any, bindings: Bindings, template: str, *terms: Term) -> bool:
-    """Java's format, for %s, %f, %e, %n and %%. Every number is a double, so %d is an error."""
+    """Java's format, for %s, %b, %f, %e, %n and %%. Every number is a double, so %d is an error."""
     in_order = iter(range(len(template)))
 
     def fill(match: re.Match[str]) -> str:
         position, flags, width, precision, kind = match.groups()
+        capitals, kind = kind.isupper(), kind.lower()
         if kind in ("%", "n"):
             return "%" if kind == "%" else "\n"
         place = int(position) - 1 if position else next(in_order)
-        term = terms[place] if 0 <= place < len(terms) else None
+        term: Term = terms[place] if 0 <= place < len(terms) else None
+        if kind == "b" and term is not None:
+            term, kind = to_term(term != FALSE), "s"
         if term is None or not (kind == "s" or (kind in ("f", "e") and type(term) is float)):
             raise Failure("unknown", f"{match[0]} cannot format {show(term or 'nothing')}")
         if kind == "s" or not isfinite(term):
             text = _as_double(term)[: int(precision) if precision and kind == "s" else None]
         else:
             text = _rounded(term, flags, int(precision or 6), kind)
+        text = text.upper() if capitals else text
         if "0" in flags:
             return text.zfill(int(width or 0))
         return text.ljust(int(width or 0)) if "-" in flags else text.rjust(int(width or 0))

@@ -39,6 +39,7 @@ class Agent(Circumstance):
     Attributes:
         questions: Its questions that wait for replies, by message id.
         trying: The plan whose context it tested last.
+        functions: For each function that its program registers, the predicate behind it.
         folders: Where to look for the files that its program names.
     """
 
@@ -49,6 +50,7 @@ class Agent(Circumstance):
         self.random = JavaRandom(seed)
         self.questions: dict[str, Question] = {}
         self.folders: Sequence[Path] = ()
+        self.functions: dict[str, str] = {}
         self.messages_sent = 0
         self._intentions_begun = 0
         self._said_sleeping = False
@@ -56,12 +58,21 @@ class Agent(Circumstance):
 
     def start(self, program: Program) -> None:
         self.folders = program.folders
-        self.load(program)
+        try:
+            self.load(program)
+        except Failure as failure:
+            cause = f"an initial belief or goal has no value: {failure}"
+            raise InputError(cause, program.files[0]) from None
         self.plans.load(_message_plans(), built_in=True)
         self.wake()
 
     def load(self, program: Program) -> None:
         """Take in a program's plans, beliefs and goals."""
+        for warning in program.warnings:
+            if warning not in self.host.warned:
+                self.host.warned.add(warning)
+                self.warn(warning)
+        self.functions |= program.functions
         self.plans.load(program.plans)
         for clause in reversed(program.beliefs):
             if type(clause) is not Rule:
@@ -196,16 +207,14 @@ class Agent(Circumstance):
         operator, literal = event.operator, event.literal
         for plan in self.plans.candidates(operator, literal):
             self.trying, bindings = plan, {AGENT: self}
-            if unify(plan.trigger.args[0], literal, bindings) and self._applies(plan, bindings):
-                return Frame(operator, literal, plan, bindings)
+            try:
+                if unify(plan.trigger.args[0], literal, bindings) and (
+                    plan.context is TRUE or self.solver.holds(plan.context, bindings)
+                ):
+                    return Frame(operator, literal, plan, bindings)
+            except Failure as failure:
+                self.warn(f"the context at {plan.place} failed: {failure}")
         return None
-
-    def _applies(self, plan: Plan, bindings: Bindings) -> bool:
-        try:
-            return plan.context is TRUE or self.solver.holds(plan.context, bindings)
-        except Failure as failure:
-            self.warn(f"the context at {plan.place} failed: {failure}")
-            return False
 
     def handle(self, event: Event) -> bool:
         """Find a plan for an event. Return False if it was of no concern."""

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, insort
 from collections.abc import Iterable, Iterator
+from operator import attrgetter
 from typing import Any
 
 from ....reasoning.logic.terms import (
@@ -18,16 +20,55 @@ from ....reasoning.logic.terms import (
 from ....reasoning.logic.unification import unify
 from ..language.syntax import Rule, is_source
 
+# Fewer clauses than this are quicker to scan than to index.
+_WORTH_INDEXING = 8
+
 
 class _Cell:
-    """A link in a ring, so that beliefs can come and go while a loop reads them."""
+    """A link in a ring, so that beliefs can come and go while a loop reads them.
 
-    __slots__ = ("after", "before", "clause")
+    The higher its rank, the earlier it comes.
+    """
 
-    def __init__(self, clause: Any, before: _Cell | None = None) -> None:
-        self.clause = clause
+    __slots__ = ("after", "before", "clause", "rank")
+
+    def __init__(self, clause: Any, rank: int = 0, before: _Cell | None = None) -> None:
+        self.clause, self.rank = clause, rank
         self.before, self.after = (before, before.after) if before else (self, self)
         self.before.after = self.after.before = self
+
+
+_RANK = attrgetter("rank")
+
+
+class _Index:
+    """A predicate's cells by their arguments at some places, in rising rank.
+
+    Under None are those that may unify with other arguments than their own, such as most rules.
+    """
+
+    def __init__(self, places: tuple[int, ...]) -> None:
+        self._places = places
+        self._cells: dict[Any, list[_Cell]] = {}
+
+    def key(self, clause: Any) -> Any:
+        args = tuple(head(clause).args[place] for place in self._places)
+        return args if _are_simple(args) else None
+
+    def add(self, cell: _Cell) -> None:
+        insort(self._cells.setdefault(self.key(cell.clause), []), cell, key=_RANK)
+
+    def remove(self, cell: _Cell) -> None:
+        cells = self._cells[key := self.key(cell.clause)]
+        del cells[bisect_left(cells, cell.rank, key=_RANK)]
+        if not cells:
+            del self._cells[key]
+
+    def first(self, key: Any, below: float) -> _Cell | None:
+        """The earliest cell below this rank that may fit the key."""
+        lists = self._cells.get(key, ()), self._cells.get(None, ())
+        found = [cells[at - 1] for cells in lists if (at := bisect_left(cells, below, key=_RANK))]
+        return max(found, key=_RANK, default=None)
 
 
 class _Predicate:
@@ -38,20 +79,49 @@ class _Predicate:
         self.cells: dict[Any, _Cell] = {}
         self.simple = True
         """Each clause unifies only with equal arguments, so it can be looked up."""
+        self._added = 0
+        self._indexes: dict[tuple[int, ...], _Index] = {}
 
     def __iter__(self) -> Iterator[Any]:
+        return self._read(None, None)
+
+    def fitting(self, args: tuple[Term, ...]) -> Iterable[Any]:
+        """The clauses that may unify with these arguments, by an index on those that are bound."""
+        places = tuple(place for place, arg in enumerate(args) if _are_simple((arg,)))
+        if not places:
+            return self
+        if (index := self._indexes.get(places)) is None:
+            index = self._indexes[places] = _Index(places)
+            for cell in sorted(self.cells.values(), key=_RANK):
+                index.add(cell)
+        return self._read(index, tuple(args[place] for place in places))
+
+    def _read(self, index: _Index | None, key: Any) -> Iterator[Any]:
         """It reads one clause ahead, as Jason does: that one is given even if since removed."""
         cell, ends = self.ends.after, self.ends
         clause = cell.clause
         while cell is not ends:
+            if index and index.key(clause) not in (key, None):
+                if (cell := index.first(key, cell.rank)) is None:
+                    return
+                clause = cell.clause
             cell = cell.after
             while cell.clause is None and cell is not ends:
                 cell = cell.after
             current, clause = clause, cell.clause
             yield current
 
+    def add(self, key: Any, clause: Structure, at_end: bool) -> None:
+        self._added += 1
+        rank, before = (-self._added, self.ends.before) if at_end else (self._added, self.ends)
+        cell = self.cells[key] = _Cell(clause, rank, before)
+        for index in self._indexes.values():
+            index.add(cell)
+
     def remove(self, key: Any) -> None:
         cell = self.cells.pop(key)
+        for index in self._indexes.values():
+            index.remove(cell)
         cell.before.after, cell.after.before, cell.clause = cell.after, cell.before, None
 
 
@@ -98,12 +168,13 @@ class BeliefBase:
             return ()
         if len(predicate.cells) == 1:
             return (predicate.ends.after.clause,)
-        if predicate.simple:
-            args = substitute_all(pattern.args, bindings) if bindings else pattern.args
-            if _are_simple(args):
-                cell = predicate.cells.get(args)
-                return (cell.clause,) if cell else ()
-        return predicate
+        if not predicate.simple and (bindings or len(predicate.cells) < _WORTH_INDEXING):
+            return predicate
+        args = substitute_all(pattern.args, bindings) if bindings else pattern.args
+        if predicate.simple and _are_simple(args):
+            cell = predicate.cells.get(args)
+            return (cell.clause,) if cell else ()
+        return predicate if len(predicate.cells) < _WORTH_INDEXING else predicate.fitting(args)
 
     def add(self, clause: Structure, at_end: bool = False) -> Structure | None:
         """Add a literal or rule. Return it with only the annotations that are news, or None."""
@@ -113,9 +184,7 @@ class BeliefBase:
         key = clause.args if literal is clause else object()
         cell = predicate.cells.get(key)
         if cell is None:
-            predicate.cells[key] = _Cell(
-                clause, predicate.ends.before if at_end else predicate.ends
-            )
+            predicate.add(key, clause, at_end)
             predicate.simple = predicate.simple and literal is clause and _are_simple(clause.args)
             return clause
         news = [one for one in clause.annots.items if one not in cell.clause.annots.items]

@@ -72,6 +72,8 @@ class Host(Protocol):
 
     clock: Clock
     directory: Directory
+    warned: set[str]
+    """What has been said about the programs' text, once for all the agents that share it."""
 
     def names(self) -> list[str]:
         """The living agents."""

@@ -4,9 +4,18 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from ....reasoning.logic.terms import ListTerm, Structure, Term, renamed, substitute
+from ....reasoning.logic.terms import (
+    ListTerm,
+    Structure,
+    Term,
+    Var,
+    is_ground,
+    renamed,
+    show,
+    substitute,
+)
 from ....reasoning.logic.unification import unifiable, unify
-from ..language.arithmetic import AGENT
+from ..language.arithmetic import AGENT, Call
 from ..language.internal_actions import Failure
 from ..language.syntax import Atom, Place
 from .circumstance import Circumstance
@@ -61,8 +70,16 @@ def fail_step(agent: Circumstance, intention: Intention, failure: Failure) -> No
     # Without the agent, no function draws a random number or warns a second time.
     with suppress(Failure):
         values = {var: one for var, one in frame.bindings.items() if var is not AGENT}
-        code = renamed(substitute(frame.steps[0].args[0], values))
+        step = renamed(substitute(frame.steps[0].args[0], values))
+        code = show(step) if _has_call(step) else step
     fail(agent, Event(frame.operator, frame.literal, intention), failure, code, frame.place)
+
+
+def _has_call(term: Term) -> bool:
+    """A call that is left in an event would be made again by each plan that is tried."""
+    if type(term) is Var or is_ground(term):
+        return False
+    return (type(term) is Call and bool(term.args)) or any(map(_has_call, term.parts()))
 
 
 def fail(agent: Circumstance, failed: Event, failure: Failure, code: Term, place: Place) -> None:

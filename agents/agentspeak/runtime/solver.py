@@ -16,8 +16,10 @@ from ....reasoning.logic.terms import (
     Term,
     Var,
     annotation_set,
+    in_space,
     order,
     renamed,
+    split_space,
     substitute,
 )
 from ....reasoning.logic.unification import undo, unify
@@ -210,8 +212,8 @@ def _takes_apart(whole: Term, parts: Term, bindings: Bindings) -> bool:
     if type(whole) is Plan:
         return unify(ListTerm(whole.args), parts, bindings)
     if is_literal(whole):
-        name = Structure(whole.functor)
-        items = Atom("default"), name, ListTerm(whole.args), whole.annots
+        space, name = split_space(whole.functor)
+        items = Atom(space), Structure(name), ListTerm(whole.args), whole.annots
         short = type(parts) is ListTerm and len(parts.items) == 3
         return unify(ListTerm(items[short:]), parts, bindings)
     built = _put_together(*parts.items) if type(parts) is ListTerm and parts.items else None
@@ -227,4 +229,6 @@ def _put_together(*parts: Term) -> Term | None:
     if not (name and isinstance(name, str | Structure) and type(args) is type(annots) is ListTerm):
         return None
     functor = name if isinstance(name, str) else name.functor
+    if len(parts) == 4 and isinstance(parts[0], Structure):
+        functor = in_space(parts[0].functor, functor)
     return Structure(functor, args.items, annotation_set(annots.items))

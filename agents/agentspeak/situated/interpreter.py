@@ -40,7 +40,7 @@ class AgentSpeak(Interpreter, Host):
     def __init__(self, state: MentalState, program: Program, world_class: type) -> None:
         self._state, self._program, self._world_class = state, program, world_class
         self._society = Society.of(state.post)
-        self.directory = self._society.directory
+        self.directory, self.warned = self._society.directory, self._society.warned
         self.begin_episode()
 
     def begin_episode(self) -> None:

@@ -27,6 +27,7 @@ class Society:
 
     agents: dict[str, SituatedAgent] = field(default_factory=dict)
     directory: Directory = field(default_factory=Directory)
+    warned: set[str] = field(default_factory=set)
 
     @staticmethod
     def of(post: Post) -> Society:
