@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..reasoning.errors import InputError
 from ..reasoning.files.knowledge_files import Entry, read_knowledge_file
@@ -20,6 +20,10 @@ from ..reasoning.provers.conflicts import narrow_conflict
 from ..reasoning.provers.proofs import Proof
 from ..reasoning.reasoners import check_proof
 from .terminal import say
+
+if TYPE_CHECKING:
+    from ..reasoning.files.experience_tables import ExperienceTable
+    from ..reasoning.guessers.experience import Experience
 
 MAX_GROUNDED = 2_000_000
 """The most atoms and connectives that a file's quantifiers may stand for."""
@@ -41,6 +45,7 @@ class KnowledgeBase:
         self.variables = 0
         """How many variables a DIMACS header declares."""
         self._english = None
+        self._table: ExperienceTable | None = None
         self._grounded: dict[Formula, Formula] = {}
         self._loosely_read: dict[Formula, float] = {}
         self._plainly_read: set[Formula] = set()
@@ -64,10 +69,29 @@ class KnowledgeBase:
         """1, or the score of a sentence that only similarity could read."""
         return 1.0 if belief in self._plainly_read else self._loosely_read.get(belief, 1.0)
 
+    def read_experience(self, path: Path) -> Experience:
+        """The states in a table. Its columns of categories add to the laws."""
+        from ..reasoning.files.experience_tables import read_experience
+
+        self._table = table = read_experience(path, self.laws.formula)
+        for note in table.notes:
+            say(f"note: {note}", stderr=True)
+        for belief, line in self.lines.items():
+            with self._placed(line):
+                table.check([belief])
+        laws, self.laws = self.laws, table.laws_with(self.laws, self.formulas)
+        known = {*laws.atoms, *table.experience.atoms}
+        if unseen := ", ".join(str(atom) for atom in self.laws.atoms if atom not in known):
+            say(f"note: no state of the experience has {shortened(unseen)}", stderr=True)
+        return table.experience
+
     def read_question(self, text: str) -> Formula:
         """The question as it was written. `grounded` gives the formula to answer."""
         written, _ = self._read(normalise(text), "statement", "question")
-        self.grounded(written)  # Any error is raised here, where the caller knows the place.
+        # Any error is raised here, where the caller knows the place.
+        question = self.grounded(written)
+        if self._table:
+            self._table.check([question])
         return written
 
     def grounded(self, written: Formula) -> Formula:
@@ -90,7 +114,8 @@ class KnowledgeBase:
 
     def say_conflict(self, conflict: list[dict[str, Any]], stderr: bool = False) -> None:
         """Print the lines that `conflict` returned."""
-        laws = "" if self.laws is NO_LAWS else ", given the block laws"
+        given = "the block laws" if self._english else "that one category of a column holds"
+        laws = "" if self.laws is NO_LAWS else f", given {given}"
         lines = [f"Inconsistent: these beliefs in {self.path} cannot all be true{laws}."]
         for belief in conflict[:_MOST_CONFLICTS_SHOWN]:
             lines.append(f"  line {belief['line']}: {shortened(belief['formula'])}")

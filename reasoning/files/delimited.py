@@ -1,4 +1,4 @@
-"""Reads a table whose cells are separated by commas, semicolons or tabs."""
+"""Reads a table whose cells are separated by commas, semicolons, tabs or spaces."""
 
 from __future__ import annotations
 
@@ -6,11 +6,10 @@ import csv
 import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
-from os import PathLike
 from typing import NamedTuple
 
 from ..errors import InputError
-from .text_files import MAX_FILE_BYTES, read_lines
+from .text_files import MAX_FILE_BYTES
 from .unquoted_formulas import rejoined
 
 DELIMITERS = ("\t", ";", ",")
@@ -37,24 +36,15 @@ class Table(NamedTuple):
     rows: list[Record]
 
 
-def read_table(path: str | PathLike[str]) -> Table:
-    """Read a user's table, however a spreadsheet or a person saved it.
+def table_in(lines: Sequence[str]) -> Table:
+    """The table in these lines, however a program or a person saved it.
 
     The header is the first line that fills two cells or more; if none does, it is the first line.
     Titles above it, empty rows, repeated headers and comments are skipped. A line that starts with
     `#`, `%` or `//` is a row if it has as many cells as the header, and otherwise a comment.
     `on(A,B)` needs no quotes. A heading may be empty or repeated: the caller judges that.
-
-    Args:
-        path: A file of at most 50 MB and 1,000,000 lines.
-
-    Returns:
-        The header and the rows. A short row is filled up with empty cells.
-
-    Raises:
-        InputError: The file is empty, a row is too long, or a quotation mark is out of place.
+    A short row is filled up with empty cells.
     """
-    lines = read_lines(path)
     # A heading of just "#" numbers the rows.
     opening = [
         (number, line)
@@ -62,15 +52,28 @@ def read_table(path: str | PathLike[str]) -> Table:
         if not is_comment(line) or re.match(rf"#[\t;,]+[^{PADDING}]", line)
     ]
     if not opening:
-        raise InputError("the file holds no table", path)
-    delimiter = max(DELIMITERS, key=lambda one: sum(len(split(x, one)) > 1 for _, x in opening))
+        raise InputError("the file holds no table")
+    delimiter = _delimiter([line for _, line in opening])
     wide = (pair for pair in opening if sum(map(bool, split(pair[1], delimiter))) > 1)
     number, line = next(wide, opening[0])
-    header = Record(number, headings(line, delimiter))
-    try:
-        return Table(header, list(rows_under(header, lines, delimiter)))
-    except InputError as error:
-        raise error.at(path) from None
+    names = headings(line, delimiter)
+    if _have_row_names([split(line, delimiter) for at, line in opening if at > number], len(names)):
+        names.insert(0, "")
+    header = Record(number, names)
+    return Table(header, list(rows_under(header, lines, delimiter)))
+
+
+def _delimiter(lines: list[str]) -> str:
+    """The one that splits the most lines. Spaces, which R writes, count only where none will do."""
+    splits = {one: sum(len(split(line, one)) > 1 for line in lines) for one in (*DELIMITERS, " ")}
+    best = max(DELIMITERS, key=splits.__getitem__)
+    return " " if splits[best] <= len(lines) / 2 < splits[" "] else best
+
+
+def _have_row_names(rows: list[list[str]], width: int) -> bool:
+    """Whether each row begins with a name that has no heading, as R's `write.table` has it."""
+    names = {row[0] for row in rows if len(row) == width + 1}
+    return len(names) == len(rows) and bool(names - {"0", "1"}) and any(row[-1] for row in rows)
 
 
 def is_comment(line: str) -> bool:

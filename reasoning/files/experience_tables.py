@@ -1,10 +1,9 @@
-"""Reads experience: a table with a column for each atom and a row for each state."""
+"""Reads experience: a table with a row for each earlier state."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from functools import lru_cache
-from numbers import Real
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from os import PathLike
 from typing import Any
 
@@ -12,48 +11,81 @@ import numpy as np
 
 from ..errors import InputError, about
 from ..guessers.experience import Experience, check_size
-from ..logic.formula import Atom, Formula, as_literal
-from .delimited import Record, read_table
-from .formula_tables import truth_value
+from ..logic.counts import exactly
+from ..logic.formula import Atom, Formula, atoms_of
+from ..logic.laws import Law, Laws
+from .arff import is_arff, read_arff
+from .columns import Column, Reader, lacks_header
+from .delimited import table_in
+from .text_files import read_lines
 
-_UNKNOWN = ("", "?", "-", "na", "n/a", "#n/a", "nan", "none", "null", "unknown")
-# What people and pandas write above a first column that numbers or names the rows.
-_INDEX_HEADINGS = ("", "#", "Unnamed: 0")
-
-Reader = Callable[[str], Formula]
+_MOST_NOTED = 5
 
 
-def read_experience(path: str | PathLike[str], read: Reader) -> Experience:
+@dataclass(frozen=True)
+class ExperienceTable:
+    """A user's table, as it was understood.
+
+    Attributes:
+        experience: A column for each atom.
+        categories: For each column of categories, such as `sky`, its atoms, such as `sky(grey)`.
+        notes: What a user should be told of how the table was read.
+    """
+
+    experience: Experience
+    categories: dict[Atom, list[Atom]]
+    notes: list[str]
+
+    def check(self, formulas: Iterable[Formula]) -> None:
+        """Refuse a formula that takes a column of categories for a yes or no."""
+        for atom in atoms_of(formulas):
+            if atom in self.categories:
+                choices = _listed(map(str, self.categories[atom]))
+                raise InputError(
+                    f"the experience has categories for {atom}: write one of {choices}"
+                )
+
+    def laws_with(self, laws: Laws, beliefs: Sequence[Formula]) -> Laws:
+        """The laws, and for each column of categories the law that exactly one holds.
+
+        A category that only the beliefs name counts too. Laws with a prior stay as they are,
+        since a prior draws the states of its own laws alone.
+        """
+        self.check(beliefs)
+        if not self.categories or laws.prior:
+            return laws
+        groups = {(one.name, one.args): [*atoms] for one, atoms in self.categories.items()}
+        for atom in atoms_of(beliefs):
+            if atom not in (group := groups.get((atom.name, atom.args[:-1]), [atom])):
+                group.append(atom)
+        counts = [exactly(1, group) for group in groups.values() if len(group) > 1]
+        atoms = dict.fromkeys([*laws.atoms, *atoms_of(counts)])
+        added = [Law(str(count), count) for count in counts]
+        return Laws([*laws, *added], atoms, objects=laws.objects, reader=laws.formula)
+
+
+def read_experience(path: str | PathLike[str], read: Reader) -> ExperienceTable:
     """The experience in a file. `read` turns a heading into an atom, or its negation."""
-    header, rows = read_table(path)
-    # A spreadsheet may leave empty columns.
-    kept = [
-        place
-        for place, heading in enumerate(header.cells)
-        if heading or any(row.cells[place] for row in rows)
-    ]
-    if kept[0] == 0 and len(kept) > 1 and _starts_with_index(header, rows):
-        del kept[0]
+    lines, header_line = read_lines(path), None
     try:
-        literals = _literals([header.cells[place] for place in kept], read)
-        check_size(len(rows), len(kept))
+        (header, rows), declared = read_arff(lines) if is_arff(lines) else (table_in(lines), None)
+        header_line, numbers = header.line, [row.line for row in rows]
+        if not rows:
+            raise InputError("the table has headings but no state")
+        headings = list(map(_unquoted, header.cells))
+        cells = [[_unquoted(row.cells[place]) for row in rows] for place in range(len(headings))]
+        if declared is None and lacks_header(headings, cells):
+            raise InputError("the table has no header: add a first line that names each column")
+        described = zip(headings, cells, declared or [()] * len(cells), strict=True)
+        return _table([Column(name, own, numbers, known) for name, own, known in described], read)
     except InputError as error:
-        raise InputError(error.cause, path, header.line) from None
-    if not rows:
-        raise InputError("the table has headings but no state", path, header.line)
-    values = []
-    for line, cells in rows:
-        try:
-            values.append(_values([cells[place] for place in kept], literals))
-        except InputError as error:
-            raise error.at(path, line) from None
-    return _experience(literals, values)
+        raise InputError(error.cause, path, error.line or header_line) from None
 
 
-def as_experience(table: Any, read: Reader) -> Experience:
+def as_experience(table: Any, read: Reader) -> ExperienceTable:
     """The experience in a file, or in anything that `pandas.DataFrame` takes."""
     if isinstance(table, Experience):
-        return table
+        return ExperienceTable(table, {}, [])
     if isinstance(table, str | PathLike):
         return read_experience(table, read)
     import pandas as pd
@@ -65,61 +97,92 @@ def as_experience(table: Any, read: Reader) -> Experience:
             raise InputError(f"this is not a table: {error}") from None
         if not all(isinstance(heading, str | Formula) for heading in frame.columns):
             raise InputError("each column needs an atom as its heading, as in a DataFrame or dict")
-        literals = _literals(list(map(str, frame.columns)), read)
-        check_size(*frame.shape)
-        values = []
-        for number, row in enumerate(frame.to_numpy(object, na_value=None), 1):
-            with about(f"row {number}"):
-                values.append(_values(row, literals))
-    return _experience(literals, values)
-
-
-def _starts_with_index(header: Record, rows: Sequence[Record]) -> bool:
-    """Whether the first column only labels the rows. Up to two rows may be labelled 0 and 1."""
-    has_labels = len(rows) <= 2 or any(_value(row.cells[0]) is None for row in rows)
-    return header.cells[0] in _INDEX_HEADINGS and has_labels
-
-
-def _literals(headings: Sequence[str], read: Reader) -> dict[Atom, tuple[str, bool]]:
-    """Each column's atom, with its heading and whether that is the atom or its negation."""
-    found: dict[Atom, tuple[str, bool]] = {}
-    for heading in headings:
-        if not heading:
-            raise InputError("a column has no heading: head each with its atom")
-        with about(f"the heading {heading!r:.60} is not an atom"):
-            literal = as_literal(read(heading))
-            if literal is None:
-                raise InputError("write one like wet or on(A,B)")
-        atom, sign = literal
-        if atom in found:
-            raise InputError(
-                f"the columns {found[atom][0]!r} and {heading!r} are both about {atom}"
+        numbers = range(1, len(frame) + 1)
+        columns = [
+            Column(
+                str(heading),
+                [str(cell).strip() for cell in series.astype(object).where(series.notna(), "")],
+                numbers,
+                [str(one) for one in getattr(series.dtype, "categories", ())],
             )
-        found[atom] = heading, sign
-    return found
+            for heading, series in frame.items()
+        ]
+        try:
+            return _table(columns, read)
+        except InputError as error:
+            place = f"row {error.line}: " if error.line else ""
+            raise InputError(place + error.cause) from None
 
 
-def _values(cells: Sequence[Any], literals: dict[Atom, tuple[str, bool]]) -> list[float]:
-    values = []
-    for cell, (heading, sign) in zip(cells, literals.values(), strict=True):
-        value = _value(f"{cell:g}" if isinstance(cell, Real) else str(cell))
-        if value is None:
-            cause = "write true or false, 1 or 0, or leave the cell empty if it is unknown"
-            other = "a column that is not an atom must be removed"
-            raise InputError(f"{heading} is {str(cell)!r:.40}: {cause}; {other}")
-        values.append(value if sign else 1 - value)
-    return values
+def _table(columns: list[Column], read: Reader) -> ExperienceTable:
+    labels = [column for column in columns if column.names_rows(column is columns[0])]
+    kept = {column: column.literal(read) for column in columns if column not in labels}
+    if columns and not kept:
+        raise InputError("every column only names the rows: add one of yes and no")
+    categories = {
+        column: column.categories(atom)
+        for column, (atom, _) in kept.items()
+        if column.holds_categories
+    }
+    _check_distinct(kept, categories)
+    rows = len(columns[0]) if columns else 0
+    check_size(rows, len(kept) - len(categories) + sum(map(len, categories.values())))
 
-
-@lru_cache
-def _value(cell: str) -> float | None:
-    truth = truth_value(cell.strip())
-    return np.nan if cell.strip().lower() in _UNKNOWN else None if truth is None else float(truth)
-
-
-def _experience(literals: dict[Atom, Any], values: list[list[float]]) -> Experience:
-    table = np.array(values, np.float32).reshape(len(values), len(literals))
+    values: dict[Atom, list[float]] = {}
+    for column, (atom, sign) in kept.items():
+        if column in categories:
+            values |= {one: column.indicator(value) for value, one in categories[column].items()}
+        else:
+            values[atom] = column.truths(sign)
     # In one order, so that the same table with its columns moved gives the same guesses.
-    atoms = list(literals)
-    order = sorted(range(len(atoms)), key=lambda place: str(atoms[place]))
-    return Experience(tuple(atoms[place] for place in order), table[:, order])
+    atoms = sorted(values, key=str)
+    table = np.array([values[atom] for atom in atoms], np.float32).reshape(len(atoms), rows)
+    groups = {kept[column][0]: sorted(own.values(), key=str) for column, own in categories.items()}
+    return ExperienceTable(
+        Experience(tuple(atoms), np.ascontiguousarray(table.T)),
+        {atom: groups[atom] for atom in sorted(groups, key=str)},
+        _notes(labels, kept, groups),
+    )
+
+
+def _check_distinct(
+    kept: dict[Column, tuple[Atom, bool]], categories: dict[Column, dict[str, Atom]]
+) -> None:
+    owners: dict[Atom, Column] = {}
+    for column, (subject, sign) in kept.items():
+        if column in categories and not sign:
+            raise InputError(f"the column {column.heading!r} holds categories: it has no negation")
+        for atom in (subject, *categories.get(column, {}).values()):
+            if (other := owners.setdefault(atom, column)) is not column:
+                both = f"{other.heading!r} and {column.heading!r}"
+                raise InputError(f"the columns {both} are both about {atom}")
+
+
+def _notes(
+    labels: list[Column], kept: dict[Column, tuple[Atom, bool]], groups: dict[Atom, list[Atom]]
+) -> list[str]:
+    notes = [
+        f"the column {column.heading!r:.60} names the rows, and is passed over"
+        for column in labels
+        if not column.is_unnamed
+    ]
+    renamed = [str(atom) for column, (atom, _) in kept.items() if not column.is_literal]
+    if renamed:
+        notes.append(f"headings with spaces or signs are read as {_listed(renamed)}")
+    for atoms in list(groups.values())[:_MOST_NOTED]:
+        notes.append(f"in each state, exactly one holds of {_listed(map(str, atoms))}")
+    if len(groups) > _MOST_NOTED:
+        notes.append(
+            f"so it is with the categories of {_listed(map(str, [*groups][_MOST_NOTED:]))}"
+        )
+    return notes
+
+
+def _listed(names: Iterable[str]) -> str:
+    names = list(names)
+    return ", ".join(names[:_MOST_NOTED]) + (", ..." if len(names) > _MOST_NOTED else "")
+
+
+def _unquoted(cell: str) -> str:
+    """Weka writes CSV with single quotes."""
+    return cell[1:-1] if len(cell) > 1 and cell[0] == cell[-1] == "'" else cell

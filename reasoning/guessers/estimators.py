@@ -125,7 +125,6 @@ class SimilarityClassifier(ClassifierMixin, _TakesFormulas):
             The fitted estimator.
         """
         laws = self.laws or NO_LAWS
-        guesser: Any = make_guesser(self.guesser, laws, _seed(self.random_state), self.samples)
         formulas, given = as_formulas(X, laws), np.asarray(y).ravel()
         trust = np.ones(len(given)) if sample_weight is None else _weights(sample_weight)
         if not len(formulas) == len(given) == trust.size:
@@ -133,9 +132,11 @@ class SimilarityClassifier(ClassifierMixin, _TakesFormulas):
         classes = _classes(given)
         kept = np.flatnonzero(trust)
         formulas, labels = [formulas[i] for i in kept], (given[kept] == classes[1]).tolist()
-        if self.experience is not None:
-            experience = as_experience(self.experience, laws.formula)
-            getattr(guesser, "remember", lambda _: None)(experience)
+        table = None if self.experience is None else as_experience(self.experience, laws.formula)
+        laws = table.laws_with(laws, formulas) if table else laws
+        guesser: Any = make_guesser(self.guesser, laws, _seed(self.random_state), self.samples)
+        if table:
+            getattr(guesser, "remember", lambda _: None)(table.experience)
         if isinstance(guesser, PaperGuesser):
             guesser.fit_labelled(formulas, labels, trust[kept].tolist())
         else:

@@ -58,7 +58,6 @@ def ask(
     from ...agents.strategies.answerer import Answerer
     from ...agents.strategies.answers import Answer
     from ...reasoning.errors import InputError
-    from ...reasoning.files.experience_tables import read_experience
     from ...reasoning.provers.sat import SatReasoner
     from ...reasoning.provers.verdicts import Outcome, Verdict
     from ..knowledge import KnowledgeBase
@@ -70,7 +69,7 @@ def ask(
     knowledge = KnowledgeBase(knowledge_file, blocks, objects)
     history = History()
     if experience_file is not None:
-        history.experience = read_experience(experience_file, knowledge.laws.formula)
+        history.experience = knowledge.read_experience(experience_file)
     as_written = _questions(knowledge, formulas or [], questions_file, history.experience.atoms)
     questions = [*map(knowledge.grounded, as_written)]
     beliefs = Beliefs()

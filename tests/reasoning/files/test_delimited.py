@@ -1,16 +1,11 @@
 import pytest
 
 from mesa_hunch.reasoning import InputError
-from mesa_hunch.reasoning.files.delimited import read_table
+from mesa_hunch.reasoning.files.delimited import table_in
 
 
-@pytest.fixture
-def read(tmp_path):
-    def read_text(text):
-        (tmp_path / "table.csv").write_text(text, encoding="utf-8", newline="")
-        return read_table(tmp_path / "table.csv")
-
-    return read_text
+def read(text):
+    return table_in(text.splitlines())
 
 
 @pytest.mark.parametrize(
@@ -22,30 +17,30 @@ def read(tmp_path):
         ("# a, b, c\non(A,B)\tp\tq\n# d\n1\t0\t1 # e\non(A,B)\tp\tq\n\t1\t\t\t\n", [2, 4, 6]),
     ],
 )
-def test_every_layout_gives_the_same_cells(read, text, lines):
+def test_every_layout_gives_the_same_cells(text, lines):
     header, rows = read(text)
     assert header.cells == ["on(A,B)", "p", "q"]
     assert [row.cells for row in rows] == [["1", "0", "1"], ["", "1", ""]]
     assert [header.line, *(row.line for row in rows)] == lines
 
 
-def test_a_line_that_fits_the_header_is_a_row(read):
+def test_a_line_that_fits_the_header_is_a_row():
     header, rows = read("#,p\n#1,0\n# no row\n% two,1\n")
     assert (header.cells, rows) == (["#", "p"], [(2, ["#1", "0"]), (4, ["% two", "1"])])
 
 
-def test_one_column(read):
+def test_one_column():
     assert read("on(A,B)\n1\n0\n") == ((1, ["on(A,B)"]), [(2, ["1"]), (3, ["0"])])
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("# nothing\n", r"table\.csv: the file holds no table"),
-        ("p,q\n1,0\n1,0,1\n", r"table\.csv, line 3: the row has 3 cells"),
+        ("# nothing\n", "the file holds no table"),
+        ("p,q\n1,0\n1,0,1\n", "line 3: the row has 3 cells"),
         ('p,q\n1,"0\n1,0\n', "line 2: a quotation mark"),
     ],
 )
-def test_what_cannot_be_read_is_named(read, text, message):
+def test_what_cannot_be_read_is_named(text, message):
     with pytest.raises(InputError, match=message):
         read(text)
