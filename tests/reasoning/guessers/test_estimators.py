@@ -125,7 +125,7 @@ def test_experience_is_any_table(table):
     ("table", "cause"),
     [
         ({"p": [1, 0.5]}, "row 2: p is '0.5'"),
-        ({"p | q": [1]}, "not an atom"),
+        ({"*": [1]}, "not an atom"),
         ({"p": [1], "~p": [0]}, "both about p"),
         (np.ones((2, 2)), "heading"),
         ({"p": [1], "q": [1, 0]}, "not a table"),
