@@ -43,9 +43,13 @@ class Communicator:
 
     def announce(self, news: list[Formula]) -> None:
         """Tell the neighbours first-hand news. Hearsay is not passed on, so it cannot loop."""
-        state = self._state
-        if news and state.settings.talks and (neighbours := self.teammates(state.post.neighbours)):
-            self._send_to(neighbours, "tell", all_of(news), routine=True)
+        state, talks = self._state, self._state.settings.talks
+        # As in Jason, a program sends and gets only the messages that are written in plans.
+        silent = state.post.programs if talks == "auto" else ()
+        if not news or not talks or state.name in silent:
+            return
+        if hearers := [one for one in self.teammates(state.post.neighbours) if one not in silent]:
+            self._send_to(hearers, "tell", all_of(news), routine=True)
 
     def _send_to(self, names: list[str], kind: Kind, content: Any, routine: bool = False) -> None:
         state = self._state

@@ -47,6 +47,9 @@ class Post:
         loss: The chance that a message never arrives.
         neighbours: How many teammates an agent tells its news to. None is all.
         seed: Seeds the losses.
+
+    Attributes:
+        programs: The names of the agents that run AgentSpeak.
     """
 
     def __init__(
@@ -54,6 +57,7 @@ class Post:
     ) -> None:
         self.delay, self.loss, self.neighbours = delay, loss, neighbours
         self._chance = sealed_stream(seed, "post")
+        self.programs: set[str] = set()
         self._members: list[str] = []
         self._ranks: dict[str, int] = {}
         self._gone: set[str] = set()
@@ -73,6 +77,7 @@ class Post:
         del self._members[self._place(name)]
         del self._ranks[name]
         self._in_transit.pop(name, None)
+        self.programs.discard(name)
         self._gone.add(name)
 
     def knows(self, name: str) -> bool:

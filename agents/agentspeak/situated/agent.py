@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from ...state import MentalState
 from ...strategies.answers import Answer, Source
 from ..language.internal_actions import Failure
 from ..language.program import Program
-from ..language.syntax import Atom, Rule
+from ..language.syntax import Atom, Rule, bare
 from ..runtime.agent import Agent
 from ..runtime.host import Host
 from ..runtime.intentions import Event, Frame, Intention, Wait
@@ -23,6 +23,13 @@ from .asking import Asker, LookFirst
 from .pursuits import Named, Pursuit
 from .solver import Used, WorldSolver
 from .world_beliefs import WorldBeliefs
+
+# Guesses can contradict each other: A is on B, and B on A. A plan that follows them never acts.
+_MAX_REPEATS = 10
+
+
+class _InACircle(Exception):
+    """Guesses keep choosing a plan for the same goal, though nothing has changed."""
 
 
 class Request(NamedTuple):
@@ -43,14 +50,15 @@ class SituatedAgent(Agent):
         own_changes: The formulas that the program changed, whose events it has already had.
     """
 
-    def __init__(self, state: MentalState, host: Host) -> None:
+    def __init__(self, state: MentalState, host: Host, program: Program) -> None:
         super().__init__(state.name, host, int(state.chance.integers(2**48)))
         self.state = state
-        self.world, self.asker = WorldBeliefs(state), Asker(state)
+        self.world, self.asker = WorldBeliefs(state, program), Asker(state)
         self.solver = WorldSolver(self, self.world, self.asker)
         self.pursuits: dict[Event | Intention, Pursuit] = {}
         self.requests: deque[Request] = deque()
         self.own_changes: set[tuple[str, Formula]] = set()
+        self._guessed_goals: Counter[tuple[Pursuit, Structure]] = Counter()
         self.on_end: Callable[[Pursuit, str, str], None] = lambda *_: None
 
     def load(self, program: Program) -> None:
@@ -59,6 +67,9 @@ class SituatedAgent(Agent):
         self.world.own_names |= {(head.functor, len(head.args)) for head in heads}
         super().load(program)
 
+    def begin_step(self) -> None:
+        self._guessed_goals.clear()
+
     def stored(self, pattern: Term) -> Iterator[Structure]:
         yield from super().stored(pattern)
         yield from (literal for literal, _ in self.world.stored(pattern))
@@ -66,6 +77,7 @@ class SituatedAgent(Agent):
     def believe(
         self, clause: Structure, intention: Intention | None = None, at_end: bool = False
     ) -> bool:
+        self._guessed_goals.clear()
         if (formula := self.world.meaning(clause)) is None:
             return super().believe(clause, intention, at_end)
         if not self.world.add(clause, formula):
@@ -77,6 +89,7 @@ class SituatedAgent(Agent):
     def disbelieve(
         self, pattern: Structure, bindings: Bindings, intention: Intention | None = None
     ) -> bool:
+        self._guessed_goals.clear()
         if super().disbelieve(pattern, bindings, intention):
             return True
         if removed := self.world.remove(pattern, bindings):
@@ -105,6 +118,10 @@ class SituatedAgent(Agent):
                 pursuit.considering.steps = None
             self._look(pursuit, wanted, lambda: self._raise_again(event))
             return True
+        except _InACircle:
+            self.current_event = None
+            self.abandon(event, f"its guesses lead back to {Named(event)}")
+            return True
         self.pursuits.pop(event, None)
         return concerned
 
@@ -131,10 +148,22 @@ class SituatedAgent(Agent):
             frame = super().choose(event)
         used = [one for key, one in frame.bindings.items() if type(key) is Used] if frame else []
         self._rely(pursuit, used)
+        if any(answer.source is Source.GUESS for answer in used):
+            self._check_for_circle(pursuit, bare(event.literal))
         root = pursuit.root.literal
         if (event.literal.functor, len(event.literal.args)) == (root.functor, len(root.args)):
             pursuit.handled = _cause(event.literal) if event.operator in FAILURES else None
         return frame
+
+    def _check_for_circle(self, pursuit: Pursuit, goal: Structure) -> None:
+        """A loop on guesses goes on by looking. Plans that pile up on them start again."""
+        self._guessed_goals[pursuit, goal] += 1
+        if self._guessed_goals[pursuit, goal] == _MAX_REPEATS:
+            stack = pursuit.running.stack if pursuit.running else []
+            if sum(bare(one.literal) == goal and bool(one.steps[1]) for one in stack) > 1:
+                self._guessed_goals.clear()
+                raise _InACircle
+            pursuit.fruitless = max(pursuit.fruitless, 1)
 
     def begin(self, event: Event) -> Intention:
         intention = super().begin(event)

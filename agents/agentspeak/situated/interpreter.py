@@ -40,6 +40,7 @@ class AgentSpeak(Interpreter, Host):
     def __init__(self, state: MentalState, program: Program, world_class: type) -> None:
         self._state, self._program, self._world_class = state, program, world_class
         self._society = Society.of(state.post)
+        state.post.programs.add(state.name)
         self.directory, self.warned = self._society.directory, self._society.warned
         self.begin_episode()
 
@@ -47,7 +48,7 @@ class AgentSpeak(Interpreter, Host):
         """Start the program from its text, with none of the beliefs that it has added."""
         state, program = self._state, self._program
         self.clock, self._began = Clock(), state.clock
-        self._agent = agent = self._society.agents[state.name] = SituatedAgent(state, self)
+        self._agent = agent = self._society.agents[state.name] = SituatedAgent(state, self, program)
         self._talk = Talk(agent)
         self._given = GivenGoals(agent, self._talk, bool(program.goals))
         self._noted: dict[Structure, None] = {}
@@ -61,6 +62,10 @@ class AgentSpeak(Interpreter, Host):
     def handle(self, events: Iterable[News]) -> None:
         """Raise an event for each stored change, and pass on the messages."""
         agent, state = self._agent, self._state
+        events = list(events)
+        for belief in (one for one in events if isinstance(one, Belief)):
+            for warning in agent.world.learn_names(belief):
+                agent.warn(warning)
         own, agent.own_changes = agent.own_changes, set()
         changed = state.values if state.clock == self._began + 1 else state.journal.values
         sensed = {name: value for name, value in changed.items() if state.values.own(name)}
@@ -97,6 +102,7 @@ class AgentSpeak(Interpreter, Host):
 
     def _think(self) -> None:
         agent = self._agent
+        agent.begin_step()
         if agent.mailbox or agent.events or agent.running or agent.lock:
             agent.wake()
         if agent.watchers:

@@ -16,7 +16,6 @@ from ..language.internal_actions import to_python, to_term
 from ..language.syntax import Atom, Rule, is_literal, source
 from ..runtime.host import Directory, Speech
 from .agent import SituatedAgent
-from .vocabulary import term_for
 
 MAX_ASKED = 100
 
@@ -49,6 +48,7 @@ class Talk:
 
     def __init__(self, agent: SituatedAgent) -> None:
         self._agent, self._state, self._vocabulary = agent, agent.state, agent.world.vocabulary
+        self._spelling = self._vocabulary.spelling
         self._communicator = Communicator(agent.state)
         self._society = Society.of(agent.state.post)
         self._asked: list[_Asked] = []
@@ -131,7 +131,7 @@ class Talk:
             parts = (
                 value if isinstance(value, tuple) and not hasattr(value, "_fields") else (value,)
             )
-            new = Structure(str(name).lower(), tuple(map(self.term, parts)), mark)
+            new = Structure(self._spelling.functor(str(name)), tuple(map(self.term, parts)), mark)
             old = [
                 one
                 for one in agent.beliefs.clauses(new.functor, len(new.args))
@@ -144,15 +144,19 @@ class Talk:
 
     def term(self, value: Any) -> Term:
         """A Python value as a term. An object such as `Bid("A", 3)` is `bid(a,3)`."""
+        spelling = self._spelling
         if isinstance(value, Formula):
+            for word in (word for atom in value.atoms for word in atom.args):
+                spelling.suggest(word)
             return self._vocabulary.term(value)
-        if isinstance(value, str) and self._vocabulary.is_word(value):
-            return term_for(value)
+        if isinstance(value, str) and spelling.is_name(value):
+            spelling.suggest(value)
+            return spelling.term(value)
         if hasattr(value, "_fields") or is_dataclass(type(value)):
             kind: Any = type(value)
             names = getattr(kind, "_fields", None) or [one.name for one in fields(kind)]
             parts = [getattr(value, name) for name in names]
-            return Structure(type(value).__name__.lower(), tuple(map(self.term, parts)))
+            return Structure(spelling.functor(kind.__name__), tuple(map(self.term, parts)))
         value = getattr(value, "coordinate", value)
         if isinstance(value, list | tuple):
             return ListTerm(map(self.term, value))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
 from functools import reduce
 from itertools import islice, product
@@ -11,25 +10,18 @@ from typing import Any
 from ....reasoning.errors import InputError
 from ....reasoning.logic import formula as logic
 from ....reasoning.logic.formula import Formula, all_of, any_of, as_literal, negate
-from ....reasoning.logic.terms import ListTerm, Structure, Term, is_ground, show
+from ....reasoning.logic.terms import ListTerm, Structure, Term, is_ground
 from ....worlds.environment.vocabulary import EnvironmentRules, flattened
 from ....worlds.rules import Rules
+from ..language.program import Program
 from ..language.syntax import FALSE, TRUE, And, Atom, Not, Or
+from .spelling import Spelling, text_of
 
 Key = tuple[str, ...]
 
 
-def term_for(word: str) -> Term:
-    """How a program writes one of the world's names or numbers."""
-    if re.fullmatch(r"-?\d{1,15}", word):
-        return float(word)
-    name = word.lower()
-    return Atom(name if re.fullmatch(r"[a-z]\w*", name, re.ASCII) else f"'{name}'")
-
-
-def _key(term: Term) -> str:
-    text = term.functor if isinstance(term, Structure) and not term.args else show(term)
-    return text.strip("'\"").lower()
+def key_of(term: Term) -> str:
+    return text_of(term).lower()
 
 
 def _lowered(words: Iterable[Any]) -> Key:
@@ -40,21 +32,22 @@ def name_of(literal: Structure) -> str:
     return literal.functor.removeprefix("~").lower()
 
 
-def vocabulary_of(rules: Rules) -> Vocabulary:
-    """The vocabulary that a world's agents share."""
-    if "_vocabulary" not in vars(rules):
-        kind = _OpenVocabulary if isinstance(rules, EnvironmentRules) else Vocabulary
-        vars(rules)["_vocabulary"] = kind(rules)  # pyright: ignore[reportArgumentType]
-    return vars(rules)["_vocabulary"]
+def vocabulary_of(rules: Rules, program: Program) -> Vocabulary:
+    """The vocabulary that the agents with this program share."""
+    made = vars(rules).setdefault("_vocabularies", {})
+    if id(program) not in made:
+        kind: Any = _OpenVocabulary if isinstance(rules, EnvironmentRules) else Vocabulary
+        made[id(program)] = program, kind(rules, program)
+    return made[id(program)][1]
 
 
 class Vocabulary:
     """The predicates of a world whose atoms are listed, and its aliases such as `clear`."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, program: Program, predicates: Iterable[str] = ()) -> None:
         self._instances: dict[tuple[str, int], dict[Key, Formula]] = {}
-        self._spellings = {str(one).lower(): one for one in flattened(rules.objects)}
         self._aliased: dict[Formula, list[logic.Atom]] = {}
+        self._fitting: dict[Any, dict[Key, list[Key]]] = {}
         for atom in rules.laws.atoms:
             self._add(atom, atom)
         proper = set(self._instances)
@@ -62,47 +55,58 @@ class Vocabulary:
             self._add(alias, meaning)
             self._aliased.setdefault(meaning, []).append(alias)
         self.aliases = self._instances.keys() - proper
+        self.spelling = Spelling(program, [*predicates, *(name for name, _ in self._instances)])
+        words = (word for atom in (*rules.laws.atoms, *rules.aliases()) for word in atom.args)
+        for word in dict.fromkeys((*flattened(rules.objects), *words)):
+            self.spelling.learn(word)
 
     def _add(self, atom: logic.Atom, meaning: Formula) -> None:
         instances = self._instances.setdefault((atom.name.lower(), len(atom.args)), {})
         instances[_lowered(atom.args)] = meaning
-        for word in atom.args:
-            self._spellings.setdefault(word.lower(), word)
 
     def has(self, name: str, arity: int) -> bool:
         return (name, arity) in self._instances
 
     def meaning(self, literal: Structure) -> Formula | None:
         """What a literal with ground arguments says of the world, if anything."""
-        found = self._find(name_of(literal), tuple(map(_key, literal.args)))
+        found = self._find(name_of(literal), literal.args)
         return negate(found) if found is not None and literal.functor[0] == "~" else found
 
-    def _find(self, name: str, key: Key) -> Formula | None:
-        return self._instances.get((name, len(key)), {}).get(key)
+    def _find(self, name: str, args: tuple[Term, ...]) -> Formula | None:
+        return self._instances.get((name, len(args)), {}).get(tuple(map(key_of, args)))
 
     def _keys(self, name: str, arity: int) -> Iterable[Key]:
         return self._instances.get((name, arity), ())
 
     def instances(self, pattern: Structure) -> Iterator[tuple[Structure, Formula]]:
         """Each literal about the world that has the pattern's ground arguments, and its meaning."""
-        given = {place: _key(arg) for place, arg in enumerate(pattern.args) if is_ground(arg)}
-        if len(given) == len(pattern.args):
-            keys: Iterable[Key] = [tuple(given.values())]
-        else:
-            keys = self._keys(name_of(pattern), len(pattern.args))
-        for key in keys:
-            if all(key[place] == word for place, word in given.items()):
-                instance = respelt(Structure(pattern.functor, tuple(map(term_for, key))), pattern)
-                if (meaning := self.meaning(instance)) is not None:
-                    yield instance, meaning
+        given = {place: key_of(arg) for place, arg in enumerate(pattern.args) if is_ground(arg)}
+        is_open = len(given) < len(pattern.args)
+        for key in self._keys_with(name_of(pattern), len(pattern.args), given) if is_open else [()]:
+            args = (
+                arg if place in given else self.spelling.term(key[place])
+                for place, arg in enumerate(pattern.args)
+            )
+            instance = Structure(pattern.functor, tuple(args))
+            if (meaning := self.meaning(instance)) is not None:
+                yield instance, meaning
+
+    def _keys_with(self, name: str, arity: int, given: dict[int, str]) -> list[Key]:
+        """The arguments of each instance that has these words at these places."""
+        if (index := self._fitting.get((name, arity, *given))) is None:
+            index = self._fitting[name, arity, *given] = {}
+            for key in self._keys(name, arity):
+                index.setdefault(tuple(key[place] for place in given), []).append(key)
+        return index.get(tuple(given.values()), [])
 
     def literals(self, formula: Formula) -> list[Structure]:
         """Each literal that says exactly this: `~covered(a)` and `clear(a)`."""
         found = [(alias, True) for alias in self._aliased.get(formula, ())]
         if literal := as_literal(formula):
             found = [literal, *found, *((one, False) for one in self._aliased.get(~formula, ()))]
+        functor, term = self.spelling.functor, self.spelling.term
         return [
-            Structure("~" * (not holds) + atom.name.lower(), tuple(map(term_for, atom.args)))
+            Structure("~" * (not holds) + functor(atom.name), tuple(map(term, atom.args)))
             for atom, holds in found
         ]
 
@@ -137,24 +141,21 @@ class Vocabulary:
         """An argument of an action, with its names as the world spells them."""
         if isinstance(value, list):
             return tuple(map(self.spelt, value))
-        return self._spellings.get(value.strip("'").lower(), value) if type(value) is str else value
-
-    def is_word(self, text: str) -> bool:
-        return text.lower() in self._spellings
+        return self.spelling.for_action(value) if type(value) is str else value
 
 
 def respelt(literal: Structure, pattern: Structure) -> Structure:
-    """The literal with each name spelt as in the pattern, so that the two unify."""
+    """A literal that fits a pattern, with each name spelt as there, so that the two unify."""
     pairs = zip(literal.args, pattern.args, strict=True)
-    args = (given if is_ground(given) and _key(given) == _key(own) else own for own, given in pairs)
+    args = (given if is_ground(given) else own for own, given in pairs)
     return Structure(pattern.functor, tuple(args), literal.annots)
 
 
 class _OpenVocabulary(Vocabulary):
     """The predicates of a Mesa model. A variable ranges over the cells, or else the objects."""
 
-    def __init__(self, rules: EnvironmentRules) -> None:
-        super().__init__(rules)
+    def __init__(self, rules: EnvironmentRules, program: Program) -> None:
+        super().__init__(rules, program, rules.predicates)
         self._rules = rules
         self._names = {name.lower(): name for name in rules.predicates}
 
@@ -164,11 +165,11 @@ class _OpenVocabulary(Vocabulary):
         counts, places = self._rules.predicates[self._names[name]]
         return arity == len(next(iter(places))) if places else arity in counts
 
-    def _find(self, name: str, key: Key) -> Formula | None:
-        if not self.has(name, len(key)):
+    def _find(self, name: str, args: tuple[Term, ...]) -> Formula | None:
+        if not self.has(name, len(args)):
             return None
         try:
-            atom = logic.Atom(self._names[name], *(self._spellings.get(one, one) for one in key))
+            atom = logic.Atom(self._names[name], *map(self.spelling.in_world, map(text_of, args)))
         except InputError:
             return None
         return atom if self._rules.speaks_of(atom) else None

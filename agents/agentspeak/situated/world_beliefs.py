@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import Any
 
 from ....reasoning.logic.formula import Formula
 from ....reasoning.logic.terms import (
@@ -17,18 +18,21 @@ from ....reasoning.logic.terms import (
 from ....reasoning.logic.unification import unifiable, unify
 from ...beliefs.base import NOTE, Belief
 from ...state import MentalState
+from ..language.program import Program
 from ..language.syntax import Atom, bare, is_source, source
-from .vocabulary import name_of, respelt, vocabulary_of
+from .vocabulary import key_of, name_of, respelt, vocabulary_of
 
 
 class WorldBeliefs:
     """Shows formulas as literals with sources, and makes a program's updates to them."""
 
-    def __init__(self, state: MentalState) -> None:
+    def __init__(self, state: MentalState, program: Program) -> None:
         self._state = state
         self.own_names: set[tuple[str, int]] = set()
         """The predicates that the program has rules for."""
-        self.beliefs, self.vocabulary = state.beliefs, vocabulary_of(state.rules)
+        self.beliefs, self.vocabulary = state.beliefs, vocabulary_of(state.rules, program)
+        self._indexes: dict[Any, dict[Any, list[tuple[Structure, Formula]]]] = {}
+        self._indexed_at = -1
 
     def covers(self, literal: Structure) -> bool:
         """Whether its predicate is the world's. A program's own rule wins over an alias."""
@@ -61,13 +65,7 @@ class WorldBeliefs:
         elif all(map(is_ground, pattern.args)):
             held = list(self.vocabulary.instances(pattern))
         else:
-            name = pattern.functor.lower(), len(pattern.args)
-            held = [
-                (respelt(literal, pattern), formula)
-                for formula in self._latest()
-                for literal in self.vocabulary.literals(formula)
-                if (literal.functor, len(literal.args)) == name
-            ]
+            held = ((respelt(one, pattern), formula) for one, formula in self._fitting(pattern))
         wanted = bare(pattern) if isinstance(pattern, Structure) else Var()
         for literal, formula in held:
             if not unifiable(wanted, literal, {}):
@@ -75,6 +73,35 @@ class WorldBeliefs:
             if reports := self.beliefs.sources(formula).values():
                 sources = annotation_set(map(self.source, reports))
                 yield Structure(literal.functor, literal.args, sources), formula
+
+    def _fitting(self, pattern: Structure) -> list[tuple[Structure, Formula]]:
+        """The held literals with a pattern's ground arguments, by an index on those."""
+        if self._indexed_at != self.beliefs.version:
+            self._indexes, self._indexed_at = {}, self.beliefs.version
+        places = tuple(place for place, arg in enumerate(pattern.args) if is_ground(arg))
+        name = pattern.functor.lower(), len(pattern.args)
+        if (index := self._indexes.get((name, places))) is None:
+            index = self._indexes[name, places] = {}
+            for formula in self._latest():
+                for one in self.vocabulary.literals(formula):
+                    if (one.functor.lower(), len(one.args)) == name:
+                        key = tuple(key_of(one.args[place]) for place in places)
+                        index.setdefault(key, []).append((one, formula))
+        return index.get(tuple(key_of(pattern.args[place]) for place in places), [])
+
+    def learn_names(self, belief: Belief) -> Iterator[str]:
+        """Take the world's spellings from a belief, and yield a warning for each surprise."""
+        spelling, is_told = self.vocabulary.spelling, belief.source in self._state.trust
+        if belief.source == NOTE or not self._state.rules.speaks_of(belief.formula):
+            return
+        for word in (word for atom in belief.formula.atoms for word in atom.args):
+            if is_told:
+                spelling.suggest(word)
+            elif assumed := spelling.learn(word):
+                yield (
+                    f"{assumed} was used before the model had shown that it spells it {word}: "
+                    f'write "{word}", or list it in the objects of the Environment'
+                )
 
     def _latest(self) -> list[Formula]:
         return self.beliefs.formulas()[::-1]

@@ -192,6 +192,20 @@ def test_a_rule_that_never_ends_meets_a_limit(tmp_path):
         Ran(tmp_path, "r :- on(b,a) & not r.\n!g. +!g : r.", {"sight": 1.0})
 
 
+def test_guesses_that_lead_a_plan_in_a_circle_give_way_to_a_look(tmp_path):
+    text = "!free(a). +!free(X) : on(Y,X) <- !free(Y); move(Y,table). +!free(_)."
+    ran = Ran(tmp_path, text, strategy=guessing("on(B,A)", "on(A,B)"))
+    assert "thinking" not in ran.events
+    assert ran.actions[0].startswith("look")
+    assert ran.actions[-1] == "move(B,Table)"
+
+
+def test_a_goal_that_is_merely_called_often_is_no_circle(tmp_path):
+    text = "!g. +!g <- for (.range(_,1,30)) { !h }. +!h : on(b,a) <- .print(h)."
+    ran = Ran(tmp_path, text, strategy=guessing("on(B,A)"))
+    assert ran.printed == ["h"] * 30
+
+
 def test_an_action_raises_events_for_what_it_changed(tmp_path):
     text = "!g. +!g <- move(b,d). +clear(a) <- .print(cleared). -on(X,Y) <- .print(X,Y)."
     assert Ran(tmp_path, text, {"sight": 1.0}).printed == ["ba", "cleared"]
@@ -218,7 +232,7 @@ def test_what_a_world_cannot_do_is_an_error_with_its_line(tmp_path):
 @pytest.mark.parametrize("strategy", ["reason", "hybrid", "adaptive"])
 @pytest.mark.parametrize("scenario", ["fog", "briefing", "team"])
 def test_the_block_example_reaches_the_goal(scenario, strategy):
-    assert run_scenario(scenario, plans=BLOCKS, strategy=strategy).summary["solved"]
+    assert run_scenario(scenario, plans=BLOCKS, strategy=strategy, talks=True).summary["solved"]
 
 
 def test_the_wumpus_example_needs_a_guess_to_reach_the_gold():

@@ -5,12 +5,13 @@ from importlib import import_module
 from pathlib import Path
 
 import mesa
+import pytest
 from mesa.discrete_space import CellAgent, OrthogonalVonNeumannGrid
 
 from mesa_hunch.agents import BDIAgent, Plans, Post
 from mesa_hunch.agents.agentspeak import Structure
 from mesa_hunch.agents.blocks import plans as block_plans
-from mesa_hunch.reasoning import parse
+from mesa_hunch.reasoning import InputError, parse
 from mesa_hunch.scenarios import compare
 from mesa_hunch.scenarios.experiments.user_code import module_digests
 from mesa_hunch.worlds import Environment, Predicate
@@ -122,6 +123,75 @@ def test_a_program_senses_guesses_and_acts_in_a_mesa_model(tmp_path, capsys):
     assert sorted(capsys.readouterr().out.splitlines()) == ["[w] 1", "[w] [1,0]", "[w] fire20"]
     walker.remove()
     assert walker.mental_state.desires == []
+
+
+def housework(tmp_path, capsys, text, *sensed, steps=3, **environment):
+    """Run a program in a model whose names have capitals. It senses one thing in each step."""
+    swept, coming = [], list(sensed)
+
+    class Maid(BDIAgent):
+        def sense(self):
+            return [coming.pop(0)] if coming else []
+
+        def sweep(self, room):
+            swept.append(room)
+
+    (tmp_path / "m.asl").write_text(text)
+    model = mesa.Model(rng=1)
+    truth = {"isDirty": lambda room: True}
+    world = Environment(model, truth=truth, rates={"isDirty": 0.1}, **environment)
+    maid = Maid(model, world, tmp_path / "m.asl", name="m")
+    for _ in range(steps):
+        maid.step()
+    output = capsys.readouterr()
+    return [line[4:] for line in (output.out + output.err).splitlines()], swept
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "!g. +!g : isDirty(livingroom) <- sweep(livingroom).",
+        "!g. +!g : isdirty(R) <- sweep(R).",
+        "+isDirty(livingRoom) <- sweep(livingRoom).",
+        '+isDirty("LivingRoom") <- sweep("LivingRoom").',
+        "room(livingRoom). !g. +!g : isDirty(R) & room(R) <- sweep(R).",
+    ],
+)
+def test_a_name_with_capitals_is_found_however_the_program_spells_it(text, tmp_path, capsys):
+    assert housework(tmp_path, capsys, text, parse("isDirty(LivingRoom)")) == ([], ["LivingRoom"])
+
+
+@pytest.mark.parametrize("room", ["hall", '"Hall"'])
+def test_a_sensed_value_with_capitals_is_found_too(room, tmp_path, capsys):
+    text = f"+nextRoom({room}) <- sweep({room})."
+    assert housework(tmp_path, capsys, text, {"nextRoom": "Hall"}) == ([], ["Hall"])
+
+
+def test_a_spelling_that_was_assumed_wrongly_is_reported_and_mended(tmp_path, capsys):
+    text = "!g. +!g : isDirty(hall) <- sweep(hall). +!g <- .wait(100); !g."
+    (warning,), swept = housework(tmp_path, capsys, text, {}, parse("isDirty(Hall)"))
+    assert 'write "Hall"' in warning
+    assert swept == ["Hall"]
+
+
+def test_two_names_that_differ_only_in_case_are_refused(tmp_path, capsys):
+    with pytest.raises(InputError, match="both hall and Hall"):
+        housework(tmp_path, capsys, "", objects=["hall", "Hall"])
+
+
+@pytest.mark.parametrize(
+    ("talks", "hearers"), [({"talks": True}, ["asl", "py"]), ({"talks": False}, [])]
+)
+def test_a_program_gets_and_sends_routine_news_only_if_told_to(talks, hearers, tmp_path):
+    (tmp_path / "a.asl").write_text("")
+    model, post = mesa.Model(rng=1), Post()
+    world = BlockWorld(BlockSettings(start=[["A", "B"]], sight=1.0, goal=None))
+    seer = BDIAgent(model, world, Plans(), name="seer", post=post, **talks)
+    program = BDIAgent(model, world, tmp_path / "a.asl", name="asl", post=post, **talks)
+    BDIAgent(model, world, Plans(), name="py", post=post)
+    model.agents.do("step")
+    assert [message.receiver for message, _ in seer.journal.sent] == hearers
+    assert bool(program.journal.sent) == ("asl" in hearers)
 
 
 MODEL = """
