@@ -1,32 +1,29 @@
-"""What a strategy would cost with a coin, with no experience, and with every guess right."""
+"""What a guesser is set against: the same worlds with no guess, blind guesses, and the truth."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
 from ...agents import BDIAgent
-from ...reasoning.guessers.baselines import CoinGuesser
+from ...agents.roster import roster_of
 from ...reasoning.guessers.experience import NO_EXPERIENCE, Experience
 from ...reasoning.guessers.guesses import Evidence, Guess
 from ...reasoning.logic.formula import Formula
-from ...worlds.world import World
-from ..loading.schema import Scenario
-from ..running.model import HunchModel, Observer
+from ..running.observer import Observer
+from .measures import Measure
 from .task_scores import PairedRuns
-from .trial import trial
 
-COIN, NO_PAST, ALL_RIGHT = "a coin", "no experience", "every guess right"
-OWN = "its guesser"
+OWN, REASON, EVEN, NO_PAST = "its guesser", "reason", "even", "no experience"
 
 
 class _Oracle:
     """Reads the true world. That is why it is no guesser that a scenario can name."""
 
-    def __init__(self, world: World) -> None:
-        self._world = world
+    def __init__(self, agent: BDIAgent) -> None:
+        self._world = roster_of(agent.model).agents[agent]
 
     def fit(self, beliefs: Sequence[Formula], weights: Sequence[float] | None = None) -> None:
         pass
@@ -39,10 +36,10 @@ class _Oracle:
 
 
 class _Forgetful:
-    """A guesser that begins every episode with no experience."""
+    """The agent's guesser, but it begins every episode with no experience."""
 
-    def __init__(self, guesser: Any) -> None:
-        self._guesser = guesser
+    def __init__(self, agent: BDIAgent) -> None:
+        self._guesser: Any = agent.answerer.guesser
 
     def remember(self, experience: Experience) -> None:
         if hasattr(self._guesser, "remember"):
@@ -52,41 +49,44 @@ class _Forgetful:
         return getattr(self._guesser, name)
 
 
-_GUESSERS: dict[str, Callable[[World, BDIAgent], Any]] = {
-    COIN: lambda world, agent: CoinGuesser(agent.mental_state.guesser_seed),
-    NO_PAST: lambda world, agent: _Forgetful(agent.answerer.guesser),
-    ALL_RIGHT: lambda world, agent: _Oracle(world),
+class Baseline(Observer):
+    """Settings for every agent, or a guesser that is built for each and replaces its own."""
+
+    def __init__(
+        self,
+        settings: Mapping[str, Any] | None = None,
+        guesser: Callable[[BDIAgent], Any] | None = None,
+    ) -> None:
+        self.settings, self._guesser = settings or {}, guesser
+
+    def joined(self, agent: BDIAgent) -> None:
+        if self._guesser:
+            agent.answerer.guesser = self._guesser(agent)
+
+
+BASELINES = {
+    REASON: Baseline({"strategy": "reason"}),
+    EVEN: Baseline({"agent.guesser": "even"}),
+    "a coin": Baseline({"agent.guesser": "coin"}),
+    "the laws alone": Baseline({"agent.guesser": "prior"}),
+    NO_PAST: Baseline(guesser=_Forgetful),
+    "every guess right": Baseline(guesser=_Oracle),
 }
 
 
-class _Swap(Observer):
-    def __init__(self, baseline: str) -> None:
-        self._build = _GUESSERS[baseline]
-
-    def started(self, model: HunchModel) -> None:
-        for agent in model.team:
-            agent.answerer.guesser = self._build(model.world, agent)
+def full_name(strategy: str, baseline: str) -> str:
+    """Such as "hybrid with a coin"."""
+    return baseline if baseline == REASON else f"{strategy} with {baseline}"
 
 
-def baselines_for(scenarios: Sequence[Scenario]) -> list[str]:
-    """The baselines that tell something here. Doing without experience needs some to do without."""
-    agents = [agent for scenario in scenarios for agent in scenario.members()]
-    has_past = any(agent.experience or agent.episodes > 1 for agent in agents)
-    return [name for name in _GUESSERS if has_past or name != NO_PAST]
-
-
-def baseline_trial(scenario: Scenario, baseline: str) -> dict[str, Any]:
-    """A run's measures, with each agent's guesser replaced as the baseline says."""
-    return trial(scenario.model_copy(update={"probes": 0}), _Swap(baseline))
-
-
-def against_baselines(runs: pd.DataFrame) -> pd.DataFrame:
-    """A row for each `strategy` of the runs: its means, and what `OWN` changes its cost by."""
-    paired = PairedRuns(runs)
+def against_baselines(runs: pd.DataFrame, measure: Measure) -> pd.DataFrame:
+    """A row for each `strategy` of the runs: its means, and its gap from `OWN` both ways round."""
+    paired, column = PairedRuns(runs), measure.column
+    gap = paired.change if measure.gap == "change" else paired.difference
     return pd.DataFrame(
-        {"guesses_from": name, "runs": paired.runs(name), "failed": paired.failed(name)}
-        | {"solved": paired.mean("solved", name).value}
-        | paired.mean("cost", name).columns("cost")
-        | paired.change("cost", OWN, name).columns("own_cost_change")
+        {"guesses_from": name, **paired.counts(name), "solved": paired.mean("solved", name).value}
+        | paired.mean(column, name).columns(column)
+        | gap(column, name, OWN).columns(f"{column}_{measure.gap}")
+        | gap(column, OWN, name).columns(f"own_{column}_{measure.gap}")
         for name in paired.strategies
     )

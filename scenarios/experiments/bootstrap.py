@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import lru_cache
-from math import nan, sqrt
+from math import copysign, inf, nan, sqrt
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +13,8 @@ from scipy.special import ndtr, stdtrit
 RESAMPLES = 4_000
 FEWEST_SEEDS = 6
 """With fewer, even the whole range of the data covers less than 95%, so no interval is given."""
+# It stands in for infinity in the sums, where a seed that is drawn 0 times would give NaN.
+_HUGE = 1e200
 
 
 class Estimate(NamedTuple):
@@ -31,7 +33,7 @@ def ratio_of_sums(seeds: ArrayLike, parts: ArrayLike, wholes: ArrayLike = 1.0) -
     """Σ parts ÷ Σ wholes over the rows that have both; with no `wholes`, the mean.
 
     The interval is Hesterberg's expanded percentile interval, which is not too narrow for few
-    seeds as the plain one is.
+    seeds as the plain one is. An infinite part counts, and makes every sum that has it infinite.
     """
     return _mean_of_ratios(seeds, [(parts, wholes)])
 
@@ -46,7 +48,11 @@ def _mean_of_ratios(seeds: ArrayLike, ratios: list[tuple[ArrayLike, ArrayLike]])
     terms = np.array(
         np.broadcast_arrays(*(np.asarray(one, float) for two in ratios for one in two))
     )
-    known = ~np.isnan(terms.sum(axis=0))
+    known = ~np.isnan(terms).any(axis=0)
+    parts, wholes = terms[::2, known], terms[1::2, known]
+    if np.isinf(wholes).any() or (np.isposinf(parts).any() and np.isneginf(parts).any()):
+        return Estimate()
+    terms = terms.clip(-_HUGE, _HUGE)
     _, group = np.unique(np.asarray(seeds)[known], return_inverse=True)
     sums = np.array([np.bincount(group, one[known]) for one in terms])
     above, below, count = sums[::2], sums[1::2], sums.shape[1]
@@ -72,4 +78,4 @@ def _resamples(count: int) -> NDArray[np.uint8]:
 
 
 def _rounded(value: Any) -> float:
-    return round(float(value), 6) + 0.0
+    return copysign(inf, value) if abs(value) > sqrt(_HUGE) else round(float(value), 6) + 0.0

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import closing
 from os import PathLike
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -13,13 +12,11 @@ import pandas as pd
 
 from ...reasoning.errors import InputError
 from ..loading.files import DEFAULT_SCENARIO, ScenarioSource
-from .design import MOST_RUNS, Experiment, Job, whole_number
+from .design import MOST_RUNS, Experiment, Job
 from .experiment_files import load_experiment
-from .model_design import ModelExperiment
-from .model_results import ModelResults
 from .results import Results
 from .store import Store, is_description_of, open_store, source_and_folder
-from .workers import locally, on_cluster
+from .workers import Workforce
 
 
 def compare(
@@ -54,14 +51,16 @@ def compare(
         scheduler: The address of a Dask scheduler to send the runs to.
         out: A folder in which results are saved as they arrive. The same call resumes it.
         questions: Also put each seed's questions to every reasoner and guesser.
-        metric: For a model, what to compare at the end of a run: the name of an attribute, method
-            or `datacollector` column, or a function of the model.
+        metric: What to compare at the end of a run: the name of an attribute, method or
+            `datacollector` column of the model, or of a column of the runs, or a function of the
+            model. For a scenario it is `cost` by default.
         minimise: Less of the metric is better.
         steps: The step limit. For a model it is 100 by default.
-        guessers: The guessers to put them to, beside the scenario's own and the baselines: names,
+        guessers: The guessers to put them to, beside the agents' own and the baselines: names,
             classes or scikit-learn classifiers. By default, all the built-in ones.
-        baselines: Also run `hybrid` with a coin, with no experience and with every guess right.
-            Those runs are returned too, with a `strategy` such as "hybrid with a coin".
+        baselines: Also run `reason`, and `hybrid` with `even`, a coin, the laws alone, no
+            experience and every guess right. Those runs are returned too, with a `strategy` such
+            as "hybrid with a coin".
 
     Returns:
         A row for each run. With `questions` or `guessers`, the scores of the reasoners and
@@ -72,9 +71,9 @@ def compare(
         >>> runs[["move", "seed", "moves"]].values.tolist()
         [[1, 0, 3], [1, 1, 3], [5, 0, 3], [5, 1, 3]]
     """
-    check_workers(jobs, scheduler)
     questions = questions or guessers is not None
     scenario, out = source_and_folder(scenario, out)
+    workforce = Workforce(jobs, scheduler, _warn, saving=out is not None)
     reopening = out is not None and is_description_of(out, scenario)
     experiment = load_experiment(
         scenario,
@@ -88,36 +87,22 @@ def compare(
         minimise=minimise,
         guessers=guessers,
     )
+    workforce.check_metric(experiment)
     with (
         TemporaryDirectory() as scratch,
         open_store(experiment, scratch if out is None else out, scenario) as store,
     ):
         if missing := missing_jobs(experiment, store, baselines):
             _check_reloaded(experiment, saving=out is not None)
-        run_jobs(experiment, store, missing, jobs, scheduler)
-        results = results_of(experiment, store)
+        workforce.do(experiment, missing, store.save)
+        results = Results(experiment, store)
         if out is not None:
             results.write_tables(store.folder)
     for line in (*store.warnings(), *results.failures()):
-        warn(line, RuntimeWarning, stacklevel=2)
-    if baselines and not questions and isinstance(results, Results):
-        return results.runs_with_baselines()
-    return results.questions if questions else results.runs
-
-
-def results_of(experiment: Experiment, store: Store) -> Results | ModelResults:
-    """The tables and verdicts of a finished experiment."""
-    if isinstance(experiment, ModelExperiment):
-        return ModelResults(experiment, store)
-    return Results(experiment, store)
-
-
-def check_workers(processes: int | None, scheduler: str | None) -> None:
-    """Refuse a bad number of processes, or one that is given together with a scheduler."""
-    if processes not in (None, -1):
-        whole_number("jobs", processes, 1)
-        if scheduler is not None:
-            raise InputError("jobs: a cluster's workers do the work, so leave this out")
+        _warn(line)
+    if questions:
+        return results.questions.scores
+    return results.runs_with_baselines if baselines else results.runs.copy()
 
 
 def missing_jobs(experiment: Experiment, store: Store, baselines: bool = False) -> list[Job]:
@@ -129,25 +114,8 @@ def missing_jobs(experiment: Experiment, store: Store, baselines: bool = False) 
     return missing + store.missing(wanted)
 
 
-def run_jobs(
-    experiment: Experiment,
-    store: Store,
-    jobs: list[Job],
-    processes: int | None = None,
-    scheduler: str | None = None,
-    after_each: Callable[[], object] = lambda: None,
-) -> None:
-    """Do the jobs, and save each result as it arrives."""
-    if not jobs:
-        return
-    if scheduler is None:
-        finished = locally(experiment, jobs, None if processes == -1 else processes)
-    else:
-        finished = on_cluster(experiment, jobs, scheduler)
-    with closing(finished):
-        for job, result in finished:
-            store.save(job, result)
-            after_each()
+def _warn(line: str) -> None:
+    warn(line, RuntimeWarning, stacklevel=3)
 
 
 def _check_reloaded(experiment: Experiment, saving: bool) -> None:

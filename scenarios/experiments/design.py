@@ -1,4 +1,4 @@
-"""What an experiment compares: its strategies, its seeds, and the cells of its sweep."""
+"""What an experiment compares: its subject, its measure, its strategies, seeds and cells."""
 
 from __future__ import annotations
 
@@ -15,15 +15,14 @@ from ...agents.strategies.answerer import STRATEGIES
 from ...reasoning.errors import InputError
 from ...reasoning.guessers.factory import GUESSERS
 from ...worlds.settings import NONE
-from ..loading.files import DEFAULT_SCENARIO, ScenarioSource, load_scenario
-from ..loading.overrides import full_key
-from ..loading.schema import Scenario
-from ..loading.setup import Setup
+from ..loading.files import DEFAULT_SCENARIO
 from ..running.model import name_of
-from .baselines import baselines_for
+from .baselines import BASELINES, NO_PAST, REASON
 from .bootstrap import FEWEST_SEEDS
-from .methods import Methods
-from .trial import MEASURES, TIMES
+from .measures import COUNTS, LABELS
+from .questions.methods import Methods
+from .subjects import Preview, Subject, load_subject
+from .trial import FIGURES
 from .user_code import UserCode
 
 DEFAULT_SEEDS = 100
@@ -32,7 +31,7 @@ DEFAULT_QUIZZES = 60
 MOST_CELLS = 10_000
 MOST_RUNS = 10_000_000
 _LAST_SEED = 2**63 - 1
-_PANEL_KEYS = ("world.", "agent.experience", "agent.samples")
+_PANEL_KEYS = ("world.", "model.", "agent.experience", "agent.samples")
 _TAKEN = {"seed": "the seeds and the first seed", "agent.strategy": "the strategies"}
 
 
@@ -47,10 +46,11 @@ class Job(NamedTuple):
 
 @dataclass(frozen=True)
 class Cell:
-    """One value of each swept key, and the scenario that each strategy meets there."""
+    """One value of each swept key, and the subject that each strategy meets there."""
 
     values: dict[str, Any]
-    scenarios: dict[str, Scenario]
+    subjects: dict[str, Subject]
+    preview: Preview
 
 
 class Experiment:
@@ -58,7 +58,7 @@ class Experiment:
 
     def __init__(
         self,
-        scenario: ScenarioSource = DEFAULT_SCENARIO,
+        scenario: Any = DEFAULT_SCENARIO,
         strategies: Iterable[Any] | None = None,
         seeds: int = DEFAULT_SEEDS,
         first_seed: int = 0,
@@ -66,27 +66,12 @@ class Experiment:
         vary: Mapping[str, Iterable[Any]] | None = None,
         settings: Mapping[str, Any] | None = None,
         guessers: Iterable[Any] | None = None,
+        metric: Any = None,
+        minimise: bool = False,
     ) -> None:
-        self.scenario = load_scenario(scenario)
-        self._read_design(strategies, seeds, first_seed, vary, settings)
-        self.guessers = None if guessers is None else _listed("guessers", guessers)
-        self._with_guessers = list(map(self._with_guesser, self.guessers or ()))
-        firsts = [next(iter(cell.scenarios.values())) for cell in self.cells]
-        self.methods = Methods.of(firsts, self.guessers or GUESSERS)
-        if question_seeds is None:
-            question_seeds = max(DEFAULT_QUIZZES // len(self.cells), FEWEST_SEEDS)
-        self.question_seeds = self.seeds[: whole_number("question_seeds", question_seeds, 0)]
-        if self.guessers and not self.question_seeds:
-            raise InputError("guessers: they are compared on the questions, which are turned off")
-
-    def _read_design(
-        self,
-        strategies: Iterable[Any] | None,
-        seeds: int,
-        first_seed: int,
-        vary: Mapping[str, Iterable[Any]] | None,
-        settings: Mapping[str, Any] | None,
-    ) -> None:
+        self.subject = load_subject(scenario)
+        self.name = self.subject.spec.name
+        self.metric, self.measure = metric, self.subject.measure(metric, minimise)
         self.strategies = _named(STRATEGIES if strategies is None else strategies)
         count = whole_number("seeds", seeds, 1, MOST_RUNS)
         first = whole_number("first_seed", first_seed, 0, _LAST_SEED + 1 - count)
@@ -95,35 +80,39 @@ class Experiment:
         self.vary = {key: _swept(key, values) for key, values in (vary or {}).items()}
         self._check_keys()
         self._check_size()
+        self.keys = {self._heading(key): self.subject.full_key(key) for key in self.vary}
+        """Each swept key's column heading, and its name with its table."""
         self.cells = [self._cell(values) for values in product(*self.vary.values())]
-
-    @property
-    def name(self) -> str:
-        """The name of what is run."""
-        return self.scenario.name
-
-    @property
-    def keys(self) -> list[str]:
-        """The column headings of the swept keys."""
-        return list(self.cells[0].values)
+        self.guessers = None if guessers is None else _listed("guessers", guessers)
+        for guesser in self.guessers or ():
+            self._check_guesser(guesser)
+        agents = [cell.preview.agent for cell in self.cells]
+        self.methods = Methods.of(agents, self.guessers or GUESSERS)
+        if question_seeds is None:
+            question_seeds = max(DEFAULT_QUIZZES // len(self.cells), FEWEST_SEEDS)
+        self.question_seeds = self.seeds[: whole_number("question_seeds", question_seeds, 0)]
+        if self.guessers and not self.question_seeds:
+            raise InputError("guessers: they are compared on the questions, which are turned off")
 
     @property
     def panel_keys(self) -> list[str]:
         """The headings of the swept keys that make for other questions, or other guesses."""
-        data = self.scenario.model_dump()
-        keys = zip(self.keys, (full_key(given, data) for given in self.vary), strict=True)
-        return [heading for heading, key in keys if key.startswith(_PANEL_KEYS)]
-
-    @property
-    def size(self) -> int:
-        """How many runs and quizzes there are."""
-        return len(self.cells) * (len(self.seeds) * len(self.strategies) + len(self.question_seeds))
+        return [heading for heading, key in self.keys.items() if key.startswith(_PANEL_KEYS)]
 
     @cached_property
     def code(self) -> UserCode:
         """The user's own code that the runs depend on."""
-        run = (one for cell in self.cells for one in cell.scenarios.values())
-        return UserCode([*self._with_guessers, *run])
+        specs = [subject.spec for cell in self.cells for subject in cell.subjects.values()]
+        named = [one for spec in specs for one in spec.named_code()]
+        return UserCode([*(self.guessers or ()), self.metric, *named], specs[0].code_folder)
+
+    @cached_property
+    def baseline_strategy(self) -> str | None:
+        """The one that is also run with the baselines: `hybrid`, or else the first that guesses."""
+        guessing = [name for name in self.strategies if name != REASON]
+        if not guessing or not any(cell.preview.has_goals for cell in self.cells):
+            return None
+        return "hybrid" if "hybrid" in guessing else guessing[0]
 
     def runs(self) -> Iterator[Job]:
         """A job for each cell, seed and strategy."""
@@ -137,31 +126,31 @@ class Experiment:
             yield Job("quiz", cell, names[turn % len(names)], seed)
 
     def baseline_runs(self) -> Iterator[Job]:
-        """A job for each cell, seed and baseline, with `hybrid` or else the first that guesses."""
-        guessing = [name for name in self.strategies if name != "reason"]
-        for name in ["hybrid"] if "hybrid" in guessing else guessing[:1]:
-            scenarios = [cell.scenarios[name] for cell in self.cells]
-            if any(Setup(scenario).has_goals for scenario in scenarios):
-                cells, baselines = range(len(self.cells)), baselines_for(scenarios)
-                for cell, seed, baseline in product(cells, self.seeds, baselines):
-                    yield Job(baseline, cell, name, seed)
+        """A job for each cell, seed and baseline that tells something new here."""
+        if self.baseline_strategy is None:
+            return
+        needless = {
+            REASON: REASON in self.strategies,
+            "even": "even" not in GUESSERS,
+            NO_PAST: not any(cell.preview.has_past for cell in self.cells),
+        }
+        baselines = [name for name in BASELINES if not needless.get(name)]
+        for cell, seed, baseline in product(range(len(self.cells)), self.seeds, baselines):
+            yield Job(baseline, cell, self.baseline_strategy, seed)
 
-    def scenario_of(self, job: Job) -> Scenario:
-        """The scenario that a job runs, with its seed."""
-        return self.cells[job.cell].scenarios[job.strategy].model_copy(update={"seed": job.seed})
-
-    def subject(self) -> dict[str, Any]:
-        """The keys of an experiment file that say what is run."""
-        left_out = {"versions"} if self.code.digests else {"versions", "code_folder"}
-        return {"scenario": self.scenario.model_dump(exclude=left_out)}
-
-    def _full_key(self, key: str) -> str:
-        return full_key(key, self.scenario.model_dump())
+    def spec_of(self, job: Job) -> Any:
+        """The `Scenario` or `ModelSpec` that a job runs."""
+        subject = self.cells[job.cell].subjects[job.strategy]
+        if job.kind in BASELINES:
+            subject = subject.changed(BASELINES[job.kind].settings)
+            # Probes take time, and change no cost.
+            subject = subject.without_probes() if self.metric is None else subject
+        return subject.seeded(job.seed)
 
     def _check_keys(self) -> None:
         seen = set()
         for given in (*self.settings, *self.vary):
-            key = self._full_key(given)
+            key = self.subject.full_key(given)
             if key in _TAKEN:
                 raise InputError(f"{given}: a comparison sets this itself: choose {_TAKEN[key]}")
             if key in seen and given in self.vary:
@@ -180,26 +169,25 @@ class Experiment:
     def _cell(self, values: tuple[Any, ...]) -> Cell:
         varied = dict(zip(self.vary, values, strict=True))
         changes = {"seed": self.seeds[0], **self.settings, **varied}
-        scenarios = {
-            name: load_scenario(self.scenario, {"agent.strategy": strategy, **changes})
+        subjects = {
+            name: self.subject.changed({"strategy": strategy, **changes})
             for name, strategy in self.strategies.items()
         }
-        Setup(next(iter(scenarios.values())))
-        return Cell({self._heading(key): label_of(one) for key, one in varied.items()}, scenarios)
+        labels = dict(zip(self.keys, map(label_of, values), strict=True))
+        return Cell(labels, subjects, next(iter(subjects.values())).preview())
 
-    def _with_guesser(self, guesser: Any) -> Scenario:
-        """The scenario with this guesser, which checks it and finds its code."""
+    def _check_guesser(self, guesser: Any) -> None:
         try:
-            return load_scenario(self.scenario, {"agent.guesser": guesser})
+            self.subject.changed({"agent.guesser": guesser})
         except InputError as error:
-            cause = error.cause.removeprefix("agent.guesser: ")
+            cause = error.cause.removeprefix("agent.").removeprefix("guesser: ")
             raise InputError(f"guessers: {cause}", error.file, error.line) from error.__cause__
 
     def _heading(self, key: str) -> str:
         """The key as it was given, unless a result already goes by that name."""
-        if key not in (*MEASURES, *TIMES, "status", "error", "runs", "failed"):
+        if key not in (*FIGURES, *LABELS, *COUNTS, self.measure and self.measure.column):
             return key
-        return "step_limit" if key == "steps" else self._full_key(key)
+        return "step_limit" if key == "steps" else self.subject.full_key(key)
 
 
 def whole_number(name: str, value: Any, least: int, most: int = _LAST_SEED) -> int:

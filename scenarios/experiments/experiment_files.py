@@ -23,24 +23,29 @@ from ..loading.files import (
     read_toml,
 )
 from ..loading.overrides import stands_for
-from ..loading.own_models import ModelSpec, is_model, load_model
+from ..loading.own_models import is_model, load_model
 from .design import Experiment
-from .model_design import ModelExperiment
 from .user_code import import_path
 
+_SUBJECT_KEYS = ("scenario", "model")
 _KEYS = (
-    *("scenario", "strategies", "guessers", "seeds", "first_seed", "question_seeds"),
-    *("set", "vary"),
+    *("strategies", "guessers", "seeds", "first_seed", "question_seeds"),
+    *("set", "vary", "metric", "minimise"),
 )
-_MODEL_KEYS = ("model", "metric", "minimise")
 _RECORDS = ("versions", "code")
 
 
-def load_experiment(source: ScenarioSource | type = DEFAULT_SCENARIO, **given: Any) -> Experiment:
-    """The experiment in a file, or one on a scenario. Arguments that are not None prevail."""
+def load_experiment(
+    source: ScenarioSource | type = DEFAULT_SCENARIO,
+    defaults: Mapping[str, Any] | None = None,
+    /,
+    **given: Any,
+) -> Experiment:
+    """The experiment in a file, or one on a subject. Arguments that are not None prevail."""
     given = {name: value for name, value in given.items() if value is not None}
+    defaults = dict(defaults or {})
     if not isinstance(source, str | PathLike) or (data := _experiment_data(source)) is None:
-        return _experiment(source, **given)
+        return Experiment(source, **defaults | given)
     path = Path(source)
     named = {*given, *given.get("settings", ()), *given.get("vary", ())}
     try:
@@ -53,7 +58,7 @@ def load_experiment(source: ScenarioSource | type = DEFAULT_SCENARIO, **given: A
                 if not any(stands_for(key, other) or stands_for(other, key) for other in named)
             }
             given[table] = kept | dict(given.get(table, {}))
-        return _experiment(**written | given)
+        return Experiment(**defaults | written | given)
     except InputError as error:
         key = _key_in(error.cause)
         if error.file or key in map(_key_in, named):
@@ -63,6 +68,8 @@ def load_experiment(source: ScenarioSource | type = DEFAULT_SCENARIO, **given: A
 
 def describe(experiment: Experiment) -> dict[str, Any]:
     """All that decides the results, as the data of an experiment file."""
+    measure = experiment.measure
+    measured = {"metric": experiment.metric, "minimise": measure.minimise} if measure else {}
     return _plain(
         {
             "strategies": list(experiment.strategies.values()),
@@ -72,7 +79,8 @@ def describe(experiment: Experiment) -> dict[str, Any]:
             "question_seeds": len(experiment.question_seeds),
             "set": experiment.settings,
             "vary": experiment.vary,
-            **experiment.subject(),
+            **experiment.subject.file_keys(bool(experiment.code.digests)),
+            **measured,
             "versions": package_versions(),
             "code": experiment.code.digests,
         }
@@ -81,7 +89,7 @@ def describe(experiment: Experiment) -> dict[str, Any]:
 
 def differing_settings(saved: dict[str, Any], wanted: dict[str, Any]) -> list[str]:
     """The settings in which two descriptions differ. Where the code is kept does not matter."""
-    if isinstance(scenario := saved.get("scenario"), dict):
+    if "scenario" in wanted and isinstance(scenario := saved.get("scenario"), dict):
         # Loading gives their defaults to the keys that a later release added.
         here = {"code_folder": wanted["scenario"].get("code_folder", NONE)}
         with suppress(InputError):
@@ -95,7 +103,7 @@ def differing_settings(saved: dict[str, Any], wanted: dict[str, Any]) -> list[st
         # The order of the swept keys numbers the cells.
         return list(value.items()) if name == "vary" and isinstance(value, dict) else value
 
-    return [name for name in (*_KEYS, *_MODEL_KEYS) if part(saved, name) != part(wanted, name)]
+    return [name for name in (*_SUBJECT_KEYS, *_KEYS) if part(saved, name) != part(wanted, name)]
 
 
 def changed_records(saved: dict[str, Any], wanted: dict[str, Any], table: str) -> dict[str, Any]:
@@ -104,15 +112,6 @@ def changed_records(saved: dict[str, Any], wanted: dict[str, Any], table: str) -
     if not isinstance(then, dict):
         return dict.fromkeys(wanted[table], "unknown")
     return {name: value for name, value in then.items() if wanted[table].get(name) != value}
-
-
-def _experiment(scenario: Any, **given: Any) -> Experiment:
-    if isinstance(scenario, ModelSpec) or is_model(scenario):
-        model = scenario if isinstance(scenario, ModelSpec) else load_model(scenario)
-        return ModelExperiment(model, **given)
-    if key := next((key for key in _MODEL_KEYS if key in given), None):
-        raise InputError(f"{key}: this is for a Mesa model of your own, not for a scenario")
-    return Experiment(scenario, **given)
 
 
 def _key_in(cause: str) -> str:
@@ -128,36 +127,36 @@ def _experiment_data(source: str | PathLike[str]) -> dict[str, Any] | None:
     if path.suffix.lower() == ".pddl" or not path.is_file():
         return None
     data = read_toml(path)
-    return data if any(key in data for key in (*_KEYS, "model")) else None
+    return data if any(key in data for key in (*_SUBJECT_KEYS, *_KEYS)) else None
 
 
 def _arguments(data: dict[str, Any], folder: Path) -> dict[str, Any]:
-    keys = (*_KEYS[1:], *_MODEL_KEYS, "code_folder") if "model" in data else _KEYS
+    keys = ("model", "code_folder", *_KEYS) if "model" in data else ("scenario", *_KEYS)
     for key in data:
         if key not in (*keys, *_RECORDS):
             raise InputError(f"{key}: unknown key in an experiment: {suggestion(key, keys)}")
-    arguments = {key: data[key] for key in keys if key in data and key != "set"}
+    arguments = {key: data[key] for key in _KEYS if key in data and key != "set"}
     for key, name in (("set", "settings"), ("vary", "vary")):
         if not isinstance(table := data.get(key, {}), dict):
             raise InputError(f"{key}: expected a table; got {table!r:.60}")
         arguments[name] = dict(_dotted(table))
-    if "model" in arguments:
-        written = str(arguments.pop("code_folder", NONE))
-        code_folder = (folder if written == NONE else folder / written).resolve()
-        model = load_model(str(arguments.pop("model")), str(code_folder))
-        return arguments | {"scenario": model}
+    return arguments | {"scenario": _subject(data, folder)}
+
+
+def _subject(data: dict[str, Any], folder: Path) -> Any:
+    def code_folder(table: dict[str, Any]) -> str:
+        written = str(table.get("code_folder", NONE))
+        return str((folder if written == NONE else folder / written).resolve())
+
+    if "model" in data:
+        return load_model(str(data["model"]), code_folder(data))
     match data.get("scenario", DEFAULT_SCENARIO):
-        case str(name) if name in built_in_scenarios():
-            arguments["scenario"] = name
         case str(name):
-            arguments["scenario"] = folder / name
+            return name if name in built_in_scenarios() else folder / name
         case dict(table):
-            written = str(table.get("code_folder", NONE))
-            code_folder = folder if written == NONE else folder / written
-            arguments["scenario"] = table | {"code_folder": str(code_folder.resolve())}
+            return table | {"code_folder": code_folder(table)}
         case other:
             raise InputError(f"scenario: expected a name, a file or a table; got {other!r:.60}")
-    return arguments
 
 
 def _dotted(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

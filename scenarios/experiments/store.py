@@ -59,6 +59,9 @@ class Store:
     def __contains__(self, job: Job) -> bool:
         return job in self._offsets
 
+    def __len__(self) -> int:
+        return len(self._offsets)
+
     def save(self, job: Job, result: Result) -> None:
         """Append one job's result to the file."""
         line = json.dumps({"job": job._asdict(), "result": result}, separators=(",", ":"))
@@ -147,6 +150,13 @@ def source_and_folder(source: Any, out: str | PathLike[str] | None) -> tuple[Any
     if not Path(source, RESULTS).is_file():
         return source, out
     return Path(source, DESCRIPTION), source if out is None else out
+
+
+def saved_defaults(out: str | PathLike[str] | None) -> dict[str, Any]:
+    """The folder's own `question_seeds`, whose default has differed between releases."""
+    is_saved = out is not None and Path(out, DESCRIPTION).is_file()
+    saved = read_toml(Path(out or "", DESCRIPTION)) if is_saved else {}
+    return {"question_seeds": saved.get("question_seeds")}
 
 
 def _unfinished(name: str, wanted: dict[str, Any]) -> Path | None:

@@ -11,8 +11,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from .bootstrap import Estimate, ratio_of_sums
+from .measures import COUNTS
 
-COMPARED = ("cost", "solved", "looks", "failed_moves", "work", "probe_right")
+_COMPARED = ("cost", "solved", "looks", "failed_moves", "work", "probe_right")
 _AVERAGED = (
     *("hit_step_limit", "goal_held", "steps", "moves", "looks", "failed_moves", "work"),
     *("coverage", "accuracy", "proved_share", "guessed_share", "guess_accuracy"),
@@ -47,7 +48,11 @@ def has_any(rows: pd.DataFrame, column: str) -> bool:
 
 
 class PairedRuns:
-    """Runs paired by cell and seed, so that strategies are compared on the same worlds."""
+    """Runs paired by cell and seed, so that strategies are compared on the same worlds.
+
+    Attributes:
+        measured: The column that the experiment is about, which comes just after `status`.
+    """
 
     def __init__(self, runs: pd.DataFrame) -> None:
         places = runs.groupby([*swept_keys(runs), "seed"], sort=False, dropna=False).ngroup()
@@ -60,14 +65,20 @@ class PairedRuns:
         self.strategies = list(self._own)
         self.baseline = "reason" if "reason" in self._own else self.strategies[0]
         self.seeds = len(np.unique(self._seeds))
+        columns = list(runs.columns)
+        self.measured: str = columns[columns.index("status") + 1]
 
-    def runs(self, strategy: str) -> int:
-        """How many runs the strategy has."""
-        return int(self._own[strategy].sum())
+    def counts(self, strategy: str) -> dict[str, int]:
+        """The strategy's runs: all, those that failed, and those measured as infinite or None."""
+        own = self._own[strategy]
+        failed = self._runs["status"].to_numpy()[own] == "failed"
+        values = numbers(self._runs, self.measured)[own]
+        counted = own, failed, np.isinf(values), np.isnan(values) & ~failed
+        return {name: int(which.sum()) for name, which in zip(COUNTS, counted, strict=True)}
 
-    def failed(self, strategy: str) -> int:
-        """How many of the strategy's runs raised an exception."""
-        return int((self._runs["status"].to_numpy()[self._own[strategy]] == "failed").sum())
+    def left_out(self, measure: str, strategy: str, other: str) -> int:
+        """How many pairs have no difference: one run lacks a value, or both are infinite alike."""
+        return int(np.isnan(self._gaps(measure, strategy, other)).sum())
 
     def mean(self, measure: str, strategy: str) -> Estimate:
         """The strategy's mean of a measure."""
@@ -75,13 +86,16 @@ class PairedRuns:
 
     def difference(self, measure: str, strategy: str, other: str) -> Estimate:
         """The mean paired difference: the strategy's value less the other's."""
-        gaps = self._values(measure, strategy) - self._values(measure, other)
-        return ratio_of_sums(self._seeds, gaps)
+        return ratio_of_sums(self._seeds, self._gaps(measure, strategy, other))
 
     def change(self, measure: str, strategy: str, other: str) -> Estimate:
         """The difference as a share of the other's mean."""
-        theirs = self._values(measure, other)
-        return ratio_of_sums(self._seeds, self._values(measure, strategy) - theirs, theirs)
+        gaps = self._gaps(measure, strategy, other)
+        return ratio_of_sums(self._seeds, gaps, self._values(measure, other))
+
+    def _gaps(self, measure: str, strategy: str, other: str) -> NDArray[np.float64]:
+        with np.errstate(invalid="ignore"):
+            return self._values(measure, strategy) - self._values(measure, other)
 
     def _values(self, measure: str, strategy: str) -> NDArray[np.float64]:
         own, values = self._own[strategy], np.full(len(self._seeds), np.nan)
@@ -99,26 +113,19 @@ def summarise(runs: pd.DataFrame, by: Sequence[str] | None = None) -> pd.DataFra
     Returns:
         A row for each group and strategy, with the columns of `summary.csv`.
     """
-    rows, columns = [], list(runs.columns)
-    # The runs of a user's own model have its metric first, and none of a task's measures.
-    metric = None if "failed_moves" in columns else columns[columns.index("status") + 1]
-    compared = _WITH_INTERVALS if metric is None else (metric,)
-    averaged = _AVERAGED if metric is None else ("cost", *_AVERAGED)
-    averaged = [name for name in averaged if name in columns and name not in compared]
+    rows = []
     for values, cell in groups(runs, swept_keys(runs) if by is None else by):
         paired = PairedRuns(cell)
-        rows += [values | _summary(paired, name, compared, averaged) for name in paired.strategies]
+        rows += [values | _summary(paired, name, list(runs)) for name in paired.strategies]
     return pd.DataFrame(rows)
 
 
-def _summary(
-    paired: PairedRuns, name: str, compared: Sequence[str], averaged: Sequence[str]
-) -> dict[str, Any]:
-    row: dict[str, Any] = {"strategy": name, "runs": paired.runs(name)}
-    row["failed"] = paired.failed(name)
+def _summary(paired: PairedRuns, name: str, columns: list[Any]) -> dict[str, Any]:
+    compared = [one for one in dict.fromkeys((paired.measured, *_WITH_INTERVALS)) if one in columns]
+    row: dict[str, Any] = {"strategy": name, **paired.counts(name)}
     for measure in compared:
         row |= paired.mean(measure, name).columns(measure)
-    row |= {measure: paired.mean(measure, name).value for measure in averaged}
+    row |= {one: paired.mean(one, name).value for one in _AVERAGED if one in columns}
     row["baseline"] = baseline = paired.baseline
     for measure in compared:
         row |= paired.difference(measure, name, baseline).columns(f"{measure}_difference")
@@ -126,7 +133,7 @@ def _summary(
 
 
 def paired_differences(runs: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
-    """Every strategy against every other, on each of the `COMPARED` measures."""
+    """Every strategy against every other, on the experiment's measure and a few more."""
     rows = []
     for values, cell in groups(runs, by):
         paired = PairedRuns(cell)
@@ -136,11 +143,12 @@ def paired_differences(runs: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
                     *(*values.values(), name, other, measure),
                     *paired.difference(measure, name, other),
                     *paired.change(measure, name, other),
+                    paired.left_out(measure, name, other),
                 )
-                for measure in COMPARED
+                for measure in dict.fromkeys((paired.measured, *_COMPARED))
             ]
-    estimates = [*Estimate().columns("difference"), *Estimate().columns("change")]
-    return pd.DataFrame(rows, columns=[*by, "strategy", "against", "measure", *estimates])
+    figures = [*Estimate().columns("difference"), *Estimate().columns("change"), "left_out"]
+    return pd.DataFrame(rows, columns=[*by, "strategy", "against", "measure", *figures])
 
 
 def by_episode(episodes: pd.DataFrame) -> pd.DataFrame:

@@ -1,43 +1,48 @@
-"""Runs one scenario, and returns its row of runs.csv."""
+"""Runs a subject once, and returns its row of runs.csv."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from time import perf_counter
 from typing import Any
 
+from ..loading.kinds import importing_from
+from ..loading.own_models import ModelSpec
 from ..loading.schema import Scenario
 from ..log.metrics import ratio
-from ..running.model import HunchModel, Observer
+from ..running.observer import Observer
+from ..running.recording import run_to_end
+from .measures import as_saved, read_metric
 
-_COPIED = (
-    *("hit_step_limit", "goal_held", "steps", "cost", "moves", "failed_moves", "looks"),
-    *("messages", "work", "upkeep_work", "optimal_moves", "questions", "coverage", "accuracy"),
-    "mcc",
-)
-MEASURES = (
-    *("solved", *_COPIED, "proved_share", "guessed_share", "timeouts", "guess_accuracy"),
-    *("probe_coverage", "probe_accuracy", "probe_right"),
-)
-TIMES = ("seconds", "answer_seconds")
+_COPIED = {
+    "hit_step_limit": "boolean",
+    "goal_held": "float64",
+    "steps": "Int64",
+    "cost": "float64",
+    **dict.fromkeys(("moves", "failed_moves", "looks", "messages"), "Int64"),
+    **dict.fromkeys(("work", "upkeep_work", "optimal_moves", "questions"), "Int64"),
+    **dict.fromkeys(("coverage", "accuracy", "mcc"), "float64"),
+}
+FIGURES = {
+    "solved": "boolean",
+    **_COPIED,
+    **dict.fromkeys(("proved_share", "guessed_share"), "float64"),
+    "timeouts": "Int64",
+    **dict.fromkeys(("guess_accuracy", "probe_coverage", "probe_accuracy"), "float64"),
+    "probe_right": "float64",
+}
+"""What every run is measured on, with the type of each column."""
 
 
-def run_to_end(scenario: Scenario, *observers: Observer) -> HunchModel:
-    """The scenario's model after its last step."""
-    model = HunchModel(scenario, observers=observers, collect=False)
-    model.run_model()
-    return model
-
-
-def trial(scenario: Scenario, *observers: Observer) -> dict[str, Any]:
-    """Run to the end, and return the `MEASURES` and the `TIMES`."""
+def trial(
+    spec: Scenario | ModelSpec, metric: Any = None, observers: Iterable[Observer] = ()
+) -> dict[str, Any]:
+    """Run to the end, and return the `FIGURES`, the times and any `metric`."""
     started = perf_counter()
-    model = run_to_end(scenario, *observers)
-    seconds, summary = perf_counter() - started, model.summary()
-    sources, probes = summary["by_source"], summary["probes"]
-    probed = model.totals.probes.confusion()
-    answerers = [agent.mental_state.answerer for agent in model.team]
-    solved = summary["solved"]
-    return {
+    recording = run_to_end(spec, observers)
+    seconds, summary = perf_counter() - started, recording.summary()
+    sources, probes, solved = summary["by_source"], summary["probes"], summary["solved"]
+    row = {
         "solved": None if solved is None else bool(solved and not summary["hit_step_limit"]),
         **{name: summary[name] for name in _COPIED},
         "proved_share": ratio(sources["proof"]["answered"], summary["questions"]),
@@ -46,10 +51,17 @@ def trial(scenario: Scenario, *observers: Observer) -> dict[str, Any]:
         "guess_accuracy": sources["guess"]["accuracy"],
         "probe_coverage": probes["coverage"],
         "probe_accuracy": probes["accuracy"],
-        "probe_right": ratio(probed.right, probes["questions"]),
-        **({"episodes": summary["episodes"]} if "episodes" in summary else {}),
-        "seconds": round(seconds, 6),
-        "answer_seconds": round(
-            sum(one.reasoning_seconds + one.guessing_seconds for one in answerers), 6
-        ),
+        "probe_right": ratio(recording.totals.probes.confusion().right, probes["questions"]),
     }
+    if isinstance(spec, Scenario) and metric in FIGURES:
+        row["metric"] = as_saved(row[metric])
+    elif metric is not None:
+        with importing_from(spec.code_folder):
+            row["metric"] = as_saved(read_metric(recording.model, metric, row))
+    if isinstance(spec, ModelSpec):
+        # Mesa keeps models in its own tables, so let go of the agents' minds.
+        recording.model.remove_all_agents()
+    if "episodes" in summary:
+        row["episodes"] = summary["episodes"]
+    times = {"seconds": seconds, "answer_seconds": recording.answer_seconds}
+    return row | {name: round(time, 6) for name, time in times.items()}

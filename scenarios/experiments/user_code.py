@@ -15,6 +15,7 @@ from importlib.util import find_spec, resolve_name
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
+from uuid import uuid4
 
 from ...agents.plans.library import Plans
 from ...reasoning.errors import InputError
@@ -27,35 +28,42 @@ _first_seen: dict[str, tuple[ModuleSpec, str]] = {}
 
 
 class UserCode:
-    """The user's code that some scenarios name, and the user's modules that it imports.
+    """The user's code among some choices, and the user's modules that it imports.
 
     Attributes:
         digests: A digest for each named piece of code, and for each module.
         modules: The digests of the modules alone.
-        folder: The scenarios' `code_folder`.
+        folder: The subject's `code_folder`.
     """
 
-    def __init__(self, scenarios: Iterable[Any]) -> None:
-        choices: dict[str, Any] = {}
-        self.folder: str | None = None
-        for scenario in scenarios:
-            self.folder = scenario.code_folder
-            choices |= {import_path(one): one for one in scenario.named_code()}
+    def __init__(self, choices: Iterable[Any], folder: str | None) -> None:
+        self.folder = folder
         self.digests: dict[str, str] = {}
         self._roots: set[str] = set()
-        for name, choice in choices.items():
+        self._imported_by_name: set[str] = set()
+        self._programs: list[str] = []
+        for name, choice in {import_path(one): one for one in choices}.items():
             self._add(name, choice)
-        self.modules = self.read_modules()
+        self.modules = module_digests(self._roots, folder)
         self.digests |= self.modules
+        # A process keeps the modules that it first imported. This gives the user's code new ones.
+        self._token = uuid4() if self.digests else None
         self.unreloaded = [name for name, now in self.modules.items() if _edited(name, now)]
         """The modules that were edited after this process imported them."""
 
-    def read_modules(self) -> dict[str, str]:
-        """The digest of each module as its file now stands."""
-        return module_digests(self._roots, self.folder)
+    def differing_files(self) -> list[str]:
+        """The modules and programs that this process finds changed, or needs and lacks."""
+        found = {name: _program_digest(name, self.folder) for name in self._programs}
+        with importing_from(self.folder):
+            for name in self.modules:
+                found |= _file_digests(name)
+        # A class that is given as an object may be sent whole, and then needs no file.
+        names = [name for name in self.digests if name in found or name in self._imported_by_name]
+        return [name for name in names if found.get(name) != self.digests[name]]
 
     def _add(self, name: str, choice: Any) -> None:
         if is_program(choice):
+            self._programs.append(name)
             self.digests[name] = _program_digest(choice, self.folder)
         elif ":" in name:
             module, _, attribute = name.partition(":")
@@ -63,6 +71,7 @@ class UserCode:
             self.digests[name] = _digest(_source(home if isinstance(choice, str) else choice, name))
             if module != "__main__":
                 self._roots.add(module)
+                self._imported_by_name |= {module} if isinstance(choice, str) else set()
                 return
             # A script also holds code that no run uses, and a notebook has no file at all.
             found = getattr(home, attribute, None) if isinstance(choice, str) else choice
@@ -138,22 +147,22 @@ def module_digests(roots: Iterable[str], folder: str | None) -> dict[str, str]:
                 continue
             seen.add(name)
             waiting += filter(None, [name.rpartition(".")[0]])
-            spec = _spec(name)
-            if spec is not None and spec.origin and Path(spec.origin).is_file():
-                source = Path(spec.origin).read_bytes()
-                digests[name] = _digest(source.replace(b"\r\n", b"\n"))
-                with suppress(SyntaxError, ValueError, ImportError):
-                    waiting += _imports(source, spec.parent)
-                digests |= _programs_named(source, str(Path(spec.origin).parent))
+            digests |= _file_digests(name)
+            with suppress(SyntaxError, ValueError, ImportError):
+                waiting += _imports(_spec(name)) if name in digests else ()
     return dict(sorted(digests.items()))
 
 
-def _programs_named(source: bytes, folder: str) -> dict[str, str]:
-    """A digest of each AgentSpeak file whose name is in a module, such as a Mesa model's."""
-    digests = {}
+def _file_digests(module: str) -> dict[str, str]:
+    """A digest of the module's file, and of each AgentSpeak file whose name is in it."""
+    path = Path(getattr(_spec(module), "origin", None) or "")
+    if not path.is_file():
+        return {}
+    source = path.read_bytes()
+    digests = {module: _digest(source.replace(b"\r\n", b"\n"))}
     for name in re.findall(r"""["']([^"'\n]+\.asl)["']""", source.decode(errors="replace")):
         with suppress(InputError):
-            digests[name] = _program_digest(name, folder)
+            digests[name] = _program_digest(name, str(path.parent))
     return digests
 
 
@@ -161,12 +170,12 @@ def _program_digest(name: str, folder: str | None) -> str:
     return _digest(b"\0".join(file.read_bytes() for file in program_files(name, folder)))
 
 
-def _imports(source: bytes, package: str | None) -> Iterator[str]:
-    for node in ast.walk(ast.parse(source)):
+def _imports(spec: Any) -> Iterator[str]:
+    for node in ast.walk(ast.parse(Path(spec.origin).read_bytes())):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            base = resolve_name("." * node.level + (node.module or ""), package)
+            base = resolve_name("." * node.level + (node.module or ""), spec.parent)
             yield from (f"{base}.{alias.name}" for alias in node.names)
 
 

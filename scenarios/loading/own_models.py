@@ -38,7 +38,6 @@ class ModelSpec:
         code_folder: Where that module is looked for, besides the working folder.
         parameters: Keywords for the class.
         agent: Settings that are imposed on every BDI agent.
-        metric: For a comparison, an attribute's name or a function of the model.
     """
 
     kind: type | str
@@ -47,7 +46,6 @@ class ModelSpec:
     agent: Mapping[str, Any] = field(default_factory=dict)
     steps: int = DEFAULT_STEPS
     seed: int = 0
-    metric: Any = None
 
     @property
     def name(self) -> str:
@@ -57,7 +55,7 @@ class ModelSpec:
     def named_code(self) -> list[Any]:
         """Each choice that may be a user's own code."""
         code = [one for one in self.parameters.values() if callable(one) or isinstance(one, str)]
-        return [self.kind, self.metric, *self.agent.values(), *code]
+        return [self.kind, *self.agent.values(), *code]
 
     def in_force(self) -> AbstractContextManager[Any]:
         """Build and step the model in this block, so that later births get the settings too."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
@@ -11,6 +12,8 @@ import typer
 
 from ..terminal import progress_bar, say
 from .options import Assignments, Json, settings_from
+
+_STARTED_EARLY = min(os.cpu_count() or 1, 8)
 
 
 def compare(
@@ -41,7 +44,7 @@ def compare(
     ] = None,
     vary: Annotated[
         list[str] | None,
-        typer.Option(metavar="KEY=V1,V2", help="Sweep any scenario key. May be repeated."),
+        typer.Option(metavar="KEY=V1,V2", help="Sweep any key or parameter. May be repeated."),
     ] = None,
     assignments: Assignments = None,
     question_seeds: Annotated[
@@ -53,10 +56,13 @@ def compare(
     ] = None,
     baselines: Annotated[
         bool,
-        typer.Option(help="Also run hybrid with a coin, no experience, and every guess right."),
+        typer.Option(help="Also set the guesser against reason, even, the laws and the truth."),
     ] = True,
     metric: Annotated[
-        str | None, typer.Option(metavar="NAME", help="For a Mesa model, the attribute to compare.")
+        str | None,
+        typer.Option(
+            metavar="NAME", help="The model's attribute, or the column, to compare [default: cost]"
+        ),
     ] = None,
     minimise: Annotated[bool, typer.Option("--minimise", help="Less of it is better.")] = False,
     steps: Annotated[int | None, typer.Option(metavar="N", help="The step limit.")] = None,
@@ -73,22 +79,26 @@ def compare(
     as_json: Json = False,
 ) -> None:
     """Compare guessing with reasoning, seed by seed. After a stop, the same command resumes."""
-    from ...scenarios.experiments.comparison import (
-        check_workers,
-        missing_jobs,
-        results_of,
-        run_jobs,
-    )
+    from ...scenarios.experiments import processes
+
+    if scheduler is None and jobs != 1 and not Path(scenario).is_dir():
+        # They load their libraries while this process loads its own.
+        processes.start(min(jobs or _STARTED_EARLY, _STARTED_EARLY))
+
+    from ...scenarios.experiments.comparison import missing_jobs
     from ...scenarios.experiments.experiment_files import load_experiment
-    from ...scenarios.experiments.store import REPORT, open_store, source_and_folder
+    from ...scenarios.experiments.results import Results
+    from ...scenarios.experiments.store import REPORT, open_store, saved_defaults, source_and_folder
+    from ...scenarios.experiments.workers import Workforce
     from ..report.console import say_results, say_results_as_json
 
-    check_workers(jobs, scheduler)
+    workforce = Workforce(jobs, scheduler, _warn, saving=True)
     scenario, out = source_and_folder(scenario, out)
     # A user's own modules may print, and that must not end up among the JSON.
     with redirect_stdout(sys.stderr):
         experiment = load_experiment(
             scenario,
+            saved_defaults(out),
             strategies=None if strategies is None else _split(strategies),
             guessers=None if guessers is None else _split(guessers),
             seeds=seeds,
@@ -99,10 +109,11 @@ def compare(
             metric=metric,
             minimise=minimise or None,
         )
+        workforce.check_metric(experiment)
     with open_store(experiment, out, scenario) as store:
         folder, missing = store.folder, missing_jobs(experiment, store, baselines)
-        size = experiment.size + sum(1 for _ in experiment.baseline_runs() if baselines)
-        saved = size - len(missing)
+        saved = len(store) - sum(job in store for job in missing)
+        size = saved + len(missing)
         if saved and not store.outdated:
             say(f"Resuming {folder}: {saved} of {size} are done.", stderr=True)
         try:
@@ -110,8 +121,13 @@ def compare(
                 (folder / REPORT).unlink(missing_ok=True)
             with progress_bar() as bar:
                 task = bar.add_task("Runs", total=size, completed=saved)
-                run_jobs(experiment, store, missing, jobs, scheduler, lambda: bar.advance(task))
-            results = results_of(experiment, store)
+
+                def keep(job: Any, result: Any) -> None:
+                    store.save(job, result)
+                    bar.advance(task)
+
+                workforce.do(experiment, missing, keep)
+            results = Results(experiment, store)
             if not (folder / REPORT).exists():
                 from ..report.page import write_report
 
@@ -122,9 +138,13 @@ def compare(
             raise typer.Exit(130) from None
     (say_results_as_json if as_json else say_results)(results, folder)
     for line in (*store.warnings(), *results.failures()):
-        say(f"warning: {line}", stderr=True)
-    if len(results.run_errors) == len(results.runs):
+        _warn(line)
+    if (results.runs["status"] == "failed").all():
         raise typer.Exit(1)
+
+
+def _warn(line: str) -> None:
+    say(f"warning: {line}", stderr=True)
 
 
 def _sweeps(assignments: list[str]) -> dict[str, list[Any]]:

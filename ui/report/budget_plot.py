@@ -7,8 +7,8 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from ...scenarios.experiments.methods import BASELINES
-from ...scenarios.experiments.results import Results
+from ...scenarios.experiments.questions.methods import BASELINES
+from ...scenarios.experiments.questions.results import QuestionResults
 from ...scenarios.experiments.task_scores import groups
 from ...worlds.settings import NONE
 from .drawing import Plot, add_legend, as_percent, colours, error_bars, label, plain_numbers
@@ -19,7 +19,7 @@ _MOST_COLUMNS = 4
 _MOST_PANELS = 12
 
 
-def budget_plots(results: Results) -> Iterator[Plot]:
+def budget_plots(results: QuestionResults) -> Iterator[Plot]:
     """One for the first asker and, if the other asked too, one for it."""
     if results.answers.empty:
         return
@@ -36,7 +36,7 @@ def budget_plots(results: Results) -> Iterator[Plot]:
         yield Plot(name, caption, _figure(panels[:_MOST_PANELS], results))
 
 
-def _figure(panels: list[tuple[dict[str, Any], Any]], results: Results) -> Figure:
+def _figure(panels: list[tuple[dict[str, Any], Any]], results: QuestionResults) -> Figure:
     """Each panel has its two measures one above the other or, if it is alone, side by side."""
     columns = min(len(panels), _MOST_COLUMNS)
     shape = (1, 2) if len(panels) == 1 else (2 * -(-len(panels) // columns), columns)

@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from ...scenarios.experiments.model_results import ModelResults
+from ...scenarios.experiments.measures import COUNTS
 from ...scenarios.experiments.results import Results
 from ...scenarios.experiments.store import REPORT
 from ..terminal import say, say_json, say_table
@@ -17,8 +17,6 @@ from .tables import (
     baseline_table,
     cell_name,
     guesser_tables,
-    model_sweep_table,
-    model_table,
     question_tables,
     sweep_table,
     task_table,
@@ -27,47 +25,40 @@ from .tables import (
 _MOST_PANELS = 4
 
 
-def say_results(results: Results | ModelResults, folder: Path) -> None:
-    if isinstance(results, Results):
-        _say_tables(results)
-    else:
-        if results.keys:
-            say_table(*model_sweep_table(results))
-        say_table(*model_table(results))
-    say(results.verdict.sentence)
-    say(f"The full report is {folder / REPORT}")
-
-
-def _say_tables(results: Results) -> None:
-    asker = "" if results.answers.empty else ASKED[results.answers["asker"].iloc[0]]
-    tables = guesser_tables(results) or question_tables(results)
+def say_results(results: Results, folder: Path) -> None:
+    questions = results.questions
+    asker = "" if questions.answers.empty else ASKED[questions.answers["asker"].iloc[0]]
+    tables = guesser_tables(questions) or question_tables(questions)
     for table in [table for table in tables if asker in table.title][:_MOST_PANELS]:
         say_table(*table)
-    for values, sentence in results.findings[:_MOST_PANELS]:
+    for values, sentence in questions.findings[:_MOST_PANELS]:
         say(f"At {cell_name(values)}: {sentence}\n" if values else f"{sentence}\n")
     if results.keys and not results.compares_cells:
         say_table(*sweep_table(results))
-    elif not results.keys and results.solver_verdicts:
-        say(f"{results.solver_verdicts[0][1]}\n")
+    elif not results.keys and questions.solver_findings:
+        say(f"{questions.solver_findings[0][1]}\n")
     if table := baseline_table(results):
         say_table(*table)
-    say_table(*task_table(results))
+    header, rows, title = task_table(results)
+    # A long heading takes two lines, so that the intervals need only one.
+    say_table([name.replace(" right", "\nright") for name in header], rows, title)
+    say(results.conclusion.sentence)
+    say(f"The full report is {folder / REPORT}")
 
 
-def say_results_as_json(results: Results | ModelResults, folder: Path) -> None:
-    cells = zip(results.experiment.cells, results.cell_verdicts, strict=True)
-    findings = results.findings if isinstance(results, Results) else []
+def say_results_as_json(results: Results, folder: Path) -> None:
+    cells = zip(results.experiment.cells, results.cell_conclusions, strict=True)
+    findings = results.questions.findings
     say_json(
         {
             "folder": str(folder),
-            **results.verdict._asdict(),
-            "runs": len(results.runs),
-            "failed": len(results.run_errors),
+            **results.conclusion._asdict(),
+            **{name: sum(results.overall[name]) for name in COUNTS},
             "summary": _records(results.summary),
             "overall": _records(results.overall),
-            "baselines": _records(results.baselines) if isinstance(results, Results) else [],
-            "cells": [{"values": cell.values} | verdict._asdict() for cell, verdict in cells],
-            "questions": _records(results.questions),
+            "baselines": _records(results.baselines),
+            "cells": [{"values": cell.values} | said._asdict() for cell, said in cells],
+            "questions": _records(results.questions.scores),
             "findings": [{"values": one, "sentence": said} for one, said in findings],
         }
     )

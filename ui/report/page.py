@@ -4,72 +4,41 @@ from __future__ import annotations
 
 import warnings
 from base64 import b64encode
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 from matplotlib import rc_context
 
 from ...reasoning.files.writing import naming, write_whole
 from ...scenarios.experiments.bootstrap import FEWEST_SEEDS, RESAMPLES
-from ...scenarios.experiments.model_results import ModelResults
-from ...scenarios.experiments.quiz import MOMENTS
+from ...scenarios.experiments.measures import COST, PROBES
+from ...scenarios.experiments.questions.quiz import MOMENTS
 from ...scenarios.experiments.results import Results
 from ...scenarios.experiments.store import DESCRIPTION, REPORT
 from ..replay.panels import environment
+from . import tables
 from .budget_plot import budget_plots
 from .drawing import STYLE, Plot
-from .model_plots import model_plots
 from .question_plots import question_plots
-from .tables import (
-    baseline_table,
-    cell_name,
-    guesser_tables,
-    model_sweep_table,
-    model_table,
-    question_tables,
-    sweep_table,
-    task_table,
-)
 from .task_plots import task_plots
 
 
-def write_report(results: Results | ModelResults, folder: Path) -> None:
-    if isinstance(results, ModelResults):
-        tables = [model_table(results), *([model_sweep_table(results)] if results.keys else [])]
-        plots = {"plots": model_plots(results)}
-        return _write_page("model_report.html.j2", results, folder, plots, tables=tables)
-    _write_page(
-        "report.html.j2",
-        results,
-        folder,
-        {
-            "budget_plots": budget_plots(results),
-            "task_plots": task_plots(results),
-            "question_plots": question_plots(results),
-        },
-        task_table=task_table(results, wide=True),
-        baseline_table=baseline_table(results),
-        sweep_table=sweep_table(results),
-        question_tables=question_tables(results, wide=True),
-        guesser_tables=guesser_tables(results, wide=True),
-        moments=MOMENTS,
-    )
-
-
-def _write_page(
-    template: str, results: Any, folder: Path, plots: Mapping[str, Iterable[Plot]], **shown: Any
-) -> None:
-    pages = environment(Path(__file__).parent)
-    page = pages.get_template(template).render(
+def write_report(results: Results, folder: Path) -> None:
+    template = environment(Path(__file__).parent).get_template("report.html.j2")
+    page = template.render(
         results=results,
         experiment=results.experiment,
-        cell_name=cell_name,
+        questions=results.questions,
+        on_cost=results.measure is COST,
+        on_probes=results.measure is PROBES,
+        tables=tables,
+        budget_plots=_saved(budget_plots(results.questions), folder),
+        task_plots=_saved(task_plots(results), folder),
+        question_plots=_saved(question_plots(results.questions), folder),
         description=(folder / DESCRIPTION).read_text(encoding="utf-8"),
+        moments=MOMENTS,
         resamples=RESAMPLES,
         fewest_seeds=FEWEST_SEEDS,
-        **{name: _saved(drawn, folder) for name, drawn in plots.items()},
-        **shown,
     )
     # The page marks the folder as finished, so it must appear whole or not at all.
     write_whole(folder / REPORT, page)

@@ -8,7 +8,7 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from ...scenarios.experiments.results import Results
+from ...scenarios.experiments.questions.results import QuestionResults
 from ...scenarios.experiments.task_scores import groups
 from ...worlds.settings import NONE
 from .drawing import Plot, add_legend, as_percent, colours, label, panels, plain_numbers
@@ -18,7 +18,7 @@ from .tables import ASKED, method_name
 _SMALLEST_BIN = 15
 
 
-def question_plots(results: Results) -> Iterator[Plot]:
+def question_plots(results: QuestionResults) -> Iterator[Plot]:
     if results.answers.empty:
         return
     plotter = _Plotter(results)
@@ -43,9 +43,9 @@ def question_plots(results: Results) -> Iterator[Plot]:
 
 
 class _Plotter:
-    def __init__(self, results: Results) -> None:
+    def __init__(self, results: QuestionResults) -> None:
         self.results = results
-        scores = results.overall_questions
+        scores = results.overall_scores
         scores = scores.loc[scores["split"] == "all"]
         self.scores = scores.assign(share=scores["right"] / scores["questions"])
         self.askers = list(dict.fromkeys(scores["asker"]))

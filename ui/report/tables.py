@@ -6,14 +6,34 @@ from collections.abc import Callable, Iterator, Mapping
 from math import isnan
 from typing import Any, NamedTuple
 
-from ...scenarios.experiments.baselines import OWN
-from ...scenarios.experiments.model_results import ModelResults
+from ...scenarios.experiments.baselines import OWN, full_name
+from ...scenarios.experiments.measures import COST, PROBES, Measure
+from ...scenarios.experiments.questions.results import QuestionResults
 from ...scenarios.experiments.results import Results
-from ...scenarios.experiments.task_scores import groups
+from ...scenarios.experiments.task_scores import groups, has_any
 from ...worlds.settings import NONE
 
 Row = Mapping[Any, Any]
 ASKED = {"plans": "the plans' own questions", "probes": "the probes"}
+_LACKS = {"failed": "failed", "infinite": "infinite", "no_value": "no value"}
+# The heading and format of each mean that a table may show beside the measure.
+_MEANS = {
+    "solved": ("solved", ".1%"),
+    "looks": ("looks", ".1f"),
+    "failed_moves": ("fails", ".1f"),
+    "guess_accuracy": ("guesses right", ".1%"),
+    "probe_coverage": ("probes answered", ".1%"),
+    "probe_accuracy": ("answers right", ".1%"),
+    "coverage": ("coverage", ".1%"),
+    "accuracy": ("all answers right", ".1%"),
+    "proved_share": ("proved", ".1%"),
+    "guessed_share": ("guessed", ".1%"),
+    "work": ("work", ",.0f"),
+    "milliseconds": ("ms", ",.0f"),
+    "hit_step_limit": ("hit step limit", ".1%"),
+}
+_ON_PROBES = ("probe_coverage", "probe_accuracy")
+_IN_A_TERMINAL = {COST: ("solved", "looks", "failed_moves", "guess_accuracy"), PROBES: _ON_PROBES}
 
 
 class TextTable(NamedTuple):
@@ -54,110 +74,89 @@ def method_name(row: Row) -> str:
     return row["method"] if row["budget"] == NONE else f"{row['method']} {row['budget']}"
 
 
+def lacks(row: Row) -> list[str]:
+    """Such as "3 failed", for the runs of a summary's row that have no finite measure."""
+    return [f"{row[name]} {words}" for name, words in _LACKS.items() if row[name]]
+
+
+def _measure_columns(
+    measure: Measure, rows: list[Any], key: str, base: str, versus: str
+) -> dict[str, Callable[[Row], str]]:
+    """The mean, its gap from the row whose `key` is `base`, and the runs that lack it."""
+    name = "right" if measure is PROBES else measure.column
+    gap, style = f"{measure.column}_{measure.gap}", f"+{measure.gap_style}"
+    return {
+        name: _plain(measure.column, measure.style),
+        f"vs {versus}": lambda row: "" if row[key] == base else _with_interval(row, gap, style),
+    } | {words: _plain(one, ",") for one, words in _LACKS.items() if any(row[one] for row in rows)}
+
+
+def _pooled(results: Results) -> str:
+    return f", over all {len(results.experiment.cells)} cells" if results.keys else ""
+
+
 def task_table(results: Results, wide: bool = False) -> TextTable:
     """Each strategy over all the cells. The narrow form fits a terminal."""
-    rows = results.standings.to_dict("records")
-    baseline, on_cost = rows[0]["baseline"], results.measure == "cost"
+    measure, means = results.measure, results.standings
     times: Any = results.contestants.groupby("strategy")["answer_seconds"].median()
-
-    def against(name: str) -> Callable[[Row], str]:
-        return lambda row: "" if row["strategy"] == baseline else _with_interval(row, name, "+.1%")
-
+    means = means.assign(milliseconds=1000 * means["strategy"].map(times))
+    rows, baseline = means.to_dict("records"), means["baseline"].iloc[0]
     heading = next(iter(results.experiment.strategies)) if results.compares_cells else "strategy"
-    columns: dict[str, Callable[[Row], str]] = {heading: lambda row: row["strategy"]}
     versus = "the first" if results.compares_cells else baseline
-    if on_cost:
-        columns |= {"solved": _plain("solved", ".1%"), "cost": _plain("cost", ".2f")}
-        columns[f"cost vs {versus}"] = against("cost_change")
-        columns |= {"looks": _plain("looks", ".1f"), "fails": _plain("failed_moves", ".1f")}
-        columns["guesses right"] = _plain("guess_accuracy", ".1%")
-    if on_cost and wide:
-        columns["work"] = _plain("work", ",.0f")
-        columns["ms"] = lambda row: _number(1000 * times, row["strategy"], ",.0f")
-        columns[f"solved vs {versus}"] = against("solved_difference")
-        columns["coverage"] = _plain("coverage", ".1%")
-        columns["all answers right"] = _plain("accuracy", ".1%")
-        columns["proved"] = _plain("proved_share", ".1%")
-        columns["hit step limit"] = _plain("hit_step_limit", ".1%")
-    if not on_cost:
-        columns |= {name: _plain(f"probe_{name}", ".1%") for name in ("coverage", "accuracy")}
-        columns["right"] = _plain("probe_right", ".1%")
-        columns[f"right vs {versus}"] = against("probe_right_difference")
-    title = "Means on the task" if on_cost else "Means on the probes"
-    is_pooled = results.keys and not results.compares_cells
-    pooled = f", over all {len(results.experiment.cells)} cells" if is_pooled else ""
-    return _table(columns, rows, f"{title}{pooled}, with paired 95% intervals")
+    columns: dict[str, Callable[[Row], str]] = {heading: lambda row: row["strategy"]}
+    columns |= _measure_columns(measure, rows, "strategy", baseline, versus)
+    shown = _IN_A_TERMINAL.get(measure, ("coverage", "accuracy", "guessed_share", "work"))
+    if wide and measure is not PROBES:
+        shown = [name for name in _MEANS if name not in _ON_PROBES]
+    for name in shown:
+        if name != measure.column and has_any(means, name):
+            columns.setdefault(_MEANS[name][0], _plain(name, _MEANS[name][1]))
+    if wide and measure is COST and "solved" in columns:
+        columns[f"solved vs {versus}"] = lambda row: (
+            "" if row["strategy"] == baseline else _with_interval(row, "solved_difference", "+.1%")
+        )
+    pooled = "" if results.compares_cells else _pooled(results)
+    title = f"Means on the {'probes' if measure is PROBES else 'task'}{pooled}"
+    return _table(columns, rows, f"{title}, with paired 95% intervals")
 
 
 def baseline_table(results: Results) -> TextTable | None:
-    """One strategy's cost with its guesser and with each baseline, over all the cells."""
+    """One strategy with its guesser and with each baseline, over all the cells."""
     if results.baselines.empty:
         return None
+    rows, strategy = results.baselines.to_dict("records"), results.experiment.baseline_strategy
     columns: dict[str, Callable[[Row], str]] = {
-        f"{results.baseline_strategy} with": lambda row: row["guesses_from"],
-        "solved": _plain("solved", ".1%"),
-        "cost": _plain("cost", ".2f"),
-        f"cost with {OWN} vs this": lambda row: (
-            "" if row["guesses_from"] == OWN else _with_interval(row, "own_cost_change", "+.1%")
-        ),
+        "strategy": lambda row: full_name(str(strategy), row["guesses_from"])
     }
-    pooled = f", over all {len(results.experiment.cells)} cells" if results.keys else ""
-    return _table(columns, results.baselines.to_dict("records"), f"What the guesser earns{pooled}")
+    columns |= _measure_columns(results.measure, rows, "guesses_from", OWN, OWN)
+    if results.measure is COST:
+        columns["solved"] = _plain("solved", ".1%")
+    return _table(columns, rows, f"What the guesser earns{_pooled(results)}")
 
 
 def sweep_table(results: Results) -> TextTable:
     """Each cell: every strategy's mean, and who won."""
-    on_cost, rows = results.measure == "cost", []
+    measure, rows = results.measure, []
+
+    def mean(row: Row) -> str:
+        notes = [f"{row['solved']:.1%}"] if measure is COST and row["solved"] < 1 else []
+        notes = ", ".join(notes + lacks(row))
+        return _number(row, measure.column, measure.style) + (f" ({notes})" if notes else "")
+
     cells = zip(results.experiment.cells, groups(results.summary, results.keys), strict=True)
-    for (cell, (_, summary)), verdict in zip(cells, results.cell_verdicts, strict=True):
-        means = [
-            _number(row, results.measure, ".2f" if on_cost else ".1%")
-            + (f" ({row['solved']:.1%})" if row["solved"] < 1 else "")
-            for row in summary.to_dict("records")
-        ]
-        rows.append([*map(str, cell.values.values()), *means, verdict.winner or "-"])
-    what = "Mean cost (and the share solved, if not all)" if on_cost else "Probes answered rightly"
+    for (cell, (_, summary)), conclusion in zip(cells, results.cell_conclusions, strict=True):
+        means = map(mean, summary.to_dict("records"))
+        rows.append([*map(str, cell.values.values()), *means, conclusion.winner or "-"])
+    solved = " (and the share solved, if not all)" if measure is COST else ""
     header = [*results.keys, *results.experiment.strategies, "winner"]
-    return TextTable(header, rows, f"{what} in each cell")
+    return TextTable(header, rows, f"Mean {measure.words}{solved} in each cell")
 
 
-def model_table(results: ModelResults) -> TextTable:
-    """Each strategy in a user's own model, over all the cells."""
-    rows, metric = results.overall.to_dict("records"), results.measure
-    baseline = rows[0]["baseline"]
-    columns: dict[str, Callable[[Row], str]] = {"strategy": lambda row: row["strategy"]}
-    columns[metric] = _plain(metric, ".4g")
-    columns[f"vs {baseline}"] = lambda row: (
-        "" if row["strategy"] == baseline else _with_interval(row, f"{metric}_difference", "+.3g")
-    )
-    shares = {"coverage": "coverage", "accuracy": "accuracy", "guessed": "guessed_share"}
-    ours = {name: _plain(key, ".1%") for name, key in shares.items()}
-    ours["work"] = _plain("work", ",.0f")
-    columns |= {name: cell for name, cell in ours.items() if name != metric}
-    pooled = f" over all {len(results.experiment.cells)} cells" if results.keys else ""
-    return _table(columns, rows, f"Means{pooled}, with paired 95% intervals")
-
-
-def model_sweep_table(results: ModelResults) -> TextTable:
-    """Each cell of a sweep in a user's own model: every strategy's mean, and who won."""
-    cells = zip(groups(results.summary, results.keys), results.cell_verdicts, strict=True)
-    rows = [
-        [
-            *map(str, values.values()),
-            *(_number(row, results.measure, ".4g") for row in summary.to_dict("records")),
-            verdict.winner or "-",
-        ]
-        for (values, summary), verdict in cells
-    ]
-    header = [*results.keys, *results.experiment.strategies, "winner"]
-    return TextTable(header, rows, f"Mean of {results.measure} in each cell")
-
-
-def _by_method(results: Results) -> Iterator[tuple[str, dict[str, dict[str, Any]]]]:
+def _by_method(results: QuestionResults) -> Iterator[tuple[str, dict[str, dict[str, Any]]]]:
     """For each panel and asker: its name, and each method's scores with their splits in front."""
     if results.answers.empty:
         return
-    for values, scores in groups(results.panel_questions, [*results.panel_keys, "asker"]):
+    for values, scores in groups(results.panel_scores, [*results.panel_keys, "asker"]):
         rows: dict[str, dict[str, Any]] = {}
         for row in scores.to_dict("records"):
             split = "" if row["split"] == "all" else f"{row['split']} "
@@ -167,7 +166,7 @@ def _by_method(results: Results) -> Iterator[tuple[str, dict[str, dict[str, Any]
         yield f"{asked} at {cell_name(values)}" if values else asked, rows
 
 
-def guesser_tables(results: Results, wide: bool = False) -> list[TextTable]:
+def guesser_tables(results: QuestionResults, wide: bool = False) -> list[TextTable]:
     """For each panel and asker, the guessers on the questions that the reasoner left open."""
     tables = []
     for asked, methods in _by_method(results):
@@ -199,7 +198,7 @@ def guesser_tables(results: Results, wide: bool = False) -> list[TextTable]:
     return tables
 
 
-def question_tables(results: Results, wide: bool = False) -> list[TextTable]:
+def question_tables(results: QuestionResults, wide: bool = False) -> list[TextTable]:
     """For each panel and asker, every method. The narrow form keeps one budget, and none."""
     tables = []
     for asked, methods in _by_method(results):

@@ -29,6 +29,12 @@ def test_the_command_shows_them_and_can_add_them_later(hunch):
     assert "a coin" not in hunch(*command, "--no-baselines").out
     assert "every guess right" in hunch(*command).out
     table = pd.read_csv("out/baselines.csv")
-    assert list(table["guesses_from"]) == ["its guesser", "a coin", "every guess right"]
+    assert list(table["guesses_from"]) == [
+        "its guesser",
+        "reason",
+        "a coin",
+        "the laws alone",
+        "every guess right",
+    ]
     assert json.loads(hunch(*command, "--json").out)["baselines"][1]["runs"] == 6
     assert len(pd.read_csv("out/runs.csv")) == 6

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from joblib import parallel_config
 
 from mesa_hunch.reasoning.errors import InputError
 from mesa_hunch.scenarios import compare
@@ -108,12 +107,6 @@ def test_a_class_in_a_notebook_is_known_by_what_it_uses():
     assert resume(1, 1).equals(resume(1, 2))
     with pytest.raises(InputError, match="differs in code"):
         resume(2, 1)
-
-
-def test_the_callers_joblib_backend_makes_no_difference():
-    alone = compare(strategies=["reason"], jobs=1, **SMALL)
-    with parallel_config(backend="multiprocessing"):
-        assert list(compare(strategies=["reason"], jobs=2, **SMALL).cost) == list(alone.cost)
 
 
 @pytest.mark.filterwarnings("ignore:.*failed")

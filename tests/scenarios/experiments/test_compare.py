@@ -18,7 +18,7 @@ from mesa_hunch.reasoning.errors import InputError
 from mesa_hunch.scenarios import compare, load_scenario, run_scenario, summarise
 from mesa_hunch.scenarios.experiments.experiment_files import load_experiment
 from mesa_hunch.scenarios.experiments.store import open_store
-from mesa_hunch.scenarios.experiments.trial import run_to_end
+from mesa_hunch.scenarios.running.recording import run_to_end
 
 SMALL = {"blocks": 4, "clues": 2, "probes": 1}
 QUICK = ("--set", "blocks=4", "--set", "probes=0", "--jobs", 1, "--question-seeds", 0)
@@ -60,8 +60,17 @@ def test_in_the_riddle_more_budget_proves_more():
     assert rich > poor + 0.1
 
 
+def test_a_scenario_is_compared_on_any_figure_of_its_runs_or_function_of_its_model(hunch):
+    runs = small(metric=lambda model: model.totals.counts["looks"])
+    assert list(runs.metric) == list(runs.looks) and runs.looks.any()
+    flags = "--strategies", "reason,guess", "--seeds", 6, "--no-baselines", "--json"
+    told = json.loads(hunch("compare", *QUICK, *flags, "--metric", "work", "--minimise").out)
+    assert told["winner"] == "guess"
+    assert f"scores {told['summary'][0]['work']:.4g} lower on work than reason" in told["sentence"]
+
+
 def test_a_finished_model_is_let_go():
-    model = weakref.ref(run_to_end(load_scenario("sussman")))
+    model = weakref.ref(run_to_end(load_scenario("sussman")).model)
     gc.collect()
     assert model() is None
 
@@ -143,6 +152,8 @@ def test_an_experiment_file_and_the_saved_one_give_the_same_runs(tmp_path):
         (["--seeds", 10**12], "at most"),
         (["--first-seed", -1], "first_seed"),
         (["--jobs", 0], "jobs"),
+        (["--metric", "loks", "--jobs", 1], "did you mean 'looks'"),
+        (["--minimise"], "say which metric"),
         (["bad.toml"], "bad.toml, line 3: world.noise"),
         (["misspelt.toml"], "line 2: stratgies: unknown key"),
     ],

@@ -1,7 +1,9 @@
 """`compare` and the command line on a user's own model. CI runs this on Mesa 3.3 and 3.5."""
 
 import json
+import random
 import runpy
+import shutil
 import sys
 import tomllib
 from pathlib import Path
@@ -13,6 +15,7 @@ import pytest
 from mesa_hunch.reasoning import InputError
 from mesa_hunch.scenarios import compare, summarise
 
+INPUTS = Path(__file__).parents[2] / "fixtures" / "inputs"
 QUIZ = '''
 import mesa
 from mesa_hunch.agents import BDIAgent, Plans
@@ -93,7 +96,7 @@ def test_an_agent_key_is_swept_and_a_models_own_strategy_parameter_is_used(kind)
 def test_the_command_reports_resumes_and_keeps_edited_code_apart(quiz, hunch):
     command = ["compare", quiz, "--metric", "points", "--steps", 3, "--seeds", 6, "--jobs", 1]
     command += ["--strategies", "reason,hybrid", "--out", "out"]
-    said = "hybrid wins: it has the highest mean of points, +3 (95% interval +3 to +3)"
+    said = "hybrid wins: it scores 3 higher on points than reason (95% interval 3 to 3)"
     assert said in hunch(*command).out
     assert said in Path("out/report.html").read_text()
     assert json.loads(hunch("compare", "out", "--json").out)["winner"] == "hybrid"
@@ -103,11 +106,35 @@ def test_the_command_reports_resumes_and_keeps_edited_code_apart(quiz, hunch):
     assert "differs in code" in hunch(*command).err
 
 
+def test_baselines_and_questions_work_in_a_users_model(kind):
+    runs = compare(kind, metric="points", baselines=True, **BOTH | {"seeds": 1})
+    gains = dict(zip(runs.strategy, runs.points - kind(rng=0).points, strict=True))
+    assert gains["hybrid with the laws alone"] == gains["hybrid with every guess right"] == 3
+    assert gains["reason"] == 0
+    scores = compare(kind, metric="points", questions=True, **BOTH | {"seeds": 2})
+    right = scores.query("split == 'all' and budget == 'none'").set_index("method")["accuracy"]
+    assert (right["world"], right["closed-world"]) == (1, 0)
+    assert list(scores.query("method == 'sat'")["coverage"].unique()) == [0]
+
+
+def test_runs_that_never_arrive_are_counted_everywhere(hunch):
+    race = f"{shutil.copy(INPUTS / 'infinite_metric.py', '.')}:Race"
+    flags = ["--metric", "arrival", "--minimise", "--strategies", "reason,hybrid", "--steps", 1]
+    said = hunch("compare", race, *flags, "--seeds", 20, "--jobs", 1, "--out", "out").out
+    never = sum(random.Random(seed).random() < 0.5 for seed in range(20))
+    counted = f"{never} of the 20 runs of reason had an infinite arrival"
+    assert "hybrid wins" in said and counted in said
+    assert counted in Path("out/report.html").read_text()
+    assert list(pd.read_csv("out/summary.csv").infinite) == [never, 0]
+    assert (pd.read_csv("out/runs.csv").arrival == float("inf")).sum() == never
+    assert json.loads(hunch("compare", "out", "--json").out)["infinite"] == never
+
+
 def test_a_tie_at_the_top_does_not_hide_the_lead_over_the_baseline(quiz, hunch):
     flags = ["--metric", "points", "--steps", 2, "--seeds", 6, "--jobs", 1]
     said = hunch("compare", quiz, *flags, "--strategies", "reason,guess,hybrid").out
-    assert "between guess and hybrid is within the noise" in said
-    assert "but guess has +2 (95% interval +2 to +2) against reason" in said
+    assert "guess and hybrid do not differ in points" in said
+    assert "but guess scores 2 higher on points than reason (95% interval 2 to 2)" in said
 
 
 def test_an_experiment_file_may_want_less_of_its_metric(quiz, hunch):
@@ -116,22 +143,7 @@ def test_an_experiment_file_may_want_less_of_its_metric(quiz, hunch):
         'strategies = ["hybrid", "reason"]\n[set]\nsteps = 2'
     )
     finished = hunch("compare", quiz.with_name("study.toml"), "--jobs", 1)
-    assert "reason wins: it has the lowest mean of points, -2" in finished.out
-
-
-def test_dask_gives_the_same_runs(quiz, kind):
-    distributed = pytest.importorskip("distributed")
-    local = {
-        "n_workers": 1,
-        "threads_per_worker": 1,
-        "host": "127.0.0.1",
-        "dashboard_address": None,
-    }
-    with distributed.LocalCluster(**local) as cluster:
-        there = BOTH | {"jobs": None, "scheduler": cluster.scheduler_address}
-        tables = [compare(model, metric="points", **there) for model in (quiz, kind)]
-    here = compare(kind, metric="points", **BOTH)
-    assert [table["points"].equals(here["points"]) for table in tables] == [True, True]
+    assert "reason wins: it scores 2 lower on points than hybrid" in finished.out
 
 
 def test_hunch_run_records_a_model_and_explains_it(quiz, hunch):
@@ -164,7 +176,6 @@ class Unseeded(mesa.Model):
         ({"strategies": ["hybird"]}, "did you mean 'hybrid'"),
         ({"steps": 0}, "steps: expected a whole number"),
         ({"scenario": Unseeded}, "let it take rng=None"),
-        ({"scenario": "fog"}, "metric: this is for a Mesa model"),
         ({"scenario": "nowhere.py:Quiz"}, "no such file"),
         ({"scenario": "json:Quiz"}, "json has no Mesa model named 'Quiz'"),
     ],

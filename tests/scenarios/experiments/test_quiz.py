@@ -7,40 +7,52 @@ from sklearn.metrics import matthews_corrcoef
 from support import legal_supports, truth
 
 from mesa_hunch.reasoning.guessers.factory import GUESSERS
-from mesa_hunch.scenarios import HunchModel, compare, load_scenario
-from mesa_hunch.scenarios.experiments.findings import solver_verdict
-from mesa_hunch.scenarios.experiments.question_scores import answer_table, score_questions
-from mesa_hunch.scenarios.experiments.quiz import MOMENTS, Collector, Moment, _guess, quiz
+from mesa_hunch.scenarios import Observer, compare, load_scenario, run_scenario
+from mesa_hunch.scenarios.experiments.questions.findings import solver_finding
+from mesa_hunch.scenarios.experiments.questions.methods import Methods
+from mesa_hunch.scenarios.experiments.questions.quiz import MOMENTS, quiz
+from mesa_hunch.scenarios.experiments.questions.scores import answer_table, score_questions
 from mesa_hunch.worlds.blocks.vocabulary import covered, on
 
-SCENARIO = load_scenario("paper-12", steps=10, probes=12, seed=4)
+SCENARIO = load_scenario("paper-12", steps=MOMENTS, probes=12, seed=4)
+
+
+def quizzed(scenario, guessers=GUESSERS):
+    return quiz(scenario, scenario.agent, Methods.of([scenario.agent], guessers))
 
 
 @pytest.fixture(scope="module")
 def answers():
-    return answer_table(SCENARIO.seed, quiz(SCENARIO))
+    return answer_table(SCENARIO.seed, quizzed(SCENARIO))
 
 
 def test_the_split_and_the_truth_agree_with_a_list_of_all_states(answers):
-    collector = Collector(SCENARIO.seed)
-    model = HunchModel(SCENARIO, observers=[collector])
-    model.run_model()
     states = [
         {on(*pair) for pair in supports.items()}
         | set(map(covered, set("ABC") & {*supports.values()}))
         for supports in legal_supports("ABC")
     ]
-    moments = sorted(collector.moments["probes"], key=lambda moment: moment.step)
-    assert len(moments) == MOMENTS
     expected = []
-    for moment in moments:
-        fitting = [state for state in states if all(truth(one, state) for one in moment.beliefs)]
-        for question in moment.truths:
-            values = {truth(question, state) for state in fitting}
-            expected.append([len(values) == 1, truth(question, model.world.state)])
-    assert {entailed for entailed, _ in expected} == {True, False}
+
+    class Lister(Observer):
+        def decided(self, model):
+            beliefs = model.team[0].beliefs.formulas()
+            fitting = [state for state in states if all(truth(one, state) for one in beliefs)]
+            asked = (one.answer for one in model.reports[0].probes)
+            for question in {one.formula for one in asked if one.source != "belief"}:
+                values = {truth(question, state) for state in fitting}
+                expected.append(
+                    [len(beliefs), len(values) == 1, truth(question, model.world.state)]
+                )
+
+    run_scenario(SCENARIO, observers=[Lister()])
+    assert {entailed for _, entailed, _ in expected} == {True, False}
     for _, own in answers.groupby(["method", "budget"], sort=False):
-        assert own[["entailed", "truth"]].values.tolist() == expected
+        assert sorted(own[["beliefs", "entailed", "truth"]].values.tolist()) == sorted(expected)
+
+
+def test_a_long_run_gives_a_sample_of_its_moments():
+    assert len(quizzed(load_scenario(SCENARIO, steps=3 * MOMENTS), [])["moments"]) == MOMENTS
 
 
 def test_scores_keep_abstentions_apart_from_errors(answers):
@@ -63,17 +75,22 @@ def test_refitting_is_timed(monkeypatch):
     class Slow:
         clock = 0
 
+        def __init__(self, laws, seed):
+            pass
+
         def fit(self, beliefs, weights):
-            self.clock += 100
+            Slow.clock += 100
 
         def guess(self, question):
-            self.clock += 1
+            Slow.clock += 1
             return True, 0.5
 
-    slow = Slow()
-    monkeypatch.setattr("mesa_hunch.scenarios.experiments.quiz.perf_counter", lambda: slow.clock)
-    (sheet,) = _guess(slow, [Moment(1, [], [], {covered("A"): True, covered("B"): False})])
-    assert (sheet.setup, sheet.seconds) == (100, [1, 1])
+        evidence = None
+
+    monkeypatch.setattr("mesa_hunch.agents.strategies.inference.perf_counter", lambda: Slow.clock)
+    (moment,) = quizzed(load_scenario(SCENARIO, steps=1), [Slow])["moments"]
+    (times,) = (sheet[-1] for sheet in moment["sheets"] if sheet[0] == "Slow")
+    assert sum(times) == 1e6 * (100 + len(moment["truths"]))
 
 
 @pytest.mark.parametrize(
@@ -81,8 +98,13 @@ def test_refitting_is_timed(monkeypatch):
 )
 def test_the_report_says_when_a_complete_solver_is_enough(answers, solver_time, said):
     timed = answers.assign(microseconds=np.where(answers.method == "sat", solver_time, 5))
-    assert said in solver_verdict(timed[timed.entailed], "world")
-    assert "no solver can settle the rest" in solver_verdict(timed, "world")
+    assert said in solver_finding(timed[timed.entailed], "world")
+    assert "no solver can settle the rest" in solver_finding(timed, "world")
+
+
+def test_noise_is_not_claimed_without_an_interval(answers):
+    said = solver_finding(answers, "world")
+    assert "too few seeds for an interval" in said and "noise" not in said
 
 
 def test_python_gets_the_scores_for_each_cell_and_asker(tmp_path):

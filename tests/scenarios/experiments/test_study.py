@@ -12,8 +12,8 @@ from sklearn.metrics import balanced_accuracy_score
 from mesa_hunch.reasoning import InputError
 from mesa_hunch.scenarios import compare, load_scenario, run_scenario
 from mesa_hunch.scenarios.experiments.bootstrap import balanced_mean
-from mesa_hunch.scenarios.experiments.methods import Methods
-from mesa_hunch.scenarios.experiments.quiz import quiz
+from mesa_hunch.scenarios.experiments.questions.methods import Methods
+from mesa_hunch.scenarios.experiments.questions.quiz import quiz
 
 SMALL = {"clues": 3, "probes": 0, "budget": 15}
 NAYSAYER = f"{__name__}:Naysayer"
@@ -135,7 +135,7 @@ class Witness(Naysayer):
 
 def test_guessers_are_quizzed_with_the_agents_experience_and_moves():
     scenario = load_scenario("depot", blocks=6, habits=1, clues=2, experience=5, probes=1)
-    moments = quiz(scenario, Methods.of([scenario], [Witness]))["moments"]
+    moments = quiz(scenario, scenario.agent, Methods.of([scenario.agent], [Witness]))["moments"]
     answers = [sheet[2] for one in moments for sheet in one["sheets"] if sheet[0] == "Witness"]
     assert len(answers) > 3 and all(map(all, answers)) and Witness.moves
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -14,7 +15,11 @@ import pytest
 from support import lacking
 
 from mesa_hunch.agents.strategies import Reason
+from mesa_hunch.reasoning import InputError
 from mesa_hunch.scenarios import compare
+from mesa_hunch.scenarios.experiments import processes, workers
+from mesa_hunch.scenarios.experiments.design import Experiment
+from mesa_hunch.scenarios.experiments.workers import Workforce
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="these tests send POSIX signals")
 
@@ -29,7 +34,7 @@ class Gated(Hybrid):
         super().__init__(costs)
         print("this must stay out of the JSON")
         while costs.look == 8 and Path(__file__).with_name("gate").exists():
-            Path(__file__).with_name(f"waiting-{os.getpid()}").touch()
+            Path(__file__).with_name(f"waiting-{os.getpid()}-{os.getppid()}").touch()
             time.sleep(0.05)
 """
 # The real command, less the seconds that it spends drawing.
@@ -47,9 +52,10 @@ question_seeds = 1
 set = { blocks = 5, probes = 2 }
 vary = { look = [1, 8] }
 """
-# In each of two cells: three strategies and two baselines on six seeds, and a quiz.
-JOBS = 2 * (5 * 6 + 1)
-HUNCH = ("undrawn", "compare", "sweep.toml", "--json")
+# In each of two cells: three strategies on six seeds, and a quiz.
+JOBS = 2 * (3 * 6 + 1)
+HUNCH = ("undrawn", "compare", "sweep.toml", "--no-baselines", "--json")
+INPUTS = Path(__file__).parents[2] / "fixtures" / "inputs"
 
 
 class Lab:
@@ -77,11 +83,13 @@ class Lab:
         return process
 
     def waiting_process(self, comparison):
+        """The id of a process that waits at the gate, and that of its parent."""
+
         def waiting():
             assert comparison.poll() is None, comparison.communicate()[1]
             return list(self.folder.glob("waiting-*"))
 
-        return int(wait_for(waiting)[0].name.removeprefix("waiting-"))
+        return tuple(map(int, wait_for(waiting)[0].name.split("-")[1:]))
 
     def finish(self, process):
         out, err = process.communicate(timeout=300)
@@ -118,7 +126,7 @@ def one_job(tmp_path_factory):
 def test_two_jobs_give_the_same_even_if_one_is_killed(lab, one_job):
     lab.gate.touch()
     comparison = lab.start(*HUNCH, "--jobs", 2)
-    worker = lab.waiting_process(comparison)
+    worker, _ = lab.waiting_process(comparison)
     assert worker != comparison.pid
     os.kill(worker, signal.SIGKILL)
     lab.gate.unlink()
@@ -161,37 +169,95 @@ def test_a_dask_cluster_gives_the_same_with_a_worker_killed_midway(lab, one_job,
     wait_for(lambda: card.exists() and card.read_text().rstrip().endswith("}"))
     address = json.loads(card.read_text())["address"]
     options = (*local, "--nthreads", 1, "--no-nanny", "--local-directory", elsewhere)
-    workers = [lab.start("dask", "worker", address, *options, cwd=elsewhere) for _ in range(2)]
+    started = [lab.start("dask", "worker", address, *options, cwd=elsewhere) for _ in range(2)]
     with distributed.Client(address, set_as_default=False) as client:
         client.wait_for_workers(2, timeout=300)
     lab.gate.touch()
     comparison = lab.start(*HUNCH, "--scheduler", address)
-    victim = {worker.pid: worker for worker in workers}[lab.waiting_process(comparison)]
+    victim = {worker.pid: worker for worker in started}[lab.waiting_process(comparison)[1]]
     victim.kill()
     victim.wait()
     lab.gate.unlink()
     assert lab.finish(comparison) == one_job
 
 
-@pytest.mark.filterwarnings("ignore:.*failed")
-def test_a_dask_worker_does_not_keep_the_users_old_code(tmp_path, monkeypatch):
+@pytest.fixture
+def cluster(tmp_path, monkeypatch):
+    """One worker, which is a thread of this process."""
     if not find_spec("distributed"):
         lacking("Dask is not installed")
     from distributed import LocalCluster
 
     monkeypatch.chdir(tmp_path)
-    source = (
-        "class Mine:\n    def answer(self): pass\n    def __init__(self, _): raise OSError({!r})"
-    )
-    with LocalCluster(
-        n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
-    ) as cluster:
-        for text in ("old", "the new"):
-            Path("renewed.py").write_text(source.format(text))
-            sys.modules.pop("renewed", None)
-            address = cluster.scheduler_address
-            runs = compare("sussman", strategies=["renewed:Mine"], seeds=2, scheduler=address)
-            assert all(text in error for error in runs.error)
+    local = {"protocol": "tcp", "host": "127.0.0.1", "dashboard_address": None}
+    with LocalCluster(n_workers=1, threads_per_worker=1, processes=False, **local) as made:
+        yield made
+    sys.modules.pop("renewed", None)
+
+
+FAILING = "class Mine:\n    def answer(self): pass\n    def __init__(self, _): raise OSError({!r})"
+
+
+@pytest.mark.filterwarnings("ignore:.*failed")
+def test_a_dask_worker_does_not_keep_the_users_old_code(cluster):
+    for text in ("old", "the new"):
+        Path("renewed.py").write_text(FAILING.format(text))
+        sys.modules.pop("renewed", None)
+        address = cluster.scheduler_address
+        runs = compare("sussman", strategies=["renewed:Mine"], seeds=2, scheduler=address)
+        assert all(text in error for error in runs.error)
+
+
+def begin(cluster, after_first):
+    """Compare on the cluster, and call `after_first` once a result is in. Gives what was told."""
+    Path("renewed.py").write_text(FAILING.format("old"))
+    experiment, kept, told = Experiment("sussman", ["renewed:Mine"], seeds=12), [], []
+
+    def keep(job, result):
+        kept.append(result["error"])
+        if len(kept) == 1:
+            after_first()
+
+    workforce = Workforce(None, cluster.scheduler_address, told.append, saving=True)
+    with pytest.raises(InputError) as refusal:
+        workforce.do(experiment, list(experiment.runs()), keep)
+    assert set(kept) == {"OSError: old"}
+    return [*told, str(refusal.value)]
+
+
+def leave(cluster):
+    cluster.scale(0)
+    wait_for(lambda: not cluster.scheduler.workers)
+
+
+def test_a_worker_that_joins_with_other_code_is_refused(cluster):
+    def restart():
+        leave(cluster)
+        wait_for(lambda: not processes._busy)
+        processes.close_idle()
+        Path("renewed.py").write_text(FAILING.format("the new"))
+        cluster.scale(1)
+
+    assert re.search("worker at tcp.* renewed, or has another version", begin(cluster, restart)[-1])
+
+
+def test_the_last_worker_does_not_leave_in_silence(cluster, monkeypatch):
+    monkeypatch.setattr(workers, "WORKER_SECONDS", 0.1)
+    warning, error = begin(cluster, lambda: leave(cluster))
+    assert "no workers, so waiting" in warning and "and resume" in error
+
+
+@pytest.mark.filterwarnings("ignore:.*failed")
+@pytest.mark.parametrize("jobs", [1, 2, "on a cluster"])
+def test_a_run_that_kills_its_process_fails_alone(jobs, tmp_path, request):
+    if jobs == "on a cluster":
+        where = {"scheduler": request.getfixturevalue("cluster").scheduler_address}
+    else:
+        where = {"jobs": jobs}
+    usual = {"strategies": ["hybrid"], "metric": "score", "steps": 1, "first_seed": 3, "seeds": 10}
+    runs = compare(f"{INPUTS / 'one_crash.py'}:Fragile", out=tmp_path / "out", **usual, **where)
+    assert list(runs.status) == ["failed"] + ["ok"] * 9
+    assert "exit code 1" in runs.error[0] and runs.score.sum() == 9
 
 
 def test_a_class_defined_on_the_spot_reaches_the_workers():

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...reasoning.scores import Confusion, calibration_error, reliability_bins
-from ...worlds.settings import NONE
-from .bootstrap import Estimate, balanced_mean, ratio_of_sums
-from .task_scores import groups, numbers
+from ....reasoning.scores import Confusion, calibration_error, reliability_bins
+from ....worlds.settings import NONE
+from ..bootstrap import balanced_mean, ratio_of_sums
+from ..task_scores import groups, numbers
 
 METHOD = ("asker", "method", "budget")
 _BELIEF_BANDS = 8
@@ -70,7 +70,7 @@ def score_questions(
 
 
 def _guessed_splits(rows: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
-    """What the scenario's reasoner left open: all, by cause, and by its guesser's method."""
+    """What the agents' reasoner left open: all, by cause, and by its guesser's method."""
     left = rows.loc[rows["outcome"].notna() & ~rows["outcome"].isin(["proved", "refuted"])]
     splits = {"open": left}
     splits |= {f"open: {cause}": left.loc[left["outcome"] == cause] for cause in _CAUSES}
@@ -110,15 +110,6 @@ def _scores(rows: pd.DataFrame) -> dict[str, Any]:
         "brier": ratio_of_sums(seeds[answered], (confidences - right[answered]) ** 2).value,
         "microseconds": round(float(numbers(rows, "microseconds").mean()), 1),
     }
-
-
-def gain_on_undetermined(answers: pd.DataFrame, method: str, other: str) -> Estimate:
-    """How much more often one guesser is right than another, paired question by question."""
-    open_ones = answers.loc[~answers["entailed"]]
-    ours, theirs = (open_ones.loc[open_ones["method"] == name] for name in (method, other))
-    return ratio_of_sums(
-        ours["seed"], 1.0 * _answered_and_right(ours)[1] - _answered_and_right(theirs)[1]
-    )
 
 
 def by_beliefs(answers: pd.DataFrame) -> pd.DataFrame:

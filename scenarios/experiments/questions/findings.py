@@ -8,14 +8,13 @@ from typing import Any
 
 import pandas as pd
 
-from ...worlds.settings import NONE
-from .bootstrap import Estimate, ratio_of_sums
+from ....worlds.settings import NONE
+from ..bootstrap import Estimate, ratio_of_sums
+from ..conclusions import share
+from ..task_scores import numbers
 from .budget_study import SameQuestions
 from .methods import BASELINES
-from .question_scores import gain_on_undetermined
 from .quiz import COMPLETE
-from .task_scores import numbers
-from .verdicts import share
 
 _ASKED = {"plans": "plans' questions", "probes": "probes"}
 
@@ -45,23 +44,22 @@ def guessing_finding(
     rivals = [name for name in right if name != own and not isnan(balanced[name])]
     if rival := max(rivals, key=balanced.__getitem__, default=None):
         lead = same.balanced(right[own] - right[rival], left)
-        versus = _versus(lead, "ahead of", "behind")
-        told.append(f"Balanced, {own} is {versus} {rival}, the best other ({_points(lead)}).")
+        told.append(f"Balanced, {own} is {_versus(lead, f'{rival}, the best other')}.")
     return " ".join(told)
 
 
-def _versus(gain: Estimate, more: str, less: str) -> str:
-    return more if gain.low > 0 else less if gain.high < 0 else "within noise of"
+def _versus(gain: Estimate, other: str) -> str:
+    """Such as "3.0 points ahead of prior (95% interval 1.0 to 5.0)"."""
+    way = "ahead of" if gain.value >= 0 else "behind"
+    size, *ends = (100 * one if gain.value >= 0 else 0 - 100 * one for one in gain)
+    said = f"{size:.1f} points {way} {other}"
+    if isnan(gain.low):
+        return f"{said} (too few seeds for an interval)"
+    noise = ", which is within the noise" if gain.low <= 0 <= gain.high else ""
+    return f"{said} (95% interval {min(ends):.1f} to {max(ends):.1f}){noise}"
 
 
-def _points(gain: Estimate) -> str:
-    interval = f", 95% interval {100 * gain.low:+.1f} to {100 * gain.high:+.1f}"
-    return f"{100 * gain.value:+.1f} points" + (
-        ", from too few seeds for an interval" if isnan(gain.low) else interval
-    )
-
-
-def solver_verdict(answers: pd.DataFrame, guesser: str) -> str:
+def solver_finding(answers: pd.DataFrame, guesser: str) -> str:
     """Whether guessing is still of use beside a complete solver, on one asker's questions."""
     solver = answers.loc[(answers["method"] == COMPLETE[0]) & (answers["budget"] == NONE)]
     guesses = answers.loc[answers["method"] == guesser]
@@ -79,10 +77,10 @@ def solver_verdict(answers: pd.DataFrame, guesser: str) -> str:
         return f"{opening}, so with a complete solver guessing {use}."
     if not slower and settled:
         opening += ", so with a complete solver guessing at those is pointless"
-    open_ones = guesses.loc[~guesses["entailed"]]
-    right = ratio_of_sums(open_ones["seed"], open_ones["answer"] == open_ones["truth"]).value
-    rest = f"{opening}; no solver can settle the rest, where {guesser} is right on {share(right)}"
-    gain = gain_on_undetermined(answers, guesser, "prior")
-    if guesser == "prior" or isnan(gain.low):
+    same = SameQuestions(answers)
+    left, right = same.left_open(COMPLETE[0], NONE), same.right(guesser)
+    rest = f"{opening}; no solver can settle the rest, where {guesser} is right on "
+    rest += share(same.mean(right, left).value)
+    if guesser == "prior":
         return f"{rest}."
-    return f"{rest}, {_versus(gain, 'more than', 'less than')} the laws alone ({_points(gain)})."
+    return f"{rest}, {_versus(same.mean(right - same.right('prior'), left), 'the laws alone')}."

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ...worlds.settings import NONE
-from .bootstrap import Estimate, balanced_mean, ratio_of_sums
-from .task_scores import groups, numbers
+from ....worlds.settings import NONE
+from ..bootstrap import Estimate, balanced_mean, ratio_of_sums
+from ..task_scores import groups, numbers
 
 
 class SameQuestions:

@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from ...reasoning.guessers.factory import GUESSERS
-from ...reasoning.reasoners import REASONERS
-from ..loading.schema import Scenario
-from ..running.model import name_of
+from ....agents.settings import AgentSettings
+from ....reasoning.guessers.factory import GUESSERS
+from ....reasoning.reasoners import REASONERS
+from ...running.model import name_of
 
 BASELINES = ("prior", "coin")
 """The guessers that take part whichever others do."""
@@ -19,9 +19,9 @@ class Methods(NamedTuple):
     """Who answers. Every cell of an experiment has the same, so that all face every question.
 
     Attributes:
-        guessers: Each guesser by name, with the scenario's own first.
+        guessers: Each guesser by name, with the agents' own first.
         reasoners: Each reasoner, likewise.
-        budgets: Those of the scenario, which are tried beside `BUDGETS`.
+        budgets: Those of the agents, which are tried beside `BUDGETS`.
     """
 
     guessers: dict[str, Any]
@@ -29,12 +29,10 @@ class Methods(NamedTuple):
     budgets: list[int | None]
 
     @classmethod
-    def of(cls, scenarios: Sequence[Scenario], guessers: Iterable[Any] = GUESSERS) -> Methods:
-        """Those that these scenarios use, with these guessers and the built-in reasoners."""
-        agents = [scenario.agent for scenario in scenarios]
-        baselines = [name for name in BASELINES if name in GUESSERS]
+    def of(cls, agents: Sequence[AgentSettings], guessers: Iterable[Any] = GUESSERS) -> Methods:
+        """Those that these agents use, with these guessers and the built-in reasoners."""
         return cls(
-            _by_name([*(agent.guesser for agent in agents), *guessers, *baselines]),
+            _by_name([*(agent.guesser for agent in agents), *guessers, *BASELINES]),
             _by_name([*(agent.reasoner for agent in agents), *REASONERS]),
             list(dict.fromkeys(agent.budget for agent in agents)),
         )

@@ -1,0 +1,177 @@
+"""Sums up a comparison in words that claim only what the intervals support."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from math import inf, isinf, isnan
+from typing import NamedTuple
+
+import pandas as pd
+
+from .bootstrap import FEWEST_SEEDS, Estimate
+from .measures import COST, Measure
+from .task_scores import PairedRuns
+
+_LACKS = {"failed": "failed", "infinite": "had an infinite {}", "no_value": "had no value of {}"}
+
+
+class Conclusion(NamedTuple):
+    """What a comparison shows.
+
+    Attributes:
+        sentence: That in words.
+        winner: The leader, if its lead over every other strategy is beyond doubt.
+        leader: The strategy with the best mean, among those that do not clearly solve less.
+        rival: The best way of acting that needs no guesser, if the baselines were run.
+    """
+
+    sentence: str
+    winner: str | None = None
+    leader: str | None = None
+    rival: str | None = None
+
+
+class Judge:
+    """Compares the strategies of some runs on one measure."""
+
+    def __init__(self, runs: pd.DataFrame, measure: Measure) -> None:
+        self._paired, self._measure = PairedRuns(runs), measure
+        self._sign = -1 if measure.minimise else 1
+        names = self._paired.strategies
+        self._means = {name: self._paired.mean(measure.column, name).value for name in names}
+        self._solved = {name: self._paired.mean("solved", name).value for name in names}
+        seeds = self._paired.seeds
+        self._opening = f"Over {seeds} seed{'s' * (seeds > 1)}"
+
+    def contest(self, names: Sequence[str], rivals: Sequence[str] = ()) -> Conclusion:
+        """Which of these strategies wins, and how the best that guesses fares against `rivals`."""
+        if not self._measured(names):
+            return self._nothing(names)
+        claim, winner, leader = self._claim(names)
+        sentence = f"{self._opening}, {self._with_caveats(claim, leader, names)}."
+        guessing = self._measured([name for name in names if name not in rivals])
+        if not guessing or not self._measured(rivals):
+            return Conclusion(sentence, winner, leader)
+        best, rival = self._ranked(guessing)[0], self._ranked(rivals)[0]
+        pair = [best, rival]
+        against = self._with_caveats(self._comparison(*pair), self._ranked(pair)[0], pair)
+        opening = f"{sentence} The" if len(names) > 1 else f"{self._opening}, the"
+        sentence = f"{opening} best rival that needs no guesser is {rival}: {against}."
+        return Conclusion(sentence, winner, leader, rival)
+
+    def span(self) -> Conclusion:
+        """The least and the most of the means, where the tasks differ and so nothing can win."""
+        names, measure = self._paired.strategies, self._measure
+        if not (ranked := sorted(self._measured(names), key=self._means.__getitem__)):
+            return self._nothing(names)
+        ends = ranked[0], ranked[-1]
+        least, most = (f"{self._means[name]:{measure.style}} at {name}" for name in ends)
+        claim = f"the mean {measure.words} runs from {least} to {most}"
+        return Conclusion(f"{self._opening}, {'; '.join([claim, *self._lacks(names)])}.")
+
+    def _nothing(self, names: Sequence[str]) -> Conclusion:
+        return Conclusion(f"There is nothing to compare: {'; '.join(self._lacks(names))}.")
+
+    def _measured(self, names: Sequence[str]) -> list[str]:
+        return [name for name in names if not isnan(self._means[name])]
+
+    def _ranked(self, names: Sequence[str]) -> list[str]:
+        """Those that could win, best first. Giving up is cheap, so to solve less is to lose."""
+
+        def merit(name: str) -> tuple[float, float]:
+            mean = self._sign * self._means[name]
+            infinite = self._paired.counts(name)["infinite"]
+            return (-inf, -inf) if isnan(mean) else (mean, infinite if mean > 0 else -infinite)
+
+        able = [name for name in names if not self._solves_less(name, names)]
+        return sorted(able if self._measured(able) else names, key=merit, reverse=True)
+
+    def _solves_less(self, name: str, others: Sequence[str]) -> bool:
+        gaps = (self._paired.difference("solved", name, other) for other in others)
+        return self._measure is COST and any(gap.high < 0 for gap in gaps)
+
+    def _claim(self, names: Sequence[str]) -> tuple[str, str | None, str | None]:
+        """The main clause, the winner and the leader."""
+        leader, *others = self._ranked(names)
+        if len(names) == 1:
+            return f"{leader} has nothing to be compared with", None, leader
+        if self._paired.seeds < FEWEST_SEEDS:
+            claim = f"{leader} leads, but it takes {FEWEST_SEEDS} seeds to tell that from noise"
+            return claim, None, leader
+        if self._measure is COST and all(self._solved[name] == 0 for name in names):
+            return "no strategy solves the task, so none wins", None, None
+        if any(self._paired.left_out(self._measure.column, leader, one) for one in others):
+            claim = f"none wins, since the runs with no finite {self._measure.words} could decide"
+            return f"{claim}; on the rest, {self._comparison(leader, others[0])}", None, leader
+        beaten = [name for name in others if self._beats(leader, name)]
+        if tied := [name for name in others if name not in beaten]:
+            claim = f"none wins: {self._comparison(leader, tied[0])}"
+            lead = f", but {leader} {self._lead_over(leader, beaten)}" if beaten else ""
+            return claim + lead, None, leader
+        lead = self._lead_over(leader, beaten) if beaten else "solves the most"
+        return f"{leader} wins: it {lead}", leader, leader
+
+    def _gain(self, name: str, other: str, gap: str = "difference") -> Estimate:
+        """How much better one is than the other."""
+        compare = self._paired.change if gap == "change" else self._paired.difference
+        value, low, high = compare(self._measure.column, name, other)
+        if self._measure.minimise:
+            return Estimate(0 - value, 0 - high, 0 - low)
+        return Estimate(value, low, high)
+
+    def _beats(self, name: str, other: str) -> bool:
+        return self._gain(name, other).low > 0
+
+    def _comparison(self, name: str, other: str) -> str:
+        """Which of the two is better, and by how much."""
+        gain, words = self._gain(name, other), self._measure.words
+        if isnan(gain.value):
+            return f"{name} and {other} cannot be compared on {words}"
+        if gain == (0, 0, 0):
+            return f"{name} and {other} do not differ in {words}"
+        better, worse = (name, other) if gain.value >= 0 else (other, name)
+        noise = ", which is within the noise" if gain.low <= 0 <= gain.high else ""
+        return f"{better} {self._lead(better, worse)}{noise}"
+
+    def _lead_over(self, leader: str, beaten: Sequence[str]) -> str:
+        other = self._paired.baseline if self._paired.baseline in beaten else beaten[0]
+        rest = " and ".join(name for name in beaten if name != other)
+        return self._lead(leader, other) + (f" and also beats {rest}" if rest else "")
+
+    def _lead(self, name: str, other: str) -> str:
+        measure = self._measure
+        gain = self._gain(name, other, measure.gap)
+        size, low, high = (format(one, measure.gap_style) for one in gain)
+        size = "infinitely" if isinf(gain.value) else size
+        interval = f"95% interval {low} to {high}"
+        interval = "too few seeds for an interval" if isnan(gain.low) else interval
+        return f"{measure.lead.format(size=size, other=other, words=measure.words)} ({interval})"
+
+    def _with_caveats(self, claim: str, leader: str | None, names: Sequence[str]) -> str:
+        solving = self._solving(leader, names) if leader and self._measure is COST else ()
+        return "; ".join([claim, *solving, *self._lacks(names)])
+
+    def _solving(self, leader: str, names: Sequence[str]) -> Iterator[str]:
+        best = max(names, key=self._solved.__getitem__)
+
+        def solves(name: str) -> str:
+            return f"solves {share(self._solved[name])} against {share(self._solved[best])}"
+
+        if self._solved[leader] < self._solved[best]:
+            yield f"however, {leader} {solves(leader)} for {best}"
+        for name in self._measured(names):
+            if self._solves_less(name, names):
+                cheaper = "is cheaper but " * (self._means[name] < self._means[leader])
+                yield f"{name} {cheaper}{solves(name)}"
+
+    def _lacks(self, names: Sequence[str]) -> Iterator[str]:
+        for name in names:
+            counts = self._paired.counts(name)
+            for kind in filter(counts.get, _LACKS):
+                lack = _LACKS[kind].format(self._measure.words)
+                yield f"{counts[kind]} of the {counts['runs']} runs of {name} {lack}"
+
+
+def share(value: float) -> str:
+    """A percentage that is 0% or 100% only if it is exactly so."""
+    return f"{min(max(value, 0.001), 0.999):.1%}" if 0 < value < 1 else f"{value:.0%}"

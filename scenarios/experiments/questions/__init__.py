@@ -1,0 +1,1 @@
+"""The comparison on the questions: every reasoner and guesser answers from the same beliefs."""
