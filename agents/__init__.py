@@ -11,6 +11,7 @@ from .desires import Achieve, Desire, Intention
 from .interpreter import Interpreter
 from .plans.library import PlanFailure, Plans
 from .plans.mind import Mind, Steps
+from .plans.options import Option
 from .state import MentalState
 from .strategies import Strategy
 from .strategies.answerer import Answerer
@@ -32,6 +33,7 @@ __all__ = [
     "MentalState",
     "Message",
     "Mind",
+    "Option",
     "PlanFailure",
     "Plans",
     "Post",

@@ -131,7 +131,7 @@ class BDIAgent(mesa.Agent):
             clock=clock,
             history=History(world.experience(checked.experience)),
         )
-        state.answerer = self.new_answerer()
+        _ = state.answerer  # Built now, so that a bad setting is refused at once.
         senser = type(self if isinstance(world, Environment) else world)
         self._body: Body = WorldBody(world, name, senser)
         self._communicator = Communicator(state)
@@ -161,14 +161,12 @@ class BDIAgent(mesa.Agent):
     @property
     def done(self) -> bool:
         """Whether it has reached or given up every goal, and no request is on its way."""
-        return not self.alive or not (
-            self.mental_state.desires or self._communicator.expects_work()
-        )
+        return not self.alive or not (self.mental_state.desires or self._is_occupied())
 
     @property
     def idle(self) -> bool:
         """Whether it is done, or all that it maintains seems to hold."""
-        return self.done or not (self.mental_state.intentions or self._communicator.expects_work())
+        return self.done or not (self.mental_state.intentions or self._is_occupied())
 
     @property
     def trust(self) -> dict[str, float]:
@@ -195,7 +193,7 @@ class BDIAgent(mesa.Agent):
         state.reviser.forget_all()
         state.reviser.take_in(map(Belief, knows))
         state.open_guesses, state.action_percepts = OpenGuesses(), []
-        state.alive, state.under_way = True, None
+        state.alive, state.under_way, state.pacing.thought = True, None, None
         self._interpreter.begin_episode()
 
     def new_answerer(self) -> Answerer:
@@ -255,7 +253,7 @@ class BDIAgent(mesa.Agent):
             self._interpreter.handle(self._events())
             state.journal.action = self._next_action()
             self._log_own_changes()
-        self._log_upkeep()
+        state.journal.spent = state.pacing.end_step(state.spent, state.settings.pace)
         for watcher in roster.watchers:
             watcher.decided(self)
         return state.journal.action
@@ -287,6 +285,9 @@ class BDIAgent(mesa.Agent):
         if result.fatal:
             state.alive = False
             self._interpreter.give_up_all(result.note)
+
+    def _is_occupied(self) -> bool:
+        return self.journal.thinking is not None or self._communicator.expects_work()
 
     def _perceive(self) -> list[Percept]:
         state, (percepts, values) = self.mental_state, self._body.perceive()
@@ -339,12 +340,17 @@ class BDIAgent(mesa.Agent):
         yield from state.inbox
 
     def _next_action(self) -> Action | None:
-        """The action that ends in this step. A slow one keeps the agent busy until then."""
+        """The action that ends in this step. Long thought or a slow action keeps it busy."""
         state = self.mental_state
-        if state.under_way is None and state.clock > state.waits_until:
-            self._begin(self._interpreter.deliberate(state.clock))
+        is_free = state.under_way is None and not state.pacing.holds(state.clock - 1)
+        if is_free and state.clock > state.waits_until:
+            action = self._interpreter.deliberate(state.clock)
+            asked = (one.answer for one in state.journal.asked.values())
+            state.pacing.begin_thought(state.clock, state.ready_at, asked, state.spent)
+            self._begin(action, state.ready_at)
         if state.forced is not None:
             self._overrule(state.forced)
+        state.journal.thinking = state.pacing.holds(state.clock)
         if state.under_way is None:
             return None
         action, ends_at = state.under_way
@@ -353,10 +359,10 @@ class BDIAgent(mesa.Agent):
         state.under_way = None
         return action
 
-    def _begin(self, action: Action | None) -> None:
+    def _begin(self, action: Action | None, step: int) -> None:
         state = self.mental_state
         if action is not None:
-            state.under_way = action, state.clock + state.rules.duration(action) - 1
+            state.under_way = action, step + state.rules.duration(action) - 1
 
     def _overrule(self, action: Action) -> None:
         """Begin this action in place of the chosen one, whose intention must then start over."""
@@ -366,7 +372,8 @@ class BDIAgent(mesa.Agent):
             state.note("forced", str(action), f"in place of {chosen or 'waiting'}")
             if state.acting is not None:
                 state.acting.overrule()
-            self._begin(action)
+            state.pacing.thought = None
+            self._begin(action, state.clock)
 
     def _back_off(self, clashed: bool) -> None:
         """Exponential backoff: after a clash, wait a random while that doubles with each."""
@@ -382,11 +389,6 @@ class BDIAgent(mesa.Agent):
         if gained or lost:
             kept = [one for one in journal.gained if one.formula in state.beliefs]
             journal.gained, journal.lost = kept + gained, journal.lost + lost
-
-    def _log_upkeep(self) -> None:
-        state = self.mental_state
-        total = state.reviser.upkeep_work + state.answerer.upkeep_work
-        state.journal.upkeep_work, state.upkeep_logged = total - state.upkeep_logged, total
 
 
 def _interpreter(plans: Any, state: MentalState, world: World) -> Interpreter:

@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ..reasoning.logic.formula import Formula
+from ..reasoning.work import Spent
 from ..worlds.actions import Action, Percept, Result
 from ..worlds.rules import Meaning
 from .beliefs.base import Belief
 from .beliefs.revision import Loss
 from .communication.messages import Message
+from .pacing import Thought
 from .strategies.answers import Answer, Question
 
 
@@ -56,7 +58,8 @@ class Journal:
         notes: What happened to its goals.
         action: The action that ended in this step.
         result: What came of the action, once that is observed.
-        upkeep_work: The work spent on revising beliefs and loading them into the reasoner.
+        spent: The work and time that its thinking took.
+        thinking: The train of thought that kept it from acting in this step, if one did.
     """
 
     step: int
@@ -73,4 +76,5 @@ class Journal:
     notes: list[Note] = field(default_factory=list)
     action: Action | None = None
     result: Result | None = None
-    upkeep_work: int = 0
+    spent: Spent = field(default_factory=Spent)
+    thinking: Thought | None = None

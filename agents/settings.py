@@ -26,11 +26,13 @@ class AnswerSettings(Settings):
     reasoner: Any = "resolution"
     """resolution, sat, or module:Class."""
     guesser: Any = "world"
-    """world, uniform, paper, prior, closed-world, coin, or module:name of a class or classifier."""
+    """world, uniform, paper, prior, closed-world, even, coin, or module:name of your own."""
     budget: Annotated[int, Field(ge=0)] | None = DEFAULT_BUDGET
-    """Resolution steps allowed for one question, or "none"."""
+    """The most work for one proof, or "none"."""
+    effort: Annotated[int, Field(ge=0)] | Literal["auto"] | None = "auto"
+    """The most work on the guesser's states after beliefs change. "auto" suits the world."""
     deadline: Positive | None = None
-    """Seconds allowed for one question. A run with a deadline may not repeat exactly."""
+    """Seconds allowed for one proof or guess. A run with a deadline may not repeat exactly."""
     min_confidence: Chance = 0.5
     """A guess below this counts as no answer."""
     samples: Annotated[int, Field(ge=1, le=100_000)] | None = None
@@ -40,6 +42,8 @@ class AnswerSettings(Settings):
 class AgentSettings(AnswerSettings):
     """How an agent answers, commits, remembers and talks."""
 
+    pace: Count | None = None
+    """The work that the agent can do in a step. With "none", thinking takes no steps."""
     commitment: Literal["blind", "single-minded", "open-minded"] = "open-minded"
     """blind, single-minded or open-minded: what makes the agent drop an intention."""
     reconsider_every: Count = 1
@@ -54,8 +58,8 @@ class AgentSettings(AnswerSettings):
     """Steps in which a belief loses half its weight, where the world drifts or others act."""
     experience: Annotated[int, Field(ge=0, le=MAX_STATES)] = 0
     """How many earlier states of its world the agent has been shown."""
-    talks: bool = True
-    """Whether the agent tells its teammates what it finds out."""
+    talks: bool | Literal["auto"] = "auto"
+    """Whether it tells teammates what it finds out. "auto": yes, unless it runs AgentSpeak."""
     lies: Chance = 0.0
     """The chance that a fact which the agent tells is the opposite of what it believes."""
 

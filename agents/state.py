@@ -9,6 +9,7 @@ from typing import Any
 
 from numpy.random import Generator
 
+from ..reasoning.work import Spent
 from ..worlds.actions import Action, Percept
 from ..worlds.environment.vocabulary import EnvironmentRules
 from ..worlds.rules import Rules
@@ -20,6 +21,7 @@ from .communication.trust import Trust
 from .desires import Desire, Intention
 from .history import History
 from .journal import Asked, Journal, Note
+from .pacing import Pacing
 from .settings import AgentSettings
 from .strategies.answerer import Answerer
 from .strategies.answers import Answer, Question
@@ -88,20 +90,39 @@ class MentalState:
     """How many of its actions in a row have clashed with a teammate's."""
     waits_until: int = 0
     """The last step of its wait after a clash."""
-    upkeep_logged: int = 0
-    """The work on revising and loading beliefs that journals have reported so far."""
+    spent: Spent = field(default_factory=Spent)
+    """The work and time that its thinking has taken so far."""
+    pacing: Pacing = field(default_factory=Pacing)
+    """How far its thinking has run ahead of its steps."""
+
+    def __post_init__(self) -> None:
+        self.reviser.spent = self.spent
+
+    @property
+    def ready_at(self) -> int:
+        """The step in which it will have finished the thinking that it has done so far."""
+        return self.clock + self.pacing.steps_behind(self.spent, self.settings.pace)
 
     @cached_property
     def answerer(self) -> Answerer:
         """Its strategy, reasoner and guesser."""
-        return self.new_answerer()
+        return self._own(self.new_answerer())
 
     def new_answerer(self) -> Answerer:
         """A separate answerer over these beliefs. Asking it changes nothing in the run."""
+        settings = self.settings
+        if settings.effort == "auto":
+            settings = settings.model_copy(update={"effort": self.rules.effort})
         if isinstance(self.rules, EnvironmentRules):
-            return LocalAnswerer(self.beliefs, self.rules, self.settings, self.guesser_seed)
+            return LocalAnswerer(self.beliefs, self.rules, settings, self.guesser_seed)
         laws, costs = self.rules.laws, self.rules.costs
-        return Answerer(self.beliefs, laws, self.settings, costs, self.guesser_seed, self.history)
+        return Answerer(self.beliefs, laws, settings, costs, self.guesser_seed, self.history)
+
+    def _own(self, answerer: Answerer) -> Answerer:
+        """Make the answerer's work the agent's, to be priced and paced."""
+        answerer.spent, answerer.pace = self.spent, self.settings.pace
+        answerer.spare_work = lambda: self.pacing.spare(self.spent, self.settings.pace)
+        return answerer
 
     def adjust(self, settings: AgentSettings, repriced: bool = False) -> None:
         """Go on with other settings or costs. The parts that they leave alone keep their state."""
@@ -109,14 +130,13 @@ class MentalState:
         if not changed and not repriced:
             return
         self.settings = settings
-        old, new = self.answerer, self.new_answerer()
+        old, new = self.answerer, self._own(self.new_answerer())
         if "strategy" not in changed and not repriced:
             new.strategy = old.strategy
-        if changed & {"reasoner", "guesser", "samples"}:
-            self.answerer, kept = new, ("upkeep_work", "reasoning_seconds", "guessing_seconds")
-            vars(new).update({name: getattr(old, name) for name in kept})
+        if changed & {"reasoner", "guesser", "samples", "effort"}:
+            self.answerer = new
         else:
-            taken = ("strategy", "budget", "deadline", "min_confidence")
+            taken = ("strategy", "budget", "pace", "deadline", "min_confidence")
             vars(old).update({name: getattr(new, name) for name in taken})
 
     def adopt(self, goal: Any) -> None:

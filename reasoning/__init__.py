@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import lazy_loader
 
 from .errors import InputError
-from .guessers.guesses import Account, Evidence, Guess, Guesser
+from .guessers.guesses import Account, Evidence, Guess
 from .logic.counts import at_least, at_most, exactly
 from .logic.evaluation import holds
 from .logic.formula import FALSE, TRUE, Atom, Formula, all_of, any_of
@@ -17,6 +17,7 @@ from .provers.verdicts import Outcome, Reasoner, Verdict
 if TYPE_CHECKING:
     from .guessers.estimators import SimilarityClassifier, SimilarityKernel
     from .guessers.factory import make_guesser
+    from .guessers.guesser import Guesser
     from .kernel.measures import (
         distance,
         samples_needed,
@@ -67,6 +68,7 @@ __getattr__, _, _ = lazy_loader.attach(
     __name__,
     submod_attrs={
         "guessers.factory": ["make_guesser"],
+        "guessers.guesser": ["Guesser"],
         "guessers.estimators": ["SimilarityClassifier", "SimilarityKernel"],
         "kernel.measures": [
             "distance",

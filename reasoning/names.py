@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -33,3 +34,11 @@ def resolve(what: str, choice: Any, built_in: Mapping[str, Any]) -> Any:
     except (Exception, SystemExit) as error:
         ours = Path(__file__).parent, Path(importlib.__file__).parent
         raise blamed(f"cannot import the {what} {choice!r}:", error, *ours) from error
+
+
+@cache
+def with_defaults(kind: type, base: type) -> Any:
+    """A user's own class, with the base class behind it for whatever it leaves out."""
+    if issubclass(kind, base):
+        return kind
+    return type(kind.__name__, (kind, base), {"__module__": kind.__module__})

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import mesa
 
 from mesa_hunch.agents import BDIAgent
-from mesa_hunch.reasoning import Atom, Laws
+from mesa_hunch.reasoning import Atom, Laws, Outcome, Verdict
 from mesa_hunch.worlds import Action, Percept, Result, Rules, World
 
 p, q, r, s = ATOMS = tuple(map(Atom, "pqrs"))
@@ -63,6 +63,19 @@ class Switches(World):
             return Result(percepts=before)
         self.state |= {action.atom}
         return Result(percepts=before, changes={action.atom: True})
+
+
+class Slow:
+    """A reasoner of a user's own, which reports 25 units for each question."""
+
+    def __init__(self, laws):
+        pass
+
+    def load(self, beliefs):
+        return 0
+
+    def ask(self, question, budget=None, deadline=None):
+        return Verdict(Outcome.PROVED, 25)
 
 
 class Room(mesa.Model):

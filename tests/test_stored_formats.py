@@ -36,8 +36,10 @@ def test_the_current_format_has_a_fixture():
 def test_a_scenario_keeps_every_setting_and_runs(folder):
     saved = tomllib.loads((folder / "run" / "scenario.toml").read_text(encoding="utf-8"))
     del saved["versions"], saved["format"]
-    for path in (folder / "scenario.toml", folder / "run"):
-        assert keeps(saved, tomllib.loads(scenario_toml(load_scenario(path))))
+    given = tomllib.loads((folder / "scenario.toml").read_text(encoding="utf-8"))
+    for path, written in ((folder / "scenario.toml", given), (folder / "run", saved)):
+        written["briefing"] = saved["briefing"]  # A bare sentence is saved as a table.
+        assert keeps(written, tomllib.loads(scenario_toml(load_scenario(path))))
     old_summary = json.loads((folder / "run" / "summary.json").read_text(encoding="utf-8"))
     assert old_summary.keys() <= run_scenario(folder / "scenario.toml").summary.keys()
 

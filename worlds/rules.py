@@ -45,6 +45,9 @@ class Rules:
         steady: Whether only agents change the world.
     """
 
+    effort: int = 100_000
+    """The `effort` of agents that are given none. Lower it where states are quickly drawn."""
+
     def __init__(
         self, laws: Laws, costs: Costs, objects: Sequence[Any] = (), *, steady: bool = True
     ) -> None:

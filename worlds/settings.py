@@ -41,8 +41,10 @@ class Costs(Settings):
     look: Price = 4.0
     """A deliberate look."""
     think: Price = 0.001
-    """One resolution step spent on a question."""
-    guess: Price = 0.01
-    """One guess."""
+    """One unit of work, which is one resolution step: on a proof, a guess or upkeep."""
+    wait: Price = 0.0
+    """A step that is spent thinking, where an agent has a `pace`."""
+    guess: Price = 0.0
+    """A flat fee for each guess, on top of its work."""
     message: Price = 0.01
     """One message to one teammate."""

@@ -10,6 +10,7 @@ from ...reasoning.logic.formula import Atom, Formula, Not, as_literal
 
 NOTE = "self"
 """The source of an agent's own notes, which neither fade nor age."""
+BACKGROUND = "background"
 
 
 class Belief(NamedTuple):
@@ -23,7 +24,7 @@ class Belief(NamedTuple):
     """
 
     formula: Formula
-    source: str = "background"
+    source: str = BACKGROUND
     step: int = 0
     trust: float = 1.0
 

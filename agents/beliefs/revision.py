@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from math import ceil
 from typing import NamedTuple
 
+from ...reasoning import work
+from ...reasoning.clock import now
 from ...reasoning.logic.evaluation import holds, substitute
 from ...reasoning.logic.formula import (
     FALSE,
@@ -19,17 +22,13 @@ from ...reasoning.logic.formula import (
 )
 from ...reasoning.logic.laws import Laws
 from ...reasoning.provers.consistency import ConsistencyChecker, Witness
-from .base import NOTE, Belief, Beliefs
+from ...reasoning.work import Spent
+from .base import BACKGROUND, NOTE, Belief, Beliefs
 from .relevance import LawGraph, Part
-
-# Certain beliefs are almost surely consistent, so the solver gets this many times its usual limit.
-_EFFORT_WHEN_CERTAIN = 1_000
 
 
 class Loss(NamedTuple):
-    """A dropped belief. The reason is conflict, doubt, changed, retracted, memory, age
-    or episode.
-    """
+    """A dropped belief. The reason is conflict, changed, retracted, memory, age or episode."""
 
     belief: Belief
     reason: str
@@ -42,7 +41,8 @@ class Loss(NamedTuple):
 class Reviser:
     """Revises a belief base, and records what is gained and lost until `changes` is called.
 
-    `plainly_consistent` may vouch for the believed formulas, which spares the checker.
+    `plainly_consistent` may vouch for the believed formulas, which spares the checker. The work
+    of checking is added to `spent`.
     """
 
     def __init__(
@@ -53,7 +53,7 @@ class Reviser:
     ) -> None:
         self._plainly_consistent = plainly_consistent
         self.beliefs = beliefs
-        self.upkeep_work = 0
+        self.spent = Spent()
         self._checker = checker
         self._witness: Witness | None = None
         self._unchecked: list[Formula] = []
@@ -75,7 +75,12 @@ class Reviser:
         before = self.beliefs.version
         for belief in news:
             self._add(belief)
-        return [] if self.beliefs.version == before else self._restore_consistency()
+        if self.beliefs.version == before:
+            return []
+        started = now()
+        losses = self._restore_consistency()
+        self.spent.upkeep_seconds += now() - started
+        return losses
 
     def progress(self, changes: Mapping[Atom, bool]) -> None:
         """Progress the beliefs through an action that gave these atoms new values.
@@ -116,21 +121,54 @@ class Reviser:
             self._drop(formula, "episode")
 
     def _restore_consistency(self) -> list[Loss]:
-        if self._fits_last_model() or self._plainly_consistent(self.beliefs.formulas()):
+        news, self._unchecked = self._unchecked, []
+        self._count(len(news))
+        if self._witness and self._witness.satisfies(news):
+            return []
+        self._witness = None
+        self._count(len(self.beliefs))
+        if self._plainly_consistent(self.beliefs.formulas()):
+            return []
+        if self._must_be_true(news) and not self._plainly_conflicts(news):
             return []
         losses = self._give_up(self._checker, self.beliefs.heaviest_first())
         self._witness = self._checker.witness
         return losses
 
-    def _give_up(self, checker: ConsistencyChecker, by_weight: list[Belief]) -> list[Loss]:
-        work = checker.work
-        effort = _EFFORT_WHEN_CERTAIN if self.beliefs.weight(by_weight[-1]) == 1 else 1
-        dropped = checker.give_up([belief.formula for belief in by_weight], effort)
-        self.upkeep_work += checker.work - work
-        return [
-            self._drop(formula, "doubt" if kept is None else "conflict", kept or ())
-            for formula, kept in dropped
+    def _must_be_true(self, news: Iterable[Formula]) -> bool:
+        """Whether sure senses have reported on a world that only the agent changes.
+
+        The true state is then a model of the beliefs, though finding one may take a long search.
+        """
+        beliefs = self.beliefs
+        sources = {belief.source for belief in map(beliefs.get, news) if belief}
+        is_sure = not beliefs.doubted and beliefs.half_life is None
+        return is_sure and sources.isdisjoint((BACKGROUND, NOTE))
+
+    def _plainly_conflicts(self, news: Iterable[Formula]) -> bool:
+        """Whether the stored literals break the laws or a belief, as after a faulty sense."""
+        beliefs, checker = self.beliefs, self._checker
+        touched = dict.fromkeys(news)
+        for atom, _ in filter(None, map(as_literal, news)):
+            touched.update(dict.fromkeys(beliefs.compounds_about(atom)))
+        decided = [
+            formula
+            for formula in touched
+            if formula in beliefs and all(beliefs.value(one) is not None for one in formula.atoms)
         ]
+        before = checker.work
+        conflicts = checker.plainly_conflict([*filter(as_literal, beliefs.formulas()), *decided])
+        self._count(len(touched), checker.work - before)
+        return conflicts
+
+    def _give_up(self, checker: ConsistencyChecker, by_weight: list[Belief]) -> list[Loss]:
+        before = checker.work
+        dropped = checker.give_up([belief.formula for belief in by_weight])
+        self._count(len(by_weight), checker.work - before)
+        return [self._drop(formula, "conflict", kept) for formula, kept in dropped]
+
+    def _count(self, beliefs_checked: int, solver_work: float = 0) -> None:
+        self.spent.upkeep_work += ceil(beliefs_checked * work.CHECKED_BELIEF + solver_work)
 
     def _add(self, belief: Belief) -> None:
         for formula in conjuncts(belief.formula):
@@ -160,13 +198,6 @@ class Reviser:
         self._lost.append(loss)
         return loss
 
-    def _fits_last_model(self) -> bool:
-        """Whether the news holds in the last model found. Most does, and then needs no solver."""
-        if self._witness and not self._witness.satisfies(self._unchecked):
-            self._witness = None
-        self._unchecked = []
-        return self._witness is not None
-
 
 class LocalReviser(Reviser):
     """Checks news against only the laws and beliefs within `horizon` links of it."""
@@ -177,10 +208,12 @@ class LocalReviser(Reviser):
 
     def _restore_consistency(self) -> list[Loss]:
         beliefs, losses = self.beliefs, []
+        self._count(len(self._unchecked))
         news, self._unchecked = [one for one in self._unchecked if not self._stands_alone(one)], []
         atoms = dict.fromkeys(atoms_of(news))
         while atoms:
             part = self._graph.part(atoms, beliefs, self._horizon, doubted=atoms)
+            self._count(len(part.beliefs) + len(part.open_atoms))
             if not part.beliefs or self._has_plain_model(part):
                 break
             held = list(filter(None, map(beliefs.get, part.beliefs)))

@@ -58,9 +58,11 @@ class Communicator:
                 labelled(part, state.chance.random() >= state.settings.lies)
                 for part in conjuncts(content)
             )
+        # What a plan says waits for the thought behind it. What was sensed needs none.
+        leaves = state.clock if routine else state.ready_at
         for receiver in names:
             message = Message(state.name, receiver, kind, content, state.beliefs.now)
-            state.journal.sent.append((message, state.post.send(message, state.clock, routine)))
+            state.journal.sent.append((message, state.post.send(message, leaves, routine)))
 
     def listen(self) -> list[Belief]:
         """Collect this step's messages into the inbox, and return what they claim."""

@@ -16,6 +16,7 @@ from ..grounds import Grounds
 from ..state import MentalState
 from ..strategies.answers import Answer, Question, Source
 from .looks import best_look
+from .options import Option, Weighing
 
 T = TypeVar("T")
 
@@ -89,6 +90,7 @@ class Mind:
         sure: bool = False,
         look: bool = True,
         stake: float | None = None,
+        prize: float | None = None,
     ) -> Query:
         """Ask whether a formula holds.
 
@@ -97,11 +99,13 @@ class Mind:
             sure: A strategy that can prove does not settle for a guess.
             look: If the strategy gives no answer, take actions to find out.
             stake: What a wrong answer costs, if not a failed move. `adaptive` weighs it.
+            prize: What the answer True gains, where no other is of use. `adaptive` weighs that too.
 
         Returns:
             A query. Yield it for True, False, or None if nothing can tell.
         """
-        return Query(self._ask(Question(self.rules.checked(question), sure, look, stake=stake)))
+        formula = self.rules.checked(question)
+        return Query(self._ask(Question(formula, sure, look, stake=stake, prize=prize)))
 
     def which(
         self,
@@ -147,6 +151,18 @@ class Mind:
             believed or proved, the trust in it.
         """
         return Query(self._chance(self.rules.checked(question), unknown))
+
+    def weigh(self, options: Iterable[Option]) -> Query:
+        """Take the try or the look with the least expected waste for its chance of advancing.
+
+        Args:
+            options: What could advance the goal. Among equals, the earliest is taken.
+
+        Returns:
+            A query. Yield it to act. It gives the action that was taken, or None if no option is
+            possible. A try that fails raises `PlanFailure`, as any action does.
+        """
+        return Query(self._weigh(list(options)))
 
     def wait_until(
         self, condition: Formula | str | Callable[[], Any], patience: int | None = None
@@ -271,10 +287,25 @@ class Mind:
         yield from ()
         answer = self.answer(Question(formula))
         self.grounds.add(self.step, answer)
-        if answer.source in (Source.BELIEF, Source.PROOF):
-            sure = max(1.0 if answer.confidence is None else answer.confidence, 0.5)
-            return sure if answer.value else 1 - sure
-        return unknown if answer.guess is None else answer.guess.chance
+        return unknown if answer.chance is None else answer.chance
+
+    def _weigh(self, options: list[Option]) -> Steps:
+        for option in options:
+            for formula in (*option.needs, *option.helps):
+                self.rules.checked(formula)
+        choice = Weighing(self._state, options, self.answer, self.wary).best()
+        if choice is None:
+            return None
+        if choice.waste:
+            self.note("weighed", str(choice))
+        for answer in () if choice.doubts else choice.answers:
+            self._rely_on(answer, likeliest=answer.value is False)
+        self.grounds.looking_for = choice.doubts
+        try:
+            yield choice.action
+        finally:
+            self.grounds.looking_for = ()
+        return choice.action
 
     def _wait(self, holds: Callable[[], Any], patience: int | None) -> Steps:
         last_step = inf if patience is None else self.step + patience
@@ -320,7 +351,7 @@ class Mind:
             yield from self._look(look, undecided, tried)
 
     def _look(self, look: Action, open_answers: list[Answer], tried: list[Action]) -> Steps:
-        if getattr(self._state.answerer.strategy, "weighs_looks", False):
+        if self._state.answerer.strategy.weighs_looks:
             look = best_look(self._doubts(open_answers), self.rules, self.beliefs, tried) or look
         tried.append(look)
         self.grounds.looking_for = open_answers
@@ -343,9 +374,7 @@ class Mind:
     def _choose(self, candidates: list[Answer], template: Question) -> Answer | None:
         strategy = self._state.answerer.strategy
         chosen = strategy.choose(candidates, template.can_look)
-        # A strategy need not subclass Strategy, so it may lack this method.
-        explain = getattr(strategy, "explain_choice", None)
-        if explained := explain and explain(candidates, template.can_look):
+        if explained := strategy.explain_choice(candidates, template.can_look):
             self._state.amend(template._replace(formula=explained.formula), explained)
         return chosen
 

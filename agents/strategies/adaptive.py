@@ -1,9 +1,8 @@
-"""The strategy that prices each question: guess, reason for so long, or look."""
+"""The strategy that prices each question: how hard to guess, how long to prove, or to look."""
 
 from __future__ import annotations
 
 from dataclasses import replace
-from math import inf
 
 from ...reasoning.guessers.guesses import Guess
 from ...reasoning.provers.verdicts import Outcome
@@ -14,24 +13,26 @@ from .strategy import Strategy
 
 # The guesser's chance of error is scaled by mistakes seen over mistakes expected. Both counts start
 # here, so that the first few mistakes move it little.
-_FAITH_IN_CALIBRATION = 3.0
-# Steps enough to read off what follows at once from the beliefs.
-_GLANCE = 2
-_OPEN = (Outcome.TIMEOUT, Outcome.UNDETERMINED)
+_MISTAKES_TO_BEGIN_WITH = 3.0
+_MOST_WORK = 10**12
 
 
 class Adaptive(Strategy):
     """Takes the cheapest way by the scenario's costs, the guesser's chances and its own record.
 
-    It learns from its percepts alone. `Answer.why` gives the sums behind each choice.
+    It spends on the guesser's effort no more than its guesses have put at risk so far, and on a
+    proof no more than that proof is likely to save. It learns from its percepts alone.
+    `Answer.why` gives the sums behind each choice.
     """
 
     weighs_looks = True
 
     def __init__(self, costs: Costs) -> None:
         super().__init__(costs)
-        self._mistakes_seen = self._mistakes_expected = _FAITH_IN_CALIBRATION
+        self._mistakes_seen = self._mistakes_expected = _MISTAKES_TO_BEGIN_WITH
         self._searches = self._searches_decided = self._search_work = 0
+        self._allowance = 0.0
+        """The risk of its guesses so far, less the price of making them."""
 
     def learn(self, guess: Guess, right: bool) -> None:
         """Compare the mistakes seen with those that the guesser's confidence predicted."""
@@ -41,32 +42,27 @@ class Adaptive(Strategy):
     def answer(self, question: Question, answerer: Inference) -> Answer:
         """Guess, then reason or leave it to a look where that costs less than the risk."""
         answer = Answer(question.formula)
-        if question.sure or _GLANCE * self.costs.think <= self.costs.guess:
-            answer = answerer.with_proof(answer, _within(_GLANCE, answerer.budget))
-            if answer.outcome not in _OPEN:
-                return replace(answer, why="it follows at a glance")
         stake = self.costs.failed_move if question.stake is None else question.stake
         if question.sure:
-            answer = _because(answer, "a guess will not do here")
-            return self._search(answer, self.costs.look if question.can_look else stake, answerer)
-        answer = answerer.with_guess(answer)
-        risk = _expected(self._error_chance(answer), stake)
+            return self._make_sure(answer, question, stake, answerer)
+        risk = self._guess(answer, stake, answerer)
         can_look = question.can_look and not question.one_of_many
-        answer = _because(answer, f"a wrong guess risks {risk:.2f}")
-        if answer.source is Source.GUESS and getattr(answerer.guesser, "is_exact", False):
-            answer = _because(answer, "the states were counted, so reasoning can add nothing")
-        else:
-            worth = min(risk, self.costs.look) if can_look else risk
-            answer = self._search(answer, worth, answerer)
+        self._check(answer, min(risk, self.costs.look) if can_look else risk, answerer)
         if answer.source is not Source.GUESS:
             return answer
         if can_look:
             look = risk > self.costs.look
-            reason = f"a look costs {self.costs.look:g}, so {'look' if look else 'guess'}"
-            return _because(_withheld(answer) if look else answer, reason)
+            _because(answer, f"a look costs {self.costs.look:g}, so {'look' if look else 'guess'}")
+            return _withheld(answer) if look else answer
         # Where the agent can look, `choose` may try even a candidate that is guessed false.
         may_be_tried = answer.value or question.can_look
         return self._unless_too_risky(answer, question, stake) if may_be_tried else answer
+
+    def reconsider(self, answer: Answer, stake: float, answerer: Inference) -> None:
+        """Guess and prove again, for what is now at stake."""
+        if answer.source is Source.GUESS:
+            answer.why = "the best option rests on it"
+            self._check(answer, self._guess(answer, stake, answerer), answerer)
 
     def choose(self, answers: list[Answer], can_look: bool) -> Answer | None:
         """Try the likeliest candidate, even an unlikely one, if that is cheaper than a look."""
@@ -88,6 +84,68 @@ class Adaptive(Strategy):
         # A question that is repeated within a step already has this reason.
         return replace(best, why=best.why.removesuffix(reason) + reason)
 
+    def _make_sure(
+        self, answer: Answer, question: Question, stake: float, answerer: Inference
+    ) -> Answer:
+        """Where only "true" is of use, a quick guess tells whether a proof is worth seeking."""
+        worth = self.costs.look if question.can_look else stake
+        if question.prize is not None and self._price(answerer):
+            answerer.guess(answer, effort=0)
+            worth = _expected(answer.chance or 0, question.prize)
+        _because(_withheld(answer), "a guess will not do here")
+        return self._search(answer, worth, answerer)
+
+    def _guess(self, answer: Answer, stake: float, answerer: Inference) -> float:
+        """Guess with the effort that the allowance pays for, and return the risk."""
+        hoped = self._allowance + _expected(self._error_chance(answer), stake)
+        before = answer.guess_work
+        answerer.guess(answer, self._work_for(hoped, answerer, with_spare=True))
+        risk = _expected(self._error_chance(answer), stake)
+        paid = (answer.guess_work - before) * self._price(answerer)
+        self._allowance = max(self._allowance + min(risk, self.costs.look) - paid, 0)
+        _because(answer, f"a wrong guess risks {risk:.2f}")
+        return risk
+
+    def _check(self, answer: Answer, worth: float, answerer: Inference) -> None:
+        if answer.source is Source.GUESS and answerer.guesser.is_exact:
+            _because(answer, "the states were counted, so reasoning can add nothing")
+        else:
+            self._search(answer, worth, answerer)
+
+    def _search(self, answer: Answer, worth: float, answerer: Inference) -> Answer:
+        """Reason for as long as a proof is `worth`, if searches have paid on average so far."""
+        if answer.outcome is Outcome.UNDETERMINED:
+            return answer
+        # The record starts with one free success, so that the first search is tried.
+        chance = (self._searches_decided + 1) / (self._searches + 1)
+        usual = self._search_work / max(self._searches, 1)
+        loading = answerer.work_to_load()
+        record = f"reasoning decides {chance:.0%} of the time"
+        budget = self._work_for(worth, answerer) - loading
+        if answerer.budget is not None:
+            budget = min(budget, answerer.budget - answer.work)
+        if budget <= 0 or _expected(chance, worth) < (usual + loading) * self._price(answerer):
+            return _because(answer, f"{record}, which would not pay")
+        before = answer.work
+        answerer.prove(answer, budget)
+        self._searches += 1
+        self._searches_decided += answer.source is Source.PROOF
+        self._search_work += answer.work - before
+        allowance = "no limit" if budget > _MOST_WORK / 2 else f"{budget} steps"
+        return _because(answer, f"{record}, so it got {allowance}")
+
+    def _price(self, answerer: Inference) -> float:
+        """What one more unit of work costs, in itself and in steps spent thinking."""
+        return self.costs.think + (self.costs.wait / answerer.pace if answerer.pace else 0)
+
+    def _work_for(self, money: float, answerer: Inference, with_spare: bool = False) -> int:
+        """The work that this buys. Work that still fits into the step causes no wait."""
+        think, price = self.costs.think, self._price(answerer)
+        work = money / price if price else _MOST_WORK
+        # Half is left for the step's other questions.
+        spare = answerer.spare_work() / 2 if with_spare else 0
+        return int(min(max(work, min(spare, money / think) if think else spare), _MOST_WORK))
+
     def _unless_too_risky(self, answer: Answer, question: Question, stake: float) -> Answer:
         """Withhold a guess if acting on it risks more than the prize, or the look, is worth."""
         chance = self._chance_true(answer)
@@ -98,8 +156,8 @@ class Adaptive(Strategy):
         if question.prize is None:
             return answer
         hope = _expected(chance, question.prize)
-        reason = f"it may gain {hope:.2f}, so {'leave it' if risk > hope else 'go ahead'}"
-        return _because(_withheld(answer) if risk > hope else answer, reason)
+        _because(answer, f"it may gain {hope:.2f}, so {'leave it' if risk > hope else 'go ahead'}")
+        return _withheld(answer) if risk > hope else answer
 
     def _likeliest(self, answers: list[Answer]) -> Answer | None:
         guessed = [answer for answer in answers if answer.source is Source.GUESS]
@@ -118,40 +176,17 @@ class Adaptive(Strategy):
         error = self._error_chance(answer)
         return 1 - error if answer.value else error
 
-    def _search(self, answer: Answer, worth: float, answerer: Inference) -> Answer:
-        """Reason for as long as a proof is `worth`, if searches have paid on average so far."""
-        if answer.outcome is Outcome.UNDETERMINED:
-            return answer
-        # The record starts with one free success, so that the first search is tried.
-        chance = (self._searches_decided + 1) / (self._searches + 1)
-        price = self._search_work / max(self._searches, 1) * self.costs.think
-        record = f"reasoning decides {chance:.0%} of the time"
-        # The sat reasoner may already have spent more than the budget.
-        budget = None if answerer.budget is None else max(answerer.budget - answer.work, 0)
-        if self.costs.think and worth < inf:
-            budget = _within(int(worth / self.costs.think), budget)
-        if chance * worth < price or budget == 0:
-            return _because(answer, f"{record}, which would not pay")
-        searched = answerer.with_proof(answer, budget)
-        self._searches += 1
-        self._searches_decided += searched.source is Source.PROOF
-        self._search_work += searched.work - answer.work
-        allowance = "no limit" if budget is None else f"{budget} steps"
-        return _because(searched, f"{record}, so it got {allowance}")
-
 
 def _expected(chance: float, amount: float) -> float:
     """What cannot happen counts for nothing, even if the amount is infinite."""
     return chance * amount if chance else 0.0
 
 
-def _within(wanted: int, limit: int | None) -> int:
-    return wanted if limit is None else min(wanted, limit)
-
-
 def _because(answer: Answer, reason: str) -> Answer:
-    return replace(answer, why=f"{answer.why}; {reason}" if answer.why else reason)
+    answer.why = f"{answer.why}; {reason}" if answer.why else reason
+    return answer
 
 
 def _withheld(answer: Answer) -> Answer:
-    return replace(answer, value=None, source=Source.NONE, confidence=None)
+    answer.value, answer.source, answer.confidence = None, Source.NONE, None
+    return answer

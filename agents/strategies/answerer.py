@@ -7,9 +7,10 @@ from typing import Any
 
 from ...reasoning.errors import InputError
 from ...reasoning.guessers.factory import GUESSERS, make_guesser
+from ...reasoning.guessers.guesser import Guesser
 from ...reasoning.logic.formula import Formula, labelled
 from ...reasoning.logic.laws import NO_LAWS, Laws
-from ...reasoning.names import resolve
+from ...reasoning.names import resolve, with_defaults
 from ...reasoning.reasoners import REASONERS
 from ...worlds.settings import Costs
 from ..beliefs.base import Beliefs
@@ -31,7 +32,7 @@ STRATEGIES: dict[str, type[Strategy]] = {
 _PARTS: dict[str, tuple[Mapping[str, Any], tuple[str, ...]]] = {
     "strategy": (STRATEGIES, ("answer",)),
     "reasoner": (REASONERS, ("ask",)),
-    "guesser": ({name: name for name in GUESSERS}, ("evidence", "predict")),
+    "guesser": ({name: name for name in GUESSERS}, ("guess", "predict")),
 }
 
 
@@ -42,6 +43,12 @@ def choose(part: str, choice: Any) -> Any:
     if found not in built_in.values() and not any(hasattr(found, name) for name in methods):
         raise InputError(f"{choice!r} is not a {part}: it has no method {' or '.join(methods)}")
     return found
+
+
+def new_guesser(settings: AnswerSettings, laws: Laws, seed: int) -> Guesser:
+    """The guesser that the settings name. With no world to suit, the effort "auto" is no limit."""
+    effort = None if settings.effort == "auto" else settings.effort
+    return make_guesser(choose("guesser", settings.guesser), laws, seed, settings.samples, effort)
 
 
 class Answerer(Inference):
@@ -75,9 +82,10 @@ class Answerer(Inference):
         history: History | None = None,
     ) -> None:
         settings = settings or AnswerSettings()
-        self.strategy: Strategy = choose("strategy", settings.strategy)(costs or Costs())
+        strategy = with_defaults(choose("strategy", settings.strategy), Strategy)
+        self.strategy: Strategy = strategy(costs or Costs())
         reasoner = choose("reasoner", settings.reasoner)(laws)
-        guesser = make_guesser(choose("guesser", settings.guesser), laws, seed, settings.samples)
+        guesser = new_guesser(settings, laws, seed)
         super().__init__(beliefs, reasoner, guesser, settings, history or History())
 
     def answer(self, question: Question | Formula) -> Answer:

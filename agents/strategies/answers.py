@@ -50,7 +50,7 @@ class Answer:
     confidence: float | None = None
     """The guess's chance of being right, or the trust in the beliefs used."""
     work: int = 0
-    """The reasoner's steps, over all attempts."""
+    """The reasoner's work, over all attempts."""
     verdict: Verdict | None = None
     """What the reasoner last found, if it was asked."""
     guess: Guess | None = None
@@ -59,11 +59,26 @@ class Answer:
     """Why the strategy chose this way, where that is not plain from the outcome."""
     method: str | None = None
     """How the guess was made: "kernel", "count", or a baseline's name."""
+    guess_work: int = 0
+    """The guesser's work, over all attempts."""
 
     @property
     def outcome(self) -> Outcome | None:
         """How the reasoner's last attempt ended, or None if it was not asked."""
         return self.verdict.outcome if self.verdict else None
+
+    @property
+    def is_open(self) -> bool:
+        """Whether no belief or proof settles the question."""
+        return self.source in (Source.GUESS, Source.NONE)
+
+    @property
+    def chance(self) -> float | None:
+        """The chance that the formula is true, or None if it was neither settled nor guessed."""
+        if self.is_open:
+            return self.guess and self.guess.chance
+        sure = 1.0 if self.confidence is None else self.confidence
+        return sure if self.value else 1 - sure
 
     def to_json(self) -> dict[str, Any]:
         """The answer's fields as decisions.jsonl has them."""
@@ -74,5 +89,6 @@ class Answer:
             "outcome": self.outcome and self.outcome.value,
             "confidence": self.confidence and round(float(self.confidence), 6),
             "work": self.work,
+            "guess_work": self.guess_work,
             "method": self.method,
         }

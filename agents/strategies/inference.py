@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import fields, replace
-from time import perf_counter
+from collections.abc import Callable
+from dataclasses import replace
+from math import ceil
 
+from ...reasoning.clock import now
 from ...reasoning.guessers.experience import NO_EXPERIENCE
-from ...reasoning.guessers.guesses import Account, Evidence, Guess, Guesser, account_of
+from ...reasoning.guessers.guesser import Guesser
+from ...reasoning.guessers.guesses import Account, Guess
 from ...reasoning.logic.formula import Formula
 from ...reasoning.provers.verdicts import Reasoner, Verdict
+from ...reasoning.work import Spent
 from ..beliefs.base import Beliefs
 from ..history import History
 from ..settings import AnswerSettings
@@ -22,12 +26,12 @@ class Inference:
         beliefs: The belief base.
         reasoner: Proves.
         guesser: Guesses.
-        budget: The resolution steps allowed for one question, or None for no limit.
-        deadline: The seconds allowed for one question, or None for no limit.
+        budget: The most work for one proof, or None for no limit.
+        pace: The work that the agent can do in a step, or None if thinking takes no steps.
+        spare_work: Gives the work that still fits into the present step.
+        deadline: The seconds allowed for one proof or guess, or None for no limit.
         min_confidence: A guess below this counts as no answer.
-        upkeep_work: The work spent so far on loading beliefs into the reasoner.
-        reasoning_seconds: The time spent so far on proofs.
-        guessing_seconds: The time spent so far on guesses.
+        spent: The work and time that it has taken so far.
     """
 
     def __init__(
@@ -40,69 +44,68 @@ class Inference:
     ) -> None:
         self.beliefs, self.reasoner, self.guesser = beliefs, reasoner, guesser
         self.budget, self.deadline = settings.budget, settings.deadline
+        self.pace: int | None = None
+        self.spare_work: Callable[[], int] = lambda: 0
         self.min_confidence = settings.min_confidence
-        self.upkeep_work = 0
-        self.reasoning_seconds = self.guessing_seconds = 0.0
+        self.spent = Spent()
         self._loaded_version = -1
         self._history, self._remembered, self._followed = history, NO_EXPERIENCE, 0
         self._fitted: object = None
         self._last_proved: tuple[Formula, Verdict] | None = None
 
-    def with_proof(self, answer: Answer, budget: int | None) -> Answer:
+    def prove(self, answer: Answer, budget: int | None) -> Answer:
         """Try to prove or refute an answer's formula.
 
         Args:
-            answer: The answer so far, which is left as it is. Start from `Answer(formula)`.
-            budget: The resolution steps allowed, or None for no limit.
+            answer: The answer so far, which is filled in. Start from `Answer(formula)`.
+            budget: The most work to spend, or None for no limit.
 
         Returns:
-            A copy with the verdict. A proof's confidence is the lowest trust among its beliefs.
+            The same answer. A proof's confidence is the lowest trust among its beliefs.
         """
-        started = perf_counter()
-        verdict = self.verdict(answer.formula, budget)
-        answer = replace(answer, verdict=verdict, work=answer.work + verdict.work)
+        answer.verdict = verdict = self.verdict(answer.formula, budget)
+        answer.work += verdict.work
+        self.spent.work += verdict.work
         if verdict.answer is not None:
             answer.value, answer.source = verdict.answer, Source.PROOF
             answer.confidence = self._weakest_trust(verdict)
-        self.reasoning_seconds += perf_counter() - started
         return answer
 
-    def with_guess(self, answer: Answer) -> Answer:
+    def guess(self, answer: Answer, effort: int | None = None) -> Answer:
         """Guess an answer's formula.
 
         Args:
-            answer: The answer so far, which is left as it is. Start from `Answer(formula)`.
+            answer: The answer so far, which is filled in. Start from `Answer(formula)`.
+            effort: The most work on the guesser's states for this guess. The agent's own `effort`
+                holds as well.
 
         Returns:
-            A copy with the guess, which gives the value unless it is below `min_confidence`.
+            The same answer. The guess gives its value, unless it is below `min_confidence`.
         """
-        started = perf_counter()
+        guesser, started, before = self.guesser, now(), self.guesser.work
+        guesser.limit(effort, self.deadline)
         self._update_guesser()
-        guess = Guess(*self.guesser.guess(answer.formula))
-        answer = replace(answer, guess=guess, method=getattr(self.guesser, "method", None))
+        answer.guess = guess = Guess(*guesser.guess(answer.formula))
+        answer.method = guesser.method
         if guess.confidence >= self.min_confidence:
             answer.value, answer.source = bool(guess.answer), Source.GUESS
             answer.confidence = guess.confidence
         else:
+            answer.value, answer.source, answer.confidence = None, Source.NONE, None
             answer.why = f"a guess at {guess.confidence:.0%} is below min_confidence"
-        self.guessing_seconds += perf_counter() - started
+        work = max(ceil(guesser.work - before), 1)
+        answer.guess_work += work
+        self.spent.guess_work += work
+        self.spent.guessing_seconds += now() - started
         return answer
-
-    def prove(self, answer: Answer, budget: int | None) -> Answer:
-        """Like `with_proof`, but fill in `answer` itself and return it."""
-        return _overwrite(answer, self.with_proof(answer, budget))
-
-    def guess(self, answer: Answer) -> Answer:
-        """Like `with_guess`, but fill in `answer` itself and return it."""
-        return _overwrite(answer, self.with_guess(answer))
-
-    def evidence(self, answer: Answer) -> list[Evidence]:
-        """The beliefs behind the answer's guess. Call it before the beliefs change."""
-        return self.guesser.evidence(answer.formula) if answer.guess else []
 
     def account(self, answer: Answer) -> Account | None:
         """Why the answer's guess, if any, came out as it did. Call it before the beliefs change."""
-        return answer.guess and account_of(self.guesser, answer.formula, answer.guess)
+        return answer.guess and self.guesser.account(answer.formula, answer.guess)
+
+    def work_to_load(self) -> int:
+        """The upkeep that the next proof needs first: after news, about a unit a belief."""
+        return 0 if self._loaded_version == self.beliefs.version else len(self.beliefs)
 
     def forget_lessons(self) -> None:
         """Make the reasoner start its next question from the beliefs alone."""
@@ -117,9 +120,9 @@ class Inference:
         beliefs, history, guesser = self.beliefs, self._history, self.guesser
         if self._remembered is not history.experience:
             self._remembered, self._followed, self._fitted = history.experience, 0, None
-            getattr(guesser, "remember", _ignore)(history.experience)
+            guesser.remember(history.experience)
         for changes in history.changes[self._followed :]:
-            getattr(guesser, "follow", _ignore)(changes)
+            guesser.follow(changes)
         self._followed = len(history.changes)
         # Where beliefs fade, their weights change with every step.
         present = beliefs.edits, self._followed, beliefs.half_life and beliefs.now
@@ -135,19 +138,29 @@ class Inference:
         if proved is not question or verdict.proof is None:
             return None
         stands = all(map(self.beliefs.__contains__, verdict.proof.beliefs))
-        return replace(verdict, work=1) if stands else None
+        return replace(verdict, work=1, upkeep=0) if stands else None
 
     def _new_verdict(self, question: Formula, budget: int | None) -> Verdict:
+        spent, started = self.spent, now()
         if self._loaded_version != self.beliefs.version:
             self._load()
             self._loaded_version = self.beliefs.version
+        loaded = now()
         verdict = self.reasoner.ask(question, budget, self.deadline)
+        spent.upkeep_work += verdict.upkeep
+        # One call does both, so its time is shared out by the work.
+        asking, upkeep_share = (
+            now() - loaded,
+            verdict.upkeep / max(verdict.upkeep + verdict.work, 1),
+        )
+        spent.upkeep_seconds += loaded - started + asking * upkeep_share
+        spent.reasoning_seconds += asking * (1 - upkeep_share)
         if verdict.answer is not None:
             self._last_proved = question, verdict
         return verdict
 
     def _load(self) -> None:
-        self.upkeep_work += self.reasoner.load(self.beliefs.formulas())
+        self.spent.upkeep_work += self.reasoner.load(self.beliefs.formulas())
 
     def _fit(self) -> None:
         self.guesser.fit(self.beliefs.formulas(), list(map(self.beliefs.weight, self.beliefs)))
@@ -158,13 +171,3 @@ class Inference:
             return 1.0
         used = map(self.beliefs.get, verdict.proof.beliefs) if verdict.proof else self.beliefs
         return min((belief.trust for belief in used if belief), default=1.0)
-
-
-def _ignore(news: object) -> None:
-    """Stands in for a method that a guesser need not have."""
-
-
-def _overwrite(answer: Answer, new: Answer) -> Answer:
-    for field in fields(Answer):
-        setattr(answer, field.name, getattr(new, field.name))
-    return answer

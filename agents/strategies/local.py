@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from ...reasoning.guessers.factory import make_guesser
+from ...reasoning.guessers.guesser import Guesser
 from ...reasoning.guessers.guesses import Evidence, Guess
 from ...reasoning.logic.formula import Atom, Formula, as_literal, atoms_of
 from ...reasoning.logic.laws import NO_LAWS, Laws
@@ -41,7 +42,7 @@ class LocalAnswerer(Answerer):
         self.guesser.fit(())
 
     def _charge(self, work: int) -> None:
-        self.upkeep_work += work
+        self.spent.upkeep_work += work
 
 
 class _Parts:
@@ -101,7 +102,7 @@ class _Guessers:
         self.part, self.latest, self._premises = part, guesser, premises
 
 
-class _LocalGuesser:
+class _LocalGuesser(Guesser):
     def __init__(
         self, parts: _Parts, rates: Mapping[str, float], settings: AnswerSettings, seed: int
     ) -> None:
@@ -125,7 +126,7 @@ class _LocalGuesser:
             self.method = "count"
             return guess
         guesser = self._fitted(self._for_guesses, question)
-        guess, self.method = guesser.guess(question), getattr(guesser, "method", None)
+        guess, self.method = guesser.guess(question), guesser.method
         return guess
 
     def evidence(self, question: Formula, count: int = 5) -> list[Evidence]:
@@ -138,7 +139,7 @@ class _LocalGuesser:
         part = self._parts.of(question)
         guesser, premises = self._new(self._laws_for(part)), self._before_any_belief(part)
         if not self._rates:
-            return getattr(guesser, "base", lambda _: 0.5)(question)
+            return guesser.base(question)
         guesser.fit(list(premises), list(premises.values()))
         return guesser.guess(question).chance
 

@@ -9,7 +9,8 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from ...reasoning.guessers.factory import make_guesser
-from ...reasoning.guessers.guesses import Guess, Guesser
+from ...reasoning.guessers.guesser import Guesser
+from ...reasoning.guessers.guesses import Guess
 from ...reasoning.logic.formula import Atom, Formula
 
 # With so few open atoms the guesser counts the states, so its answer depends on nothing else.
@@ -41,7 +42,7 @@ class SmallProblem:
 def _counted(premises: tuple[tuple[_Pattern, float], ...], question: _Pattern) -> Guess | None:
     guesser = _fitted(premises)
     guess = guesser.guess(_instance(question))
-    return guess if getattr(guesser, "method", None) == "count" else None
+    return guess if guesser.method == "count" else None
 
 
 @lru_cache(maxsize=64)

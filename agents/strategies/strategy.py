@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from dataclasses import replace
 from typing import ClassVar
 
 from ...reasoning.guessers.guesses import Guess
@@ -38,10 +37,19 @@ class Strategy(ABC):
 
         Args:
             question: The formula, and what the asker can do about it.
-            answerer: Gives proofs by `with_proof`, guesses by `with_guess`, and the `budget`.
+            answerer: Gives proofs by `prove`, guesses by `guess`, and the `budget`.
 
         Returns:
             The answer. If its value is None, the agent looks where it can.
+        """
+
+    def reconsider(self, answer: Answer, stake: float, answerer: Inference) -> None:  # noqa: B027
+        """Think more about an answer, now that the best option rests on it. By default, do not.
+
+        Args:
+            answer: What it gave for one of many options. Change it in place.
+            stake: What acting on it costs if it is wrong.
+            answerer: As for `answer`.
         """
 
     def choose(self, answers: list[Answer], can_look: bool) -> Answer | None:
@@ -72,7 +80,7 @@ class Reason(Strategy):
 
     def answer(self, question: Question, answerer: Inference) -> Answer:
         """The proof's answer, or none."""
-        return answerer.with_proof(Answer(question.formula), answerer.budget)
+        return answerer.prove(Answer(question.formula), answerer.budget)
 
 
 class GuessOnly(Strategy):
@@ -82,7 +90,7 @@ class GuessOnly(Strategy):
 
     def answer(self, question: Question, answerer: Inference) -> Answer:
         """The guess."""
-        return answerer.with_guess(Answer(question.formula))
+        return answerer.guess(Answer(question.formula))
 
 
 class Hybrid(Strategy):
@@ -90,9 +98,10 @@ class Hybrid(Strategy):
 
     def answer(self, question: Question, answerer: Inference) -> Answer:
         """The proof's answer or else, unless the asker must be sure, the guess."""
-        answer = answerer.with_proof(Answer(question.formula), answerer.budget)
+        answer = answerer.prove(Answer(question.formula), answerer.budget)
         if answer.outcome not in (Outcome.TIMEOUT, Outcome.UNDETERMINED):
             return answer
         if not question.sure:
-            return answerer.with_guess(answer)
-        return replace(answer, why="a guess will not do here")
+            return answerer.guess(answer)
+        answer.why = "a guess will not do here"
+        return answer

@@ -1,4 +1,4 @@
-"""The guessers that a real one must beat: `coin`, `prior` and `closed-world`."""
+"""The guessers that a real one must beat: `even`, `coin`, `prior` and `closed-world`."""
 
 from __future__ import annotations
 
@@ -8,31 +8,36 @@ from functools import partial
 from ..kernel.measures import similarity
 from ..logic.evaluation import evaluate, holds
 from ..logic.formula import Atom, Formula, Not, as_literal, conjuncts
-from ..logic.laws import Laws
+from ..logic.laws import NO_LAWS, Laws
 from ..randomness import derive_seed
 from .constraints import PRIOR_SAMPLES, prior_vote
-from .guesses import Evidence, Guess, weighted
+from .guesser import Guesser
+from .guesses import Evidence, Guess
 
 
-class _IgnoresBeliefs:
-    def fit(self, beliefs: Sequence[Formula], weights: Sequence[float] | None = None) -> None:
-        weighted(beliefs, weights)
+class EvenGuesser(Guesser):
+    """Gives every question a half, so that a plan simply tries things.
 
-    def evidence(self, question: Formula, count: int = 5) -> list[Evidence]:
-        return []
+    Where an answer is needed, it supposes that nothing is in the way: that each atom is false.
+    """
+
+    method = "even"
+
+    def guess(self, question: Formula) -> Guess:
+        return Guess(holds(question, ()), 0.5)
 
 
-class CoinGuesser(_IgnoresBeliefs):
+class CoinGuesser(Guesser):
     """Knows nothing. It tosses a coin for each question, and again whenever the beliefs change."""
 
     method = "coin"
 
-    def __init__(self, seed: int = 0) -> None:
-        self._seed = self._toss = seed
+    def __init__(self, laws: Laws = NO_LAWS, seed: int = 0) -> None:
+        super().__init__(laws, seed)
+        self._toss = seed
 
     def fit(self, beliefs: Sequence[Formula], weights: Sequence[float] | None = None) -> None:
-        super().fit(beliefs, weights)
-        self._toss = derive_seed(self._seed, *map(str, beliefs))
+        self._toss = derive_seed(self.seed, *map(str, beliefs))
 
     def guess(self, question: Formula) -> Guess:
         if type(question) is Not:
@@ -40,22 +45,19 @@ class CoinGuesser(_IgnoresBeliefs):
         return Guess(derive_seed(self._toss, str(question)) % 2 == 1, 0.5)
 
 
-class PriorGuesser(_IgnoresBeliefs):
+class PriorGuesser(Guesser):
     """Knows the laws, and ignores the beliefs."""
 
     method = "prior"
 
-    def __init__(self, laws: Laws) -> None:
-        self._laws = laws
-
     def guess(self, question: Formula) -> Guess:
-        return self._laws.shared(prior_vote).guess(question)
+        return self.laws.shared(prior_vote).guess(question)
 
     def base(self, question: Formula) -> float:
         return self.guess(question).chance
 
 
-class ClosedWorldGuesser:
+class ClosedWorldGuesser(Guesser):
     """Takes every atom to be false unless it is believed, and never doubts."""
 
     method = "closed-world"

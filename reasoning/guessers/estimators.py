@@ -17,7 +17,7 @@ from ..kernel.measures import as_formulas, checked_samples, similarity_matrix
 from ..logic.formula import Formula, labelled
 from ..logic.laws import NO_LAWS, Laws
 from .factory import make_guesser
-from .guesses import Account, Evidence, Guess, account_of
+from .guesses import Account, Guess
 from .paper_guesser import PaperGuesser
 
 Formulas = Iterable[Formula | str]
@@ -86,8 +86,8 @@ class SimilarityClassifier(ClassifierMixin, _TakesFormulas):
     """Guesses the truth of formulas from other formulas whose truth is known.
 
     Args:
-        guesser: A name (`world`, `uniform`, `paper`, `prior`, `closed-world`, `coin`), or a
-            scikit-learn classifier to train on the kernel. Without `laws`, `world` is `uniform`.
+        guesser: A name (`world`, `uniform`, `paper`, `prior`, `closed-world`, `even`, `coin`), or
+            a scikit-learn classifier to train on the kernel. Without `laws`, `world` is `uniform`.
         laws: What holds in every state.
         samples: The size of the population of states.
         random_state: Seeds the sampling.
@@ -134,9 +134,9 @@ class SimilarityClassifier(ClassifierMixin, _TakesFormulas):
         formulas, labels = [formulas[i] for i in kept], (given[kept] == classes[1]).tolist()
         table = None if self.experience is None else as_experience(self.experience, laws.formula)
         laws = table.laws_with(laws, formulas) if table else laws
-        guesser: Any = make_guesser(self.guesser, laws, _seed(self.random_state), self.samples)
+        guesser = make_guesser(self.guesser, laws, _seed(self.random_state), self.samples)
         if table:
-            getattr(guesser, "remember", lambda _: None)(table.experience)
+            guesser.remember(table.experience)
         if isinstance(guesser, PaperGuesser):
             guesser.fit_labelled(formulas, labels, trust[kept].tolist())
         else:
@@ -154,22 +154,15 @@ class SimilarityClassifier(ClassifierMixin, _TakesFormulas):
         true = np.array([Guess(*guess).chance for guess in self.guesses(X)])
         return np.column_stack([1 - true, true])
 
-    def evidence(self, formula: Formula | str, count: int = 5) -> list[Evidence]:
-        """The training formulas that weighed most in a guess; a false one is shown negated."""
-        check_is_fitted(self)
-        return self.guesser_.evidence(as_formulas([formula], self.laws)[0], count)
-
     def account(self, formula: Formula | str, count: int = 5) -> Account:
         """Why a guess came out as it did, with the `count` training formulas that weighed most."""
-        guess = self.guesses([formula])[0]
-        return account_of(self.guesser_, as_formulas([formula], self.laws)[0], guess, count)
+        check_is_fitted(self)
+        return self.guesser_.account(as_formulas([formula], self.laws)[0], count=count)
 
     def guesses(self, X: Formulas) -> list[Guess]:
         """Each answer as True or False, with its confidence."""
         check_is_fitted(self)
-        if hasattr(self.guesser_, "guess_all"):
-            return self.guesser_.guess_all(as_formulas(X, self.laws))
-        return [self.guesser_.guess(formula) for formula in as_formulas(X, self.laws)]
+        return self.guesser_.guess_all(as_formulas(X, self.laws))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

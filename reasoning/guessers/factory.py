@@ -6,21 +6,28 @@ from typing import Any
 
 from ..errors import InputError
 from ..logic.laws import NO_LAWS, Laws
-from .guesses import Guesser
+from ..names import with_defaults
+from .guesser import Guesser
 
-GUESSERS = ("world", "uniform", "paper", "prior", "closed-world", "coin")
+GUESSERS = ("world", "uniform", "paper", "prior", "closed-world", "even", "coin")
 
 
 def make_guesser(
-    kind: Any, laws: Laws = NO_LAWS, seed: int = 0, samples: int | None = None
+    kind: Any,
+    laws: Laws = NO_LAWS,
+    seed: int = 0,
+    samples: int | None = None,
+    effort: int | None = None,
 ) -> Guesser:
     """A guesser from its name, a scikit-learn classifier, or a class that follows `Guesser`.
 
     Args:
-        kind: `world`, `uniform`, `paper`, `prior`, `closed-world`, `coin`, a classifier or a class.
+        kind: `world`, `uniform`, `paper`, `prior`, `closed-world`, `even`, `coin`, a classifier
+            or a class.
         laws: What holds in every state.
         seed: Seeds the sampling.
         samples: The size of the population. For `paper` it makes similarity sampled, not exact.
+        effort: The most work on its states after each `fit`. By default there is no limit.
 
     Returns:
         A guesser with no beliefs yet.
@@ -32,8 +39,16 @@ def make_guesser(
         >>> round(guesser.guess(parse("p")).chance, 2)
         0.67
     """
+    if effort is not None and effort < 0:
+        raise InputError(f"an effort is 0 or more, not {effort}")
+    guesser = _built(kind, laws, seed, samples)
+    guesser.effort = effort
+    return guesser
+
+
+def _built(kind: Any, laws: Laws, seed: int, samples: int | None) -> Guesser:
     from ..kernel.measures import checked_samples
-    from .baselines import ClosedWorldGuesser, CoinGuesser, PriorGuesser
+    from .baselines import ClosedWorldGuesser, CoinGuesser, EvenGuesser, PriorGuesser
     from .classifier_guesser import ClassifierGuesser
     from .kernel_guesser import KernelGuesser
     from .paper_guesser import PaperGuesser
@@ -54,15 +69,17 @@ def make_guesser(
             return PriorGuesser(laws)
         case "closed-world":
             return ClosedWorldGuesser()
+        case "even":
+            return EvenGuesser()
         case "coin":
-            return CoinGuesser(seed)
-        case type() if _has(kind, "fit", "guess", "evidence"):
-            return kind(laws, seed)
+            return CoinGuesser(seed=seed)
+        case type() if _has(kind, "fit", "guess"):
+            return with_defaults(kind, Guesser)(laws, seed)
         case _ if _has(kind, "fit", "get_params"):
             return ClassifierGuesser(_classifier(kind), laws, seed, samples)
     raise InputError(
         f"{kind!r} is not a guesser: choose from {', '.join(GUESSERS)}, or give a scikit-learn "
-        "classifier, or a class with fit, guess and evidence"
+        "classifier, or a class with fit and guess"
     )
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from ..errors import InputError
 from ..logic.formula import Formula
@@ -37,7 +37,8 @@ class Evidence(NamedTuple):
     Attributes:
         belief: The belief.
         similarity: The share of states on which it agrees with the question, before any belief.
-        weight: How much lower the chance of the question would be without this belief.
+        weight: What it adds to the question's chance, averaged over the orders in which the beliefs
+            could have come: an estimate of its Shapley value.
     """
 
     belief: Formula
@@ -63,7 +64,7 @@ class Account(NamedTuple):
     Attributes:
         base: The chance before any belief, from the laws and experience.
         beliefs: The beliefs that moved it most, heaviest first.
-        rest: What the other beliefs moved it by, and what beliefs did only together.
+        rest: What the other beliefs moved it by, and what the estimates miss.
         remembered: Where experience mattered, the remembered states that had most say.
     """
 
@@ -71,6 +72,17 @@ class Account(NamedTuple):
     beliefs: list[Evidence]
     rest: float
     remembered: Sequence[Reminder] = ()
+
+    @classmethod
+    def of(
+        cls,
+        chance: float,
+        base: float,
+        beliefs: list[Evidence],
+        remembered: Sequence[Reminder] = (),
+    ) -> Account:
+        """The account of this chance, in which `rest` takes what the other parts leave."""
+        return cls(base, beliefs, chance - base - sum(one.weight for one in beliefs), remembered)
 
     def to_json(self) -> dict[str, Any]:
         """The account as plain data."""
@@ -81,40 +93,6 @@ class Account(NamedTuple):
         data = {"base": round(self.base, 6), "beliefs": beliefs, "rest": round(self.rest, 6)}
         remembered = [{"row": row, "share": round(share, 6)} for row, share in self.remembered]
         return data | {"remembered": remembered} if remembered else data
-
-
-class Guesser(Protocol):
-    """Guesses from laws and beliefs. A class is built as `Guesser(laws, seed)`.
-
-    A guesser may also have these, which are used if they are there:
-
-    - `method`, a word for how the present guesses are made.
-    - `is_exact`, true if no proof from the laws and beliefs could better the latest guess.
-    - `remember(experience)`, which begins an episode with the agent's `Experience`.
-    - `follow(changes)`, which tells it the atoms that the agent's own actions have flipped.
-    - `base(question)`, the chance of a question before any belief.
-    - `reminders()`, the remembered states that have most say.
-    """
-
-    def fit(self, beliefs: Sequence[Formula], weights: Sequence[float] | None = None) -> None:
-        """Replace the beliefs. A weight, above 0 and at most 1, is the chance that one is sound."""
-        ...
-
-    def guess(self, question: Formula) -> Guess:
-        """The likelier answer to the question."""
-        ...
-
-    def evidence(self, question: Formula, count: int = 5) -> list[Evidence]:
-        """The `count` beliefs that weighed most in the guess, heaviest first. Changes nothing."""
-        ...
-
-
-def account_of(guesser: Guesser, question: Formula, guess: Guess, count: int = 5) -> Account:
-    """The account of a guess. A guesser that has no `base` starts from an even chance."""
-    base = getattr(guesser, "base", lambda _: 0.5)(question)
-    beliefs = guesser.evidence(question, count)
-    rest = Guess(*guess).chance - base - sum(one.weight for one in beliefs)
-    return Account(base, beliefs, rest, getattr(guesser, "reminders", list)())
 
 
 def heaviest(evidence: Iterable[Evidence], count: int) -> list[Evidence]:

@@ -12,7 +12,8 @@ from .accounts import BeliefWeights
 from .constraints import Constraints, constraints_of, prior_vote
 from .counting import Census, counted_by_solver
 from .experience import Experience
-from .guesses import Evidence, Guess, Reminder, heaviest, weighted
+from .guesser import Guesser
+from .guesses import Account, Evidence, Guess, Reminder, heaviest, weighted
 from .population import Population
 from .recall import NO_LEANINGS, Recall
 from .sample import Sample
@@ -25,7 +26,7 @@ SLACK, SLACK_FOR_ACCOUNTS = 2.0, 6.0
 STATES_FOR_ACCOUNTS = 1024
 
 
-class KernelGuesser:
+class KernelGuesser(Guesser):
     """Counts the states that fit the beliefs if it can, and otherwise asks the classifier.
 
     Attributes:
@@ -38,11 +39,11 @@ class KernelGuesser:
             raise InputError(f"a guesser draws at most {MAX_STATES:,} states, not {samples:,}")
         self._laws, self._seed, self._samples = laws, seed, samples
         self._constraints: Constraints = {}
-        self.method, self.rough = "count", False
+        self.method, self.is_rough = "count", False
         self._begin_episode(None)
 
     @property
-    def is_exact(self) -> bool:
+    def is_exact(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]
         """Whether the latest guess counted the lawful states, so that no proof can better it."""
         return self.method == "count" and self._laws is not NO_LAWS
 
@@ -72,7 +73,7 @@ class KernelGuesser:
         self._weights = BeliefWeights(
             laws, self._beliefs, constraints, self._leanings, self._for_accounts, self._anew
         )
-        self._is_fitted, self.rough, self._by_solver = True, False, False
+        self._is_fitted, self.is_rough, self._by_solver = True, False, False
 
     def guess(self, question: Formula) -> Guess:
         self._fit_once()
@@ -107,6 +108,9 @@ class KernelGuesser:
         )
         top = heaviest((Evidence(belief, 0, weights[belief]) for belief in weights), count)
         return [one._replace(similarity=prior.chance(Iff(one.belief, question))) for one in top]
+
+    def account(self, question: Formula, guess: Guess | None = None, count: int = 5) -> Account:
+        return super().account(question, guess, count)._replace(remembered=self.reminders())
 
     def reminders(self, count: int = 3) -> list[Reminder]:
         """The remembered states that have most say in the present guesses."""
@@ -148,8 +152,8 @@ class KernelGuesser:
                 self._by_solver = True
                 return vote
             if population.restart_from_solver(constraints):
-                sample, self.rough = population.move_towards(constraints, self._leanings), True
-        self.rough |= not sample.meets_beliefs()
+                sample, self.is_rough = population.move_towards(constraints, self._leanings), True
+        self.is_rough |= not sample.meets_beliefs()
         self._sample = sample
         return sample.classified()
 

@@ -10,6 +10,7 @@ import numpy as np
 from ..kernel.measures import similarity_matrix
 from ..logic.formula import Formula, labelled, negate
 from .classifiers import Features, chances, trained
+from .guesser import Guesser
 from .guesses import Evidence, Guess, heaviest, weighted
 from .kernel_guesser import KernelGuesser
 
@@ -27,7 +28,7 @@ def paper_classifier() -> Any:
     return SVC(C=0.1, kernel="poly", degree=3)
 
 
-class PaperGuesser:
+class PaperGuesser(Guesser):
     """Describes a formula by its similarity to each example, and lets the SVC decide.
 
     Where there is no belief to train on, or the SVC is tied, the answer is that of `uniform` with
@@ -41,10 +42,6 @@ class PaperGuesser:
         self._examples: list[Formula] = []
         self._beliefs: list[Formula] = []
         self._tie = 0.0
-
-    @property
-    def method(self) -> str:
-        return self._stand_in.method if self._model is None else "kernel"
 
     def fit(self, beliefs: Sequence[Formula], weights: Sequence[float] | None = None) -> None:
         """Learn each belief as true and its negation as false."""
@@ -73,6 +70,7 @@ class PaperGuesser:
 
     def guess_all(self, questions: Sequence[Formula]) -> list[Guess]:
         """Many guesses in one call to the classifier."""
+        self.method = "count" if self._model is None else "kernel"
         if self._model is None or not questions:
             return [self._stand_in.guess(question) for question in questions]
         found = chances(self._model, self._features(questions)).tolist()

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from ..clock import setting_up
 from .formula import Atom, Formula, atoms_of
 from .parser import as_formula
 
@@ -64,7 +65,8 @@ class Laws:
 
     @cached_property
     def _laws(self) -> tuple[Law, ...]:
-        given = self._given() if callable(self._given) else self._given
+        with setting_up():
+            given = tuple(self._given()) if callable(self._given) else self._given
         return tuple(
             law if isinstance(law, Law) else Law(str(law), as_formula(law, self.objects))
             for law in given
@@ -80,7 +82,8 @@ class Laws:
     def shared(self, build: Callable[[Laws], T]) -> T:
         """The result of `build(self)`, computed once. Runs share it, so never change it."""
         if build not in self._shared:
-            self._shared[build] = build(self)
+            with setting_up():
+                self._shared[build] = build(self)
         return self._shared[build]
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Laws:

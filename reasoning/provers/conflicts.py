@@ -8,7 +8,7 @@ from ..logic.formula import Formula
 from ..logic.laws import Laws
 from .sat import SatReasoner
 
-NARROWING_BUDGET = 200_000
+NARROWING_BUDGET = 20_000
 
 
 def narrow_conflict(
@@ -21,7 +21,7 @@ def narrow_conflict(
         if budget <= 0:
             break
         if belief in kept:
-            budget -= len(kept) + reasoner.load([other for other in kept if other is not belief])
+            budget -= reasoner.load([other for other in kept if other is not belief])
             found = reasoner.check(max(budget, 0))
             budget -= found.work
             if found.consistent is False:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections.abc import Container, Iterable, Sequence
 from functools import cached_property
 
+from .. import work
 from ..errors import InputError
 from ..logic.evaluation import holds
 from ..logic.formula import Atom, Formula
@@ -15,8 +15,8 @@ from .resolution.propagation import LawIndex
 from .sat import WarmSolver
 
 # Stale beliefs can form a pigeonhole problem, such as more covered blocks than blocks to cover
-# them. That takes any solver exponential time, so each call has a limit, in propagations.
-LEAST_WORK, WORK_PER_VARIABLE = 10_000, 6
+# them. That takes any solver exponential time, so each call has a limit.
+LEAST_WORK, PASSES_OVER_THE_VARIABLES = 400, 6
 
 
 class Witness:
@@ -34,18 +34,25 @@ class ConsistencyChecker:
     """Finds conflicts among beliefs, given the laws. Any number of agents may share one.
 
     Attributes:
-        work: The solver's propagations so far.
-        witness: After `give_up`, a model of the beliefs that were kept.
+        work: What its checks have taken so far, in resolution steps.
+        witness: After `give_up`, a model of the beliefs that were kept, if one was found.
     """
 
     def __init__(self, laws: Laws = NO_LAWS) -> None:
         self.laws = laws
-        self.work = 0
         self.witness: Witness | None = None
 
     @cached_property
     def _solver(self) -> WarmSolver:
         return WarmSolver(self.laws)
+
+    @property
+    def work(self) -> float:
+        return self._solver.work
+
+    def plainly_conflict(self, beliefs: Sequence[Formula]) -> bool:
+        """Whether unit propagation alone finds a conflict among these beliefs."""
+        return not self._solver.propagate(self._solver.literals(beliefs))[0]
 
     def conflict(self, beliefs: Sequence[Formula]) -> tuple[Formula, ...] | None:
         """A minimal set of these beliefs that cannot all be true, or None if all can be."""
@@ -53,55 +60,35 @@ class ConsistencyChecker:
         core = self._core(literals, range(len(beliefs)))
         return None if core is None else tuple(beliefs[i] for i in self._shrink(literals, core))
 
-    def give_up(
-        self, beliefs: Sequence[Formula], effort: int = 1
-    ) -> list[tuple[Formula, tuple[Formula, ...] | None]]:
-        """Choose the beliefs to drop so that the rest have a model.
+    def give_up(self, beliefs: Sequence[Formula]) -> list[tuple[Formula, tuple[Formula, ...]]]:
+        """Choose the beliefs to drop, until no conflict is found within the solver's limit.
 
         Args:
-            beliefs: From most to least worth keeping. One is dropped if it conflicts with the laws
-                and the kept beliefs before it, or if no model of them is found within the solver's
-                limit.
-            effort: Multiplies that limit.
+            beliefs: From most to least worth keeping. One is dropped only if it is shown to
+                conflict with the laws and the kept beliefs before it.
 
         Returns:
-            Each dropped belief with the kept ones that it conflicts with, or with None if it was
-            dropped for the limit.
+            Each dropped belief, with the kept ones that it conflicts with.
         """
         literals = self._solver.literals(beliefs)
-        limit = effort * (LEAST_WORK + WORK_PER_VARIABLE * self._solver.variables)
-        conflicts: dict[int, list[int] | None] = dict(self._binary_conflicts(beliefs))
+        passes = PASSES_OVER_THE_VARIABLES * self._solver.variables * work.SAT_PROPAGATION
+        conflicts = self._binary_conflicts(beliefs)
         while True:
             kept = [place for place in range(len(beliefs)) if place not in conflicts]
-            consistent = self._solve(literals, kept, limit)
-            if consistent:
+            consistent = self._solve(literals, kept, LEAST_WORK + int(passes))
+            if consistent is not False:
                 break
-            core = None if consistent is None else self._last_core(literals, kept)
-            if core == []:
+            if not (core := self._last_core(literals, kept)):
                 raise InputError("the laws contradict each other")
-            if core is None and not kept:
-                break
-            dropped = core.pop() if core else self._first_without_model(literals, kept, limit)
+            dropped = core.pop()
             # Beliefs that were dropped only because of this one are taken back.
-            conflicts = {
-                one: others for one, others in conflicts.items() if dropped not in (others or ())
-            }
+            conflicts = {one: others for one, others in conflicts.items() if dropped not in others}
             conflicts[dropped] = core
         self.witness = Witness(self._solver.model()) if consistent else None
         return [
-            (beliefs[place], None if others is None else tuple(beliefs[one] for one in others))
+            (beliefs[place], tuple(beliefs[one] for one in others))
             for place, others in sorted(conflicts.items())
         ]
-
-    def _first_without_model(self, literals: list[int], places: list[int], limit: int) -> int:
-        """The first belief that leaves the solver unable to find a model, by bisection."""
-        count = bisect_left(
-            range(len(places)),
-            True,
-            lo=1,
-            key=lambda n: not self._solve(literals, places[:n], limit),
-        )
-        return places[count - 1]
 
     def _binary_conflicts(self, beliefs: Sequence[Formula]) -> dict[int, list[int]]:
         """The literals that an earlier literal contradicts through one binary clause of the laws.
@@ -126,10 +113,7 @@ class ConsistencyChecker:
         return conflicts
 
     def _solve(self, literals: list[int], places: Sequence[int], limit: int | None) -> bool | None:
-        limits = Limits(limit, None)
-        consistent = self._solver.solve([literals[place] for place in places], limits)
-        self.work += limits.spent
-        return consistent
+        return self._solver.solve([literals[place] for place in places], Limits(limit, None))
 
     def _core(self, literals: list[int], places: Sequence[int]) -> list[int] | None:
         """Some of these places, in order, whose beliefs conflict; None if they are consistent."""

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Sequence
-from time import monotonic
 
+from ..clock import now
 from ..errors import InputError
 
 UNLIMITED = sys.maxsize
@@ -21,14 +21,14 @@ class Limits:
             raise InputError(f"a deadline is 0 seconds or more, not {deadline}")
         self.left = UNLIMITED if budget is None else int(budget)
         self.spent = 0
-        self._end = None if deadline is None else monotonic() + deadline
+        self._end = None if deadline is None else now() + deadline
 
     def spend(self, steps: int) -> None:
         self.spent += steps
         self.left -= steps
 
     def past_deadline(self) -> bool:
-        return self._end is not None and monotonic() >= self._end
+        return self._end is not None and now() >= self._end
 
     def exhausted(self) -> bool:
         return self.left <= 0 or self.past_deadline()

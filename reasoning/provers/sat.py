@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import filterfalse
+from math import ceil
 from typing import Any
 
+from .. import work
+from ..clock import setting_up
 from ..logic.clauses import Clause, ClauseForm, LawClauses
 from ..logic.formula import Atom, Formula, atoms_of, labelled
 from ..logic.laws import NO_LAWS, Laws
 from .limits import UNLIMITED, Limits
 from .verdicts import Consistency, Outcome, Verdict
 
-FIRST_TURN = 1_000
+FIRST_TURN = 40
 # Python sees the clock and Ctrl-C only between calls, which start at this many propagations.
 FIRST_CALL = 10_000
 SPARE_VARIABLES = 1_000
@@ -23,11 +26,16 @@ class WarmSolver:
     """An incremental MiniSat that holds the laws.
 
     Any other formula gets a literal with defining clauses, which a call may then assume.
+
+    Attributes:
+        work: All that it has done but hold the laws, in resolution steps.
     """
 
     def __init__(self, laws: Laws) -> None:
-        self._laws = laws.shared(LawClauses)
-        self._start()
+        self._laws, self.work = laws.shared(LawClauses), 0.0
+        with setting_up():
+            self._start()
+        self.work = 0.0
 
     def _start(self) -> None:
         from pysat.solvers import Minisat22
@@ -43,7 +51,8 @@ class WarmSolver:
     def variables(self) -> int:
         return self._form.variables
 
-    def _add(self, clauses: Iterable[Clause]) -> None:
+    def _add(self, clauses: Collection[Clause]) -> None:
+        self.work += len(clauses) * work.SAT_CLAUSE
         for clause in clauses:
             self._solver.add_clause([_signed(literal) for literal in clause])
 
@@ -57,13 +66,14 @@ class WarmSolver:
         for formula in filterfalse(known.__contains__, formulas):
             known[formula] = _signed(self._form.literal(formula))
         self._add(self._form.definitions())
+        self.work += len(formulas) * work.CHECKED_BELIEF
         if self._max_variables is None:
             self._max_variables = 2 * self._form.variables + SPARE_VARIABLES
         return [known[formula] for formula in formulas]
 
     def propagate(self, assumptions: list[int]) -> tuple[bool, int]:
-        """Whether unit propagation from the assumptions meets no conflict, and the work."""
-        return self._propagate(assumptions)[0], self._work()
+        """Whether unit propagation from the assumptions meets no conflict, and the propagations."""
+        return self._propagate(assumptions)[0], self._count_call()
 
     def implied(self, literals: Mapping[Atom, bool], atoms: Iterable[Atom]) -> dict[Atom, bool]:
         """The values that unit propagation gives these atoms. After a conflict, there are none."""
@@ -83,21 +93,24 @@ class WarmSolver:
     def solve(
         self, assumptions: list[int], limits: Limits, turn: int = UNLIMITED, free: int = 0
     ) -> bool | None:
-        """Whether a model fits the assumptions. The first `free` steps of a call cost nothing."""
+        """Whether a model fits the assumptions. Each call gets `free` propagations on top."""
         stop = limits.spent + min(turn, limits.left)
         longest = max(FIRST_CALL, 4 * self._form.variables)
         while limits.spent < stop and not limits.past_deadline():
-            self._solver.prop_budget(min(stop - limits.spent, longest) + free)
+            allowed = min((stop - limits.spent) / work.SAT_PROPAGATION, longest)
+            self._solver.prop_budget(int(allowed) + free)
             # `expect_interrupt` leaves Ctrl-C to Python.
             possible = self._solver.solve_limited(assumptions, expect_interrupt=True)
-            limits.spend(max(self._work() - free, 1))
+            limits.spend(max(ceil((self._count_call() - free) * work.SAT_PROPAGATION), 1))
             if possible is not None:
                 return possible
             longest += longest // 20
         return None
 
-    def _work(self) -> int:
+    def _count_call(self) -> int:
+        """Add the latest call to the work, and return its propagations."""
         before, self._counted = self._counted, self._solver.accum_stats()["propagations"]
+        self.work += work.SAT_CALL + (self._counted - before) * work.SAT_PROPAGATION
         return self._counted - before
 
     def core(self) -> set[int]:
@@ -127,9 +140,9 @@ def _signed(literal: int) -> int:
 class SatReasoner:
     """Decides questions with MiniSat. It follows `Reasoner`, and gives no proofs.
 
-    Work is counted in propagations, and may overshoot the budget. The solver keeps what it learns
-    across loads, so work and timeouts depend on earlier calls. The same calls in the same order
-    give the same verdicts.
+    Its propagations are converted to resolution steps, and may overshoot the budget. The solver
+    keeps what it learns across loads, so work and timeouts depend on earlier calls. The same calls
+    in the same order give the same verdicts.
 
     Args:
         laws: What holds in every state.
@@ -145,7 +158,7 @@ class SatReasoner:
     def __init__(self, laws: Laws = NO_LAWS) -> None:
         self.laws = laws
         self._beliefs: tuple[Formula, ...] | None = None
-        self._upkeep = 0
+        self._from_beliefs = 0
         self._inconsistent = False
 
     @cached_property
@@ -164,10 +177,10 @@ class SatReasoner:
         beliefs = tuple(beliefs)
         if beliefs == self._beliefs:
             return 0
-        self._beliefs = beliefs
-        fits, self._upkeep = self._solver.propagate(self._solver.literals(beliefs))
+        self._beliefs, before = beliefs, self._solver.work
+        fits, self._from_beliefs = self._solver.propagate(self._solver.literals(beliefs))
         self._inconsistent = not fits
-        return self._upkeep
+        return ceil(self._solver.work - before)
 
     def ask(
         self, question: Formula, budget: int | None = None, deadline: float | None = None
@@ -182,12 +195,13 @@ class SatReasoner:
         Returns:
             The outcome, and the work that it took.
         """
+        before = self._solver.work
         *assumed, literal = self._solver.literals((*self._loaded(), question))
         limits = Limits(budget, deadline)
 
         def solve(side: int, limits: Limits, turn: int) -> bool | None:
-            # Each call propagates the beliefs again, which `load` has already paid for.
-            possible = self._solver.solve([*assumed, side], limits, turn, self._upkeep)
+            # Each call propagates the beliefs again, which is upkeep.
+            possible = self._solver.solve([*assumed, side], limits, turn, self._from_beliefs)
             self._inconsistent = possible is False and side not in self._solver.core()
             return possible
 
@@ -199,7 +213,8 @@ class SatReasoner:
             outcome = Outcome.REFUTED if found.get(literal) is False else Outcome.PROVED
         else:
             outcome = Outcome.UNDETERMINED if len(found) == 2 else Outcome.TIMEOUT
-        return Verdict(outcome, limits.spent)
+        again = max(round(self._solver.work - before) - limits.spent, 0)
+        return Verdict(outcome, limits.spent, upkeep=again)
 
     def check(self, budget: int | None = None, deadline: float | None = None) -> Consistency:
         """Decide whether the laws and beliefs can all be true.
@@ -214,7 +229,7 @@ class SatReasoner:
         beliefs = self._loaded()
         assumed = self._solver.literals(beliefs)
         limits = Limits(budget, deadline)
-        consistent = self._solver.solve(assumed, limits, free=self._upkeep)
+        consistent = self._solver.solve(assumed, limits, free=self._from_beliefs)
         if consistent is None:
             return Consistency(None, work=limits.spent)
         if consistent:

@@ -37,13 +37,15 @@ class Verdict:
 
     Attributes:
         outcome: What was found.
-        work: The steps that it took.
+        work: What it took, in resolution steps.
         proof: Unless the outcome is open, or the reasoner gives no proofs.
+        upkeep: Work on the beliefs that `load` had put off. It counts against no budget.
     """
 
     outcome: Outcome
     work: int
     proof: Proof | None = None
+    upkeep: int = 0
 
     @property
     def answer(self) -> bool | None:
@@ -85,7 +87,7 @@ class Reasoner(Protocol):
             beliefs: All that is believed, besides the laws.
 
         Returns:
-            The work done, which counts against no budget.
+            The work done, in resolution steps. It is upkeep, and counts against no budget.
         """
         ...
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import pandas as pd
@@ -10,7 +10,8 @@ import pandas as pd
 from ...agents import BDIAgent
 from ...agents.roster import roster_of
 from ...reasoning.guessers.experience import NO_EXPERIENCE, Experience
-from ...reasoning.guessers.guesses import Evidence, Guess
+from ...reasoning.guessers.guesser import Guesser
+from ...reasoning.guessers.guesses import Guess
 from ...reasoning.logic.formula import Formula
 from ..running.observer import Observer
 from .measures import Measure
@@ -19,20 +20,14 @@ from .task_scores import PairedRuns
 OWN, REASON, EVEN, NO_PAST = "its guesser", "reason", "even", "no experience"
 
 
-class _Oracle:
+class _Oracle(Guesser):
     """Reads the true world. That is why it is no guesser that a scenario can name."""
 
     def __init__(self, agent: BDIAgent) -> None:
         self._world = roster_of(agent.model).agents[agent]
 
-    def fit(self, beliefs: Sequence[Formula], weights: Sequence[float] | None = None) -> None:
-        pass
-
     def guess(self, question: Formula) -> Guess:
         return Guess(self._world.is_true(question), 1.0)
-
-    def evidence(self, question: Formula, count: int = 5) -> list[Evidence]:
-        return []
 
 
 class _Forgetful:
@@ -42,8 +37,7 @@ class _Forgetful:
         self._guesser: Any = agent.answerer.guesser
 
     def remember(self, experience: Experience) -> None:
-        if hasattr(self._guesser, "remember"):
-            self._guesser.remember(NO_EXPERIENCE)
+        self._guesser.remember(NO_EXPERIENCE)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._guesser, name)

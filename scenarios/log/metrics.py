@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 
 SOURCES = ("belief", "proof", "guess")
 _ACTIONS = ("moves", "failed_moves", "looks")
-_COSTS = (*_ACTIONS, "thinking", "guessing", "messages")
+_COSTS = (*_ACTIONS, "thinking", "guessing", "upkeep", "waiting", "messages")
+_WORK = ("work", "guess_work", "upkeep_work")
 _GOAL_ENDINGS = ("achieved", "restored", "given up", "dropped", "set aside")
 
 
@@ -141,8 +142,9 @@ class Report:
     probe_answerer: Answerer | None = None
 
     @property
-    def work(self) -> int:
-        return sum(one.answer.work for one in self.questions)
+    def work(self) -> dict[str, int]:
+        """The step's work, by kind."""
+        return {kind: getattr(self.journal.spent, kind) for kind in _WORK}
 
     @property
     def action_kind(self) -> str | None:
@@ -155,12 +157,14 @@ class Report:
         return "moves" if result.succeeded else "failed_moves"
 
     def costs(self) -> dict[str, float]:
-        """What this step cost, by kind. Probes and upkeep are free."""
+        """What this step cost, by kind. Probes are free."""
         journal, prices = self.journal, self.agent.mental_state.rules.costs
         guesses = sum(one.answer.guess is not None for one in self.questions)
         costs = {
-            "thinking": self.work * prices.think,
-            "guessing": guesses * prices.guess,
+            "thinking": journal.spent.work * prices.think,
+            "guessing": journal.spent.guess_work * prices.think + guesses * prices.guess,
+            "upkeep": journal.spent.upkeep_work * prices.think,
+            "waiting": prices.wait if journal.thinking else 0.0,
             "messages": len(journal.sent) * prices.message,
         }
         if journal.result and (kind := self.action_kind):
@@ -180,8 +184,8 @@ class Report:
             "probes": len(self.probes),
             "probe_coverage": ratio(*coverage(probed)),
             "probe_accuracy": ratio(*accuracy(probed)),
-            "work": self.work,
-            "upkeep_work": journal.upkeep_work,
+            **self.work,
+            "thinking": journal.thinking is not None,
             "action": None if journal.action is None else str(journal.action),
             "succeeded": None if journal.result is None else journal.result.succeeded,
             "messages": len(journal.sent),
@@ -214,8 +218,8 @@ class Totals:
             self.agent_costs[name] += cost
         if kind := report.action_kind:
             counts[kind] += 1
-        counts["work"] += report.work
-        counts["upkeep_work"] += journal.upkeep_work
+        counts.update(report.work)
+        counts["thinking_steps"] += journal.thinking is not None
         counts["messages"] += len(journal.sent)
         for event, _, detail in journal.notes:
             if event in _GOAL_ENDINGS:
@@ -223,7 +227,7 @@ class Totals:
                 self.last_ending[name] = f"{event}: {detail}" if detail else event
 
     def to_json(self) -> dict[str, Any]:
-        counted = (*_ACTIONS, "messages", "work", "upkeep_work")
+        counted = (*_ACTIONS, "messages", *_WORK, "thinking_steps")
         return {
             "cost": self.cost,
             **{name: self.counts[name] for name in counted},

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Protocol, cast
 
 from ...agents import Answerer, BDIAgent, Belief, MentalState, Message
 from ...agents.journal import Checked
+from ...agents.pacing import Thought
 from ...reasoning.errors import InputError
 from ...reasoning.logic.evaluation import State
 from ...reasoning.logic.formula import Formula, Xor
@@ -219,6 +220,7 @@ class Recorder(Observer):
             result=None,
             rests_on=None if journal.action is None else grounds,
             looking_for=looking_for(state) or (),
+            thinking=journal.thinking and _thought(journal.thinking),
             checked=trust_causes(checked) or None,
             probed=self._probed(report),
             values=self._changed_values(state),
@@ -255,6 +257,10 @@ def _intentions(state: MentalState) -> list[schema.IntentionRecord]:
     ]
 
 
+def _thought(thought: Thought) -> schema.ThoughtRecord:
+    return schema.ThoughtRecord(*thought[:3], about=list(map(str, thought.about)))
+
+
 def _belief(belief: Belief) -> tuple[str, str, int, float]:
     return str(belief.formula), belief.source, belief.step, round(belief.trust, 3)
 
@@ -271,7 +277,7 @@ def _question(state: MentalState, answerer: Answerer, scored: Scored) -> schema.
         ]
         remembered = reminders(state, answer.formula, account)
         record.account = schema.AccountRecord(
-            round(account.base, 4), round(account.rest, 4), remembered or ()
+            round(account.base, 4), round(account.rest, 4), remembered or (), "shapley"
         )
     return record
 

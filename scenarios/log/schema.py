@@ -44,6 +44,7 @@ class Decision:
     intention: str | None
     why: str | None
     method: str | None = None
+    guess_work: int | None = None
 
     @property
     def right(self) -> bool | None:
@@ -89,6 +90,8 @@ class AccountRecord:
     base: float
     rest: float
     remembered: Sequence[ReminderRecord] = ()
+    weights: Literal["shapley"] | None = None
+    """What a weight is. In older logs it is what the chance would lose without that belief."""
 
 
 @dataclass
@@ -207,6 +210,16 @@ class ResultRecord:
     percepts: list[str]
 
 
+@dataclass
+class ThoughtRecord:
+    """A deliberation of several steps. Its questions are logged in the first."""
+
+    since: int
+    until: int
+    work: int
+    about: list[str]
+
+
 @dataclass(kw_only=True)
 class AgentStep:
     """One agent in one step."""
@@ -233,6 +246,8 @@ class AgentStep:
     """The answers behind the action, nearest first. None where there is no action."""
     looking_for: Sequence[str] = ()
     """The open questions of this step that sent a look."""
+    thinking: ThoughtRecord | None = None
+    """Set in each step that is spent thinking."""
     checked: dict[str, CheckRecord] | None = None
     """Why `trust` has moved since the last step, by sender."""
     costs: dict[str, float] | None = None
@@ -322,7 +337,9 @@ class Summary(AnswerSummary):
     looks: int
     messages: int
     work: int
+    guess_work: NotRequired[int]
     upkeep_work: int
+    thinking_steps: NotRequired[int]
     cost_by_kind: dict[str, float]
     probes: AnswerSummary
     goals: dict[str, int]
@@ -423,7 +440,9 @@ class StepRow(TypedDict):
     probe_coverage: float | None
     probe_accuracy: float | None
     work: int
+    guess_work: int
     upkeep_work: int
+    thinking: bool
     action: str | None
     succeeded: bool | None
     messages: int
@@ -455,6 +474,8 @@ class TimeRow(TypedDict):
     agent: str
     reasoning_seconds: float
     guessing_seconds: float
+    upkeep_seconds: float
+    setup_seconds: float
     seconds_so_far: float
 
 

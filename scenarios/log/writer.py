@@ -10,11 +10,11 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any, ClassVar
 
-from ...agents import BDIAgent
+from ...reasoning.clock import setup_seconds
 from ...reasoning.files.tables import csv_cell
 from ...reasoning.files.writing import open_log, write_whole
 from .following import FollowedPart, Following
-from .metrics import Tally, answer_columns
+from .metrics import Report, Tally, answer_columns
 from .recorder import Logged, Recorder
 from .schema import EVENTS, MODEL_FORMAT, CrowdRow, EndEvent, Event, StepRow, TimeRow, to_line
 
@@ -34,27 +34,32 @@ class RunWriter(Recorder):
         for name, columns in self._TABLES.items():
             self._write_cells(name, columns.__annotations__)
         self._began = perf_counter()
-        self._seconds: dict[str, tuple[float, float]] = {}
+        self._setup_seconds = setup_seconds()
 
     def acted(self, model: Logged) -> None:
         for report in model.reports:
             self._write_row("steps.csv", report.row())
-            self._write_row("times.csv", self._times(model.clock, report.agent))
+            self._write_row("times.csv", self._times(model.clock, report))
             asker = {"step": model.clock, "agent": report.agent.name}
             for name, scored in (("decisions", report.questions), ("probes", report.probes)):
                 lines = (to_line(asker | one.to_json()) for one in scored)
                 self._files[f"{name}.jsonl"].writelines(lines)
         super().acted(model)
 
-    def _times(self, step: int, agent: BDIAgent) -> TimeRow:
-        answerer = agent.mental_state.answerer
-        reasoning, guessing = self._seconds.get(agent.name, (0, 0))
-        self._seconds[agent.name] = answerer.reasoning_seconds, answerer.guessing_seconds
+    def _times(self, step: int, report: Report) -> TimeRow:
+        """Set-up is shared by the agents, so the first row after it has it."""
+        spent, before, self._setup_seconds = (
+            report.journal.spent,
+            self._setup_seconds,
+            setup_seconds(),
+        )
         return TimeRow(
             step=step,
-            agent=agent.name,
-            reasoning_seconds=round(answerer.reasoning_seconds - reasoning, 6),
-            guessing_seconds=round(answerer.guessing_seconds - guessing, 6),
+            agent=report.agent.name,
+            reasoning_seconds=round(spent.reasoning_seconds, 6),
+            guessing_seconds=round(spent.guessing_seconds, 6),
+            upkeep_seconds=round(spent.upkeep_seconds, 6),
+            setup_seconds=round(self._setup_seconds - before, 6),
             seconds_so_far=round(perf_counter() - self._began, 6),
         )
 

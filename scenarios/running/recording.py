@@ -240,7 +240,7 @@ def _description(recording: Recording) -> str:
 
 
 def _answer_seconds(agent: BDIAgent) -> float:
-    return agent.answerer.reasoning_seconds + agent.answerer.guessing_seconds
+    return agent.answerer.spent.reasoning_seconds + agent.answerer.spent.guessing_seconds
 
 
 def _check(model: Any, steps: Any) -> None:

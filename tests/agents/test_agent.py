@@ -1,7 +1,6 @@
 """The agent's state, and the interfaces between its parts."""
 
 import gc
-from copy import copy
 from types import FunctionType, ModuleType
 
 import pytest
@@ -100,16 +99,6 @@ def test_another_interpreter_gets_the_cycles_calls_and_the_logged_answers():
     assert room.go(1) == ["peek(q)"]
     assert calls == [[Belief(p, "sight", 1)], Source.GUESS, (True, True), (q, True)]
     assert [asker for _, asker in agent.journal.asked.values()] == ["curiosity"]
-
-
-def test_with_proof_and_with_guess_leave_their_argument_alone():
-    answerer, blank = Answerer(Beliefs([p & q])), Answer(p)
-    guessed = answerer.with_guess(blank)
-    before = copy(guessed)
-    proved = answerer.with_proof(guessed, None)
-    assert (blank, guessed) == (Answer(p), before)
-    assert (guessed.source, proved.source) == (Source.GUESS, Source.PROOF)
-    assert proved.guess is guessed.guess
 
 
 def test_a_strategy_may_have_its_answer_filled_in():

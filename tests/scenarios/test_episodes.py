@@ -84,7 +84,7 @@ def test_weights_that_fade_with_age_reach_the_guesser():
     state, chances = model.team[0].mental_state, []
     state.beliefs.half_life = 10
     for state.beliefs.now in (0, 10, 20):
-        answer = state.answerer.with_guess(Answer(parse("on(A,B)")))
+        answer = state.answerer.guess(Answer(parse("on(A,B)")))
         chances.append(answer.guess.chance)
     base = state.answerer.account(answer).base
     assert chances == pytest.approx([w + (1 - w) * base for w in (1, 0.5, 0.25)], abs=0.08)

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from ...reasoning.logic.formula import Formula
     from ..knowledge import KnowledgeBase
 
-CHECK_BUDGET = 2_000_000
+CHECK_BUDGET = 100_000
 _MOST_ATOMS_NOTED = 5
 
 
@@ -40,10 +40,14 @@ def ask(
     ] = None,
     strategy: Annotated[str, typer.Option(help="reason, guess, hybrid or adaptive.")] = "hybrid",
     guesser: Annotated[
-        str, typer.Option(help="world, uniform, paper, prior, closed-world or coin.")
+        str, typer.Option(help="world, uniform, paper, prior, closed-world, even or coin.")
     ] = "world",
     reasoner: ReasonerName = "resolution",
     budget: Budget = DEFAULT_BUDGET,
+    effort: Annotated[
+        int | None,
+        typer.Option(min=0, help="The most work on the guesser's states. By default, no limit."),
+    ] = None,
     min_confidence: Annotated[
         float, typer.Option(min=0, max=1, help="A guess below this counts as no answer.")
     ] = 0.5,
@@ -80,10 +84,11 @@ def ask(
         reasoner=reasoner,
         guesser=guesser,
         budget=budget,
+        effort=effort,
         min_confidence=min_confidence,
     )
     answerer = Answerer(beliefs, knowledge.laws, settings, seed=seed, history=history)
-    if experience_file is not None and not hasattr(answerer.guesser, "remember"):
+    if experience_file is not None and not answerer.guesser.uses_experience:
         say(f"note: the guesser {guesser} makes no use of experience", stderr=True)
 
     checker = SatReasoner(knowledge.laws)
@@ -117,7 +122,7 @@ def ask(
             say_json(report)
         else:
             _say_answer(report)
-    if getattr(answerer.guesser, "rough", False):
+    if answerer.guesser.is_rough:
         cause = "the sampled states fit the beliefs poorly"
         say(f"note: {cause}, so a guess's confidence may be far off", stderr=True)
 

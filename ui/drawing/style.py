@@ -63,6 +63,8 @@ COST_COLOURS = {
     "looks": "#17866b",
     "thinking": "#2563b0",
     "guessing": "#e5a52b",
+    "upkeep": "#8fb8e8",
+    "waiting": "#3b4252",
     "messages": "#7a3b9c",
 }
 

@@ -35,7 +35,7 @@ def overview(log: RunLog, agent: str | None) -> Iterator[str]:
         if step.new_episode:
             rows.append(f"{step.step:>5}  episode {step.new_episode.number} begins")
         rows += [f"{step.step:>5}  {happening}" for happening in step.happenings]
-        rows += [_row(step, mind) for mind in step.agents if mind.action or mind.questions]
+        rows += [_row(step, mind) for mind in step.agents if _is_busy(mind)]
         for mind in step.agents:
             for kind in _mishaps(mind):
                 moments[kind].setdefault(step.step, mind.name)
@@ -130,6 +130,10 @@ def _questions(questions: Iterable[QuestionRecord], mind: AgentStep) -> Iterator
         yield from (f"       {line}" for line in _reasons(question, mind))
 
 
+def _is_busy(mind: AgentStep) -> bool:
+    return bool(mind.action or mind.questions or mind.thinking)
+
+
 def _mishaps(mind: AgentStep) -> list[str]:
     return [kind for kind in wording.moments(mind) if kind in wording.MISHAPS]
 
@@ -148,7 +152,10 @@ def _row(step: StepEvent, mind: AgentStep) -> str:
     verbs = {"proof": "proved", "guess": "guessed", "none": "unanswered"}
     counts = [f"{sources.count(one)} {verb}" for one, verb in verbs.items() if one in sources]
     flags = "".join(f"  [{wording.MOMENTS[kind]}]" for kind in _mishaps(mind))
-    action, remarks = mind.action or "-", ", ".join(counts) + flags
+    action, remarks = (
+        mind.action or ("(thinking)" if mind.thinking else "-"),
+        ", ".join(counts) + flags,
+    )
     return f"{step.step:>5}  {mind.name:<8} {action:<22} {remarks.strip()}".rstrip()
 
 

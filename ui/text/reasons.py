@@ -18,7 +18,7 @@ _OUTCOMES = {
 # Any other field of a question is told as "Name: value."
 _WORDED_FIELDS = {
     *("formula", "answer", "source", "outcome", "confidence", "work", "truth", "intention"),
-    *("proof", "guess", "evidence", "account", "method"),
+    *("proof", "guess", "evidence", "account", "method", "guess_work"),
 }
 _METHODS = {"kernel": "The similarity classifier", "count": "A count of the states that fit"}
 _VERBS = {"belief": "believed", "proof": "proved", "guess": "guessed"}
@@ -34,11 +34,12 @@ def how_answered(question: QuestionRecord, false_beliefs: Container[str] = ()) -
         told.append(f"The answer was stored as a belief{trust}.")
     if question.outcome:
         found = _OUTCOMES.get(question.outcome, question.outcome)
-        told.append(f"The reasoner {found} ({counted(question.work, 'step')} of work).")
+        told.append(f"The reasoner {found} ({counted(question.work, 'unit')} of work).")
     if guess := question.guess:
         method = question.method or ""
         guesser = _METHODS.get(method, f"The guesser ({method})" if method else "The guesser")
         said = f"{guesser} said {word(guess.answer)}, with confidence {guess.confidence:.0%}"
+        said += f" ({counted(question.guess_work, 'unit')} of work)" if question.guess_work else ""
         told.append(said + ("." if question.source == "guess" else ", which was not taken."))
     for name, value in vars(question).items():
         if name not in _WORDED_FIELDS and value is not None:
@@ -141,6 +142,8 @@ def sent_to_look(mind: AgentStep) -> str:
 
 def without_causes(mind: AgentStep) -> str:
     """Why no answer stands behind the action."""
+    if mind.thinking:
+        return f"There is none yet: it goes on thinking until step {mind.thinking.until}."
     if mind.action is None:
         return "There is no action in this step."
     if mind.rests_on is None:

@@ -20,7 +20,11 @@ Tone = Literal["", "good", "bad", "faint"]
 
 MISHAPS = {"wrong": "wrong guess", "timeout": "timeout", "failed": "failed move"}
 """What is marked on a run's timeline."""
-MOMENTS = MISHAPS | {"right": "right guess", "probe": "guessed probe"}
+MOMENTS = MISHAPS | {
+    "right": "right guess",
+    "probe": "guessed probe",
+    "thinking": "step of thought",
+}
 """What a reader may want to jump to."""
 VERDICTS = {True: "Goal reached", False: "Goal not reached", None: "Ran with no goal"}
 """By whether the run was solved."""
@@ -107,6 +111,10 @@ def effort(end: EndEvent) -> str:
 
 def action_line(mind: AgentStep) -> Line:
     """What the agent did, and what came of it."""
+    if thought := mind.thinking:
+        lead = f"{mind.name} is thinking{' about' * bool(thought.about)}"
+        length = f"{thought.work:,} units of work, from step {thought.since} to {thought.until}"
+        return Line(lead, tuple(map(brief, thought.about)), length)
     if mind.action is None:
         return Line(
             mind.name, (), "takes no action" if mind.desires else "has nothing to do", "faint"
@@ -139,6 +147,8 @@ def moments(mind: AgentStep) -> list[str]:
     found.update(kind for probe in mind.probed for kind in question_moments(probe, True))
     if mind.result and not mind.result.succeeded:
         found.add("failed")
+    if mind.thinking:
+        found.add("thinking")
     return [kind for kind in MOMENTS if kind in found]
 
 

@@ -20,8 +20,10 @@ def pick(options: Sequence[T], rng: np.random.Generator) -> T:
     return options[int(rng.integers(len(options)))]
 
 
-def vague_clue(supports: Supports, rng: np.random.Generator) -> Formula:
-    """A disjunction of a true fact and a decoy, such as "A is on B or C", in random order."""
+def vague_clue(supports: Supports, rng: np.random.Generator, width: int = 2) -> Formula:
+    """A disjunction of a true fact and decoys, such as "A is on B or C", in random order."""
+    if width > 2:
+        return _wide_clue(supports, rng, width)
     blocks = list(supports)
     block = pick(blocks, rng)
     support = supports[block]
@@ -38,6 +40,15 @@ def vague_clue(supports: Supports, rng: np.random.Generator) -> Formula:
         is_covered = block in supports.values()
         parts = [labelled(covered(block), is_covered), labelled(covered(other), rng.random() < 0.5)]
     return any_of(parts if rng.random() < 0.5 else parts[::-1])
+
+
+def _wide_clue(supports: Supports, rng: np.random.Generator, width: int) -> Formula:
+    """What one block rests on, among random facts of that kind. A small world has fewer to give."""
+    places = [(block, one) for block in supports for one in (*supports, TABLE) if one != block]
+    true = pick(list(supports.items()), rng)
+    places.remove(true)
+    facts = [true, *(places[index] for index in rng.permutation(len(places))[: width - 1])]
+    return any_of(on(*facts[index]) for index in rng.permutation(len(facts)))
 
 
 def count_clue(supports: Supports, rng: np.random.Generator) -> Formula:

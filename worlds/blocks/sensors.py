@@ -74,7 +74,7 @@ class Sensors:
 
     def _clue(self, supports: Supports) -> Formula:
         if self._settings.clue_kind == "vague":
-            return vague_clue(supports, self._clue_rng)
+            return vague_clue(supports, self._clue_rng, self._settings.clue_width)
         if self._settings.clue_kind == "count":
             return count_clue(supports, self._clue_rng)
         formula = random_formula(block_atoms(self._blocks), self._clue_rng)

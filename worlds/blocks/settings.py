@@ -36,7 +36,9 @@ class BlockSettings(Settings):
     clue_rate: Annotated[float, Field(ge=0, le=1_000)] = 0.0
     """Clues that each agent gets in a step, on average."""
     clue_kind: Literal["vague", "formula", "count"] = "vague"
-    """"vague": one of two facts. "formula": a random one. "count": how many of four are true."""
+    """"vague": one of some facts. "formula": a random one. "count": how many of four are true."""
+    clue_width: Annotated[int, Field(ge=2, le=100)] = 2
+    """The facts in a vague clue."""
     riddle: Annotated[int, Field(ge=0)] = 0
     """Give the whole start away, but only to one who can count this many pigeons into holes."""
     narrated: Annotated[int, Field(ge=0, le=10_000)] = 0

@@ -45,7 +45,7 @@ class BlockWorld(World):
 
     settings_type = BlockSettings
     checks_start = False
-    adjustable = ("sight", "noise", "clue_rate", "clue_kind", "drift")
+    adjustable = ("sight", "noise", "clue_rate", "clue_kind", "clue_width", "drift")
     settings: BlockSettings
 
     def setup(self) -> None:

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
+from math import ceil
 
+from ... import work
 from ...logic.clauses import ClauseForm
 from ...logic.evaluation import evaluate
 from ...logic.formula import FALSE, TRUE, Atom, Formula, labelled
@@ -58,7 +61,8 @@ class ResolutionReasoner:
             self._session = _Session(last)
             return 0
         self._session = _Session(Premises(self.laws.shared(LawIndex), beliefs, last))
-        return self._session.premises.root.work
+        propagated = self._session.premises.root.work * work.LOADED_LITERAL
+        return ceil(work.LOAD + len(beliefs) * work.LOADED_BELIEF + propagated)
 
     def ask(
         self, question: Formula, budget: int | None = None, deadline: float | None = None
@@ -73,7 +77,10 @@ class ResolutionReasoner:
         Returns:
             The outcome, with the work done and any proof.
         """
-        return self._loaded().ask(question, Limits(budget, deadline))
+        session = self._loaded()
+        indexed = session.upkeep
+        verdict = session.ask(question, Limits(budget, deadline))
+        return verdict if session.upkeep == indexed else replace(verdict, upkeep=session.upkeep)
 
     def check(self, budget: int | None = None, deadline: float | None = None) -> Consistency:
         """Decide whether the laws and beliefs can all be true.
@@ -98,6 +105,8 @@ class _Session:
 
     def __init__(self, premises: Premises) -> None:
         self.premises = premises
+        self.upkeep = 0
+        """The work of indexing the clauses, which waits until a question needs a search."""
         self._form = ClauseForm(premises.form)
         self._search: Search | None = None
         self._question: Formula | None = None
@@ -146,6 +155,7 @@ class _Session:
         if self._search is None:
             self._search = search = Search(self.premises.root, self.premises.first_law)
             self._trace = self._trace._replace(reasons=search.reason, chains=search.chains)
+            self.upkeep = ceil(work.LOAD + sum(map(len, search.clauses)) * work.INDEXED_LITERAL)
         return self._search
 
     def _set_question(self, question: Formula) -> int:
@@ -173,10 +183,10 @@ class _Session:
             return 0
         return sum(model[literal] << bit for bit, model in enumerate(self._searcher().models))
 
-    def _decided(self, question: Formula, literal: int, work: int) -> Verdict:
+    def _decided(self, question: Formula, literal: int, steps: int) -> Verdict:
         truth = (self._search or self.premises.root).value[literal] is True
         proof = Proof(labelled(question, truth), self._trace, literal ^ truth)
-        return Verdict(Outcome.PROVED if truth else Outcome.REFUTED, work, proof)
+        return Verdict(Outcome.PROVED if truth else Outcome.REFUTED, steps, proof)
 
     def _inconsistency(self) -> Proof | None:
         contradiction = (self._search or self.premises.root).contradiction

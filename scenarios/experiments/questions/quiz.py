@@ -139,16 +139,16 @@ class _Examiner(_MomentCounter):
 
 
 def _guess(answerer: Answerer, question: Formula) -> Reply:
-    before = answerer.guessing_seconds
+    before = answerer.spent.guessing_seconds
     answer: Any = answerer.guess(Answer(question))
-    seconds = answerer.guessing_seconds - before
+    seconds = answerer.spent.guessing_seconds - before
     return Reply(bool(answer.guess.answer), answer.guess.confidence, seconds, answer.method)
 
 
 def _prove(answerer: Answerer, question: Formula, budget: int | None) -> Reply:
-    before = answerer.reasoning_seconds
+    before = answerer.spent.reasoning_seconds
     answer: Any = answerer.prove(Answer(question), budget)
-    seconds = answerer.reasoning_seconds - before
+    seconds = answerer.spent.reasoning_seconds - before
     return Reply(answer.value, answer.confidence, seconds, answer.outcome.value)
 
 

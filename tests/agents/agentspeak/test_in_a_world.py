@@ -22,7 +22,7 @@ def guessing(*true):
 
     class Fixed(Strategy):
         def answer(self, question, answerer):
-            answer = answerer.with_proof(Answer(question.formula), None)
+            answer = answerer.prove(Answer(question.formula), None)
             if answer.value is not None or question.sure:
                 return answer
             text = str(question.formula)

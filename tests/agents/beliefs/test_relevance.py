@@ -48,7 +48,7 @@ def test_revision_proofs_and_chances_match_enumeration_of_the_whole_world(seed):
             exact = np.average([atom in state for state in states], weights=weights)
             verdict = agent.answerer.verdict(atom, None)
             assert verdict.answer == (None if 1e-9 < exact < 1 - 1e-9 else exact > 0.5)
-            guess = agent.answerer.with_guess(Answer(atom)).guess
+            guess = agent.answerer.guess(Answer(atom)).guess
             assert guess.chance == pytest.approx(exact, abs=1e-4)
 
 

@@ -8,10 +8,10 @@ from switches import p, q, r
 
 from mesa_hunch.agents import Belief, Beliefs
 from mesa_hunch.agents.beliefs.revision import Reviser
-from mesa_hunch.reasoning import Laws
+from mesa_hunch.reasoning import Laws, parse
 from mesa_hunch.reasoning.logic.formula import And, Not, Or, labelled
 from mesa_hunch.reasoning.logic.random_formulas import random_formula
-from mesa_hunch.reasoning.provers.consistency import ConsistencyChecker
+from mesa_hunch.reasoning.provers.consistency import LEAST_WORK, ConsistencyChecker
 from mesa_hunch.scenarios import Observer, run_scenario
 from mesa_hunch.worlds.blocks import TABLE, BlockSettings, BlockWorld, Move, block_laws, covered, on
 from mesa_hunch.worlds.blocks.vocabulary import block_names, state_of
@@ -48,9 +48,9 @@ def test_a_rumour_beats_what_was_seen_only_once_that_has_faded(half_life, winner
 
 def test_news_that_fits_the_last_model_needs_no_solver_and_a_clash_is_still_found():
     mind = reviser(Belief(p), Belief(~q))
-    work = mind.upkeep_work
+    work = mind.spent.upkeep_work
     assert mind.take_in([Belief(p | r), Belief(q >> r)]) == []
-    assert mind.upkeep_work == work
+    assert mind.spent.upkeep_work == work + 1
     mind.progress({p: False})
     (loss,) = mind.take_in([Belief(p | q, trust=0.5)])
     assert loss.belief.formula is (p | q)
@@ -162,11 +162,20 @@ def test_beliefs_are_consistent_under_noise_drift_and_lies(seed):
     assert not satisfiable([p | q, ~p, ~q])
 
 
-def test_more_covered_blocks_than_can_be_is_mended_without_a_long_search():
+def test_a_check_that_runs_out_is_short_and_drops_nothing():
     blocks = block_names(30)
     too_many = [covered(block) for block in blocks[:25]] + [on(one, TABLE) for one in blocks[:6]]
     mind = reviser(laws=block_laws(blocks))
-    losses = mind.take_in(Belief(fact, "ben", 10, 0.5) for fact in too_many)
-    assert 1 <= len(losses) <= 3
-    assert losses[0].reason == "doubt"
-    assert satisfiable([law.formula for law in block_laws(blocks)] + mind.beliefs.formulas())
+    assert mind.take_in(Belief(fact, "ben", 10, 0.5) for fact in too_many) == []
+    assert LEAST_WORK < mind.spent.upkeep_work < 4 * LEAST_WORK
+
+
+@pytest.mark.parametrize(
+    "sensed",
+    [["on(A,B)", "on(A,C)"], ["on(A,B) | on(A,C)", "~on(A,B)", "~on(A,C)"], ["on(A,B)", "on(B,A)"]],
+)
+def test_sure_percepts_that_contradict_each_other_are_still_revised(sensed):
+    mind = reviser(laws=block_laws("ABC"))
+    for step, text in enumerate(sensed):
+        losses = mind.take_in([Belief(parse(text), "sight", step)])
+    assert [str(loss.belief.formula) for loss in losses] == sensed[:1]

@@ -7,7 +7,6 @@ from support import formulas, interpretations, truth
 
 from mesa_hunch.reasoning import parse
 from mesa_hunch.reasoning.guessers.factory import make_guesser
-from mesa_hunch.reasoning.guessers.guesses import account_of
 from mesa_hunch.reasoning.logic.formula import labelled
 from mesa_hunch.scenarios import Observer, run_scenario
 from mesa_hunch.worlds.blocks.laws import block_laws
@@ -33,7 +32,7 @@ def test_evidence_follows_the_laws_and_passes_over_spent_clues():
 def test_a_counted_account_is_exact(told, question, state):
     beliefs = [labelled(each, truth(each, state)) for each in told]
     guesser, states = fitted("uniform", beliefs), list(interpretations(LETTERS))
-    base, evidence, rest, _ = account_of(guesser, question, guesser.guess(question))
+    base, evidence, rest, _ = guesser.account(question)
     whole = counted(states, beliefs, question)
     assert base == pytest.approx(counted(states, [], question))
     assert base + sum(item.weight for item in evidence) + rest == pytest.approx(whole)

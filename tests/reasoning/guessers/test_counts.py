@@ -65,7 +65,7 @@ def test_a_board_too_entangled_to_count_is_left_to_the_kernel(monkeypatch):
     guesser = fitted(Laws(), [*(law.formula for law in laws), *game.beliefs_of(numbers, 9)])
     exact = game.exact_chances(numbers, 9, 10)
     assert fmean(abs(guesser.guess(game.mine(c)).chance - p) for c, p in exact.items()) < 0.02
-    assert (guesser.method, guesser.rough) == ("kernel", False)
+    assert (guesser.method, guesser.is_rough) == ("kernel", False)
 
 
 @settings(max_examples=40)

@@ -66,7 +66,7 @@ def test_probabilities_weights_and_evidence():
     model = SimilarityClassifier().fit(["p | q", "r", "s"], [1, 0, 1], sample_weight=[1, 0.5, 0])
     expected = [[1 / 3, 2 / 3], [0.75, 0.25], [0.5, 0.5]]
     assert model.predict_proba(["p", "r", "s"]) == pytest.approx(np.array(expected))
-    assert [item.belief for item in model.evidence("r")] == [parse("~r")]
+    assert [item.belief for item in model.account("r").beliefs] == [parse("~r")]
     assert model.predict_proba([]).shape == (0, 2)
 
 

@@ -32,6 +32,7 @@ def test_the_command_shows_them_and_can_add_them_later(hunch):
     assert list(table["guesses_from"]) == [
         "its guesser",
         "reason",
+        "even",
         "a coin",
         "the laws alone",
         "every guess right",

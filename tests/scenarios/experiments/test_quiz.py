@@ -87,7 +87,7 @@ def test_refitting_is_timed(monkeypatch):
 
         evidence = None
 
-    monkeypatch.setattr("mesa_hunch.agents.strategies.inference.perf_counter", lambda: Slow.clock)
+    monkeypatch.setattr("mesa_hunch.agents.strategies.inference.now", lambda: Slow.clock)
     (moment,) = quizzed(load_scenario(SCENARIO, steps=1), [Slow])["moments"]
     (times,) = (sheet[-1] for sheet in moment["sheets"] if sheet[0] == "Slow")
     assert sum(times) == 1e6 * (100 + len(moment["truths"]))

@@ -3,6 +3,7 @@
 from collections import Counter
 
 import pytest
+from support import truth
 
 from mesa_hunch.agents import Plans
 from mesa_hunch.reasoning import parse
@@ -56,11 +57,11 @@ def test_every_ground_is_a_logged_answer_and_a_move_has_those_of_its_blocks(save
             assert (one["step"], *map(one.get, FIELDS)) in asked
         if (mind["action"] or "").startswith("move"):
             lifted = mind["action"][5]
-            assert f"covered({lifted})" in [formula for _, formula in grounds(mind)], step
+            assert f"~covered({lifted})" in [formula for _, formula in grounds(mind)], step
 
 
 def test_a_look_names_the_open_questions_that_sent_it(save_run):
-    run = save_run("fog", seed=7, strategy="reason")
+    run = save_run("fog", sight=0.0, clues=0, strategy="reason")
     looks = [mind for _, mind in run.minds() if (mind["action"] or "").startswith("look")]
     assert looks
     for _, mind in run.minds():
@@ -125,7 +126,8 @@ def test_a_remembered_state_is_logged_once_and_says_what_the_question_was_in_it(
     ]
     assert sorted(rows) == sorted({str(state["row"]) for _, state in named}) != []
     for formula, state in named:
-        assert state["held"] == world.experience(30).state(state["row"])[parse(formula)]
+        values = world.experience(30).state(state["row"])
+        assert state["held"] == truth(parse(formula), set(filter(values.get, values)))
 
 
 def test_a_candidate_that_is_only_the_likeliest_is_told_so(save_run, hunch):

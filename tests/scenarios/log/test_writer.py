@@ -62,8 +62,9 @@ def test_the_files_agree_with_each_other(name, strategy, tmp_path):
         summary["moves"]
         + 2 * summary["failed_moves"]
         + 4 * summary["looks"]
-        + 0.001 * sum(d["work"] for d in decisions)
-        + 0.01 * (summary["by_source"]["guess"]["answered"] + summary["messages"])
+        + 0.001 * sum(d["work"] + d["guess_work"] for d in decisions)
+        + 0.001 * sum(int(row["upkeep_work"]) for row in steps)
+        + 0.01 * summary["messages"]
     )
 
 

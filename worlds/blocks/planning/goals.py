@@ -28,7 +28,7 @@ from ..vocabulary import TABLE, on
 from .problem import BlockGoal
 
 _MOST_WAYS = 2_000
-_SOLVER_BUDGET = 200_000
+_SOLVER_BUDGET = 10_000
 
 
 def as_block_goal(formula: Formula) -> BlockGoal | None:

@@ -1,0 +1,167 @@
+"""What an agent knows of where the blocks are, and the moves and looks that serve its goal."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import cast
+
+from ...reasoning.logic.formula import Atom, Formula, Or, as_literal
+from ...worlds.blocks import TABLE, BlockGoal, Look, Move, covered, on
+from ..plans.mind import Mind
+from ..plans.options import Option
+
+
+class Layout:
+    """The stored beliefs about supports, with those in `proved`, set against a goal.
+
+    A block is *placed* once it is known to rest where it should, on a block that is placed too.
+    """
+
+    def __init__(self, mind: Mind, goal: BlockGoal, proved: Mapping[str, str]) -> None:
+        self._beliefs, self._blocks, self._goal = mind.beliefs, mind.rules.objects, goal
+        self._move_price, self._in_team = mind.rules.costs.move, bool(mind.teammates)
+        stored = (one for one in mind.beliefs.formulas() if type(one) is Atom and one.name == "on")
+        self.supports = {**proved, **{fact.args[0]: fact.args[-1] for fact in stored}}
+        self._loads = {below: block for block, below in self.supports.items() if below != TABLE}
+        self._wanted = dict.fromkeys(self._unsafe_bases(), TABLE) | dict(goal.supports)
+        self._unplaced = [block for block in self._wanted if not self._is_placed(block)]
+        self._next = [one for one in self._unplaced if self._is_placed(self._wanted[one])]
+
+    @property
+    def is_done(self) -> bool:
+        """Whether every block is placed, and those that must be clear are believed to be."""
+        return not self._unplaced and all(map(self._is_clear, self._goal.clear))
+
+    def sure_move(self) -> Option | None:
+        """A move of a block to its place that the stored beliefs alone vouch for."""
+        bases = (one for one in self._next if self._wanted[one] == TABLE)
+        for option in [*self._stackings(), *filter(None, map(self._lowering, bases))]:
+            if all(one in self._beliefs for one in (*option.needs, *option.helps)):
+                return option
+        return None
+
+    def maybe_placed(self) -> list[Atom]:
+        """The unknown facts that would each place one more block."""
+        facts = (
+            on(block, self._wanted[block]) for block in self._next if block not in self.supports
+        )
+        return [
+            fact
+            for fact in facts
+            if ~fact not in self._beliefs and not self._is_known_free(fact.args[1])
+        ]
+
+    def options(self) -> list[Option]:
+        """Placing a block, then taking one down, then finding what is in the way."""
+        destinations = [self._wanted[block] for block in self._next]
+        needed = [one for one in (*self._next, *destinations, *self._goal.clear) if one != TABLE]
+        hints = self._hints_of_cover()
+
+        def promise(option: Option) -> tuple[object, ...]:
+            block = cast(Move, option.action).block
+            if all(need in self._beliefs for need in option.needs):
+                # A block that is far from its turn is least likely to have gone straight there.
+                return False, block not in self._next, -self._turn(block)
+            # Of a block whose support is unknown there is more to learn.
+            return True, hints[block], block in self.supports
+
+        lowerings = filter(None, map(self._lowering, self._unplaced))
+        to_table = sorted([*lowerings, *self._clearings([*needed, *self._unplaced])], key=promise)
+        return [*self._stackings(), *to_table, *self._searches([*needed, *self._unplaced])]
+
+    def _stackings(self) -> Iterator[Option]:
+        """Putting a block on the placed block that it belongs on."""
+        for block in self._next:
+            if self._wanted[block] != TABLE:
+                move = self._move(block, self._wanted[block])
+                yield Option(move, move.conditions())
+
+    def _lowering(self, block: str) -> Option | None:
+        """Putting an unplaced block on the table, which is a detour if it was well where it was."""
+        if self.supports.get(block) == TABLE:
+            return None
+        helps: list[Formula] = [] if block in self.supports else [~on(block, TABLE)]
+        lowest, undone = block, 0
+        while lowest in self._wanted and self.supports.get(lowest) == self._wanted[lowest]:
+            lowest, undone = self._wanted[lowest], undone + 1
+        if lowest in self._next and lowest not in self.supports:
+            helps.append(~on(lowest, self._wanted[lowest]))
+        move, helps = self._move(block, TABLE), list(dict.fromkeys(helps))
+        return Option(move, move.conditions(), helps, self._move_price * max(2 * undone, 1))
+
+    def _clearings(self, needed: list[str]) -> Iterator[Option]:
+        """Taking off a block that is known to be in the way, and has no other reason to move."""
+        for top, block in {self._top_over(block): block for block in needed}.items():
+            if top != block and top not in self._unplaced:
+                move = self._move(top, TABLE)
+                lowest_link = on(self._loads[block], block)
+                yield Option(
+                    move, move.conditions(), [lowest_link] * (lowest_link in self._beliefs)
+                )
+
+    def _searches(self, needed: list[str]) -> Iterator[Option]:
+        """Finding what covers a needed block, where that may be a block with no goal of its own."""
+        others = [
+            one for one in self._blocks if one not in self._wanted and one not in self.supports
+        ]
+        tops = [
+            top for top in dict.fromkeys(map(self._top_over, needed)) if not self._is_clear(top)
+        ]
+        yield from (Option(Look(top)) for top in tops if others or top in self._goal.clear)
+        if hidden := next((top for top in tops if covered(top) in self._beliefs), None):
+            for other in (one for one in others if one != hidden):
+                move = Move(other, TABLE, hidden if self._in_team else None)
+                yield Option(move, move.conditions(), [on(other, hidden)] * (not self._in_team))
+
+    def _hints_of_cover(self) -> Counter[str]:
+        """How often the clues name each block as bearing another, less how often as clear.
+
+        It only breaks ties, which helps most where a strategy has no chances to go by.
+        """
+        hints: Counter[str] = Counter()
+        for clue in (one for one in self._beliefs.formulas() if type(one) is Or):
+            if not any(part in self._beliefs for part in clue.parts):
+                for atom, value in filter(None, map(as_literal, clue.parts)):
+                    block, support = atom.args[0], atom.args[-1]
+                    hints[block if support == TABLE else support] += 1 if value else -1
+        return hints
+
+    def _move(self, block: str, destination: str) -> Move:
+        """In a team a move names the block's support, so that it cannot undo a teammate's work."""
+        return Move(block, destination, self.supports.get(block) if self._in_team else None)
+
+    def _unsafe_bases(self) -> Iterator[str]:
+        """A tower's base may stand anywhere, except over a block that will have to be dug out."""
+        goal = self._goal
+        for base in goal.supports.values() if len(goal.blocks) > 2 else ():
+            if base != TABLE and base not in goal.supports:
+                under = self._run_from(base, self.supports)[1:]
+                if under[-1:] != [TABLE] or any(block in goal.blocks for block in under):
+                    yield base
+
+    def _is_placed(self, block: str) -> bool:
+        while block in self._wanted and self.supports.get(block) == self._wanted[block]:
+            block = self._wanted[block]
+        return block not in self._wanted
+
+    def _turn(self, block: str) -> int:
+        """How many blocks must be placed under this one first."""
+        return sum(one in self._unplaced for one in self._run_from(block, self._wanted))
+
+    def _top_over(self, block: str) -> str:
+        return self._run_from(block, self._loads)[-1]
+
+    def _is_clear(self, block: str) -> bool:
+        return self._beliefs.value(covered(block)) is False
+
+    def _is_known_free(self, support: str) -> bool:
+        return support != TABLE and (support in self._loads or self._is_clear(support))
+
+    @staticmethod
+    def _run_from(block: str, following: Mapping[str, str]) -> list[str]:
+        """The block and those that follow it. Stale beliefs may form a loop, which ends the run."""
+        run = [block]
+        while (block := following.get(block, "")) and block not in run:
+            run.append(block)
+        return run
