@@ -6,6 +6,7 @@ be started before their parent has loaded the rest.
 
 from __future__ import annotations
 
+import gc
 import os
 import pickle
 import signal
@@ -38,7 +39,7 @@ class _Child:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | _ONE_THREAD,
-            start_new_session=True,  # Ctrl-C is the parent's to handle.
+            process_group=0,  # Ctrl-C is the parent's to handle.
         )
 
     def suits(self, setup: bytes) -> bool:
@@ -147,6 +148,7 @@ def serve() -> None:
 
     Thread(target=listen, daemon=True).start()
     import_module(".jobs", __package__)
+    gc.freeze()  # The collector need not search the libraries again and again.
     while True:
         try:
             reply = pickle.loads(waiting.get())(), None  # noqa: S301
