@@ -80,7 +80,7 @@ def against_baselines(runs: pd.DataFrame, measure: Measure) -> pd.DataFrame:
     return pd.DataFrame(
         {"guesses_from": name, **paired.counts(name), "solved": paired.mean("solved", name).value}
         | paired.mean(column, name).columns(column)
-        | gap(column, name, OWN).columns(f"{column}_{measure.gap}")
-        | gap(column, OWN, name).columns(f"own_{column}_{measure.gap}")
+        | gap(column, name, OWN).columns(measure.gap_column)
+        | gap(column, OWN, name).columns(f"own_{measure.gap_column}")
         for name in paired.strategies
     )

@@ -38,6 +38,10 @@ class Measure(NamedTuple):
     gap: str = "difference"
     gap_style: str = ".1%"
 
+    @property
+    def gap_column(self) -> str:
+        return f"{self.column}_{self.gap}"
+
 
 COST = Measure("cost", True, "cost", ".2f", "costs {size} less than {other}", gap="change")
 PROBES = Measure(

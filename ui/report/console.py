@@ -12,34 +12,26 @@ from ...scenarios.experiments.measures import COUNTS
 from ...scenarios.experiments.results import Results
 from ...scenarios.experiments.store import REPORT
 from ..terminal import say, say_json, say_table
-from .tables import (
-    ASKED,
-    baseline_table,
-    cell_name,
-    guesser_tables,
-    question_tables,
-    sweep_table,
-    task_table,
-)
+from . import tables
 
 _MOST_PANELS = 4
 
 
 def say_results(results: Results, folder: Path) -> None:
     questions = results.questions
-    asker = "" if questions.answers.empty else ASKED[questions.answers["asker"].iloc[0]]
-    tables = guesser_tables(questions) or question_tables(questions)
-    for table in [table for table in tables if asker in table.title][:_MOST_PANELS]:
+    asker = "" if questions.answers.empty else tables.ASKED[questions.answers["asker"].iloc[0]]
+    shown = list(tables.guesser_tables(questions)) or tables.question_tables(questions)
+    for table in [table for table in shown if asker in table.title][:_MOST_PANELS]:
         say_table(*table)
     for values, sentence in questions.findings[:_MOST_PANELS]:
-        say(f"At {cell_name(values)}: {sentence}\n" if values else f"{sentence}\n")
+        say(f"At {tables.cell_name(values)}: {sentence}\n" if values else f"{sentence}\n")
     if results.keys and not results.compares_cells:
-        say_table(*sweep_table(results))
+        say_table(*tables.sweep_table(results))
     elif not results.keys and questions.solver_findings:
         say(f"{questions.solver_findings[0][1]}\n")
-    if table := baseline_table(results):
-        say_table(*table)
-    header, rows, title = task_table(results)
+    if len(results.baselines):
+        say_table(*tables.baseline_table(results))
+    header, rows, title = tables.task_table(results)
     # A long heading takes two lines, so that the intervals need only one.
     say_table([name.replace(" right", "\nright") for name in header], rows, title)
     say(results.conclusion.sentence)

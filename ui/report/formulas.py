@@ -3,23 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from itertools import cycle
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from matplotlib.figure import Figure
 
 from ...reasoning.files.tables import write_csv
 from ...reasoning.files.writing import naming, write_whole
 from ...reasoning.guessers.factory import GUESSERS
+from ...scenarios.experiments.task_scores import groups
 from ...scenarios.formula_study.results import Table
-from .drawing import add_legend
+from .drawing import add_legend, colours, panels
 
-Row = dict[str, Any]
-
-_PALETTE = ("#0072b2", "#009e73", "#d55e00", "#cc79a7", "#e69f00", "#999999", "#56b4e9")
-_COLOURS = dict(zip(GUESSERS, cycle(_PALETTE)), ceiling="#333333")
+_COLOURS = colours(GUESSERS) | {"ceiling": "black"}
 _BRIEF = {
     "universe": "data",
     "samples": "n",
@@ -67,7 +65,7 @@ def write_report(tables: Mapping[str, Table], settings: Mapping[str, object], fo
         lines += ["", f"## {table.title}", "", f"{table.note} [CSV]({name}.csv)", ""]
         if name in _PLOTS:
             with naming(png := folder / f"{name}.png"):
-                _PLOTS[name](table.rows).savefig(png, dpi=130)
+                _PLOTS[name](pd.DataFrame(table.rows)).savefig(png, dpi=130)
             lines.append(f"![{table.title}]({name}.png)")
         else:
             lines += _markdown(*shown(table))
@@ -80,23 +78,14 @@ def _markdown(header: list[str], rows: list[list[str]]) -> Iterator[str]:
         yield f"| {' | '.join(escaped)} |"
 
 
-def _grouped(rows: list[Row], *columns: str) -> dict[tuple[Any, ...], list[Row]]:
-    groups: dict[tuple[Any, ...], list[Row]] = {}
-    for row in rows:
-        groups.setdefault(tuple(row[name] for name in columns), []).append(row)
-    return groups
-
-
-def _confusion_plot(rows: list[Row]) -> Figure:
+def _confusion_plot(rows: pd.DataFrame) -> Figure:
     figure = Figure(figsize=(16, 7), layout="constrained")
-    protocols = _grouped(rows, "columns").items()
-    for half, ((columns,), cases) in zip(
-        figure.subfigures(1, 2, squeeze=False, wspace=0.06)[0], protocols, strict=True
-    ):
-        half.suptitle(f"The paper's SVC on {columns} columns: shares of each true value")
+    halves = figure.subfigures(1, 2, squeeze=False, wspace=0.06)[0]
+    for half, (protocol, cases) in zip(halves, groups(rows, ["columns"]), strict=True):
+        half.suptitle(f"The paper's SVC on {protocol['columns']} columns: shares of each true value")
         half.supxlabel("guessed")
         half.supylabel("truth")
-        for axes, case in zip(half.subplots(3, 4).flat, cases, strict=True):
+        for axes, case in zip(half.subplots(3, 4).flat, cases.to_dict("records"), strict=True):
             cells = ("true_negatives", "false_positives", "false_negatives", "true_positives")
             counts = np.reshape([case[name] for name in cells], (2, 2))
             shares = counts / counts.sum(axis=1, keepdims=True)
@@ -110,45 +99,38 @@ def _confusion_plot(rows: list[Row]) -> Figure:
     return figure
 
 
-def _draw_methods(axes: Any, rows: list[Row], across: str) -> None:
-    for (method, knows_laws), points in _grouped(rows, "method", "knows_laws").items():
-        axes.plot(
-            [point[across] for point in points],
-            [point["accuracy"] for point in points],
-            "o--" if method == "ceiling" else "o-",
-            color=_COLOURS[method],
-            markersize=4,
-            label=f"{method} (knows the laws)" if knows_laws else method,
-        )
+def _draw_methods(axes: Any, rows: Any, across: str) -> None:
+    for own, points in groups(rows, ["method", "knows_laws"]):
+        method = own["method"]
+        line = "o--" if method == "ceiling" else "o-"
+        name = f"{method} (knows the laws)" if own["knows_laws"] else method
+        axes.plot(points[across], points["accuracy"], line, c=_COLOURS[method], ms=4, label=name)
     axes.grid(alpha=0.3)
 
 
-def _size_plot(rows: list[Row]) -> Figure:
-    figure = Figure(figsize=(12, 4.2), layout="constrained")
-    panels = _grouped(rows, "universe").items()
-    for axes, ((universe,), found) in zip(figure.subplots(1, 3, sharey=True), panels, strict=True):
+def _size_plot(rows: pd.DataFrame) -> Figure:
+    figure, grid = panels(1, 3, height=3.7, sharey=True)
+    for axes, (case, found) in zip(grid.flat, groups(rows, ["universe"]), strict=True):
         _draw_methods(axes, found, "atoms")
-        sizes = sorted({row["atoms"] for row in found})
-        axes.set(title=universe, xticks=sizes, xticklabels=[*sizes[:-1], f"{sizes[-1]}+"])
+        sizes = sorted(set(found["atoms"]))
+        axes.set(title=case["universe"], xticks=sizes, xticklabels=[*sizes[:-1], f"{sizes[-1]}+"])
     figure.supxlabel("distinct atoms in the formula")
     figure.supylabel("accuracy")
-    return add_legend(figure, columns=6)
+    return add_legend(figure)
 
 
-def _reliability_plot(rows: list[Row]) -> Figure:
-    figure = Figure(figsize=(12, 7.5), layout="constrained")
-    grid = figure.subplots(2, 3, sharex=True, sharey=True)
-    panels = _grouped(rows, "blocks", "beliefs").items()
-    for axes, ((blocks, beliefs), found) in zip(grid.flat, panels, strict=False):
+def _reliability_plot(rows: pd.DataFrame) -> Figure:
+    figure, grid = panels(2, 3, sharex=True, sharey=True)
+    for axes, (case, found) in zip(grid.flat, groups(rows, ["blocks", "beliefs"]), strict=False):
         axes.plot([0.5, 1], [0.5, 1], ":", color="grey")
-        _draw_methods(axes, [row for row in found if row["size"] >= _SMALLEST_BIN], "confidence")
-        axes.set_title(f"{blocks} blocks, {beliefs}")
+        _draw_methods(axes, found.loc[found["size"] >= _SMALLEST_BIN], "confidence")
+        axes.set_title(f"{case['blocks']} blocks, {case['beliefs']}")
     figure.supxlabel(f"confidence on undetermined questions (bins of {_SMALLEST_BIN} or more)")
     figure.supylabel("accuracy")
-    return add_legend(figure, columns=6)
+    return add_legend(figure)
 
 
-_PLOTS: dict[str, Callable[[list[Row]], Figure]] = {
+_PLOTS: dict[str, Callable[[pd.DataFrame], Figure]] = {
     "confusion": _confusion_plot,
     "by_size": _size_plot,
     "reliability": _reliability_plot,

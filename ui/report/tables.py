@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
-from math import isnan
+import re
+from collections.abc import Iterator, Mapping
+from math import isnan, nan
 from typing import Any, NamedTuple
 
 from ...scenarios.experiments.baselines import OWN, full_name
@@ -15,25 +16,6 @@ from ...worlds.settings import NONE
 
 Row = Mapping[Any, Any]
 ASKED = {"plans": "the plans' own questions", "probes": "the probes"}
-_LACKS = {"failed": "failed", "infinite": "infinite", "no_value": "no value"}
-# The heading and format of each mean that a table may show beside the measure.
-_MEANS = {
-    "solved": ("solved", ".1%"),
-    "looks": ("looks", ".1f"),
-    "failed_moves": ("fails", ".1f"),
-    "guess_accuracy": ("guesses right", ".1%"),
-    "probe_coverage": ("probes answered", ".1%"),
-    "probe_accuracy": ("answers right", ".1%"),
-    "coverage": ("coverage", ".1%"),
-    "accuracy": ("all answers right", ".1%"),
-    "proved_share": ("proved", ".1%"),
-    "guessed_share": ("guessed", ".1%"),
-    "work": ("work", ",.0f"),
-    "milliseconds": ("ms", ",.0f"),
-    "hit_step_limit": ("hit step limit", ".1%"),
-}
-_ON_PROBES = ("probe_coverage", "probe_accuracy")
-_IN_A_TERMINAL = {COST: ("solved", "looks", "failed_moves", "guess_accuracy"), PROBES: _ON_PROBES}
 
 
 class TextTable(NamedTuple):
@@ -42,23 +24,48 @@ class TextTable(NamedTuple):
     title: str
 
 
-def _number(row: Row, name: str, style: str) -> str:
-    return "-" if isnan(value := row.get(name, float("nan"))) else format(value, style)
+class Column(NamedTuple):
+    """Shows the number that each row has under `key`."""
+
+    heading: str
+    key: str
+    style: str = ".1%"
+    interval: bool = False
+
+    def cell(self, row: Row) -> str:
+        if self.key in row.get("blank", ()):
+            return ""
+        numbers = (row.get(self.key + end, nan) for end in ("", "_low", "_high"))
+        value, low, high = ("-" if isnan(one) else format(one, self.style) for one in numbers)
+        has_interval = self.interval and low != "-"
+        return f"{value} [{low.rstrip('%')}, {high.rstrip('%')}]" if has_interval else value
 
 
-def _with_interval(row: Row, name: str, style: str) -> str:
-    value, low, high = (_number(row, name + end, style) for end in ("", "_low", "_high"))
-    return value if low == "-" else f"{value} [{low}, {high}]".replace("%,", ",").replace("%]", "]")
+_LACKS = [
+    Column("failed", "failed", ","),
+    Column("infinite", "infinite", ","),
+    Column("no value", "no_value", ","),
+]
+_SOLVED, _GUESSES = Column("solved", "solved"), Column("guesses right", "guess_accuracy")
+_ACTIONS = [_SOLVED, Column("looks", "looks", ".1f"), Column("fails", "failed_moves", ".1f")]
+_ANSWERS = [
+    Column("coverage", "coverage"),
+    Column("all answers right", "accuracy"),
+    Column("guessed", "guessed_share"),
+]
+_DETAILS = [
+    Column("proved", "proved_share"),
+    Column("work", "work", ",.0f"),
+    Column("ms", "milliseconds", ",.0f"),
+    Column("hit step limit", "hit_step_limit"),
+]
+_PROBES = [Column("coverage", "probe_coverage"), Column("accuracy", "probe_accuracy")]
 
 
-def _table(columns: dict[str, Callable[[Row], str]], rows: list[Any], title: str) -> TextTable:
-    return TextTable(
-        list(columns), [[cell(row) for cell in columns.values()] for row in rows], title
-    )
-
-
-def _plain(name: str, style: str) -> Callable[[Row], str]:
-    return lambda row: _number(row, name, style)
+def _table(title: str, heading: str, rows: Mapping[str, Row], columns: list[Column]) -> TextTable:
+    """The rows' names come first, under `heading`."""
+    cells = [[name, *(column.cell(row) for column in columns)] for name, row in rows.items()]
+    return TextTable([heading, *(column.heading for column in columns)], cells, title)
 
 
 def cell_name(values: Mapping[str, Any]) -> str:
@@ -76,19 +83,16 @@ def method_name(row: Row) -> str:
 
 def lacks(row: Row) -> list[str]:
     """Such as "3 failed", for the runs of a summary's row that have no finite measure."""
-    return [f"{row[name]} {words}" for name, words in _LACKS.items() if row[name]]
+    return [f"{row[one.key]} {one.heading}" for one in _LACKS if row[one.key]]
 
 
-def _measure_columns(
-    measure: Measure, rows: list[Any], key: str, base: str, versus: str
-) -> dict[str, Callable[[Row], str]]:
-    """The mean, its gap from the row whose `key` is `base`, and the runs that lack it."""
-    name = "right" if measure is PROBES else measure.column
-    gap, style = f"{measure.column}_{measure.gap}", f"+{measure.gap_style}"
-    return {
-        name: _plain(measure.column, measure.style),
-        f"vs {versus}": lambda row: "" if row[key] == base else _with_interval(row, gap, style),
-    } | {words: _plain(one, ",") for one, words in _LACKS.items() if any(row[one] for row in rows)}
+def _measured(measure: Measure, rows: Mapping[str, Row], versus: str) -> list[Column]:
+    """The mean, its gap from that of `versus`, and the counts of the runs that lack it."""
+    return [
+        Column("right" if measure is PROBES else measure.column, measure.column, measure.style),
+        Column(f"vs {versus}", measure.gap_column, f"+{measure.gap_style}", interval=True),
+        *(one for one in _LACKS if any(row[one.key] for row in rows.values())),
+    ]
 
 
 def _pooled(results: Results) -> str:
@@ -100,38 +104,34 @@ def task_table(results: Results, wide: bool = False) -> TextTable:
     measure, means = results.measure, results.standings
     times: Any = results.contestants.groupby("strategy")["answer_seconds"].median()
     means = means.assign(milliseconds=1000 * means["strategy"].map(times))
-    rows, baseline = means.to_dict("records"), means["baseline"].iloc[0]
-    heading = next(iter(results.experiment.strategies)) if results.compares_cells else "strategy"
-    versus = "the first" if results.compares_cells else baseline
-    columns: dict[str, Callable[[Row], str]] = {heading: lambda row: row["strategy"]}
-    columns |= _measure_columns(measure, rows, "strategy", baseline, versus)
-    shown = _IN_A_TERMINAL.get(measure, ("coverage", "accuracy", "guessed_share", "work"))
-    if wide and measure is not PROBES:
-        shown = [name for name in _MEANS if name not in _ON_PROBES]
-    for name in shown:
-        if name != measure.column and has_any(means, name):
-            columns.setdefault(_MEANS[name][0], _plain(name, _MEANS[name][1]))
-    if wide and measure is COST and "solved" in columns:
-        columns[f"solved vs {versus}"] = lambda row: (
-            "" if row["strategy"] == baseline else _with_interval(row, "solved_difference", "+.1%")
-        )
-    pooled = "" if results.compares_cells else _pooled(results)
+    rows = {row["strategy"]: row for row in means.to_dict("records")}
+    baseline = means["baseline"].iloc[0]
+    rows[baseline]["blank"] = measure.gap_column, "solved_difference"
+    heading, versus, pooled = "strategy", baseline, _pooled(results)
+    if results.compares_cells:
+        heading, versus, pooled = next(iter(results.experiment.strategies)), "the first", ""
+    if measure is PROBES:
+        others = _PROBES
+    elif wide:
+        solving = Column(f"solved vs {versus}", "solved_difference", "+.1%", interval=True)
+        others = [*_ACTIONS, _GUESSES, solving, *_ANSWERS, *_DETAILS]
+    else:
+        others = [*_ACTIONS, _GUESSES] if measure is COST else _ANSWERS
+    columns = _measured(measure, rows, versus)
+    shown = {column.key for column in columns}
+    columns += [one for one in others if one.key not in shown and has_any(means, one.key)]
     title = f"Means on the {'probes' if measure is PROBES else 'task'}{pooled}"
-    return _table(columns, rows, f"{title}, with paired 95% intervals")
+    return _table(f"{title}, with paired 95% intervals", heading, rows, columns)
 
 
-def baseline_table(results: Results) -> TextTable | None:
+def baseline_table(results: Results) -> TextTable:
     """One strategy with its guesser and with each baseline, over all the cells."""
-    if results.baselines.empty:
-        return None
-    rows, strategy = results.baselines.to_dict("records"), results.experiment.baseline_strategy
-    columns: dict[str, Callable[[Row], str]] = {
-        "strategy": lambda row: full_name(str(strategy), row["guesses_from"])
-    }
-    columns |= _measure_columns(results.measure, rows, "guesses_from", OWN, OWN)
-    if results.measure is COST:
-        columns["solved"] = _plain("solved", ".1%")
-    return _table(columns, rows, f"What the guesser earns{_pooled(results)}")
+    measure, strategy = results.measure, str(results.experiment.baseline_strategy)
+    records = results.baselines.to_dict("records")
+    rows = {full_name(strategy, row["guesses_from"]): row for row in records}
+    rows[full_name(strategy, OWN)]["blank"] = [measure.gap_column]
+    columns = _measured(measure, rows, OWN) + [_SOLVED] * (measure is COST)
+    return _table(f"What the guesser earns{_pooled(results)}", "strategy", rows, columns)
 
 
 def sweep_table(results: Results) -> TextTable:
@@ -139,9 +139,9 @@ def sweep_table(results: Results) -> TextTable:
     measure, rows = results.measure, []
 
     def mean(row: Row) -> str:
-        notes = [f"{row['solved']:.1%}"] if measure is COST and row["solved"] < 1 else []
-        notes = ", ".join(notes + lacks(row))
-        return _number(row, measure.column, measure.style) + (f" ({notes})" if notes else "")
+        solved = [_SOLVED.cell(row)] if measure is COST and row["solved"] < 1 else []
+        notes = ", ".join(solved + lacks(row))
+        return Column("", measure.column, measure.style).cell(row) + f" ({notes})" * bool(notes)
 
     cells = zip(results.experiment.cells, groups(results.summary, results.keys), strict=True)
     for (cell, (_, summary)), conclusion in zip(cells, results.cell_conclusions, strict=True):
@@ -160,73 +160,59 @@ def _by_method(results: QuestionResults) -> Iterator[tuple[str, dict[str, dict[s
         rows: dict[str, dict[str, Any]] = {}
         for row in scores.to_dict("records"):
             split = "" if row["split"] == "all" else f"{row['split']} "
-            merged = rows.setdefault(method_name(row), {"name": method_name(row)})
+            merged = rows.setdefault(method_name(row), {})
             merged |= {f"{split}{name}": value for name, value in row.items()}
         asked = ASKED[values.pop("asker")]
         yield f"{asked} at {cell_name(values)}" if values else asked, rows
 
 
-def guesser_tables(results: QuestionResults, wide: bool = False) -> list[TextTable]:
+def guesser_tables(results: QuestionResults, wide: bool = False) -> Iterator[TextTable]:
     """For each panel and asker, the guessers on the questions that the reasoner left open."""
-    tables = []
     for asked, methods in _by_method(results):
-        rows = [methods[name] for name in results.guessers if name in methods]
-        splits = [
-            key[: -len(" split")]
-            for key in rows[0]
-            if key.startswith("open") and key.endswith(" split")
-        ]
-        if not splits:
+        names = [name for name in results.guessers if name in methods]
+        if "open split" not in (first := methods[names[0]]):
             continue
-        columns: dict[str, Callable[[Row], str]] = {
-            "guesser": lambda row: row["name"] if wide else short_name(row["name"])
-        }
-        columns["accuracy"] = _percentage("open accuracy", wide)
-        columns["balanced"] = _percentage("open balanced_accuracy", wide)
-        columns["Brier"] = _plain("open brier", ".3f")
-        for split in splits[1:]:
-            heading = f"{split.removeprefix('open: ')} ({rows[0][f'{split} questions']:,})"
+        columns = [
+            Column("accuracy", "open accuracy", interval=wide),
+            Column("balanced", "open balanced_accuracy", interval=wide),
+            Column("Brier", "open brier", ".3f"),
+        ]
+        for split in [first[key] for key in first if re.fullmatch("open: .* split", key)]:
+            heading = f"{split.removeprefix('open: ')} ({first[f'{split} questions']:,})"
             if wide:
-                columns[f"{heading}: accuracy"] = _plain(f"{split} accuracy", ".1%")
-                columns[f"{heading}: balanced"] = _plain(f"{split} balanced_accuracy", ".1%")
+                columns.append(Column(f"{heading}: accuracy", f"{split} accuracy"))
+                columns.append(Column(f"{heading}: balanced", f"{split} balanced_accuracy"))
             elif not heading.startswith("by "):
-                columns[heading.replace("undetermined", "undet.")] = _plain(
-                    f"{split} accuracy", ".1%"
-                )
-        counts = f"{rows[0]['open questions']:,} of {rows[0]['questions']:,}"
-        tables.append(_table(columns, rows, f"Guessers on what is left open of {asked} ({counts})"))
-    return tables
+                heading = heading.replace("undetermined", "undet.")
+                columns.append(Column(heading, f"{split} accuracy"))
+        keeps_names = wide or len(set(map(short_name, names))) < len(names)
+        rows = {name if keeps_names else short_name(name): methods[name] for name in names}
+        counts = f"{first['open questions']:,} of {first['questions']:,}"
+        title = f"Guessers on what is left open of {asked} ({counts})"
+        yield _table(title, "guesser", rows, columns)
 
 
-def question_tables(results: QuestionResults, wide: bool = False) -> list[TextTable]:
+def question_tables(results: QuestionResults, wide: bool = False) -> Iterator[TextTable]:
     """For each panel and asker, every method. The narrow form keeps one budget, and none."""
-    tables = []
+    columns = [
+        Column("coverage", "coverage"),
+        Column("accuracy", "accuracy", interval=wide),
+        Column(
+            "undetermined: accuracy" if wide else "undet.", "undetermined accuracy", ".1%", wide
+        ),
+        Column("MCC", "mcc", ".2f"),
+        Column("calibration error" if wide else "calib.", "calibration_error", ".3f"),
+        Column("µs", "microseconds", ",.0f"),
+    ]
+    if wide:
+        columns += [Column(name, name, ",") for name in ("right", "wrong", "abstained")]
+        columns.append(Column("balanced", "balanced_accuracy"))
+        columns += [
+            Column(f"entailed: {one}", f"entailed {one}") for one in ("coverage", "accuracy")
+        ]
     for asked, methods in _by_method(results):
         kept = (NONE, results.shown_budget)
-        rows = [row for row in methods.values() if wide or row["budget"] in kept]
-        counts = (
-            f"{rows[0]['questions']:,}, of which {rows[0].get('entailed questions', 0):,} entailed"
-        )
-        tables.append(_table(_question_columns(wide), rows, f"On {asked} ({counts})"))
-    return tables
-
-
-def _percentage(name: str, with_interval: bool) -> Callable[[Row], str]:
-    return (lambda row: _with_interval(row, name, ".1%")) if with_interval else _plain(name, ".1%")
-
-
-def _question_columns(wide: bool) -> dict[str, Callable[[Row], str]]:
-    columns: dict[str, Callable[[Row], str]] = {"method, budget": lambda row: row["name"]}
-    if wide:
-        columns |= {name: _plain(name, ",") for name in ("right", "wrong", "abstained")}
-    columns |= {"coverage": _plain("coverage", ".1%"), "accuracy": _percentage("accuracy", wide)}
-    if wide:
-        columns["balanced"] = _plain("balanced_accuracy", ".1%")
-        columns["entailed: coverage"] = _plain("entailed coverage", ".1%")
-        columns["entailed: accuracy"] = _plain("entailed accuracy", ".1%")
-    columns["undetermined: accuracy" if wide else "undet."] = _percentage(
-        "undetermined accuracy", wide
-    )
-    columns["MCC"] = _plain("mcc", ".2f")
-    columns["calibration error" if wide else "calib."] = _plain("calibration_error", ".3f")
-    return columns | {"µs": _plain("microseconds", ",.0f")}
+        rows = {name: row for name, row in methods.items() if wide or row["budget"] in kept}
+        first = next(iter(rows.values()))
+        counts = f"{first['questions']:,}, of which {first.get('entailed questions', 0):,} entailed"
+        yield _table(f"On {asked} ({counts})", "method, budget", rows, columns)

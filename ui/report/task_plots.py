@@ -72,7 +72,7 @@ def _panels(results: Results, baseline: str) -> list[_Panel]:
     shares = [one for one in _SHARES if one.startswith("probe") == (measure is PROBES)]
     return [
         _Panel(measure.column, name if measure is PROBES else f"mean {name}", measure is PROBES),
-        _Panel(f"{measure.column}_{measure.gap}", gap, measure in (COST, PROBES)),
+        _Panel(measure.gap_column, gap, measure in (COST, PROBES)),
         *(
             _Panel(one, _SHARES[one])
             for one in shares
