@@ -105,7 +105,7 @@ class Judge:
             return f"{claim}; on the rest, {self._comparison(leader, others[0])}", None, leader
         beaten = [name for name in others if self._beats(leader, name)]
         if tied := [name for name in others if name not in beaten]:
-            claim = f"none wins: {self._comparison(leader, tied[0])}"
+            claim = f"none wins: {self._comparison(leader, self._named(tied))}"
             lead = f", but {leader} {self._lead_over(leader, beaten)}" if beaten else ""
             return claim + lead, None, leader
         lead = self._lead_over(leader, beaten) if beaten else "solves the most"
@@ -133,8 +133,12 @@ class Judge:
         noise = ", which is within the noise" if gain.low <= 0 <= gain.high else ""
         return f"{better} {self._lead(better, worse)}{noise}"
 
+    def _named(self, others: Sequence[str]) -> str:
+        """The one that a sentence gives figures for: the baseline, or else the nearest."""
+        return self._paired.baseline if self._paired.baseline in others else others[0]
+
     def _lead_over(self, leader: str, beaten: Sequence[str]) -> str:
-        other = self._paired.baseline if self._paired.baseline in beaten else beaten[0]
+        other = self._named(beaten)
         rest = " and ".join(name for name in beaten if name != other)
         return self._lead(leader, other) + (f" and also beats {rest}" if rest else "")
 

@@ -24,10 +24,10 @@ STYLE: Any = {
     "text.parse_math": False,
     "svg.hashsalt": "hunch",
 }
-# Okabe and Ito's colours, which colour-blind readers can tell apart, then two more.
+# Okabe and Ito's colours, which colour-blind readers can tell apart, then four more.
 _PALETTE = (
     *("#0072b2", "#009e73", "#d55e00", "#cc79a7", "#e69f00", "#56b4e9", "#333333"),
-    *("#882255", "#999933"),
+    *("#882255", "#999933", "#999999", "#332288"),
 )
 
 

@@ -82,7 +82,9 @@ def _confusion_plot(rows: pd.DataFrame) -> Figure:
     figure = Figure(figsize=(16, 7), layout="constrained")
     halves = figure.subfigures(1, 2, squeeze=False, wspace=0.06)[0]
     for half, (protocol, cases) in zip(halves, groups(rows, ["columns"]), strict=True):
-        half.suptitle(f"The paper's SVC on {protocol['columns']} columns: shares of each true value")
+        half.suptitle(
+            f"The paper's SVC on {protocol['columns']} columns: shares of each true value"
+        )
         half.supxlabel("guessed")
         half.supylabel("truth")
         for axes, case in zip(half.subplots(3, 4).flat, cases.to_dict("records"), strict=True):

@@ -49,7 +49,8 @@ class _Panel(NamedTuple):
 
 
 def task_plots(results: Results) -> Iterator[Plot]:
-    caption = "Means, and paired differences from the baseline, with 95% intervals."
+    undrawn = " What is infinite is not drawn." * any(results.summary["infinite"])
+    caption = f"Means, and paired differences from the baseline, with 95% intervals.{undrawn}"
     is_contest = len(results.experiment.strategies) > 1
     yield Plot("strategies", caption, _strategies(results))
     if len(results.by_episode):
@@ -57,9 +58,7 @@ def task_plots(results: Results) -> Iterator[Plot]:
         yield Plot("episodes", caption, _episodes(results))
     if results.keys:
         averaged = ", averaged over the other keys" * (len(results.keys) > 1)
-        caption = f"The strategies along each swept key{averaged}."
-        if any(results.summary["infinite"]):
-            caption += " A mean that is infinite is not drawn."
+        caption = f"The strategies along each swept key{averaged}.{undrawn}"
         yield Plot("sweep", caption, _sweep(results))
     if len(results.keys) > 1 and is_contest:
         yield _winners(results)

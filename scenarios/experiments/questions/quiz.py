@@ -107,49 +107,51 @@ class _Examiner(_MomentCounter):
     ) -> Iterator[tuple[Method, list[Reply]]]:
         methods, guesses = self._methods, {}
         for name, kind in methods.guessers.items():
-            answerer = self._answerer(asker, state, asked[0], "guesser", kind)
+            answerer = self._answerer(asker, state, asked[0], guesser=kind)
             guesses[name] = [_guess(answerer, question) for question in asked]
             yield (name, None), guesses[name]
         budgets = sorted({*BUDGETS, *(budget for budget in methods.budgets if budget is not None)})
         fallback, reasoner = methods.guesser_name(self._own.guesser), name_of(self._own.reasoner)
         for name, kind in methods.reasoners.items():
-            answerer, proofs = self._answerer(asker, state, asked[0], "reasoner", kind), {}
+            proofs = {}
             unlimited = name == COMPLETE[0] or (name == reasoner and None in methods.budgets)
             for budget in (*budgets, *[None] * unlimited):
+                answerer = self._answerer(asker, state, asked[0], reasoner=kind, budget=budget)
                 answerer.forget_lessons()
-                proofs[budget] = [_prove(answerer, question, budget) for question in asked]
+                proofs[budget] = [_prove(answerer, question) for question in asked]
                 yield (name, budget), proofs[budget]
             for budget, sheet in proofs.items():
                 if name == reasoner or budget is None:
                     yield (f"{name}+{fallback}", budget), _combined(sheet, guesses[fallback])
 
-    def _answerer(
-        self, asker: str, state: MentalState, question: Formula, part: str, kind: Any
-    ) -> Answerer:
+    def _answerer(self, asker: str, state: MentalState, first: Formula, **method: Any) -> Answerer:
         """The agent's answerer with another guesser or reasoner. It is kept for later moments."""
-        key = asker, state.name, part, repr(kind)
+        key = asker, state.name, repr(method)
         if key not in self._answerers:
-            settings = state.settings.model_copy(update={part: kind, "deadline": None})
+            settings = state.settings.model_copy(update={**method, "deadline": None})
             other = replace(state, settings=settings)
             # One untimed answer comes first, so that imports and work on the laws do not count.
-            spare = other.new_answerer()
-            _guess(spare, question) if part == "guesser" else _prove(spare, question, 1)
+            (_guess if "guesser" in method else _prove)(other.new_answerer(), first)
             self._answerers[key] = other.new_answerer()
         return self._answerers[key]
 
 
 def _guess(answerer: Answerer, question: Formula) -> Reply:
-    before = answerer.spent.guessing_seconds
+    before = _seconds(answerer)
     answer: Any = answerer.guess(Answer(question))
-    seconds = answerer.spent.guessing_seconds - before
+    seconds = _seconds(answerer) - before
     return Reply(bool(answer.guess.answer), answer.guess.confidence, seconds, answer.method)
 
 
-def _prove(answerer: Answerer, question: Formula, budget: int | None) -> Reply:
-    before = answerer.spent.reasoning_seconds
-    answer: Any = answerer.prove(Answer(question), budget)
-    seconds = answerer.spent.reasoning_seconds - before
-    return Reply(answer.value, answer.confidence, seconds, answer.outcome.value)
+def _prove(answerer: Answerer, question: Formula) -> Reply:
+    before = _seconds(answerer)
+    answer: Any = answerer.prove(Answer(question), answerer.budget)
+    return Reply(answer.value, answer.confidence, _seconds(answerer) - before, answer.outcome.value)
+
+
+def _seconds(answerer: Answerer) -> float:
+    spent = answerer.spent
+    return spent.reasoning_seconds + spent.guessing_seconds + spent.upkeep_seconds
 
 
 def _combined(proofs: list[Reply], guesses: list[Reply]) -> list[Reply]:
