@@ -43,21 +43,24 @@ class Judge:
         seeds = self._paired.seeds
         self._opening = f"Over {seeds} seed{'s' * (seeds > 1)}"
 
-    def contest(self, names: Sequence[str], rivals: Sequence[str] = ()) -> Conclusion:
-        """Which of these strategies wins, and how the best that guesses fares against `rivals`."""
+    def contest(self, names: Sequence[str]) -> Conclusion:
+        """Which of these strategies wins."""
         if not self._measured(names):
             return self._nothing(names)
         claim, winner, leader = self._claim(names)
         sentence = f"{self._opening}, {self._with_caveats(claim, leader, names)}."
-        guessing = self._measured([name for name in names if name not in rivals])
-        if not guessing or not self._measured(rivals):
-            return Conclusion(sentence, winner, leader)
-        best, rival = self._ranked(guessing)[0], self._ranked(rivals)[0]
-        pair = [best, rival]
-        against = self._with_caveats(self._comparison(*pair), self._ranked(pair)[0], pair)
-        opening = f"{sentence} The" if len(names) > 1 else f"{self._opening}, the"
-        sentence = f"{opening} best rival that needs no guesser is {rival}: {against}."
-        return Conclusion(sentence, winner, leader, rival)
+        return Conclusion(sentence, winner, leader)
+
+    def with_rival(
+        self, conclusion: Conclusion, guessing: Sequence[str], rivals: Sequence[str]
+    ) -> Conclusion:
+        """The conclusion, and then how the best of `guessing` fares against the best rival."""
+        if not self._measured(guessing) or not self._measured(rivals):
+            return conclusion
+        best, rival = pair = self._ranked(guessing)[0], self._ranked(rivals)[0]
+        against = self._with_caveats(self._comparison(best, rival), self._ranked(pair)[0], pair)
+        said = f"The best rival that needs no guesser is {rival}: {against}."
+        return conclusion._replace(sentence=f"{conclusion.sentence} {said}", rival=rival)
 
     def span(self) -> Conclusion:
         """The least and the most of the means, where the tasks differ and so nothing can win."""
@@ -94,7 +97,7 @@ class Judge:
         """The main clause, the winner and the leader."""
         leader, *others = self._ranked(names)
         if len(names) == 1:
-            return f"{leader} has nothing to be compared with", None, leader
+            return f"{leader} is the only strategy", None, leader
         if self._paired.seeds < FEWEST_SEEDS:
             claim = f"{leader} leads, but it takes {FEWEST_SEEDS} seeds to tell that from noise"
             return claim, None, leader

@@ -31,7 +31,7 @@ DEFAULT_QUIZZES = 60
 MOST_CELLS = 10_000
 MOST_RUNS = 10_000_000
 _LAST_SEED = 2**63 - 1
-_PANEL_KEYS = ("world.", "model.", "agent.experience", "agent.samples")
+_PANEL_KEYS = ("world.", "model.", "agent.experience", "agent.samples", "agent.effort")
 _TAKEN = {"seed": "the seeds and the first seed", "agent.strategy": "the strategies"}
 
 
@@ -131,7 +131,6 @@ class Experiment:
             return
         needless = {
             REASON: REASON in self.strategies,
-            "even": "even" not in GUESSERS,
             NO_PAST: not any(cell.preview.has_past for cell in self.cells),
         }
         baselines = [name for name in BASELINES if not needless.get(name)]

@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from ...agents.strategies.answerer import STRATEGIES
 from ...reasoning.files.tables import write_csv
 from .baselines import BASELINES, EVEN, OWN, REASON, against_baselines, full_name
 from .conclusions import Conclusion, Judge
@@ -15,7 +16,7 @@ from .design import Experiment, Job
 from .measures import COST, PROBES, TIMES
 from .questions.results import QuestionResults
 from .store import Store
-from .task_scores import by_episode, groups, has_any, paired_differences, summarise
+from .task_scores import by_episode, groups, has_any, numbers, paired_differences, summarise
 from .trial import FIGURES
 
 _MOST_CELLS_COMPARED = 40
@@ -85,12 +86,15 @@ class Results:
     @cached_property
     def conclusion(self) -> Conclusion:
         """Which strategy wins or, if there is only one, which values of the swept keys."""
+        runs, swept = self.runs_with_baselines, self.experiment.keys.values()
         if not self.keys or len(self.experiment.strategies) > 1:
-            return self._contest(self.runs_with_baselines)
-        runs = self._runs_by_cell()
-        judge = Judge(runs, self.measure)
-        same_task = all(key.startswith("agent") for key in self.experiment.keys.values())
-        return judge.contest(list(runs["strategy"].unique())) if same_task else judge.span()
+            return self._contest(runs)
+        cells = self._runs_by_cell()
+        judge, names = Judge(cells, self.measure), list(cells["strategy"].unique())
+        same_task = all(key.startswith("agent") for key in swept)
+        conclusion = judge.contest(names) if same_task else judge.span()
+        # The mean of several guessers is no guesser's.
+        return conclusion if "agent.guesser" in swept else self._with_rival(conclusion, runs)
 
     @cached_property
     def cell_conclusions(self) -> list[Conclusion]:
@@ -136,10 +140,19 @@ class Results:
         return tables
 
     def _contest(self, runs: pd.DataFrame) -> Conclusion:
-        rivals = [REASON, full_name(str(self.experiment.baseline_strategy), EVEN)]
-        have_run = set(rivals) <= set(runs["strategy"])
         names = list(self.experiment.strategies)
-        return Judge(runs, self.measure).contest(names, rivals if have_run else [])
+        return self._with_rival(Judge(runs, self.measure).contest(names), runs)
+
+    def _with_rival(self, conclusion: Conclusion, runs: pd.DataFrame) -> Conclusion:
+        """The rivals are `reason`, `even` and any strategy of the user's that never guessed."""
+        names = list(self.experiment.strategies)
+        rivals = [REASON, full_name(str(self.experiment.baseline_strategy), EVEN)]
+        if not set(rivals) <= set(runs["strategy"]):
+            return conclusion
+        guessed = set(runs.loc[numbers(runs, "guess_work") > 0, "strategy"])
+        rivals += [name for name in names if name not in (*STRATEGIES, *guessed)]
+        guessing = [name for name in names if name not in rivals]
+        return Judge(runs, self.measure).with_rival(conclusion, guessing, rivals)
 
     def _runs_by_cell(self) -> pd.DataFrame:
         values = self.runs[self.keys].to_numpy(object)

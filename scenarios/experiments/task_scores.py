@@ -15,7 +15,8 @@ from .measures import COUNTS
 
 _COMPARED = ("cost", "solved", "looks", "failed_moves", "work", "probe_right")
 _AVERAGED = (
-    *("hit_step_limit", "goal_held", "steps", "moves", "looks", "failed_moves", "work"),
+    *("hit_step_limit", "goal_held", "steps", "moves", "looks", "failed_moves"),
+    *("work", "guess_work", "upkeep_work", "thinking_steps"),
     *("coverage", "accuracy", "proved_share", "guessed_share", "guess_accuracy"),
     *("probe_coverage", "probe_accuracy"),
 )

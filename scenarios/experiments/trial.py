@@ -20,7 +20,8 @@ _COPIED = {
     "steps": "Int64",
     "cost": "float64",
     **dict.fromkeys(("moves", "failed_moves", "looks", "messages"), "Int64"),
-    **dict.fromkeys(("work", "upkeep_work", "optimal_moves", "questions"), "Int64"),
+    **dict.fromkeys(("work", "guess_work", "upkeep_work", "thinking_steps"), "Int64"),
+    **dict.fromkeys(("optimal_moves", "questions"), "Int64"),
     **dict.fromkeys(("coverage", "accuracy", "mcc"), "float64"),
 }
 FIGURES = {

@@ -55,7 +55,10 @@ _ANSWERS = [
 ]
 _DETAILS = [
     Column("proved", "proved_share"),
-    Column("work", "work", ",.0f"),
+    Column("proof work", "work", ",.0f"),
+    Column("guess work", "guess_work", ",.0f"),
+    Column("upkeep", "upkeep_work", ",.0f"),
+    Column("steps thinking", "thinking_steps", ".1f"),
     Column("ms", "milliseconds", ",.0f"),
     Column("hit step limit", "hit_step_limit"),
 ]
@@ -120,6 +123,7 @@ def task_table(results: Results, wide: bool = False) -> TextTable:
     columns = _measured(measure, rows, versus)
     shown = {column.key for column in columns}
     columns += [one for one in others if one.key not in shown and has_any(means, one.key)]
+    columns = [one for one in columns if len(rows) > 1 or not one.interval]
     title = f"Means on the {'probes' if measure is PROBES else 'task'}{pooled}"
     return _table(f"{title}, with paired 95% intervals", heading, rows, columns)
 

@@ -175,7 +175,7 @@ def _columns(sheet: Sequence[Reply]) -> list[list[Any]]:
 def _ids(state: MentalState, truths: dict[Formula, bool]) -> list[int]:
     """For each question, a number that another shares only if it is asked from the same beliefs."""
     beliefs = sorted((str(one.formula), state.beliefs.weight(one)) for one in state.beliefs)
-    sizes = len(state.rules.laws.atoms), state.settings.samples, len(state.history.experience)
-    known = repr((sizes, beliefs))
+    sizes = len(state.rules.laws.atoms), len(state.history.experience)
+    known = repr((sizes, state.settings.samples, state.settings.effort, beliefs))
     texts = (f"{known} {question} {truth}" for question, truth in truths.items())
     return [int.from_bytes(blake2b(text.encode(), digest_size=6).digest()) for text in texts]

@@ -28,7 +28,12 @@ def runs_of(**strategies):
 
 def judged(runs, measure=COST, rivals=()):
     names = [name for name in runs.strategy.unique() if name != "even"]
-    return Judge(runs, measure).contest(names, rivals)
+    judge = Judge(runs, measure)
+    return (
+        judge.with_rival(judge.contest(names), ["hybrid"], rivals)
+        if rivals
+        else judge.contest(names)
+    )
 
 
 def test_intervals_agree_with_scipy():
