@@ -149,11 +149,11 @@ class MentalState:
         self.desires.append(desire)
         self.has_had_goals = True
 
-    def answer(self, question: Question, asker: str) -> Answer:
+    def answer(self, question: Question, asker: object) -> Answer:
         """Answer a question for the goal named `asker`, and log it. A repeat in a step is free."""
         asked, key = self.journal.asked, (question, self.beliefs.version)
         if key not in asked:
-            asked[key] = Asked(self.answerer.answer(question), asker)
+            asked[key] = Asked(self.answerer.answer(question), str(asker))
             self.open_guesses.keep(asked[key].answer)
         return asked[key].answer
 

@@ -1,49 +1,31 @@
-"""Chooses among desires, and decides how long to stay committed to an intention."""
+"""Runs an agent's Python plans: which intention acts, and what follows when one ends."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import cache
-from typing import Literal, cast
+from typing import cast
 
 from ...reasoning.logic.formula import Formula
 from ...worlds.actions import Action, Result
+from ..commitment import Commitments
 from ..desires import Desire
 from ..interpreter import Event, Interpreter
 from ..state import MentalState
-from ..strategies.answers import Question
 from .execution import PlanIntention
 from .library import PlanFailure, Plans, Reaction
-from .mind import Mind
 
 MAX_TURNS_PER_STEP = 1_000
 
 
-class Agenda(Interpreter):
+class Agenda(Commitments, Interpreter):
     """The interpreter of Python plans. Each desire that calls for action gets an intention."""
 
     def __init__(self, state: MentalState, plans: Plans) -> None:
-        self._state, self._plans = state, plans
-        self.desires = state.desires
+        super().__init__(state, state.desires)
+        self._plans = plans
         self.intentions = cast(list[PlanIntention], state.intentions)
-        self._mind = Mind(state)
         self._read = cache(state.rules.belief)
-        self._just_ended: set[str] = set()
-        self._reviewed_at: dict[Desire, int] = {}
-
-    @property
-    def acting(self) -> PlanIntention | None:
-        """The intention that chose the latest action."""
-        return cast(PlanIntention | None, self._state.acting)
-
-    @property
-    def has_had_goals(self) -> bool:
-        """Whether the agent has ever adopted a goal."""
-        return self._state.has_had_goals
-
-    def add(self, desire: Desire) -> None:
-        """Adopt a desire."""
-        self._state.adopt(desire)
 
     def handle(self, events: Iterable[Event]) -> None:
         """Add a desire to run each plan that these events trigger."""
@@ -52,84 +34,31 @@ class Agenda(Interpreter):
 
     def deliberate(self, step: int) -> Action | None:
         """Review the desires if that is due, then take one step of the most urgent intention."""
-        self._just_ended.clear()
-        if self._state.settings.commitment != "blind":
-            self._drop_overdue(step)
-        if (step - 1) % self._state.settings.reconsider_every == 0 or not self.intentions:
-            self._reconsider()
+        self.review(step)
         return self._take_turn()
 
     def resume(self, result: Result, informative: bool) -> None:
         """Pass an action's result to the intention that chose it."""
-        if acting := self.acting:
-            acting.resume_with(result)
-            if informative:
-                acting.last_failure = None
+        if isinstance(acting := self._state.acting, PlanIntention):
+            acting.resume_with(result, informative)
 
     def guess_settled(self, formula: Formula, guessed: bool, right: bool) -> None:
         """Restart each intention that acted on the guess, if it was wrong."""
         for intention in self.intentions:
-            relied = intention.mind.relied_on.pop(formula, None)
-            if relied is not None and not right and relied.value == guessed:
-                intention.rethink(f"{formula} was guessed {str(guessed).lower()}")
-
-    def give_up_all(self, reason: str) -> None:
-        """End every desire, and log the reason."""
-        for desire in list(self.desires):
-            self._end(desire, "given up", reason)
-
-    def _drop_overdue(self, step: int) -> None:
-        for desire in list(self.desires):
-            if desire.deadline is None or step <= desire.deadline:
-                continue
-            if step == desire.deadline + 1 and not desire.maintain and self._met_deadline(desire):
-                self._achieve(desire)
-            else:
-                self._end(desire, "given up", f"its deadline, step {desire.deadline}, has passed")
+            if intention.inquiry.was_misled(formula, guessed, right):
+                intention.rethink()
 
     def _met_deadline(self, desire: Desire) -> bool:
-        """Whether the goal was reached in its deadline's step, which shows only a step later."""
-        if desire.condition is not None:
-            self._mind.asker = str(desire)
-            return self._mind.is_reached(desire.condition)
-        if self.acting is not None and self.acting.desire is desire:
+        """A goal with no condition met its deadline if its plan ends with its last action."""
+        intention = self._intention_for(desire)
+        if desire.condition is None and intention and intention is self._state.acting:
             try:
-                self.acting.advance()
+                intention.advance()
             except StopIteration:
                 return True
             except PlanFailure:
                 pass
-        return False
-
-    def _reconsider(self) -> None:
-        # One requester's goals are taken in order, so only its first is reviewed.
-        served: list[str] = []
-        for desire in list(self.desires):
-            if desire.requester in served:
-                continue
-            # A goal that ended and adopted itself again waits a step, or it would loop for ever.
-            if not (self._just_ended and str(desire) in self._just_ended):
-                self._review(desire)
-            if desire.requester is not None and not desire.maintain and desire in self.desires:
-                served.append(desire.requester)
-
-    def _review(self, desire: Desire) -> None:
-        """Drop, close or commit to one desire, unless no belief has changed since its review."""
-        mind, intention = self._mind, self._intention_for(desire)
-        if self._reviewed_at.get(desire) == mind.beliefs.version:
-            return
-        self._reviewed_at[desire] = mind.beliefs.version
-        mind.asker = intention.label if intention else str(desire)
-        open_minded = self._state.settings.commitment == "open-minded"
-        drop_when, condition = desire.drop_when, desire.condition
-        if open_minded and drop_when is not None and mind.answer(Question(drop_when)).value:
-            self._end(desire, "dropped", f"{drop_when} holds")
-        elif intention is not None:
-            if condition is not None and mind.believes(condition):
-                self._achieve(desire)
-        elif not (desire.maintain and condition is not None and mind.is_reached(condition)):
-            self.intentions.append(PlanIntention(desire, self._plans, self._state))
-            mind.note("committed")
+        return super()._met_deadline(desire)
 
     def _take_turn(self) -> Action | None:
         """Run intentions, highest priority first, until one acts or all are waiting."""
@@ -163,7 +92,7 @@ class Agenda(Interpreter):
             if outranked != intention.suspended and (outranked or intention is chosen):
                 intention.suspended = outranked
                 detail = f"for {chosen.label}" if outranked else ""
-                intention.mind.note("suspended" if outranked else "resumed", detail)
+                intention.inquiry.note("suspended" if outranked else "resumed", detail)
 
     def _try_again(self, intention: PlanIntention, failure: PlanFailure) -> bool:
         """Whether another attempt is worth making in this same step."""
@@ -171,43 +100,29 @@ class Agenda(Interpreter):
         hopeless = intention.fruitless_failures >= self._state.settings.attempts
         if isinstance(desire.goal, Reaction):
             self._end(desire, "dropped", str(failure))
-        elif not hopeless:
-            intention.mind.note("trying again", str(failure))
+        elif hopeless:
+            self._despair(desire, str(failure))
+        else:
+            intention.inquiry.note("trying again", str(failure))
             return True
-        elif desire.maintain:
-            # It stays desired, and is taken up again when the beliefs change.
-            intention.mind.note("set aside", str(failure))
-            self._stop(intention)
-        elif self._state.settings.commitment != "blind":
-            self._end(desire, "given up", str(failure))
         return False
 
-    def _achieve(self, desire: Desire) -> None:
-        intention = self._intention_for(desire)
-        if desire.maintain and intention:
-            intention.mind.note("restored")
-            self._stop(intention)
-        else:
-            self._end(desire, "achieved")
-
-    def _end(
-        self, desire: Desire, status: Literal["achieved", "given up", "dropped"], reason: str = ""
-    ) -> None:
-        if intention := self._intention_for(desire):
-            self._stop(intention)
-        self.desires.remove(desire)
-        self._reviewed_at.pop(desire, None)
-        self._mind.asker = str(desire)
-        self._just_ended.add(str(desire))
+    def _end(self, desire: Desire, event: str, reason: str = "") -> None:
         if isinstance(desire.goal, Reaction):
-            self._mind.note("reacted" if status == "achieved" else "reaction failed", reason)
-        else:
-            self._mind.note(status, reason)
+            event = "reacted" if event == "achieved" else "reaction failed"
+        super()._end(desire, event, reason)
 
-    def _stop(self, intention: PlanIntention) -> None:
-        intention.start_over()
-        self.intentions.remove(intention)
-        self._reviewed_at[intention.desire] = self._mind.beliefs.version
+    def _is_intended(self, desire: Desire) -> bool:
+        return self._intention_for(desire) is not None
+
+    def _commit(self, desire: Desire) -> None:
+        self.intentions.append(PlanIntention(desire, self._plans, self._state))
+        self.intentions[-1].inquiry.note("committed")
+
+    def _stop(self, desire: Desire) -> None:
+        if intention := self._intention_for(desire):
+            intention.start_over()
+            self.intentions.remove(intention)
 
     def _intention_for(self, desire: Desire) -> PlanIntention | None:
         return next((one for one in self.intentions if one.desire is desire), None)

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Generator
 from pathlib import Path
+from types import GeneratorType
 from typing import Any
+from warnings import warn_explicit
 
 from ...reasoning.errors import InputError, blamed
 from ...reasoning.logic.formula import Formula
 from ...worlds.actions import Action, Result
 from ..desires import Achieve, Desire, Frame, Intention, describe
+from ..inquiry import Inquiry
 from ..state import MentalState
 from .library import Plan, PlanFailure, Plans, Reaction
-from .mind import Mind, Query, Steps
+from .mind import Mind, Query, Steps, with_looks
 
 MAX_SUBGOAL_DEPTH = 120
 # A plan that loops without acting waits a step after this many yields, so that the run goes on.
@@ -21,6 +24,7 @@ MAX_YIELDS_PER_STEP = 10_000
 # An error in a plan is reported at its first line outside these folders.
 _AGENTS = Path(__file__).parents[1]
 _OWN_FOLDERS = [_AGENTS / name for name in (".", "beliefs", "communication", "plans", "strategies")]
+_WARNED: dict[Any, Any] = {}
 
 
 class PlanIntention(Intention):
@@ -28,8 +32,8 @@ class PlanIntention(Intention):
 
     def __init__(self, desire: Desire, plans: Plans, state: MentalState) -> None:
         super().__init__(desire)
-        self.mind = Mind(state)
-        self.mind.asker, self.mind.grounds = self.label, self.grounds
+        self.inquiry = Inquiry(state, self.label, self.grounds)
+        self.mind = Mind(self.inquiry)
         self.fruitless_failures = 0
         self.last_failure: str | None = None
         """Why the last attempt failed. Cleared when an action brings news, which is progress."""
@@ -59,22 +63,23 @@ class PlanIntention(Intention):
             self.grounds.moved()
         return action
 
-    def resume_with(self, result: Result) -> None:
+    def resume_with(self, result: Result, informative: bool) -> None:
         """Keep an action's result, to send to the plan when it next runs."""
+        if informative:
+            self.last_failure = None
         if self._attempt is not None:
             self._result = result
 
-    def rethink(self, wrong_guess: str) -> None:
+    def rethink(self) -> None:
         """Start over after a wrong guess. If the last action failed, the plan handles that."""
-        self.mind.note("wrong guess", wrong_guess)
         if self._result is None or self._result.succeeded:
             self.start_over()
 
     def overrule(self) -> None:
         """Start over, without counting it as a failure."""
-        failures, wary = self.fruitless_failures, self.mind.wary
+        failures, wary = self.fruitless_failures, self.inquiry.wary
         self.start_over()
-        self.fruitless_failures, self.mind.wary = failures, wary
+        self.fruitless_failures, self.inquiry.wary = failures, wary
 
     def start_over(self, cause: str | None = None) -> None:
         """Drop the running plans, and count the attempts in a row that have learned nothing."""
@@ -86,22 +91,26 @@ class PlanIntention(Intention):
         self.fruitless_failures = self.fruitless_failures + 1 if unchanged or repeated else 0
         self.last_failure = cause
         # The same guesses would fail again.
-        self.mind.wary = self.fruitless_failures > 0
-        self.mind.relied_on.clear()
-        self.grounds.clear()
+        self.inquiry.wary = self.fruitless_failures > 0
+        self.inquiry.start_over()
         self._update_asker()
 
     def _attempt_goal(self) -> Steps:
         condition = self.desire.condition
-        if condition is None or not self.mind.is_reached(condition):
+        if condition is None or not self.inquiry.is_reached(condition):
             yield from self._pursue(self.desire.goal)
             # A handler may have ended the pursuit without reaching the goal.
             yield from self._confirm(self.desire.goal, self._handled)
 
     def _confirm(self, goal: Any, cause: PlanFailure | None = None) -> Steps:
         condition = getattr(goal, "condition", None)
-        if condition is not None and not (yield from self._run(self.mind.confirm(condition))):
+        if condition is None:
+            return
+        check = with_looks(self.inquiry, lambda: self.inquiry.is_reached(condition, look=True))
+        if not (yield from self._run(check)):
             raise cause or PlanFailure("the plan ended, but the goal is not known to hold")
+        for answer in self.inquiry.heard:
+            self.inquiry.rely_on(answer)
 
     def _pursue(self, goal: Any) -> Steps:
         """Try each applicable plan in turn, then the failure handler."""
@@ -179,16 +188,29 @@ class PlanIntention(Intention):
                     raise
                 # A bug in a plan is not a failure to recover from, so stop and say where it is.
                 raise blamed(f"{self._plan_name()} raised", error, *_OWN_FOLDERS) from error
+            self._yields += 1
+            if self._yields > MAX_YIELDS_PER_STEP and step is not None:
+                yield from self._interrupt(body)
             try:
                 reply, failure = (yield from self._execute(step)), None
             except PlanFailure as failed:
                 failure = failed
 
-    def _execute(self, step: Any) -> Steps:
-        self._yields += 1
-        if self._yields > MAX_YIELDS_PER_STEP and step is not None:
-            self.mind.note("thinking", f"no action after {MAX_YIELDS_PER_STEP:,} thoughts")
+    def _interrupt(self, body: Any) -> Steps:
+        """Wait a step in a plan that seems to loop for ever, and say where it has got to."""
+        frame = None
+        while isinstance(body, GeneratorType) and body.gi_frame:
+            is_ours = Path(body.gi_code.co_filename).parent in _OWN_FOLDERS
+            frame, body = frame if is_ours else body.gi_frame, body.gi_yieldfrom
+        if frame is not None:
+            file, line = frame.f_code.co_filename, frame.f_lineno
+            cause = f"{self._plan_name()} has yielded {MAX_YIELDS_PER_STEP:,} times without acting"
+            self.inquiry.note("thinking", f"{cause}, at {Path(file).name}:{line}")
+            hint = "An answer changes only between steps: `yield` to wait for one"
+            warn_explicit(f"{cause}. {hint}", RuntimeWarning, file, line, registry=_WARNED)
             yield None
+
+    def _execute(self, step: Any) -> Steps:
         if step is None:
             return (yield None)
         if isinstance(step, Query | Generator):
@@ -205,7 +227,7 @@ class PlanIntention(Intention):
         return result
 
     def _update_asker(self) -> None:
-        self.mind.asker = self.stack[-1].label if self.stack else self.label
+        self.inquiry.asker = self.stack[-1].label if self.stack else self.label
 
     def _plan_name(self) -> str:
-        return f"{self.stack[-1].plan if self.stack else 'the check'}, for {self.mind.asker},"
+        return f"{self.stack[-1].plan if self.stack else 'the check'}, for {self.inquiry.asker},"

@@ -2,30 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Sequence
 from math import inf
-from typing import Any, NoReturn, Protocol, TypeVar
+from typing import Any, NoReturn, TypeVar
 
-from ...reasoning.logic.formula import TRUE, Formula, all_of, any_of, conjuncts, labelled
+from ...reasoning.logic.formula import TRUE, Formula, conjuncts, labelled
 from ...worlds.actions import Action
 from ..beliefs.base import NOTE, Belief
 from ..communication.communicator import Communicator
 from ..communication.messages import Message
 from ..communication.replies import Replies, message_test
-from ..grounds import Grounds
-from ..state import MentalState
-from ..strategies.answers import Answer, Question, Source
-from .looks import best_look
+from ..inquiry import Inquiry, LookFirst
+from ..strategies.answers import Answer, Question
 from .options import Option, Weighing
 
 T = TypeVar("T")
 
 Steps = Generator[Any, Any, Any]
 """The body of a plan. It yields a question, a subgoal, an action, or nothing to wait a step."""
-
-
-class _Agent(Protocol):
-    mental_state: MentalState
 
 
 class Query:
@@ -41,11 +35,32 @@ class Query:
         raise TypeError("a question must be yielded: write `(yield mind.ask(...))`")
 
 
+def with_looks(inquiry: Inquiry, ask: Callable[[], Any]) -> Steps:
+    """Ask, look and ask again, until the answer will do or there is nowhere left to look."""
+    inquiry.tried.clear()
+    while True:
+        inquiry.heard.clear()
+        try:
+            return ask()
+        except LookFirst as wanted:
+            inquiry.tried.append(wanted.look)
+            yield from _take(inquiry, wanted.look, wanted.open_answers)
+
+
+def _take(inquiry: Inquiry, action: Action, doubts: Sequence[Answer]) -> Steps:
+    """Take an action. The log shows the doubts that it is to settle."""
+    inquiry.grounds.looking_for = doubts
+    try:
+        yield action
+    finally:
+        inquiry.grounds.looking_for = ()
+
+
 class Mind:
     """The first argument of every plan. It reaches the agent's beliefs, never the world.
 
     Args:
-        agent: The agent, or its mental state.
+        inquiry: Asks for the intention that the plan belongs to.
 
     Attributes:
         name: The agent's name.
@@ -53,24 +68,17 @@ class Mind:
         values: The numbers and objects that it has sensed or been told. A plan may add its own.
         rules: What it knows of its world in advance.
         random: Its own random stream, from the run's seed.
-        asker: The goal under which questions and notes are logged.
-        wary: The last attempt learned nothing, so this one looks rather than guesses.
-        relied_on: The guesses that this attempt has acted on.
-        grounds: The answers that its next action rests on, for the log.
     """
 
-    def __init__(self, agent: MentalState | _Agent) -> None:
-        self._state = state = agent if isinstance(agent, MentalState) else agent.mental_state
+    def __init__(self, inquiry: Inquiry) -> None:
+        self._inquiry = inquiry
+        self._state = state = inquiry.state
         self._communicator = Communicator(state)
         self.name = state.name
         self.beliefs = state.beliefs
         self.values = state.values
         self.rules = state.rules
         self.random = state.chance
-        self.asker = ""
-        self.wary = False
-        self.relied_on: dict[Formula, Answer] = {}
-        self.grounds = Grounds()
         self._replies = Replies(state)
 
     @property
@@ -131,7 +139,7 @@ class Mind:
             A query. Yield it for the candidate, or None.
         """
         candidates: Iterable[Any] = self.rules.objects if among is None else among
-        template = Question(TRUE, sure, look, one_of_many=True, stake=stake, prize=prize)
+        template = Question(TRUE, sure, look, stake=stake, prize=prize)
         options = {fits(one): one for one in candidates}
         # Skip formulas outside the vocabulary, such as on(A,A). If all are, report the mistake.
         valid = {one: options[one] for one in options if self.rules.speaks_of(one)}
@@ -179,7 +187,7 @@ class Mind:
         if callable(condition):
             return Query(self._wait(condition, patience))
         formula = self._read(condition)
-        holds = self.is_reached if self.rules.speaks_of(formula) else self.believes
+        holds = self._inquiry.is_reached if self.rules.speaks_of(formula) else self.believes
         return Query(self._wait(lambda: holds(formula), patience))
 
     def collect(
@@ -202,10 +210,6 @@ class Mind:
         """
         return Query(self._collect(message_test(wanted), patience, enough))
 
-    def confirm(self, condition: Formula) -> Query:
-        """Yield this to learn whether a goal's condition holds, looking where need be."""
-        return Query(self._confirm(condition))
-
     def believes(self, condition: Formula | str) -> bool:
         """Whether the formula, or each of its conjuncts, is stored as it stands."""
         return all(part in self.beliefs for part in conjuncts(self._read(condition)))
@@ -222,13 +226,6 @@ class Mind:
     def forget(self, formula: Formula | str) -> None:
         """Drop a belief, if it is held."""
         self._state.reviser.retract(self._read(formula))
-
-    def is_reached(self, condition: Formula) -> bool:
-        """Whether a goal's condition is known to hold, without looking."""
-        unknown = self._unknown_parts(condition)
-        if not unknown:
-            return unknown is not None
-        return self.answer(Question(all_of(unknown), sure=True)).value is True
 
     def tell(self, content: Any, to: str | Iterable[str] | None = None) -> None:
         """Send a message to teammates.
@@ -264,47 +261,34 @@ class Mind:
 
     def note(self, event: str, detail: str = "") -> None:
         """Log an event, with its detail, under the present goal."""
-        self._state.note(event, self.asker, detail)
-
-    def answer(self, question: Question) -> Answer:
-        """Put a question to the strategy and log it. A repeat within the step costs nothing."""
-        return self._state.answer(question, self.asker)
+        self._inquiry.note(event, detail)
 
     def _read(self, formula: Formula | str) -> Formula:
         return self.rules.belief(formula) if isinstance(formula, str) else formula
 
     def _ask(self, question: Question) -> Steps:
-        """Ask, look and ask again, until the answer will do or there is nowhere left to look."""
-        tried: list[Action] = []
-        while True:
-            look = self._where_to_look(question, tried)
-            answer = self.answer(self._for_strategy(question, look))
-            if look is None or self._is_acceptable(answer):
-                return self._rely_on(answer).value
-            yield from self._look(look, [answer], tried)
+        answer = yield from with_looks(self._inquiry, lambda: self._inquiry.ask(question))
+        self._inquiry.rely_on(answer)
+        return answer.value
 
     def _chance(self, formula: Formula, unknown: float) -> Steps:
         yield from ()
-        answer = self.answer(Question(formula))
-        self.grounds.add(self.step, answer)
+        answer = self._inquiry.answer(Question(formula))
+        self._inquiry.grounds.add(self.step, answer)
         return unknown if answer.chance is None else answer.chance
 
     def _weigh(self, options: list[Option]) -> Steps:
         for option in options:
             for formula in (*option.needs, *option.helps):
                 self.rules.checked(formula)
-        choice = Weighing(self._state, options, self.answer, self.wary).best()
+        choice = Weighing(self._state, options, self._inquiry.answer, self._inquiry.wary).best()
         if choice is None:
             return None
         if choice.waste:
             self.note("weighed", str(choice))
         for answer in () if choice.doubts else choice.answers:
-            self._rely_on(answer, likeliest=answer.value is False)
-        self.grounds.looking_for = choice.doubts
-        try:
-            yield choice.action
-        finally:
-            self.grounds.looking_for = ()
+            self._inquiry.rely_on(answer, likeliest=answer.value is False)
+        yield from _take(self._inquiry, choice.action, choice.doubts)
         return choice.action
 
     def _wait(self, holds: Callable[[], Any], patience: int | None) -> Steps:
@@ -328,71 +312,19 @@ class Mind:
         return replies
 
     def _which(self, options: dict[Formula, Any], template: Question) -> Steps:
-        tried: list[Action] = []
-        while True:
+        inquiry = self._inquiry
+
+        def first() -> Answer | None:
             stored = [formula for formula in options if formula in self.beliefs]
             candidates = stored[:1] or [one for one in options if self.beliefs.value(one) is None]
-            look = self._where_to_look(template._replace(formula=any_of(candidates)), tried)
-            question = self._for_strategy(template, look)
-            undecided: list[Answer] = []
-            for formula in candidates:
-                answer = self.answer(question._replace(formula=formula))
-                if answer.source in (Source.GUESS, Source.NONE):
-                    undecided.append(answer)
-                elif answer.value:
-                    return options[self._rely_on(answer).formula]
-            chosen = self._choose(undecided, question)
-            if chosen and (look is None or self._is_acceptable(chosen)):
-                return options[self._rely_on(chosen, likeliest=not chosen.value).formula]
-            if look is None or not undecided:
-                for answer in undecided:
-                    self.grounds.add(self.step, answer)
-                return None
-            yield from self._look(look, undecided, tried)
+            return next(inquiry.which(candidates, template), None)
 
-    def _look(self, look: Action, open_answers: list[Answer], tried: list[Action]) -> Steps:
-        if self._state.answerer.strategy.weighs_looks:
-            look = best_look(self._doubts(open_answers), self.rules, self.beliefs, tried) or look
-        tried.append(look)
-        self.grounds.looking_for = open_answers
-        try:
-            yield look
-        finally:
-            self.grounds.looking_for = ()
-
-    def _doubts(self, open_answers: list[Answer]) -> dict[Formula, float]:
-        """The chance of each candidate or, for one question, of each of its atoms."""
-        if len(open_answers) == 1:
-            atoms = open_answers[0].formula.atoms
-            open_answers = [self.answer(Question(atom)) for atom in atoms if len(atoms) > 1]
-        return {
-            answer.formula: answer.guess.chance
-            for answer in open_answers
-            if answer.guess and answer.source is not Source.PROOF
-        }
-
-    def _choose(self, candidates: list[Answer], template: Question) -> Answer | None:
-        strategy = self._state.answerer.strategy
-        chosen = strategy.choose(candidates, template.can_look)
-        if explained := strategy.explain_choice(candidates, template.can_look):
-            self._state.amend(template._replace(formula=explained.formula), explained)
-        return chosen
-
-    def _where_to_look(self, question: Question, tried: list[Action]) -> Action | None:
-        if not question.can_look or self.beliefs.value(question.formula) is not None:
-            return None
-        return self.rules.where_to_look(question.formula, self.beliefs, tried)
-
-    def _for_strategy(self, question: Question, look: Action | None) -> Question:
-        """Say whether a look is possible. If it is, a wary attempt takes no guess."""
-        can_look = look is not None
-        return question._replace(can_look=can_look, sure=question.sure or (self.wary and can_look))
-
-    def _confirm(self, condition: Formula) -> Steps:
-        unknown = self._unknown_parts(condition)
-        if not unknown:
-            return unknown is not None
-        return (yield from self._ask(Question(all_of(unknown), sure=True, can_look=True))) is True
+        if chosen := (yield from with_looks(inquiry, first)):
+            inquiry.rely_on(chosen, likeliest=not chosen.value)
+            return options[chosen.formula]
+        for answer in inquiry.heard:
+            inquiry.grounds.add(self.step, answer)
+        return None
 
     def _consult(self, teammate: str, question: Formula, patience: int) -> Steps:
         self._communicator.send("ask", question, teammate)
@@ -404,17 +336,3 @@ class Mind:
             if self.believes(labelled(question, truth)):
                 return truth
         return None
-
-    def _unknown_parts(self, condition: Formula) -> list[Formula] | None:
-        """The conjuncts that are not stored, or None if one is stored as false."""
-        unknown = [part for part in conjuncts(condition) if part not in self.beliefs]
-        return None if any(self.beliefs.value(part) is False for part in unknown) else unknown
-
-    def _is_acceptable(self, answer: Answer) -> bool:
-        return answer.value is not None and not (self.wary and answer.source is Source.GUESS)
-
-    def _rely_on(self, answer: Answer, likeliest: bool = False) -> Answer:
-        self.grounds.add(self.step, answer, likeliest)
-        if answer.source is Source.GUESS:
-            self.relied_on[answer.formula] = answer
-        return answer

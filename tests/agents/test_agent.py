@@ -11,7 +11,6 @@ from mesa_hunch.agents import (
     Answerer,
     Belief,
     Beliefs,
-    Mind,
     Plans,
     Question,
     Source,
@@ -60,18 +59,6 @@ def test_the_state_shows_what_the_agent_is_doing(busy):
     assert state.intentions == [state.acting]
     assert [(frame.label, frame.plan) for frame in state.acting.stack] == [("Job(0)", "work")]
     assert state.journal.action == Do("first")
-
-
-def test_the_released_members_read_and_change_the_state(busy):
-    room, agent = busy
-    assert agent.agenda.acting is agent.agenda.intentions[0]
-    assert agent.agenda.has_had_goals and len(agent.agenda.desires) == 1
-    assert agent.voice.teammates() == [] and agent.voice.trust.levels() == {}
-    assert [formula for formula, _, _ in agent.hunches.settle([q])] == [q]
-    Mind(agent).believe("noted")
-    assert Mind(agent).believes("noted") and len(agent.beliefs) == 2
-    agent.alive = False
-    assert room.go(2) == ["first"]
 
 
 def test_another_interpreter_gets_the_cycles_calls_and_the_logged_answers():

@@ -9,6 +9,7 @@ import pytest
 from switches import Job, Room
 
 from mesa_hunch.agents import Mind, Plans
+from mesa_hunch.agents.inquiry import Inquiry
 from mesa_hunch.reasoning import InputError
 from mesa_hunch.reasoning.randomness import sealed_stream, stream
 from mesa_hunch.scenarios import HunchModel, load_scenario, run_scenario
@@ -57,7 +58,9 @@ def test_a_bad_keyword_is_named_and_adds_no_agent(settings, message):
 
 def test_nothing_that_a_plan_can_reach_holds_the_runs_seed():
     seed = 987_654_321_987
-    mind = Mind(HunchModel(load_scenario("fog", seed=seed, blocks=3)).team[0])
+    mind = Mind(
+        Inquiry(HunchModel(load_scenario("fog", seed=seed, blocks=3)).team[0].mental_state, "")
+    )
     assert str(seed) not in repr(mind.random.bit_generator.seed_seq)
     seen, pending = set(), [mind]
     while pending:

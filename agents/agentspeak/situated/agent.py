@@ -10,6 +10,7 @@ from ....reasoning.logic.formula import Formula
 from ....reasoning.logic.terms import Bindings, Structure, Term
 from ....reasoning.logic.unification import undo
 from ....worlds.actions import Action, Result
+from ...inquiry import Inquiry, LookFirst
 from ...state import MentalState
 from ...strategies.answers import Answer, Source
 from ..language.internal_actions import Failure
@@ -19,7 +20,6 @@ from ..runtime.agent import Agent
 from ..runtime.host import Host
 from ..runtime.intentions import Event, Frame, Intention, Wait
 from ..runtime.outcomes import FAILURES, GOALS, fail_step
-from .asking import Asker, LookFirst
 from .pursuits import Named, Pursuit
 from .solver import Used, WorldSolver
 from .world_beliefs import WorldBeliefs
@@ -53,8 +53,8 @@ class SituatedAgent(Agent):
     def __init__(self, state: MentalState, host: Host, program: Program) -> None:
         super().__init__(state.name, host, int(state.chance.integers(2**48)))
         self.state = state
-        self.world, self.asker = WorldBeliefs(state, program), Asker(state)
-        self.solver = WorldSolver(self, self.world, self.asker)
+        self.world = WorldBeliefs(state, program)
+        self.solver = self._solver = WorldSolver(self, self.world, Inquiry(state, ""))
         self.pursuits: dict[Event | Intention, Pursuit] = {}
         self.requests: deque[Request] = deque()
         self.own_changes: set[tuple[str, Formula]] = set()
@@ -68,7 +68,13 @@ class SituatedAgent(Agent):
         super().load(program)
 
     def begin_step(self) -> None:
+        """Wake if there is work. What a wait asks belongs to no intention."""
         self._guessed_goals.clear()
+        self._solver.begin(Inquiry(self.state, ""))
+        if self.mailbox or self.events or self.running or self.lock:
+            self.wake()
+        if self.watchers:
+            self.check_waits(None)
 
     def stored(self, pattern: Term) -> Iterator[Structure]:
         yield from super().stored(pattern)
@@ -99,7 +105,7 @@ class SituatedAgent(Agent):
 
     def pursuit_of(self, event: Event) -> Pursuit:
         key = event.intention or event
-        return self.pursuits.get(key) or self.pursuits.setdefault(key, Pursuit(event))
+        return self.pursuits.get(key) or self.pursuits.setdefault(key, Pursuit(self.state, event))
 
     def handle(self, event: Event) -> bool:
         is_news = (
@@ -137,14 +143,14 @@ class SituatedAgent(Agent):
 
     def choose(self, event: Event) -> Frame | None:
         """To do nothing about a goal is to claim that it is reached or hopeless, so be sure."""
-        pursuit, asker = self.pursuit_of(event), self.asker
+        pursuit = self.pursuit_of(event)
         if pursuit.plan is not None and event.intention is None:
             return Frame(event.operator, event.literal, pursuit.plan, self.new_bindings())
-        asker.begin(Named(event), pursuit.tried, pursuit.fruitless > 0)
+        self._ask_for(pursuit, event)
         frame = super().choose(event)
-        guessed = any(answer.source is Source.GUESS for answer in asker.heard)
+        guessed = any(answer.source is Source.GUESS for answer in pursuit.inquiry.heard)
         if guessed and event.operator in GOALS and (frame is None or frame.steps is None):
-            asker.sure, asker.heard = True, []
+            self._ask_for(pursuit, event, sure=True)
             frame = super().choose(event)
         used = [one for key, one in frame.bindings.items() if type(key) is Used] if frame else []
         self._rely(pursuit, used)
@@ -175,7 +181,7 @@ class SituatedAgent(Agent):
 
     def step(self, intention: Intention) -> None:
         pursuit, frame = self.pursuits[intention], intention.stack[-1]
-        self.asker.begin(Named(frame), pursuit.tried, pursuit.fruitless > 0)
+        self._ask_for(pursuit, frame)
         size = len(frame.bindings)
         try:
             super().step(intention)
@@ -186,13 +192,17 @@ class SituatedAgent(Agent):
         else:
             self._rely(pursuit, [])
 
+    def _ask_for(self, pursuit: Pursuit, cause: Event | Frame, sure: bool = False) -> None:
+        pursuit.inquiry.asker, pursuit.inquiry.wary = Named(cause), sure or pursuit.fruitless > 0
+        self._solver.begin(pursuit.inquiry, sure)
+
     def _rely(self, pursuit: Pursuit, used: list[Answer]) -> None:
         """Any guess may have decided a choice. What is shown as its grounds is what was used."""
-        heard = self.asker.heard
-        pursuit.tried.clear()
-        pursuit.relied_on |= {one.formula: one for one in heard if one.source is Source.GUESS}
+        inquiry, heard = pursuit.inquiry, pursuit.inquiry.heard
+        inquiry.tried.clear()
+        inquiry.relied_on |= {one.formula: one for one in heard if one.source is Source.GUESS}
         for answer in [one for one in used if one in heard] or heard:
-            pursuit.grounds.add(self.state.clock, answer)
+            inquiry.rely_on(answer)
 
     def _look(self, pursuit: Pursuit, wanted: LookFirst, try_again: Callable[[], None]) -> None:
         def then(result: Result) -> None:
@@ -233,7 +243,7 @@ class SituatedAgent(Agent):
         if not failed.intention or failed.intention is self.current:
             self._rely(pursuit, [])
         is_given = pursuit.plan is not None
-        hopeful = pursuit.relied_on or (is_given and self._has_learned(pursuit))
+        hopeful = pursuit.inquiry.relied_on or (is_given and self._has_learned(pursuit))
         if hopeful and pursuit.fruitless < self.state.settings.attempts:
             self.state.note("trying again", pursuit.label, cause)
             return self.start_again(pursuit)
@@ -253,8 +263,7 @@ class SituatedAgent(Agent):
             pursuit.fruitless = 0 if self._has_learned(pursuit) else pursuit.fruitless + 1
         pursuit.attempts += 1
         pursuit.running = pursuit.handled = pursuit.considering = None
-        pursuit.relied_on.clear()
-        pursuit.grounds.clear()
+        pursuit.inquiry.start_over()
         pursuit.root = Event(pursuit.root.operator, pursuit.root.literal)
         self.pursuits[pursuit.root] = pursuit
         self.post(pursuit.root)

@@ -92,6 +92,7 @@ class AgentSpeak(Interpreter, Host):
         self._end_action()
         self._given.review(step)
         self._think()
+        self._given.close_reached()
         self._note_own_beliefs()
         self._show()
         request = next((one for one in agent.requests if not _is_suspended(one)), None)
@@ -103,16 +104,13 @@ class AgentSpeak(Interpreter, Host):
     def _think(self) -> None:
         agent = self._agent
         agent.begin_step()
-        if agent.mailbox or agent.events or agent.running or agent.lock:
-            agent.wake()
-        if agent.watchers:
-            agent.check_waits(None)
         for _ in range(0 if agent.asleep else MAX_CYCLES_PER_STEP):
             if self._is_stopped() or not agent.cycle():
                 agent.asleep = True
                 return
         if not agent.asleep:
-            self._state.note("thinking", self._goal(), f"after {MAX_CYCLES_PER_STEP:,} cycles")
+            cause = f"no action after {MAX_CYCLES_PER_STEP:,} cycles, at {agent.place()}"
+            self._state.note("thinking", self._goal(), cause)
 
     def _note_own_beliefs(self) -> None:
         """Log the changes in the beliefs that are the program's alone."""
@@ -139,7 +137,7 @@ class AgentSpeak(Interpreter, Host):
             elif waiting is request and result is not None:
                 agent.withdraw(pursuit)
                 if waiting.open_answers is not None:
-                    pursuit.tried.append(waiting.action)
+                    pursuit.inquiry.tried.append(waiting.action)
                 elif result.succeeded and waiting.action.kind != "look":
                     pursuit.moved(frozenset(self._state.beliefs.formulas()))
                 waiting.then(result)
@@ -157,16 +155,10 @@ class AgentSpeak(Interpreter, Host):
         """Restart each intention that relied on the guess, if it was wrong."""
         request, result = self._under_way, self._result
         for pursuit in list(self._agent.pursuits.values()):
-            relied = pursuit.relied_on.get(formula)
-            if relied is None or relied.value != guessed:
-                continue
-            if right:
-                del pursuit.relied_on[formula]
-                continue
-            detail = f"{formula} was guessed {str(guessed).lower()}"
-            self._state.note("wrong guess", pursuit.label, detail)
+            pursuit.inquiry.asker = pursuit.label
             # If its action has just failed, a failure plan gets the first say.
-            if not (request and request.pursuit is pursuit and result and not result.succeeded):
+            has_failed = request and request.pursuit is pursuit and result and not result.succeeded
+            if pursuit.inquiry.was_misled(formula, guessed, right) and not has_failed:
                 self._agent.start_again(pursuit)
 
     def give_up_all(self, reason: str) -> None:

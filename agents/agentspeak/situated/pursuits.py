@@ -6,9 +6,9 @@ from collections import deque
 from pathlib import Path
 
 from ....reasoning.logic.formula import Formula
-from ....worlds.actions import Action
 from ...desires import Desire, Frame, Intention
-from ...strategies.answers import Answer
+from ...inquiry import Inquiry
+from ...state import MentalState
 from ..language.program import source_line
 from ..language.syntax import Plan, bare
 from ..runtime import intentions
@@ -34,21 +34,21 @@ class Pursuit(Intention):
         root: The event, which is raised again for a fresh start.
         plan: For a goal that was given from outside the program, the plan that calls it.
         running: The present attempt, once it has a plan.
-        relied_on: The guesses that this attempt has been given.
-        tried: The looks taken for the event or step that it is at.
+        inquiry: Its questions, and the guesses that this attempt has been given.
         fruitless: How many attempts in a row have learned nothing.
         considering: While it looks to choose a plan, that plan as it would begin.
         handled: Why its own goal failed, if a failure plan has taken over.
         overruled: Another action was forced in place of its own.
     """
 
-    def __init__(self, root: intentions.Event, desire: Desire | None = None) -> None:
+    def __init__(
+        self, state: MentalState, root: intentions.Event, desire: Desire | None = None
+    ) -> None:
         super().__init__(desire or Desire(Named(root)))
         self.root = root
         self.plan: Plan | None = None
         self.running: intentions.Intention | None = None
-        self.relied_on: dict[Formula, Answer] = {}
-        self.tried: list[Action] = []
+        self.inquiry = Inquiry(state, self.label, self.grounds)
         self.fruitless = self.attempts = 0
         self.version_at_start = -1
         self.considering: intentions.Frame | None = None
@@ -64,7 +64,7 @@ class Pursuit(Intention):
 
     def moved(self, beliefs: frozenset[Formula]) -> None:
         """A move is progress, unless guesses have led back to the beliefs of a recent one."""
-        self.fruitless = int(bool(self.relied_on) and beliefs in self._recent)
+        self.fruitless = int(bool(self.inquiry.relied_on) and beliefs in self._recent)
         self._recent.append(beliefs)
         self.grounds.moved()
 

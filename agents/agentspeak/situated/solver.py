@@ -18,11 +18,11 @@ from ....reasoning.logic.terms import (
     substitute,
 )
 from ....reasoning.logic.unification import undo, unify
-from ...strategies.answers import Answer, Source
+from ...inquiry import Inquiry
+from ...strategies.answers import Answer, Question, Source
 from ..language.internal_actions import Runaway
 from ..language.syntax import And, Atom, Not, Steps, is_source
 from ..runtime.solver import Solver, annotated_matches
-from .asking import Asker
 from .world_beliefs import WorldBeliefs
 
 MAX_INSTANCES = 1_000
@@ -60,27 +60,44 @@ _BY_FAILURE = _Scope("not by failure")
 """Among the goals once a `not` has been too large for that, so that none inside it tries."""
 
 
+_ONLY_KNOWN = Question(TRUE, sure=True)
+"""How questions are put where only beliefs and proofs count, and nothing is looked at."""
+
+
 class _TooLarge(Exception):
     pass
 
 
 class WorldSolver(Solver):
-    """A solver for which a world's predicates are open: what is not stored may yet be true."""
+    """A solver for which a world's predicates are open: what is not stored may yet be true.
+
+    Attributes:
+        inquiry: Asks for the intention whose event or step is being handled.
+    """
 
     _closed = False
 
-    def __init__(self, agent: Any, world: WorldBeliefs, asker: Asker) -> None:
+    def __init__(self, agent: Any, world: WorldBeliefs, inquiry: Inquiry) -> None:
         super().__init__(agent, agent.beliefs)
-        self._world, self._asker = world, asker
+        self._world = world
+        self.begin(inquiry)
         self._assumptions = 0
         self._warned: set[str] = set()
+
+    def begin(self, inquiry: Inquiry, sure: bool = False) -> None:
+        """Ask for this intention from now on. If it must be `sure`, it looks and does not guess."""
+        self.inquiry, self._template = inquiry, Question(TRUE, sure, can_look=True)
+        inquiry.heard.clear()
 
     def known(self, formula: Term, bindings: Bindings) -> Iterator[bool]:
         solutions = self.solutions(formula, bindings)
         while True:
-            with self._asker.without_guessing():
+            before, self._template = self._template, _ONLY_KNOWN
+            try:
                 if not next(solutions, False):
                     return
+            finally:
+                self._template = before
             yield True
 
     def for_loop(self, formula: Term, bindings: Bindings) -> Iterator[bool]:
@@ -143,7 +160,7 @@ class WorldSolver(Solver):
         elif _ASSUMING in _scopes(rest):
             bindings[_Assumed()] = formula
             yield rest
-        elif (answer := self._asker.ask(formula)).value:
+        elif self._holds(answer := self._ask(formula)):
             bindings[Used()] = answer
             yield rest
 
@@ -169,20 +186,35 @@ class WorldSolver(Solver):
 
     def _answers(self, goal: Structure) -> Iterator[tuple[Structure, Answer | None]]:
         """The instances that hold: those stored, then those proved, then those guessed."""
-        world, asker, found = self._world, self._asker, False
-        for literal, formula in world.stored(goal):
+        found = False
+        for literal, formula in self._world.stored(goal):
             found = True
-            yield literal, asker.recall(formula)
+            yield literal, self._ask(formula)
         if any(map(is_source, goal.annots.items)):
             return
         open_ = self._open_instances(goal)
         if all(map(is_ground, goal.args)):
-            answers = (asker.ask(formula) for formula in open_)
-            held = (answer for answer in answers if answer.value)
+            held = filter(self._holds, map(self._ask, open_))
         else:
-            held = asker.which(list(open_), found)
+            held = filter(self._counts, self.inquiry.which(list(open_), self._template, found))
         for answer in held:
             yield _marked(open_[answer.formula], answer), answer
+
+    def _ask(self, formula: Formula) -> Answer:
+        if formula is TRUE:
+            return Answer(TRUE, True, Source.PROOF)
+        return self.inquiry.ask(self._template._replace(formula=formula))
+
+    def _counts(self, answer: Answer) -> bool:
+        """A strategy that cannot prove guesses even where only what is known counts."""
+        return answer.source is not Source.GUESS or self._template is not _ONLY_KNOWN
+
+    def _holds(self, answer: Answer) -> bool:
+        return bool(answer.value) and self._counts(answer)
+
+    def _is_refuted(self, formula: Formula) -> bool:
+        answer = self.inquiry.answer(Question(formula, sure=True))
+        return answer.value is False and answer.source is not Source.GUESS
 
     def _open_instances(self, goal: Structure) -> dict[Formula, Structure]:
         """The instances that are not stored as true or, but for a ground one, as false."""
@@ -215,7 +247,7 @@ class WorldSolver(Solver):
             if choice and (
                 self._world.beliefs.value(formula) is False
                 or _is_circular(formula, scopes, bindings)
-                or (recursive and self._asker.refutes(formula))
+                or (recursive and self._is_refuted(formula))
             ):
                 continue
             if unify(goal, literal, bindings):

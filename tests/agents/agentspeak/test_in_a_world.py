@@ -4,12 +4,14 @@ import json
 import re
 from pathlib import Path
 
+import mesa
 import pytest
 
-from mesa_hunch.agents import Strategy
+from mesa_hunch.agents import BDIAgent, Desire, Strategy
 from mesa_hunch.agents.strategies.answers import Answer, Source
-from mesa_hunch.reasoning import Guess, InputError
+from mesa_hunch.reasoning import Guess, InputError, parse
 from mesa_hunch.scenarios import HunchModel, compare, fork_run, run_scenario
+from mesa_hunch.worlds.blocks import BlockSettings, BlockWorld
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 BLOCKS = str(EXAMPLES / "blocks.asl")
@@ -216,6 +218,66 @@ def test_a_goal_is_not_claimed_just_because_its_plan_ended(tmp_path):
     assert ran.printed[0] == "[on(a,c),~covered(a)]"
     assert ran.events[-1] == "given up"
     assert "achieved" not in ran.events
+
+
+def pursuing(tmp_path, text, desire, steps, world=(), **settings):
+    """The notes and actions, by step, of a program that is given one desire."""
+    (tmp_path / "a.asl").write_text(text)
+    world = BlockWorld(BlockSettings(**WORLD | {"goal": None, "sight": 1.0, **dict(world)}))
+    agent = BDIAgent(mesa.Model(rng=1), world, tmp_path / "a.asl", [desire], **settings)
+    log = []
+    for step in range(1, steps + 1):
+        agent.step()
+        log += [(step, note.event) for note in agent.journal.notes]
+        log += [(step, str(agent.journal.action))] * bool(agent.journal.action)
+    return log
+
+
+def endings(log):
+    return [one for one in log if one[1] in ("achieved", "given up", "dropped")]
+
+
+DAWDLE = "+!achieve(_) <- move(b,table); while (true) { look(a) }."
+
+
+@pytest.mark.parametrize(
+    ("settings", "ending"),
+    [
+        ({}, [(2, "dropped")]),
+        ({"reconsider_every": 3}, [(4, "dropped")]),
+        ({"commitment": "single-minded"}, [(6, "given up")]),
+        ({"commitment": "blind"}, []),
+    ],
+)
+def test_commitment_and_the_rate_of_review_hold_for_a_program(settings, ending, tmp_path):
+    desire = Desire("on(A,C)", deadline=5, drop_when=parse("on(B,Table)"))
+    assert endings(pursuing(tmp_path, DAWDLE, desire, 8, **settings)) == ending
+
+
+@pytest.mark.parametrize(("commitment", "tries"), [("open-minded", 1), ("blind", 4)])
+def test_only_a_blind_program_keeps_trying_what_fails(commitment, tries, tmp_path):
+    text = "+!achieve(_) <- .print(try); .fail."
+    log = pursuing(tmp_path, text, Desire("on(A,C)"), 4, commitment=commitment)
+    assert [event for _, event in log].count("printed") == tries
+
+
+def test_a_plan_whose_goal_is_reached_may_finish_but_not_act(tmp_path):
+    text = "+!achieve(_) <- move(b,table); .print(done); look(a)."
+    log = pursuing(tmp_path, text, Desire("on(B,Table)"), 3)
+    assert log[1:] == [(1, "move(B,Table)"), (2, "printed"), (2, "achieved")]
+
+
+@pytest.mark.parametrize(("weighs", "look"), [(False, "look(A)"), (True, "look(D)")])
+def test_a_program_takes_the_look_that_tells_most_if_its_strategy_weighs(weighs, look, tmp_path):
+    class Doubtful(Strategy):
+        weighs_looks = weighs
+
+        def answer(self, question, answerer):
+            sure = 0.6 if "D" in str(question.formula) else 0.99
+            return Answer(question.formula, guess=Guess(False, sure))
+
+    ran = Ran(tmp_path, "!g. +!g : covered(X).", strategy=Doubtful, steps=1)
+    assert ran.actions == [look]
 
 
 def test_time_passes_in_steps_and_a_busy_loop_does_not_stop_the_run(tmp_path):

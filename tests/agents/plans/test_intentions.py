@@ -186,9 +186,12 @@ def test_endless_thinking_and_circular_subgoals_do_not_hang():
 
     room = Room([p])
     room.add(plans, [Job(), Chore("x")], sees=[p])
-    room.go(1)
+    with pytest.warns(RuntimeWarning, match="brood, for Chore.* without acting") as warned:
+        room.go(3)
     assert "need itself" in room.noted("given up")[0].detail
-    assert room.noted("thinking")
+    line = brood.__code__.co_firstlineno + 3
+    assert {(one.filename, one.lineno) for one in warned} == {(__file__, line)}
+    assert room.noted("thinking")[0].detail.endswith(f"test_intentions.py:{line}")
 
 
 @pytest.mark.parametrize(("deadline", "ending"), [(1, "given up"), (2, "achieved")])

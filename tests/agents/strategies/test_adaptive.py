@@ -4,7 +4,8 @@ from statistics import mean
 import pytest
 
 from mesa_hunch.agents import Answerer, Beliefs, Mind
-from mesa_hunch.agents.plans.looks import best_look
+from mesa_hunch.agents.inquiry import Inquiry
+from mesa_hunch.agents.looks import best_look
 from mesa_hunch.agents.settings import AnswerSettings
 from mesa_hunch.agents.strategies.answers import Question
 from mesa_hunch.reasoning import parse
@@ -59,7 +60,7 @@ def test_it_looks_at_the_doubtful_part_of_a_question_where_hybrid_takes_the_firs
     def first_look(strategy):
         knows = ["covered(A) | covered(B)", "covered(A) | ~covered(B) | on(C,D)"]
         model = HunchModel("fog", strategy=strategy, sight=0, clues=0, clue_rate=0, knows=knows)
-        mind = Mind(model.team[0])
+        mind = Mind(Inquiry(model.team[0].mental_state, ""))
         return next(iter(mind.ask("covered(A) & on(E,Table)", sure=True)))
 
     assert (first_look("hybrid"), first_look("adaptive")) == (Look("A"), Look("E"))

@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import islice
 
-from ...reasoning.logic.formula import Formula
-from ...worlds.actions import Action
-from ...worlds.rules import Rules
+from ..reasoning.logic.formula import Formula
+from ..worlds.actions import Action
+from ..worlds.rules import Rules
 
 _MOST_LOOKS_FOR_ONE = 8
 
