@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 import lazy_loader
 
 from .beliefs.base import Belief, Beliefs
-from .beliefs.values import Values
 from .communication.messages import Message, Post
 from .desires import Achieve, Desire, Intention
 from .interpreter import Interpreter
@@ -41,7 +40,6 @@ __all__ = [
     "Source",
     "Steps",
     "Strategy",
-    "Values",
 ]
 
 # Loaded on first use, so that `hunch ask` does not wait for Mesa to import.

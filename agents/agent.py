@@ -12,18 +12,16 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 import mesa
-from numpy.random import Generator
 
 from ..reasoning.errors import InputError
 from ..reasoning.logic.formula import Formula, labelled
 from ..reasoning.randomness import derive_seed, sealed_stream
 from ..worlds.actions import Action, Percept, Result
 from ..worlds.environment.world import Environment
-from ..worlds.rules import Rules
 from ..worlds.world import World
 from .beliefs.base import Belief, Beliefs
 from .beliefs.revision import LocalReviser, Reviser
-from .body import Body, WorldBody
+from .body import Body
 from .communication.communicator import Communicator
 from .communication.messages import Post
 from .history import History
@@ -32,7 +30,7 @@ from .journal import Journal
 from .plans.agenda import Agenda
 from .plans.library import Plans
 from .roster import AgentNumbers, agent_numbered, imposed_settings, roster_of
-from .settings import AgentSettings, read_settings
+from .settings import read_settings
 from .state import MentalState
 from .strategies.answerer import Answerer
 from .strategies.open_guesses import OpenGuesses
@@ -47,7 +45,7 @@ _HALF_LIVES_KEPT = 7
 class _InState(Generic[T]):
     """An attribute of the agent that reads and writes a field of its mental state."""
 
-    def __init__(self, field: str) -> None:
+    def __set_name__(self, owner: type, field: str) -> None:
         self._field = field
 
     def __get__(self, agent: BDIAgent | None, owner: type) -> T:
@@ -76,26 +74,16 @@ class BDIAgent(mesa.Agent):
             `Thinker(BDIAgent, Forager)`, the keywords that `Forager` takes go on to it.
 
     Attributes:
-        mental_state: All that it knows, wants and is doing. `name`, `settings`, `rules`,
-            `beliefs`, `reviser`, `answerer`, `journal`, `clock`, `alive` and `chance` are short
-            for its fields of those names, and `hunches` for its `open_guesses`.
-        agenda: The interpreter of its plans.
-        voice: Sends and handles its messages.
+        mental_state: All that it knows, wants and is doing. `name`, `beliefs`, `journal` and
+            `clock` are short for its fields of those names.
     """
 
     _ids = AgentNumbers()  # pyright: ignore[reportAssignmentType]
 
-    name = _InState[str]("name")
-    settings = _InState[AgentSettings]("settings")
-    rules = _InState[Rules]("rules")
-    beliefs = _InState[Beliefs]("beliefs")
-    reviser = _InState[Reviser]("reviser")
-    answerer = _InState[Answerer]("answerer")
-    journal = _InState[Journal]("journal")
-    clock = _InState[int]("clock")
-    alive = _InState[bool]("alive")
-    chance = _InState[Generator]("chance")
-    hunches = _InState[OpenGuesses]("open_guesses")
+    name = _InState[str]()
+    beliefs = _InState[Beliefs]()
+    journal = _InState[Journal]()
+    clock = _InState[int]()
 
     def __init__(
         self,
@@ -126,17 +114,15 @@ class BDIAgent(mesa.Agent):
             beliefs=beliefs,
             reviser=_reviser(beliefs, world),
             post=post or roster.post or Post(),
-            chance=sealed_stream(world.seed, "agent", name),
+            random=sealed_stream(world.seed, "agent", name),
             guesser_seed=derive_seed(world.seed, "guesser"),
             clock=clock,
             history=History(world.experience(checked.experience)),
         )
         _ = state.answerer  # Built now, so that a bad setting is refused at once.
-        senser = type(self if isinstance(world, Environment) else world)
-        self._body: Body = WorldBody(world, name, senser)
+        self._body = Body(world, name, type(self if isinstance(world, Environment) else world))
         self._communicator = Communicator(state)
         self._interpreter = _interpreter(plans, state, world)
-        self.voice, self.agenda = self._communicator, self._interpreter
         state.reviser.take_in(
             Belief(state.rules.formula(known) if isinstance(known, str) else known, step=clock)
             for known in knows
@@ -161,7 +147,8 @@ class BDIAgent(mesa.Agent):
     @property
     def done(self) -> bool:
         """Whether it has reached or given up every goal, and no request is on its way."""
-        return not self.alive or not (self.mental_state.desires or self._is_occupied())
+        state = self.mental_state
+        return not state.alive or not (state.desires or self._is_occupied())
 
     @property
     def idle(self) -> bool:
@@ -287,7 +274,7 @@ class BDIAgent(mesa.Agent):
             self._interpreter.give_up_all(result.note)
 
     def _is_occupied(self) -> bool:
-        return self.journal.thinking is not None or self._communicator.expects_work()
+        return self.journal.thinking is not None or self.mental_state.post.expects(self.name)
 
     def _perceive(self) -> list[Percept]:
         state, (percepts, values) = self.mental_state, self._body.perceive()
@@ -297,7 +284,7 @@ class BDIAgent(mesa.Agent):
 
     def _update_beliefs(self, percepts: list[Percept], claims: list[Belief]) -> None:
         """Take in what was sensed and heard, pass on the news, and forget what has faded."""
-        state, settings = self.mental_state, self.settings
+        state, settings = self.mental_state, self.mental_state.settings
         if not state.rules.steady or self._communicator.teammates(1):
             state.beliefs.half_life = settings.half_life
         news = self._revise(percepts, claims)
@@ -315,7 +302,7 @@ class BDIAgent(mesa.Agent):
         news = [belief.formula for belief in sensed if belief.formula not in beliefs]
         self.mental_state.history.perceived(news)
         self._communicator.credit(sensed + claims)
-        self._communicator.blame(self.reviser.take_in(claims + sensed))
+        self._communicator.blame(self.mental_state.reviser.take_in(claims + sensed))
         return [formula for formula in news if formula in beliefs]
 
     def _check_guesses(self, percepts: Iterable[Percept]) -> None:
@@ -380,7 +367,7 @@ class BDIAgent(mesa.Agent):
         state = self.mental_state
         state.clashes = min(state.clashes + 1, _MAX_BACKOFF_DOUBLINGS) if clashed else 0
         if clashed:
-            state.waits_until = state.clock + int(state.chance.integers(2**state.clashes))
+            state.waits_until = state.clock + int(state.random.integers(2**state.clashes))
 
     def _log_own_changes(self) -> None:
         """Log the beliefs that plans added or dropped. Their triggers fire in the next step."""

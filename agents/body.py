@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Protocol
+from typing import Any
 
 from ..reasoning.errors import about
 from ..worlds.actions import Action, Percept, Result
@@ -10,20 +10,8 @@ from ..worlds.checks import split_sensed
 from ..worlds.world import World
 
 
-class Body(Protocol):
-    """An agent's sensors and actuators."""
-
-    def perceive(self) -> tuple[list[Percept], dict[str, Any]]:
-        """The percepts and values that the agent senses in this step without acting."""
-        ...
-
-    def act(self, action: Action) -> Result:
-        """Carry out an action at once."""
-        ...
-
-
-class WorldBody(Body):
-    """The body of the named agent in a `World`."""
+class Body:
+    """The sensors and actuators of the named agent in a `World`."""
 
     def __init__(self, world: World, name: str, senser: type) -> None:
         self._world, self._name = world, name

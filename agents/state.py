@@ -48,7 +48,7 @@ class MentalState:
     """Makes every change to the beliefs, and keeps them consistent."""
     post: Post
     """Carries its messages."""
-    chance: Generator
+    random: Generator
     """Its own random stream."""
     guesser_seed: int
     """Seeds each guesser that is built for it."""

@@ -3,15 +3,12 @@
 from ...reasoning.logic.terms import Structure
 from . import library as library
 from .language.internal_actions import Failure, internal_action
-from .language.program import Program, read_program
 from .system import System, read_agents
 
 __all__ = [
     "Failure",
-    "Program",
     "Structure",
     "System",
     "internal_action",
     "read_agents",
-    "read_program",
 ]

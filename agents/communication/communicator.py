@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from ...reasoning.logic.formula import Formula, all_of, conjuncts, labelled, negate
+from ...reasoning.logic.formula import Formula, all_of, conjuncts, labelled
 from ..beliefs.base import Belief
 from ..beliefs.revision import Loss
 from ..desires import Desire
@@ -31,10 +31,6 @@ class Communicator:
         """The names of the other agents that share its post, or of the first `most`."""
         return self._state.post.teammates(self._state.name, most)
 
-    def expects_work(self) -> bool:
-        """Whether a message other than routine news is on its way."""
-        return self._state.post.expects(self._state.name)
-
     def send(self, kind: Kind, content: Any, to: str | Iterable[str] | None = None) -> None:
         """Send a message to one agent, to several or, by default, to every teammate."""
         names = self.teammates() if to is None else [to] if isinstance(to, str) else list(to)
@@ -55,7 +51,7 @@ class Communicator:
         state = self._state
         if kind == "tell" and state.settings.lies and isinstance(content, Formula):
             content = all_of(
-                labelled(part, state.chance.random() >= state.settings.lies)
+                labelled(part, state.random.random() >= state.settings.lies)
                 for part in conjuncts(content)
             )
         # What a plan says waits for the thought behind it. What was sensed needs none.
@@ -99,12 +95,6 @@ class Communicator:
             elif message.kind == "ask":
                 self._reply(message)
         return self._state.inbox
-
-    def has_replied(self, teammate: str, question: Formula) -> bool:
-        """Whether the inbox has this teammate's reply to the question."""
-        replies = (question, negate(question))
-        said = (one.content for one in self._state.inbox if one.sender == teammate)
-        return any(isinstance(content, Formula) and content in replies for content in said)
 
     def credit(self, news: Iterable[Belief]) -> None:
         """Raise the trust in each sender whose claim agrees with a first-hand belief."""

@@ -56,7 +56,7 @@ class Post:
         self, delay: int = 0, loss: float = 0.0, neighbours: int | None = None, seed: int = 0
     ) -> None:
         self.delay, self.loss, self.neighbours = delay, loss, neighbours
-        self._chance = sealed_stream(seed, "post")
+        self._random = sealed_stream(seed, "post")
         self.programs: set[str] = set()
         self._members: list[str] = []
         self._ranks: dict[str, int] = {}
@@ -109,7 +109,7 @@ class Post:
         if not self.knows(message.receiver):
             hint = suggestion(message.receiver, self._members)
             raise InputError(f"no agent is named {message.receiver!r}: {hint}")
-        if self.loss and self._chance.random() < self.loss:
+        if self.loss and self._random.random() < self.loss:
             return False
         self.deliver(message, now + 1 + self.delay, routine)
         return True

@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Iterable, Sequence
 from math import inf
 from typing import Any, NoReturn, TypeVar
 
-from ...reasoning.logic.formula import TRUE, Formula, conjuncts, labelled
+from ...reasoning.logic.formula import TRUE, Formula, conjuncts, labelled, negate
 from ...worlds.actions import Action
 from ..beliefs.base import NOTE, Belief
 from ..communication.communicator import Communicator
@@ -78,7 +78,7 @@ class Mind:
         self.beliefs = state.beliefs
         self.values = state.values
         self.rules = state.rules
-        self.random = state.chance
+        self.random = state.random
         self._replies = Replies(state)
 
     @property
@@ -330,7 +330,8 @@ class Mind:
         self._communicator.send("ask", question, teammate)
         for _ in range(patience):
             yield None
-            if self._communicator.has_replied(teammate, question):
+            said = (one.content for one in self._state.inbox if one.sender == teammate)
+            if any(content is question or content is negate(question) for content in said):
                 break
         for truth in (True, False):
             if self.believes(labelled(question, truth)):

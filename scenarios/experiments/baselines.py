@@ -34,7 +34,7 @@ class _Forgetful:
     """The agent's guesser, but it begins every episode with no experience."""
 
     def __init__(self, agent: BDIAgent) -> None:
-        self._guesser: Any = agent.answerer.guesser
+        self._guesser: Any = agent.mental_state.answerer.guesser
 
     def remember(self, experience: Experience) -> None:
         self._guesser.remember(NO_EXPERIENCE)
@@ -55,7 +55,7 @@ class Baseline(Observer):
 
     def joined(self, agent: BDIAgent) -> None:
         if self._guesser:
-            agent.answerer.guesser = self._guesser(agent)
+            agent.mental_state.answerer.guesser = self._guesser(agent)
 
 
 BASELINES = {

@@ -106,7 +106,7 @@ class ModelSubject:
             Recording(model, spec.steps)
         if seed_of(model) != seed_of(again):
             raise InputError(f"{spec.name} ignores its seed: pass rng=rng to super().__init__")
-        agents = [agent.settings for agent in roster_of(model).agents]
+        agents = [agent.mental_state.settings for agent in roster_of(model).agents]
         first = agents[0] if agents else read_settings(dict(spec.agent))
         # Mesa keeps models in its own tables, so let go of the agents' minds.
         model.remove_all_agents()

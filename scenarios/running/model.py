@@ -268,7 +268,7 @@ def name_of(choice: Any) -> str:
 def agent_summary(agent: BDIAgent, totals: Totals) -> dict[str, Any]:
     """One agent's entry in summary.json."""
     return {
-        "strategy": name_of(agent.settings.strategy),
+        "strategy": name_of(agent.mental_state.settings.strategy),
         "cost": round(totals.agent_costs[agent.name], 6),
         "beliefs": len(agent.beliefs),
         "last_goal": totals.last_ending.get(agent.name),

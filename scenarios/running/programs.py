@@ -8,7 +8,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from ...agents.agentspeak import Program, System
+from ...agents.agentspeak import System
+from ...agents.agentspeak.language.program import Program
 from ...agents.agentspeak.runtime.host import Speech
 from ...agents.agentspeak.system import Printer
 from ...reasoning.files.writing import write_whole

@@ -240,7 +240,8 @@ def _description(recording: Recording) -> str:
 
 
 def _answer_seconds(agent: BDIAgent) -> float:
-    return agent.answerer.spent.reasoning_seconds + agent.answerer.spent.guessing_seconds
+    spent = agent.mental_state.spent
+    return spent.reasoning_seconds + spent.guessing_seconds
 
 
 def _check(model: Any, steps: Any) -> None:

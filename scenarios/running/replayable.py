@@ -98,7 +98,7 @@ def _replayed(kind: type, recipe: Recipe, steps: int, fingerprint: dict[str, str
 
 def _fingerprint(model: Any) -> dict[str, str]:
     """A digest of each part of the model that decides how it goes on."""
-    if any(agent.settings.deadline for agent in roster_of(model).agents):
+    if any(agent.mental_state.settings.deadline for agent in roster_of(model).agents):
         raise TypeError(
             f"this {type(model).__name__} cannot be copied or pickled: a copy is replayed from "
             "the seed, and a run with a deadline in seconds does not repeat"
@@ -120,7 +120,7 @@ def _public(thing: Any) -> dict[str, Any]:
 def _mind(agent: BDIAgent) -> list[Any]:
     state = agent.mental_state
     return [
-        *(state.clock, state.alive, state.chance, dict(state.settings), state.trust.levels()),
+        *(state.clock, state.alive, state.random, dict(state.settings), state.trust.levels()),
         *(list(state.beliefs), dict(state.values), state.post.in_transit(state.name)),
         [(str(desire), desire.priority, desire.deadline) for desire in state.desires],
         [[frame.label for frame in intention.stack] for intention in state.intentions],

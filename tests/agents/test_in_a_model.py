@@ -110,7 +110,7 @@ def test_a_mind_is_added_to_a_class_that_has_arguments_of_its_own():
 
     model = Meadow()
     agent = Thinker(model, model.world, Plans(), wool=3, memory="long", budget=7)
-    assert (agent.wool, agent.memory, agent.settings.budget) == (3, "long", 7)
+    assert (agent.wool, agent.memory, agent.mental_state.settings.budget) == (3, "long", 7)
     with pytest.raises(InputError, match="wol: unknown key"):
         Thinker(model, model.world, Plans(), wol=3)
 
@@ -153,8 +153,8 @@ def test_a_removed_agent_stops_and_is_no_teammate():
     gone.remove()
     gone.step()
     model.run(2)
-    assert (gone.energy, stays.energy, gone.alive, gone.done) == (3, 1, False, True)
-    assert stays.voice.teammates() == []
+    assert (gone.energy, stays.energy, gone.mental_state.alive, gone.done) == (3, 1, False, True)
+    assert stays.mental_state.post.teammates(stays.name) == []
     assert [arrives for _, arrives in stays.journal.sent] == [False]
     assert model.grid[0, 0].agents == [stays]
 

@@ -58,9 +58,8 @@ def test_a_bad_keyword_is_named_and_adds_no_agent(settings, message):
 
 def test_nothing_that_a_plan_can_reach_holds_the_runs_seed():
     seed = 987_654_321_987
-    mind = Mind(
-        Inquiry(HunchModel(load_scenario("fog", seed=seed, blocks=3)).team[0].mental_state, "")
-    )
+    agent = HunchModel(load_scenario("fog", seed=seed, blocks=3)).team[0]
+    mind = Mind(Inquiry(agent.mental_state, ""))
     assert str(seed) not in repr(mind.random.bit_generator.seed_seq)
     seen, pending = set(), [mind]
     while pending:

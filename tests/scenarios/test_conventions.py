@@ -13,6 +13,7 @@ import pytest
 
 from mesa_hunch.agents import BDIAgent, Plans
 from mesa_hunch.agents.blocks import Clear, plans
+from mesa_hunch.agents.communication.communicator import Communicator
 from mesa_hunch.reasoning import InputError
 from mesa_hunch.scenarios import HunchModel, Observer, Replayable, load_scenario, run_scenario
 from mesa_hunch.scenarios.log.reader import RunLog
@@ -42,7 +43,7 @@ def test_a_removed_agent_acts_no_more_and_is_no_teammate():
     stepped(model, 3)
     assert (gone.clock, model.team) == (2, rest)
     assert [report.agent for report in model.reports] == rest
-    assert gone.name not in rest[0].voice.teammates()
+    assert gone.name not in rest[0].mental_state.post.teammates(rest[0].name)
     assert gone.name in model.summary()["agents"]
 
 
@@ -55,7 +56,7 @@ def test_a_run_ends_when_its_last_agent_is_removed():
 def test_an_agent_made_at_step_20_steps_and_hears_a_message_at_once():
     model = stepped(HunchModel("paper-20", probes=1), 20)
     new = BDIAgent(model, model.world, Plans())
-    model.team[0].voice.send("tell", {"hello": 1}, new.name)
+    Communicator(model.team[0].mental_state).send("tell", {"hello": 1}, new.name)
     model.step()
     assert (new.clock, new.mental_state.values["hello"]) == (21, 1)
     assert len(model.reports[1].probes) == 1

@@ -51,7 +51,7 @@ class SituatedAgent(Agent):
     """
 
     def __init__(self, state: MentalState, host: Host, program: Program) -> None:
-        super().__init__(state.name, host, int(state.chance.integers(2**48)))
+        super().__init__(state.name, host, int(state.random.integers(2**48)))
         self.state = state
         self.world = WorldBeliefs(state, program)
         self.solver = self._solver = WorldSolver(self, self.world, Inquiry(state, ""))

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from mesa_hunch.agents.agentspeak import System, read_program
+from mesa_hunch.agents.agentspeak import System
+from mesa_hunch.agents.agentspeak.language.program import read_program
 
 OUTPUTS = sorted((Path(__file__).parent / "programs").glob("*.out"))
 

@@ -38,7 +38,7 @@ def test_revision_proofs_and_chances_match_enumeration_of_the_whole_world(seed):
         chosen = rng.choice(len(ATOMS), rng.integers(1, 3), replace=False)
         news = any_of(ATOMS[n] if rng.random() < 0.5 else ~ATOMS[n] for n in chosen)
         before = agent.beliefs.formulas()
-        lost = agent.reviser.take_in([Belief(news, "sight", step)])
+        lost = agent.mental_state.reviser.take_in([Belief(news, "sight", step)])
         states = fitting(agent.beliefs.formulas())
         assert states
         assert news in agent.beliefs
@@ -46,9 +46,9 @@ def test_revision_proofs_and_chances_match_enumeration_of_the_whole_world(seed):
         weights = [np.prod([0.3 if one in state else 0.7 for one in FIRES]) for state in states]
         for atom in rng.permutation(ATOMS):
             exact = np.average([atom in state for state in states], weights=weights)
-            verdict = agent.answerer.verdict(atom, None)
+            verdict = agent.mental_state.answerer.verdict(atom, None)
             assert verdict.answer == (None if 1e-9 < exact < 1 - 1e-9 else exact > 0.5)
-            guess = agent.answerer.guess(Answer(atom)).guess
+            guess = agent.mental_state.answerer.guess(Answer(atom)).guess
             assert guess.chance == pytest.approx(exact, abs=1e-4)
 
 
@@ -66,5 +66,5 @@ def test_a_part_does_not_grow_with_the_world(length):
 @pytest.mark.parametrize(("horizon", "answer"), [(None, True), (4, True), (3, None)])
 def test_a_horizon_limits_what_is_proved(horizon, answer):
     agent = agent_in([fire(n) >> fire(n + 1) for n in range(9)], horizon=horizon)
-    agent.reviser.take_in([Belief(fire(0))])
-    assert agent.answerer.verdict(fire(4), None).answer is answer
+    agent.mental_state.reviser.take_in([Belief(fire(0))])
+    assert agent.mental_state.answerer.verdict(fire(4), None).answer is answer

@@ -150,7 +150,7 @@ def test_beliefs_are_consistent_under_noise_drift_and_lies(seed):
     losses = []
 
     def check(model, agent):
-        laws = [law.formula for law in agent.rules.laws]
+        laws = [law.formula for law in agent.mental_state.rules.laws]
         assert satisfiable(laws + agent.beliefs.formulas())
         assert len(agent.beliefs) <= 30 or agent.journal.result
         losses.extend(loss.reason for loss in agent.journal.lost)

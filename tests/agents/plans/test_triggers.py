@@ -42,7 +42,7 @@ def test_a_trigger_is_read_in_the_worlds_spellings(pattern):
     plans.on_belief(pattern)(lambda mind, belief: heard.append(belief.formula))
     agent = block_agent(plans)
     agent.step()
-    assert heard == [agent.rules.formula(pattern)]
+    assert heard == [agent.mental_state.rules.formula(pattern)]
 
 
 @pytest.mark.parametrize("pattern", ["on(X,C)", "coverd(A)", "clear(Z)", "on(B,A) & clear(B)"])

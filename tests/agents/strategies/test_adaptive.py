@@ -33,7 +33,7 @@ def test_it_does_not_search_after_a_count_that_knew_the_laws(guesser, searches):
     knows = ["on(A,B) | on(A,C)"]
     settings = {"sight": 0, "clues": 0, "clue_rate": 0, "knows": knows, "think": 0.01}
     model = HunchModel("fog", strategy="adaptive", guesser=guesser, **settings)
-    answer = model.team[0].answerer.answer(parse("covered(B)"))
+    answer = model.team[0].mental_state.answerer.answer(parse("covered(B)"))
     assert answer.method == "count"
     assert (answer.work > 0) == searches
 
