@@ -59,6 +59,7 @@ class SituatedAgent(Agent):
         self.requests: deque[Request] = deque()
         self.own_changes: set[tuple[str, Formula]] = set()
         self._guessed_goals: Counter[tuple[Pursuit, Structure]] = Counter()
+        self._spent_before = 0
         self.on_end: Callable[[Pursuit, str, str], None] = lambda *_: None
 
     def load(self, program: Program) -> None:
@@ -67,9 +68,16 @@ class SituatedAgent(Agent):
         self.world.own_names |= {(head.functor, len(head.args)) for head in heads}
         super().load(program)
 
+    @property
+    def is_busy(self) -> bool:
+        """Whether its questions have used up this step. Upkeep alone holds back only its action."""
+        state = self.state
+        return state.spent.total > self._spent_before and state.ready_at > state.clock
+
     def begin_step(self) -> None:
         """Wake if there is work. What a wait asks belongs to no intention."""
         self._guessed_goals.clear()
+        self._spent_before = self.state.spent.total
         self._solver.begin(Inquiry(self.state, ""))
         if self.mailbox or self.events or self.running or self.lock:
             self.wake()
@@ -180,6 +188,10 @@ class SituatedAgent(Agent):
         return intention
 
     def step(self, intention: Intention) -> None:
+        if self.is_busy:
+            self.ready(intention)
+            self.running.rotate(not intention.atomic)  # It keeps its turn.
+            return
         pursuit, frame = self.pursuits[intention], intention.stack[-1]
         self._ask_for(pursuit, frame)
         size = len(frame.bindings)

@@ -102,15 +102,18 @@ class AgentSpeak(Interpreter, Host):
         return request and request.action
 
     def _think(self) -> None:
-        agent = self._agent
+        """Run cycles until all intentions wait, or the step has no time for more work."""
+        agent, state = self._agent, self._state
         agent.begin_step()
         for _ in range(0 if agent.asleep else MAX_CYCLES_PER_STEP):
             if self._is_stopped() or not agent.cycle():
                 agent.asleep = True
                 return
+            if agent.is_busy:
+                return
         if not agent.asleep:
             cause = f"no action after {MAX_CYCLES_PER_STEP:,} cycles, at {agent.place()}"
-            self._state.note("thinking", self._goal(), cause)
+            state.note("thinking", self._goal(), cause)
 
     def _note_own_beliefs(self) -> None:
         """Log the changes in the beliefs that are the program's alone."""

@@ -280,6 +280,19 @@ def test_a_program_takes_the_look_that_tells_most_if_its_strategy_weighs(weighs,
     assert ran.actions == [look]
 
 
+def test_a_program_runs_no_further_until_its_thinking_is_done(tmp_path):
+    text = "+!achieve(_) : .known(covered(a)) <- .print(proved); move(b,table)."
+    desire, knows = Desire("on(A,C)"), ["on(B,A) | on(D,A)"]
+    quick, slow = (
+        pursuing(tmp_path, text, desire, 60, {"sight": []}, knows=knows, pace=pace)
+        for pace in (None, 2)
+    )
+    assert quick[1:3] == [(1, "printed"), (1, "move(B,Table)")]
+    ready = slow[1][0]
+    assert ready > 1
+    assert slow[1:3] == [(ready, "printed"), (ready, "move(B,Table)")]
+
+
 def test_time_passes_in_steps_and_a_busy_loop_does_not_stop_the_run(tmp_path):
     text = "!g. !h. +!g <- .wait(100); .print(system.time); .stopMAS. +!h <- !h."
     ran = Ran(tmp_path, text)

@@ -180,7 +180,7 @@ def test_two_names_that_differ_only_in_case_are_refused(tmp_path, capsys):
 
 
 @pytest.mark.parametrize(
-    ("talks", "hearers"), [({"talks": True}, ["asl", "py"]), ({"talks": False}, [])]
+    ("talks", "hearers"), [({}, ["py"]), ({"talks": True}, ["asl", "py"]), ({"talks": False}, [])]
 )
 def test_a_program_gets_and_sends_routine_news_only_if_told_to(talks, hearers, tmp_path):
     (tmp_path / "a.asl").write_text("")
