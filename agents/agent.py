@@ -17,6 +17,7 @@ from ..reasoning.errors import InputError
 from ..reasoning.logic.formula import Formula, labelled
 from ..reasoning.randomness import derive_seed, sealed_stream
 from ..worlds.actions import Action, Percept, Result
+from ..worlds.environment.vocabulary import EnvironmentRules, flattened
 from ..worlds.environment.world import Environment
 from ..worlds.world import World
 from .beliefs.base import Belief, Beliefs
@@ -121,6 +122,7 @@ class BDIAgent(mesa.Agent):
         )
         _ = state.answerer  # Built now, so that a bad setting is refused at once.
         self._body = Body(world, name, type(self if isinstance(world, Environment) else world))
+        self._stood_at: tuple[str, ...] = ()
         self._communicator = Communicator(state)
         self._interpreter = _interpreter(plans, state, world)
         state.reviser.take_in(
@@ -240,6 +242,7 @@ class BDIAgent(mesa.Agent):
             self._interpreter.handle(self._events())
             state.journal.action = self._next_action()
             self._log_own_changes()
+            self._stood_at = _place_of(self)
         state.journal.spent = state.pacing.end_step(state.spent, state.settings.pace)
         for watcher in roster.watchers:
             watcher.decided(self)
@@ -261,11 +264,13 @@ class BDIAgent(mesa.Agent):
         state.action_percepts += result.percepts
         news = self._revise(result.percepts, [])
         self._interpreter.resume(result, informative=bool(news) or result.clashed)
+        if isinstance(state.rules, EnvironmentRules) and not result.changes:
+            self._allow_for_unreported_effects(result)
         self._check_guesses(result.percepts)
         if result.changes:
             state.reviser.progress(result.changes)
             state.history.acted(result.changes)
-            state.open_guesses.outdate(result.changes)
+            state.open_guesses.outdate(result.changes.__contains__)
             news += [labelled(atom, value) for atom, value in result.changes.items()]
         self._communicator.announce([fact for fact in dict.fromkeys(news) if fact in state.beliefs])
         self._back_off(result.clashed)
@@ -312,6 +317,15 @@ class BDIAgent(mesa.Agent):
             state.answerer.strategy.learn(guess, right)
             self._interpreter.guess_settled(formula, guess.answer, right)
 
+    def _allow_for_unreported_effects(self, result: Result) -> None:
+        """A model's method may have changed any fact, but a walk leaves other places alone."""
+        state, places = self.mental_state, {self._stood_at, here := _place_of(self)}
+        action = state.journal.action
+        if result.succeeded and action and action.kind != "look":
+            state.open_guesses.outdate(
+                lambda atom: len(places) == 1 or atom.args in places or len(atom.args) != len(here)
+            )
+
     def _events(self) -> Iterator[Event]:
         """Losses, gains and messages. Lazy, since most plan libraries have no triggers."""
         state = self.mental_state
@@ -329,7 +343,7 @@ class BDIAgent(mesa.Agent):
     def _next_action(self) -> Action | None:
         """The action that ends in this step. Long thought or a slow action keeps it busy."""
         state = self.mental_state
-        is_free = state.under_way is None and not state.pacing.holds(state.clock - 1)
+        is_free = state.under_way is None and not state.pacing.holds(state.clock)
         if is_free and state.clock > state.waits_until:
             action = self._interpreter.deliberate(state.clock)
             asked = (one.answer for one in state.journal.asked.values())
@@ -376,6 +390,12 @@ class BDIAgent(mesa.Agent):
         if gained or lost:
             kept = [one for one in journal.gained if one.formula in state.beliefs]
             journal.gained, journal.lost = kept + gained, journal.lost + lost
+
+
+def _place_of(agent: mesa.Agent) -> tuple[str, ...]:
+    """Where the agent stands, as the arguments of an atom."""
+    cell = getattr(agent, "cell", None)
+    return tuple(map(str, flattened([getattr(agent, "pos", None) if cell is None else cell])))
 
 
 def _interpreter(plans: Any, state: MentalState, world: World) -> Interpreter:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable
 
 from ...reasoning.guessers.guesses import Guess
 from ...reasoning.logic.evaluation import substitute
@@ -40,13 +40,12 @@ class OpenGuesses:
                 settled.append((culprit, self._open.pop(culprit), False))
         return settled
 
-    def outdate(self, changes: Mapping[Atom, bool]) -> None:
-        """Forget the guesses about atoms that have since changed."""
-        touched = changes.keys()
+    def outdate(self, may_have_changed: Callable[[Atom], bool]) -> None:
+        """Forget the guesses about such atoms. A percept could no longer show them to be wrong."""
         self._open = {
             formula: guess
             for formula, guess in self._open.items()
-            if touched.isdisjoint(formula.atoms)
+            if not any(map(may_have_changed, formula.atoms))
         }
 
     def _least_sure_against(self, percept: Formula) -> Formula | None:
