@@ -62,21 +62,12 @@ def read_program(
     Raises:
         InputError: With the file, line and column of a mistake or of something not supported.
     """
-    program = Program(folders=[Path(path).parent, *folders, *_source_folders(Path(path))])
+    program = Program(folders=[Path(path).parent, *folders])
     for name, place in _read_into(program, Path(path), namespace, ()).items():
         if name not in program.functions:
             program.warnings.append(f"{place}: {not_defined(name)}. A step that needs it will fail")
     _check_labels(program.plans)
     return program
-
-
-def _source_folders(path: Path) -> list[Path]:
-    """A Jason project names files from its root, or from its folder of agents."""
-    for folder in path.resolve().parents:
-        if folder.name in ("asl", "agt"):
-            root = folder.parent.parent if folder.parent.name == "src" else folder.parent
-            return [folder, folder / "inc", root]
-    return []
 
 
 def shared_program(path: Path) -> Program:
@@ -147,12 +138,24 @@ def _included(program: Program, include: Include, path: Path, chain: tuple[Path,
     try:
         found = find_file(include.file, [path.parent, *program.folders])
     except InputError as error:
-        raise InputError(error.cause, *include.place) from None
+        if (found := _in_project(include.file, path)) is None:
+            raise InputError(error.cause, *include.place) from None
     if found.resolve() in chain:
         raise InputError(f"{include.file} includes itself", *include.place)
     if len(program.files) > MAX_INCLUDES:
         raise InputError(f"a program may include at most {MAX_INCLUDES} files", *include.place)
     return found
+
+
+def _in_project(name: str, program: Path) -> Path | None:
+    """The file of this name among the agents of the program's Jason project, if just one fits."""
+    for folder in program.resolve().parents[:3]:
+        files = [file for agents in ("asl", "agt") for file in (folder / agents).rglob("*.asl")]
+        if files:
+            ending = "/" + name.replace("\\", "/").removeprefix("./")
+            found = [file for file in files if file.as_posix().endswith(ending)]
+            return found[0] if len(found) == 1 else None
+    return None
 
 
 def _check_labels(plans: list[Plan]) -> None:

@@ -6,6 +6,7 @@ import pytest
 from agentspeak_support import printed
 
 from mesa_hunch.agents.agentspeak import System, read_agents
+from mesa_hunch.reasoning import InputError
 
 PUBLISHED = Path(__file__).parent / "published"
 
@@ -79,6 +80,17 @@ def test_a_registered_function_is_computed_by_its_rule_in_included_files_too(tmp
     (tmp_path / "use.asl").write_text("+!g : my.twice(2) > 3 <- .print(my.twice(4) + 1).")
     text = '{register_function("my.twice", 1, "twice")} twice(X, 2*X). !g. {include("use.asl")}'
     assert printed(tmp_path, a=text) == ["9"]
+
+
+def test_an_include_is_found_anywhere_in_the_project_unless_two_files_fit(tmp_path):
+    files = {"main/a.asl": '{ include("b.asl") }', "lib/b.asl": "!g. +!g <- .print(b)."}
+    for name, text in files.items():
+        (tmp_path / "src/asl" / name).parent.mkdir(parents=True)
+        (tmp_path / "src/asl" / name).write_text(text)
+    assert run(tmp_path / "src/asl/main/a.asl") == (["b"], [])
+    (tmp_path / "src/asl/b.asl").write_text("")
+    with pytest.raises(InputError, match="there is no file"):
+        run(tmp_path / "src/asl/main/a.asl")
 
 
 def test_a_module_has_its_own_beliefs_and_plans_in_each_namespace(tmp_path):
