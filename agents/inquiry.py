@@ -8,6 +8,7 @@ from ..reasoning.logic.formula import Formula, all_of, any_of, conjuncts
 from ..worlds.actions import Action
 from .grounds import Grounds
 from .looks import best_look
+from .plans.options import Choice, Option, Weighing
 from .state import MentalState
 from .strategies.answers import Answer, Question, Source
 
@@ -81,6 +82,15 @@ class Inquiry:
         if look := self._where_to_look([answer.formula for answer in doubted], template):
             raise self._look_first(look, undecided)
         self.heard += undecided
+
+    def weigh(self, options: Sequence[Option]) -> Choice | None:
+        """The try or the look that wastes least, or None if no option is possible."""
+        choice = Weighing(self.state, options, self.answer, self.wary).best()
+        if choice and choice.waste:
+            self.note("weighed", str(choice))
+        for answer in choice.answers if choice and not choice.doubts else ():
+            self.rely_on(answer, likeliest=answer.value is False)
+        return choice
 
     def is_reached(self, condition: Formula, look: bool = False) -> bool:
         """Whether a goal's condition is known to hold. With `look`, it may raise `LookFirst`."""

@@ -14,7 +14,7 @@ from ..communication.messages import Message
 from ..communication.replies import Replies, message_test
 from ..inquiry import Inquiry, LookFirst
 from ..strategies.answers import Answer, Question
-from .options import Option, Weighing
+from .options import Option
 
 T = TypeVar("T")
 
@@ -281,13 +281,8 @@ class Mind:
         for option in options:
             for formula in (*option.needs, *option.helps):
                 self.rules.checked(formula)
-        choice = Weighing(self._state, options, self._inquiry.answer, self._inquiry.wary).best()
-        if choice is None:
+        if (choice := self._inquiry.weigh(options)) is None:
             return None
-        if choice.waste:
-            self.note("weighed", str(choice))
-        for answer in () if choice.doubts else choice.answers:
-            self._inquiry.rely_on(answer, likeliest=answer.value is False)
         yield from _take(self._inquiry, choice.action, choice.doubts)
         return choice.action
 

@@ -50,10 +50,12 @@ class OpenGuesses:
 
     def _least_sure_against(self, percept: Formula) -> Formula | None:
         """If the guesses about its atoms together contradict the percept, the least confident."""
-        guessed = {atom: self._open[atom] for atom in percept.atoms if atom in self._open}
+        literals = (one for atom in percept.atoms for one in (atom, ~atom))
+        guessed = {one: self._open[one] for one in literals if one in self._open}
         values: dict[Atom, Constant] = {
-            atom: TRUE if guess.answer else FALSE for atom, guess in guessed.items()
+            one.atoms[0]: TRUE if guess.answer == isinstance(one, Atom) else FALSE
+            for one, guess in guessed.items()
         }
         if guessed and substitute(percept, values) is FALSE:
-            return min(guessed, key=lambda atom: guessed[atom].confidence)
+            return min(guessed, key=lambda one: guessed[one].confidence)
         return None

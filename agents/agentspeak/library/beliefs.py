@@ -13,11 +13,12 @@ from ....reasoning.logic.terms import (
     Term,
     Var,
     renamed,
+    show,
     substitute,
 )
 from ....reasoning.logic.unification import undo, unifiable, unify
-from ..language.internal_actions import action, each
-from ..language.syntax import FALSE, TRUE, Rule, with_source
+from ..language.internal_actions import SUSPENDED, Failure, action, each
+from ..language.syntax import FALSE, TRUE, Rule, is_literal, with_source
 from ..runtime.belief_base import head
 from ..runtime.messages import without_sources
 from .lists import as_set
@@ -64,6 +65,24 @@ def belief(agent: Any, bindings: Bindings, pattern: Pattern) -> Iterator[bool]:
 def known(agent: Any, bindings: Bindings, formula: Pattern) -> Iterator[bool]:
     """The solutions that need no guess and no look."""
     return agent.solver.known(formula, bindings)
+
+
+@action(".weigh", in_context=False)
+def weigh(agent: Any, bindings: Bindings, options: ListTerm) -> Any:
+    """Take the best of some `option(Action, Needs, Helps)`, or look before it."""
+    if stray := [one for one in options.items if not _is_option(one)]:
+        cause = f"{show(stray[0])} must be option(Action, Needs, Helps), with no variables"
+        raise Failure("wrong_arguments", cause)
+    agent.host.weigh(agent.current, list(options.items))
+    return SUSPENDED
+
+
+def _is_option(term: Term) -> bool:
+    if not (is_literal(term) and term.ground and term.functor == "option" and term.args):
+        return False
+    action, *lists = term.args
+    are_lists = all(type(one) is ListTerm and all(map(is_literal, one.items)) for one in lists)
+    return is_literal(action) and len(lists) <= 2 and are_lists
 
 
 @action(".abolish")

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, Protocol
 
 from ....reasoning.files.writing import plain
 from ....reasoning.logic.terms import Structure, Term, show
+from ..language.internal_actions import Failure
 from ..language.program import Program
 from .intentions import Intention
 
@@ -98,6 +99,10 @@ class Host(Protocol):
     def act(self, agent: Any, intention: Intention, action: Structure) -> None:
         """Begin an action on the world, or raise `Failure`."""
         ...
+
+    def weigh(self, intention: Intention, options: list[Structure]) -> None:
+        """Begin the try or the look that wastes least, or raise `Failure`."""
+        raise Failure("action_failed", ".weigh needs a world")
 
     def create(self, name: str, program: Program) -> str:
         """Add an agent, and return the name that it got."""

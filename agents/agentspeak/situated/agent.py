@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from ....reasoning.logic.formula import Formula
@@ -224,7 +224,9 @@ class SituatedAgent(Agent):
 
         self._request(Request(pursuit, wanted.look, then, wanted.open_answers))
 
-    def act(self, intention: Intention, action: Action) -> None:
+    def act(self, intention: Intention, action: Action, doubts: Sequence[Answer] = ()) -> None:
+        """Have the intention wait for an action, or for a look that is to settle `doubts`."""
+
         def then(result: Result) -> None:
             if result.succeeded:
                 return self.go_on(intention)
@@ -232,7 +234,7 @@ class SituatedAgent(Agent):
             cause = f"{action} failed: {result.note}" if result.note else f"{action} failed"
             fail_step(self, intention, Failure("action_failed", cause))
 
-        self._request(Request(self.pursuits[intention], action, then))
+        self._request(Request(self.pursuits[intention], action, then, list(doubts) or None))
 
     def _request(self, request: Request) -> None:
         self.requests.append(request)

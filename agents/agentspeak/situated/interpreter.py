@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from ....reasoning.errors import InputError
-from ....reasoning.logic.formula import Formula
+from ....reasoning.logic.formula import TRUE, Formula
 from ....reasoning.logic.terms import Structure, is_ground
 from ....worlds.action_names import action_named
 from ....worlds.actions import Action, Result
@@ -18,6 +18,7 @@ from ...communication.messages import Message
 from ...desires import Desire
 from ...interpreter import Event as News
 from ...interpreter import Interpreter
+from ...plans.options import Option
 from ...state import MentalState
 from ..language.internal_actions import Failure, to_python
 from ..language.program import Program
@@ -226,18 +227,36 @@ class AgentSpeak(Interpreter, Host):
         return self._talk.send(receiver, speech)
 
     def act(self, agent: Any, intention: Intention, action: Structure) -> None:
+        self._agent.act(intention, self._action(action))
+
+    def weigh(self, intention: Intention, options: list[Structure]) -> None:
+        given = [option for option in map(self._option, options) if option]
+        if (choice := self._agent.pursuits[intention].inquiry.weigh(given)) is None:
+            raise Failure("no_option", "no option is possible")
+        self._agent.act(intention, choice.action, choice.doubts)
+
+    def _option(self, term: Structure) -> Option | None:
+        """What `option(Action, Needs, Helps)` means, unless it asks for what cannot be."""
+        world, (action, *conditions) = self._agent.world, term.args
+        if stray := [one for part in conditions for one in part.items if not world.covers(one)]:
+            raise Failure("wrong_arguments", f"{stray[0]} is not about the world")
+        parts: list[Any] = [list(map(world.meaning, part.items)) for part in conditions]
+        if any(None in part for part in parts):
+            return None
+        open_parts = ([one for one in part if one is not TRUE] for part in parts)
+        return Option(self._action(action), *open_parts)  # pyright: ignore[reportArgumentType]
+
+    def _action(self, action: Structure) -> Action:
         vocabulary = self._agent.world.vocabulary
         if not all(map(is_ground, action.args)):
             raise Failure("action_failed", f"{action} has an unbound argument")
         arguments = [vocabulary.spelt(to_python(argument)) for argument in action.args]
         if issubclass(self._world_class, Environment):
-            is_look = Atom("look") in action.annots.items
-            return self._agent.act(intention, Do(action.functor, *arguments, look=is_look))
+            return Do(action.functor, *arguments, look=Atom("look") in action.annots.items)
         try:
-            made = action_named(self._world_class, action.functor, arguments, str(action))
+            return action_named(self._world_class, action.functor, arguments, str(action))
         except InputError as error:
             raise Failure("action_failed", error.cause) from None
-        self._agent.act(intention, made)
 
     def create(self, name: str, program: Program) -> str:
         raise InputError(".create_agent cannot be used in a world, whose model makes its agents")

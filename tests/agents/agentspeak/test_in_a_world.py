@@ -293,6 +293,29 @@ def test_a_program_runs_no_further_until_its_thinking_is_done(tmp_path):
     assert slow[1:3] == [(ready, "printed"), (ready, "move(B,Table)")]
 
 
+@pytest.mark.parametrize(
+    ("strategy", "action"), [(guessing("~covered(D)"), "move(D,Table)"), ("reason", "look(B)")]
+)
+def test_a_program_weighs_tries_against_looks(strategy, action, tmp_path):
+    text = """!g. +!g <- .findall(option(move(X,table), [clear(X), clear(table)], []),
+      .member(X, [b,d]), L); .weigh([option(move(a,a), [on(a,a)]) | L]); .print(done)."""
+    ran = Ran(tmp_path, text, strategy=strategy)
+    assert (ran.actions, ran.printed) == ([action], ["done"])
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("", "no option is possible"),
+        ("move(b,d)", "must be option(Action"),
+        ("option(move(b,d), [mine])", "mine is not about the world"),
+    ],
+)
+def test_weighing_fails_with_its_cause(options, cause, tmp_path):
+    ran = Ran(tmp_path, f"!g. +!g <- .weigh([{options}]). -!g[error_msg(M)] <- .print(M).")
+    assert cause in ran.printed[0]
+
+
 def test_time_passes_in_steps_and_a_busy_loop_does_not_stop_the_run(tmp_path):
     text = "!g. !h. +!g <- .wait(100); .print(system.time); .stopMAS. +!h <- !h."
     ran = Ran(tmp_path, text)

@@ -3,9 +3,10 @@
 import mesa
 import pytest
 from mesa.discrete_space import CellAgent, OrthogonalVonNeumannGrid
-from switches import Do, Job, Room, p
+from switches import Do, Job, Room, p, q
 
-from mesa_hunch.agents import BDIAgent, Plans
+from mesa_hunch.agents import Answer, BDIAgent, Plans
+from mesa_hunch.agents.strategies.open_guesses import OpenGuesses
 from mesa_hunch.reasoning import Guess, parse
 from mesa_hunch.scenarios import run_scenario
 from mesa_hunch.worlds import Do as Call
@@ -36,6 +37,14 @@ def test_guessing_that_teaches_nothing_gives_way_to_a_look():
     room = Room([p])
     room.add(plans, [Job()], guesser="closed-world")
     assert room.go(5) == ["bad", "peek(p)", "good"]
+
+
+def test_a_failure_that_contradicts_guesses_about_negations_blames_the_least_sure():
+    guesses = OpenGuesses()
+    for formula, confidence in ((~p, 0.9), (~q, 0.6)):
+        guesses.keep(Answer(formula, guess=Guess(True, confidence)))
+    assert guesses.settle([~p | q]) == []
+    assert [(formula, right) for formula, _, right in guesses.settle([p | q])] == [(~q, False)]
 
 
 class BlamesC:
