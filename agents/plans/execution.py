@@ -20,6 +20,8 @@ from .mind import Mind, Query, Steps, with_looks
 MAX_SUBGOAL_DEPTH = 120
 # A plan that loops without acting waits a step after this many yields, so that the run goes on.
 MAX_YIELDS_PER_STEP = 10_000
+# If those only repeated a few questions, it waits after this many in each step that follows.
+_YIELDS_OF_A_LOOP = 100
 
 # An error in a plan is reported at its first line outside these folders.
 _AGENTS = Path(__file__).parents[1]
@@ -41,7 +43,7 @@ class PlanIntention(Intention):
         self._attempt: Steps | None = None
         self._result: Result | None = None
         self._handled: PlanFailure | None = None
-        self._yields = 0
+        self._yields, self._most_yields = 0, MAX_YIELDS_PER_STEP
         self._version_at_start = -1
 
     def advance(self) -> Action | None:
@@ -59,6 +61,8 @@ class PlanIntention(Intention):
         except PlanFailure as failure:
             self.start_over(str(failure))
             raise
+        if self._yields <= self._most_yields:
+            self._most_yields = MAX_YIELDS_PER_STEP
         if action is not None and not self.grounds.looking_for:
             self.grounds.moved()
         return action
@@ -189,7 +193,7 @@ class PlanIntention(Intention):
                 # A bug in a plan is not a failure to recover from, so stop and say where it is.
                 raise blamed(f"{self._plan_name()} raised", error, *_OWN_FOLDERS) from error
             self._yields += 1
-            if self._yields > MAX_YIELDS_PER_STEP and step is not None:
+            if self._yields > self._most_yields and step is not None:
                 yield from self._interrupt(body)
             try:
                 reply, failure = (yield from self._execute(step)), None
@@ -204,10 +208,12 @@ class PlanIntention(Intention):
             frame, body = frame if is_ours else body.gi_frame, body.gi_yieldfrom
         if frame is not None:
             file, line = frame.f_code.co_filename, frame.f_lineno
-            cause = f"{self._plan_name()} has yielded {MAX_YIELDS_PER_STEP:,} times without acting"
+            cause = f"{self._plan_name()} keeps yielding without acting"
             self.inquiry.note("thinking", f"{cause}, at {Path(file).name}:{line}")
             hint = "An answer changes only between steps: `yield` to wait for one"
             warn_explicit(f"{cause}. {hint}", RuntimeWarning, file, line, registry=_WARNED)
+            if 0 < len(self.inquiry.state.journal.asked) < 10:
+                self._most_yields = _YIELDS_OF_A_LOOP
             yield None
 
     def _execute(self, step: Any) -> Steps:

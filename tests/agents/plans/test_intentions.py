@@ -183,8 +183,9 @@ def test_endless_thinking_and_circular_subgoals_do_not_hang():
     def brood(mind, goal):
         while True:
             yield mind.ask(p)
+            steps.append(mind.step)
 
-    room = Room([p])
+    room, steps = Room([p]), []
     room.add(plans, [Job(), Chore("x")], sees=[p])
     with pytest.warns(RuntimeWarning, match="brood, for Chore.* without acting") as warned:
         room.go(3)
@@ -192,6 +193,7 @@ def test_endless_thinking_and_circular_subgoals_do_not_hang():
     line = brood.__code__.co_firstlineno + 3
     assert {(one.filename, one.lineno) for one in warned} == {(__file__, line)}
     assert room.noted("thinking")[0].detail.endswith(f"test_intentions.py:{line}")
+    assert steps.count(1) > 50 * steps.count(3) > 0
 
 
 @pytest.mark.parametrize(("deadline", "ending"), [(1, "given up"), (2, "achieved")])
