@@ -23,7 +23,7 @@ class Entailed(Observer):
         reasoned = [scored.answer for scored in report.questions if scored.answer.verdict]
         if any(answer.outcome == "timeout" for answer in reasoned):
             oracle = SatReasoner(model.world.rules.laws)
-            oracle.load(report.agent.beliefs.formulas())
+            oracle.load(report.state.beliefs.formulas())
         for answer in reasoned:
             if answer.source == "proof":
                 self.decided_by_agent[True] += 1

@@ -32,7 +32,7 @@ def ours(scenario):
     model.run_model()
     seconds = process_time() - built
     assert model.solved
-    return (built - started, seconds, model.totals.counts["moves"]), model.world
+    return (built - started, seconds, model.recording.totals.counts["moves"]), model.world
 
 
 def theirs(world):

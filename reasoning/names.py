@@ -42,3 +42,8 @@ def with_defaults(kind: type, base: type) -> Any:
     if issubclass(kind, base):
         return kind
     return type(kind.__name__, (kind, base), {"__module__": kind.__module__})
+
+
+def name_of(choice: Any) -> str:
+    """What to call a choice that was given as a name, a class or an object."""
+    return choice if isinstance(choice, str) else getattr(choice, "__name__", type(choice).__name__)

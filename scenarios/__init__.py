@@ -9,12 +9,11 @@ if TYPE_CHECKING:
     from .experiments.task_scores import summarise
     from .loading.files import built_in_scenarios, load_scenario
     from .loading.schema import Scenario
+    from .log.observer import Observer
     from .running.forks import Fork, fork_run
     from .running.model import HunchModel
-    from .running.observer import Observer
-    from .running.recording import record
     from .running.replayable import Replayable
-    from .running.runs import Run, run_scenario
+    from .running.runs import Run, record, run_scenario
 
 __all__ = [
     "Fork",
@@ -41,10 +40,9 @@ __getattr__, _, _ = lazy_loader.attach(
         "loading.files": ["built_in_scenarios", "load_scenario"],
         "running.forks": ["Fork", "fork_run"],
         "running.model": ["HunchModel"],
-        "running.observer": ["Observer"],
-        "running.recording": ["record"],
+        "log.observer": ["Observer"],
         "running.replayable": ["Replayable"],
-        "running.runs": ["Run", "run_scenario"],
+        "running.runs": ["Run", "record", "run_scenario"],
         "loading.schema": ["Scenario"],
     },
 )

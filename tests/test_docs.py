@@ -14,7 +14,7 @@ from support import lacking
 from mesa_hunch.reasoning.sentences import text_available
 from mesa_hunch.scenarios import built_in_scenarios, load_scenario, run_scenario
 from mesa_hunch.scenarios.loading.validation import setting_paths
-from mesa_hunch.scenarios.log.schema import StepRow
+from mesa_hunch.scenarios.log.columns import STEP_COLUMNS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -83,7 +83,7 @@ def test_every_scenario_key_and_column_is_documented():
     names = [key.split(".")[-1] for key in keys] + list(built_in_scenarios())
     assert [name for name in names if f"`{name}`" not in read("scenarios.md")] == []
     assert f"| `budget` | {load_scenario().agent.budget} |" in read("scenarios.md")
-    columns = [*StepRow.__annotations__, *run_scenario("sussman").summary]
+    columns = [*STEP_COLUMNS, *run_scenario("sussman").summary]
     assert [name for name in columns if f"`{name}`" not in read("files.md")] == []
 
 

@@ -12,6 +12,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 LAYERS = ["reasoning", "worlds", "agents", "scenarios", "ui"]
+SCENARIO_FOLDERS = ["experiments", "running", "loading", "log"]
 
 
 def imports(folder, pattern="**/*.py", root=ROOT):
@@ -70,6 +71,13 @@ def test_a_circle_is_noticed(back, tmp_path):
 def test_imports_run_one_way(layer):
     above = tuple(f"mesa_hunch.{name}" for name in LAYERS[LAYERS.index(layer) + 1 :])
     assert [found for found in imports(layer) if found[1].startswith((*above, "rich"))] == []
+
+
+@pytest.mark.parametrize("folder", SCENARIO_FOLDERS[1:])
+def test_a_run_never_climbs_back_through_the_folders_of_scenarios(folder):
+    above = SCENARIO_FOLDERS[: SCENARIO_FOLDERS.index(folder)]
+    names = tuple(f"mesa_hunch.scenarios.{name}" for name in above)
+    assert [found for found in imports(f"scenarios/{folder}") if found[1].startswith(names)] == []
 
 
 def test_the_cores_know_nothing_of_blocks_and_reasoning_nothing_of_mesa():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from itertools import count
 from os import PathLike
 from pathlib import Path
@@ -17,6 +18,7 @@ def new_folder(chosen: str | PathLike[str] | None, name: str) -> Path:
             raise InputError("already exists and is not an empty folder: choose another", folder)
         folder.mkdir(parents=True, exist_ok=True)
         return folder
+    name = re.sub(r"[^\w-]+", "_", name)
     Path("runs").mkdir(exist_ok=True)
     attempts = count(2)
     folder = Path("runs", name)

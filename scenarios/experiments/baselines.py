@@ -13,7 +13,7 @@ from ...reasoning.guessers.experience import NO_EXPERIENCE, Experience
 from ...reasoning.guessers.guesser import Guesser
 from ...reasoning.guessers.guesses import Guess
 from ...reasoning.logic.formula import Formula
-from ..running.observer import Observer
+from ..log.observer import Observer
 from .measures import Measure
 from .task_scores import PairedRuns
 

@@ -14,9 +14,9 @@ from typing import Any, NamedTuple
 from ...agents.strategies.answerer import STRATEGIES
 from ...reasoning.errors import InputError
 from ...reasoning.guessers.factory import GUESSERS
+from ...reasoning.names import name_of
 from ...worlds.settings import NONE
 from ..loading.files import DEFAULT_SCENARIO
-from ..running.model import name_of
 from .baselines import BASELINES, NO_PAST, REASON
 from .bootstrap import FEWEST_SEEDS
 from .measures import COUNTS, LABELS

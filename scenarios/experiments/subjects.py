@@ -15,7 +15,7 @@ from ..loading.overrides import full_key
 from ..loading.own_models import ModelSpec, is_model, load_model
 from ..loading.schema import Scenario
 from ..loading.setup import Setup
-from ..running.recording import Recording
+from ..running.runs import started
 from .measures import COST, Measure, measure_of, metrics_of
 from .user_code import import_path
 
@@ -101,9 +101,8 @@ class ModelSubject:
 
     def preview(self) -> Preview:
         spec = self.spec
-        with spec.in_force():
-            model, again = spec.build(), spec.build()
-            Recording(model, spec.steps)
+        with started(spec) as recording:
+            model, again = recording.model, spec.build()
         if seed_of(model) != seed_of(again):
             raise InputError(f"{spec.name} ignores its seed: pass rng=rng to super().__init__")
         agents = [agent.mental_state.settings for agent in roster_of(model).agents]

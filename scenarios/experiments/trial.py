@@ -10,8 +10,8 @@ from ..loading.kinds import importing_from
 from ..loading.own_models import ModelSpec
 from ..loading.schema import Scenario
 from ..log.metrics import ratio
-from ..running.observer import Observer
-from ..running.recording import run_to_end
+from ..log.observer import Observer
+from ..running.runs import run_to_end
 from .measures import as_saved, read_metric
 
 _COPIED = {
@@ -64,5 +64,5 @@ def trial(
         recording.model.remove_all_agents()
     if "episodes" in summary:
         row["episodes"] = summary["episodes"]
-    times = {"seconds": seconds, "answer_seconds": recording.answer_seconds}
+    times = {"seconds": seconds, "answer_seconds": recording.totals.answer_seconds}
     return row | {name: round(time, 6) for name, time in times.items()}

@@ -8,14 +8,15 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...reasoning.provers.verdicts import Outcome
 from ...reasoning.scores import Confusion
-from .schema import AnswerSummary, Decision, Marks, Scores, StepEvent, StepRow, logged_fields
+from .schema import AnswerSummary, Decision, Marks, Scores, SourceName, StepEvent, logged_fields
 
 if TYPE_CHECKING:
-    from ...agents import Answer, Answerer, BDIAgent
+    from ...agents import Answer, Answerer, MentalState
     from ...agents.journal import Journal
 
 SOURCES = ("belief", "proof", "guess")
@@ -39,22 +40,6 @@ def accuracy(marks: Marks, source: str | None = None) -> tuple[int, int]:
 def coverage(marks: Marks) -> tuple[int, int]:
     """How many questions were answered, and how many were asked."""
     return accuracy(marks)[1], sum(asked for _, asked in marks.values())
-
-
-def answer_columns(marks: Marks) -> dict[str, Any]:
-    """The columns about answers that steps.csv and crowd.csv share."""
-    counts = Counter({source: count for source, (_, count) in marks.items()})
-    return {
-        "questions": counts.total(),
-        "believed": counts["belief"],
-        "proved": counts["proof"],
-        "guessed": counts["guess"],
-        "unanswered": counts["none"],
-        "coverage": ratio(*coverage(marks)),
-        "accuracy": ratio(*accuracy(marks)),
-        "proof_accuracy": ratio(*accuracy(marks, "proof")),
-        "guess_accuracy": ratio(*accuracy(marks, "guess")),
-    }
 
 
 class Scored(NamedTuple):
@@ -93,9 +78,8 @@ class Tally:
         self.outcomes[outcome] += 1
         self._counts["none" if answer is None else source, answer, truth] += 1
 
-    @property
-    def unanswered(self) -> int:
-        return self.marks().get("none", (0, 0))[1]
+    def given_by(self, source: SourceName) -> int:
+        return self.marks().get(source, (0, 0))[1]
 
     def marks(self) -> Marks:
         marks: Marks = {}
@@ -113,7 +97,7 @@ class Tally:
         answered, asked = coverage(self.marks())
         return {
             "questions": asked,
-            "unanswered": self.unanswered,
+            "unanswered": self.given_by("none"),
             "coverage": ratio(answered, asked),
             **self._scores(),
             "by_source": {source: self._scores(source) for source in SOURCES},
@@ -130,21 +114,22 @@ class Tally:
         }
 
 
-@dataclass(slots=True)
+@dataclass
 class Report:
     """One agent in one step. The journal gains its result once the agents have acted."""
 
-    agent: BDIAgent
+    step: int
+    state: MentalState
     journal: Journal
+    is_followed: bool
     beliefs: int
     questions: list[Scored]
     probes: list[Scored]
-    probe_answerer: Answerer | None = None
+    probe_answerer: Answerer | None
 
-    @property
-    def work(self) -> dict[str, int]:
-        """The step's work, by kind."""
-        return {kind: getattr(self.journal.spent, kind) for kind in _WORK}
+    @cached_property
+    def tally(self) -> Tally:
+        return Tally(self.questions)
 
     @property
     def action_kind(self) -> str | None:
@@ -158,7 +143,7 @@ class Report:
 
     def costs(self) -> dict[str, float]:
         """What this step cost, by kind. Probes are free."""
-        journal, prices = self.journal, self.agent.mental_state.rules.costs
+        journal, prices = self.journal, self.state.rules.costs
         guesses = sum(one.answer.guess is not None for one in self.questions)
         costs = {
             "thinking": journal.spent.work * prices.think,
@@ -171,28 +156,6 @@ class Report:
             costs[kind] = journal.result.cost or 0.0
         return costs
 
-    def row(self) -> StepRow:
-        """This step's row of steps.csv."""
-        journal, tally = self.journal, Tally(self.questions)
-        probed = Tally(self.probes).marks()
-        row: Any = answer_columns(tally.marks()) | {
-            "step": journal.step,
-            "agent": self.agent.name,
-            "beliefs": self.beliefs,
-            "timeouts": tally.outcomes[Outcome.TIMEOUT],
-            "undetermined": tally.outcomes[Outcome.UNDETERMINED],
-            "probes": len(self.probes),
-            "probe_coverage": ratio(*coverage(probed)),
-            "probe_accuracy": ratio(*accuracy(probed)),
-            **self.work,
-            "thinking": journal.thinking is not None,
-            "action": None if journal.action is None else str(journal.action),
-            "succeeded": None if journal.result is None else journal.result.succeeded,
-            "messages": len(journal.sent),
-            "cost": round(sum(self.costs().values()), 6),
-        }
-        return cast(StepRow, {column: row[column] for column in StepRow.__annotations__})
-
 
 class Totals:
     """The sums over all steps and agents that summary.json reports."""
@@ -202,6 +165,7 @@ class Totals:
         self.counts: Counter[str] = Counter()
         self.costs: dict[str, float] = dict.fromkeys(_COSTS, 0.0)
         self.agent_costs: defaultdict[str, float] = defaultdict(float)
+        self.answer_seconds = 0.0
         self.last_ending: dict[str, str] = {}
         """How each agent's latest goal ended."""
 
@@ -210,7 +174,7 @@ class Totals:
         return round(sum(self.costs.values()), 6)
 
     def add(self, report: Report) -> None:
-        journal, name, counts = report.journal, report.agent.name, self.counts
+        journal, name, counts = report.journal, report.state.name, self.counts
         self.questions.add(report.questions)
         self.probes.add(report.probes)
         for kind, cost in report.costs().items():
@@ -218,7 +182,11 @@ class Totals:
             self.agent_costs[name] += cost
         if kind := report.action_kind:
             counts[kind] += 1
-        counts.update(report.work)
+        spent = journal.spent
+        counts.update({kind: getattr(spent, kind) for kind in _WORK})
+        self.answer_seconds += (
+            spent.reasoning_seconds + spent.guessing_seconds + spent.upkeep_seconds
+        )
         counts["thinking_steps"] += journal.thinking is not None
         counts["messages"] += len(journal.sent)
         for event, _, detail in journal.notes:

@@ -2,25 +2,30 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
-from typing import Any, ClassVar, Protocol, cast
+from typing import cast
 
-from ...agents import Answerer, BDIAgent, Belief, MentalState, Message
+import mesa
+
+from ...agents import Answerer, Belief, MentalState, Message
 from ...agents.journal import Checked
 from ...agents.pacing import Thought
 from ...reasoning.errors import InputError
 from ...reasoning.logic.evaluation import State
 from ...reasoning.logic.formula import Formula, Xor
+from ...reasoning.names import name_of
 from ...reasoning.provers.verdicts import Outcome
 from ...reasoning.reasoners import REASONERS
 from ...worlds import Meaning, Scene, World
 from ...worlds.environment.vocabulary import as_text
-from ..running.model import HunchModel, Observer, name_of
 from . import schema
 from .causes import GroundTruths, MessageTruths, looking_for, trust_causes
 from .memories import MemoryScenes, reminders
 from .metrics import Report, Scored, Tally
+from .observer import Observer
+from .recording import Recording
 from .scene_changes import changes_between
 from .scenes import BeliefView, SpaceView, goal_scene, view_of
 
@@ -31,142 +36,123 @@ _MOST_PROBES_EXPLAINED = 3_000
 _LONGEST_VALUE = 200
 
 
-class Logged(Protocol):
-    """What a log reads of a run: a `HunchModel`, or the `Recording` of a user's own model."""
-
-    world: World
-    clock: int
-    running: bool
-    reports: list[Report]
-    happenings: list[str]
-    meanings: dict[str, Formula | None]
-
-    @property
-    def team(self) -> list[BDIAgent]: ...
-
-    @property
-    def goal(self) -> Formula | None: ...
-
-    def summary(self) -> dict[str, Any]: ...
-
-
 class Recorder(Observer):
     """Hands each event of a run to `record`."""
 
-    _FORMAT: ClassVar[int | None] = None
-
     def __init__(self, record: Callable[[schema.Event], None]) -> None:
         self._record, self._episode = record, 1
-
-    def started(self, model: HunchModel) -> None:
-        spec, world = model.spec, model.world
-        atoms = len(model.team) * len(world.rules.laws.atoms)
-        infers = len(model.team) <= _LARGEST_TEAM_INFERRED and atoms <= _MOST_ATOMS_INFERRED
-        changes = [schema.ChangeRecord(one.step, str(one)) for one in spec.changes] or ()
-        heading = {"scenario": spec.name, "description": spec.description, "seed": spec.seed}
-        self._start(model, infers, format=self._FORMAT or spec.format, changes=changes, **heading)
-
-    def decided(self, model: HunchModel) -> None:
-        self.begin_step(model)
-        for report in model.reports:
-            self.add(model, report)
-
-    def begin_step(self, model: Logged) -> None:
-        """Note the world as it is, unless that has been done in this step."""
-        if self._step is None:
-            happenings = list(map(str, model.happenings))
-            self._step = schema.StepEvent(step=model.clock, happenings=happenings, agents=[])
-            self._draw(self._step, None, model.world.scene())
-            if self._episode != model.world.episode:
-                self._episode = model.world.episode
-                goal = None if model.goal is None else str(model.goal)
-                scene = goal_scene(model.world, model.goal)
-                self._step.new_episode = schema.EpisodeRecord(
-                    self._episode, goal, scene, model.world.obstacle()
-                )
-
-    def add(self, model: Logged, report: Report) -> None:
-        """Note an agent that has just decided."""
-        assert self._step is not None
-        if self._cached_state is not model.world.state:
-            # A team shares many beliefs, and the world often stays the same between steps.
-            self._cached_state = model.world.state
-            self._is_false = lru_cache(1 << 15)(partial(_is_false, model.world))
-        is_new = report.agent not in self._views
-        if is_new:
-            self._step.born = [*self._step.born, self._follow(model.world, report.agent)]
-        self._step.agents.append(self._agent_step(model, report, is_new))
-
-    def acted(self, model: Logged) -> None:
-        step, self._step = self._step, None
-        assert step is not None
-        for agent, report in zip(step.agents, model.reports, strict=True):
-            journal = report.journal
-            agent.sent += self._messages.sent(journal, first=len(agent.sent))
-            agent.costs = {kind: round(cost, 6) for kind, cost in report.costs().items() if cost}
-            # Like its percepts, what an action taught about trust is logged with the next step.
-            logged = self._checked_before_acting[agent.name]
-            self._checked_by_acting[agent.name] = journal.checked[logged:]
-            agent.notes = [schema.NoteRecord(*note) for note in journal.notes]
-            if result := journal.result:
-                seen = [str(percept.formula) for percept in result.percepts]
-                agent.result = schema.ResultRecord(
-                    bool(result.succeeded), result.cost, result.note, seen
-                )
-        team = set(model.team)
-        step.died = [self._unfollow(one) for one in list(self._views) if one not in team] or ()
-        self._record(step)
-        if not model.running:
-            believed = {agent.name: view.scene() for agent, view in self._views.items()}
-            summary = cast(schema.Summary, model.summary())
-            self._record(
-                schema.EndEvent(scene=model.world.scene(), believed=believed, summary=summary)
-            )
-
-    def _start(self, model: Logged, infers: bool, **heading: Any) -> None:
-        world = model.world
-        self._views: dict[BDIAgent, BeliefView | SpaceView] = {}
+        self._step: schema.StepEvent | None = None
+        self._views: dict[MentalState, BeliefView | SpaceView] = {}
         self._last_scenes: dict[str | None, Scene] = {}
         self._last_values: dict[str, dict[str, str]] = {}
         self._cached_state: State | None = None
-        self._step: schema.StepEvent | None = None
-        self._infers, self._redraws = infers, heading["format"] == schema.MODEL_FORMAT
-        self._grounds, self._messages = GroundTruths(world), MessageTruths(world)
         self._probes_logged = 0
         self._memories = MemoryScenes()
         self._checked_by_acting: dict[str, list[Checked]] = {}
         self._checked_before_acting: dict[str, int] = {}
+
+    def started(self, model: mesa.Model) -> None:
+        self._run = run = Recording.of(model)
+        world, team = run.world, run.following.team
+        atoms = world.rules.laws.atoms
+        is_small = len(team) <= _LARGEST_TEAM_INFERRED
+        self._infers = run.infers and is_small and len(team) * len(atoms) <= _MOST_ATOMS_INFERRED
+        self._grounds, self._messages = GroundTruths(world), MessageTruths(world)
         start = schema.StartEvent(
-            agents=[self._follow(world, agent) for agent in model.team],
-            goal=None if model.goal is None else str(model.goal),
-            state=[str(atom) for atom in world.rules.laws.atoms if atom in world.state],
+            format=schema.MODEL_FORMAT if run.following.has_crowd else schema.FORMAT,
+            scenario=run.name,
+            description=run.description,
+            seed=run.seed,
+            changes=run.changes or (),
+            agents=list(map(self._follow, team)),
+            goal=None if run.goal is None else str(run.goal),
+            state=[str(atom) for atom in atoms if atom in world.state],
             scene=world.scene(),
-            goal_scene=goal_scene(world, model.goal),
-            scenes_inferred=infers,
+            goal_scene=goal_scene(world, run.goal),
+            scenes_inferred=self._infers,
             obstacle=world.obstacle(),
-            **heading,
         )
         self._record(start)
 
-    def _follow(self, world: World, agent: BDIAgent) -> schema.AgentRecord:
-        if agent.name in self._last_values:
-            raise InputError(f"two agents are named {agent.name!r}, and a log needs them apart")
-        self._last_values[agent.name] = {}
-        self._views[agent] = view_of(world, agent, infers=self._infers)
-        return _agent(agent.mental_state)
+    def scored(self, report: Report) -> None:
+        step, world = self._present_step(), self._run.world
+        if not report.is_followed:
+            return
+        if self._cached_state is not world.state:
+            # A team shares many beliefs, and the world often stays the same between steps.
+            self._cached_state = world.state
+            self._is_false = lru_cache(1 << 15)(partial(_is_false, world))
+        is_new = report.state not in self._views
+        if is_new:
+            step.born = [*step.born, self._follow(report.state)]
+        step.agents.append(self._agent_step(report, is_new))
 
-    def _unfollow(self, agent: BDIAgent) -> str:
-        del self._views[agent], self._last_values[agent.name]
+    def acted(self, model: mesa.Model) -> None:
+        run, step = self._run, self._present_step()
+        followed = [report for report in run.reports if report.is_followed]
+        for record, report in zip(step.agents, followed, strict=True):
+            self._add_action(record, report)
+        gone = [state for state in self._views if state not in run.following.team]
+        step.died = list(map(self._unfollow, gone)) or ()
+        step.crowd = _crowd(run) if run.following.has_crowd else None
+        self._step = None
+        self._record(step)
+        if not run.running:
+            believed = {state.name: view.scene() for state, view in self._views.items()}
+            summary = cast(schema.Summary, run.summary())
+            self._record(
+                schema.EndEvent(scene=run.world.scene(), believed=believed, summary=summary)
+            )
+
+    def _present_step(self) -> schema.StepEvent:
+        """The step's event. It shows the world as the first agent to take its turn found it."""
+        if self._step is None:
+            run, world = self._run, self._run.world
+            happenings = list(map(str, run.happenings))
+            self._step = schema.StepEvent(step=run.clock, happenings=happenings, agents=[])
+            self._draw(self._step, None, world.scene())
+            if self._episode != world.episode:
+                self._episode = world.episode
+                goal = None if run.goal is None else str(run.goal)
+                self._step.new_episode = schema.EpisodeRecord(
+                    self._episode, goal, goal_scene(world, run.goal), world.obstacle()
+                )
+        return self._step
+
+    def _add_action(self, record: schema.AgentStep, report: Report) -> None:
+        """Add what has happened to the agent since it decided."""
+        journal = report.journal
+        record.sent += self._messages.sent(journal, first=len(record.sent))
+        record.costs = {kind: round(cost, 6) for kind, cost in report.costs().items() if cost}
+        # Like its percepts, what an action taught about trust is logged with the next step.
+        logged = self._checked_before_acting[record.name]
+        self._checked_by_acting[record.name] = journal.checked[logged:]
+        record.notes = [schema.NoteRecord(*note) for note in journal.notes]
+        if result := journal.result:
+            seen = [str(percept.formula) for percept in result.percepts]
+            record.result = schema.ResultRecord(
+                bool(result.succeeded), result.cost, result.note, seen
+            )
+
+    def _follow(self, state: MentalState) -> schema.AgentRecord:
+        if state.name in self._last_values:
+            raise InputError(f"two agents are named {state.name!r}, and a log needs them apart")
+        self._last_values[state.name] = {}
+        self._views[state] = view_of(self._run.world, state, infers=self._infers)
+        return _agent(state)
+
+    def _unfollow(self, state: MentalState) -> str:
+        del self._views[state], self._last_values[state.name]
         for kept in (self._last_scenes, self._checked_by_acting, self._checked_before_acting):
-            kept.pop(agent.name, None)
-        return agent.name
+            kept.pop(state.name, None)
+        return state.name
 
     def _draw(
         self, record: schema.StepEvent | schema.AgentStep, agent: str | None, scene: Scene
     ) -> None:
         """Log the scene, unless it is the last one logged for this agent (None is the world)."""
         last, self._last_scenes[agent] = self._last_scenes.get(agent), scene
-        if last is not None and last != scene and self._redraws:
+        if last is not None and last != scene and self._run.following.has_crowd:
             record.redrawn = changes_between(last, scene)
         elif last != scene:
             record.scene = scene
@@ -183,12 +169,12 @@ class Recorder(Observer):
         self._probes_logged += len(report.probes)
         if self._probes_logged > _MOST_PROBES_EXPLAINED:
             return [schema.QuestionRecord(**vars(one.decision())) for one in report.probes]
-        return [_question(report.agent.mental_state, answerer, one) for one in report.probes]
+        return [_question(report.state, answerer, one) for one in report.probes]
 
-    def _agent_step(self, model: Logged, report: Report, is_new: bool) -> schema.AgentStep:
-        """The agent as it decided. `acted` adds `notes`, `result`, `costs` and more to `sent`."""
-        state, journal = report.agent.mental_state, report.journal
-        scene = self._views[report.agent].scene(scored.answer for scored in report.questions)
+    def _agent_step(self, report: Report, is_new: bool) -> schema.AgentStep:
+        """The agent as it decided. `_add_action` completes it."""
+        state, journal = report.state, report.journal
+        scene = self._views[state].scene(scored.answer for scored in report.questions)
         grounds = self._grounds.of_action(state)
         checked = self._checked_by_acting.get(state.name, []) + journal.checked
         self._checked_before_acting[state.name] = len(journal.checked)
@@ -206,7 +192,7 @@ class Recorder(Observer):
             gained=[schema.BeliefRecord(*_belief(belief)) for belief in gained],
             false_beliefs=list(map(str, filter(self._is_false, state.beliefs.formulas()))),
             received=self._messages.received(journal),
-            readings=[_reading(model, *reading) for reading in journal.readings],
+            readings=[_reading(self._run, *reading) for reading in journal.readings],
             trust={name: round(level, 3) for name, level in state.trust.levels().items()},
             desires=[
                 schema.DesireRecord(str(one), one.priority, one.deadline) for one in state.desires
@@ -233,6 +219,18 @@ class Recorder(Observer):
 def _is_false(world: World, belief: Formula) -> bool:
     """An agent's own notes, which are not about the world, are neither true nor false."""
     return not world.is_true(belief) and world.rules.speaks_of(belief)
+
+
+def _crowd(run: Recording) -> schema.CrowdRecord:
+    """The step's figures about the agents that are not followed."""
+    others, costs = [report for report in run.reports if not report.is_followed], Counter[str]()
+    for report in others:
+        costs.update(report.costs())
+    spent: dict[str, float] = {kind: round(cost, 6) for kind, cost in costs.items() if cost}
+    asked = Tally(scored for report in others for scored in report.questions).marks()
+    probed = Tally(scored for report in others for scored in report.probes).marks()
+    born, died = run.turnover["born"], run.turnover["died"]
+    return schema.CrowdRecord(run.population, born, died, asked, spent, probed or None)
 
 
 def _agent(state: MentalState) -> schema.AgentRecord:
@@ -282,14 +280,14 @@ def _question(state: MentalState, answerer: Answerer, scored: Scored) -> schema.
     return record
 
 
-def _reading(model: Logged, message: Message, meaning: Meaning) -> schema.ReadingRecord:
+def _reading(run: Recording, message: Message, meaning: Meaning) -> schema.ReadingRecord:
     """A reading is right if it is what was meant or, where that is unknown, if it is true."""
     formula = meaning.formula
     right = truth = None
     if formula is not None and meaning.kind == "statement":
-        right = truth = model.world.is_true(formula)
-    if message.content in model.meanings:
-        right = _equivalent(model.world, formula, model.meanings[message.content])
+        right = truth = run.world.is_true(formula)
+    if message.content in run.meanings:
+        right = _equivalent(run.world, formula, run.meanings[message.content])
     return schema.ReadingRecord(
         sender=message.sender,
         sentence=message.content,

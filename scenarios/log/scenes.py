@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from itertools import chain
 
-from ...agents import Answer, Answerer, BDIAgent, MentalState, Source
+from ...agents import Answer, Answerer, MentalState, Source
 from ...reasoning.logic.formula import Atom, Formula, as_literal, conjuncts
 from ...worlds.environment.world import Environment
 from ...worlds.scene import Opinion, Opinions, Scene
@@ -98,12 +98,12 @@ class BeliefView:
 class SpaceView:
     """The scene of an agent in a user's own model: its stored literals and its latest answers."""
 
-    def __init__(self, world: Environment, agent: BDIAgent) -> None:
-        self._world, self._agent = world, agent
+    def __init__(self, world: Environment, state: MentalState) -> None:
+        self._world, self._state = world, state
 
     def scene(self, answers: Iterable[Answer] = ()) -> Scene:
         """Each is marked wrong if the model says otherwise."""
-        world, beliefs = self._world, self._agent.beliefs
+        world, beliefs = self._world, self._state.beliefs
         answered = {atom: _value(one) for one in answers if type(atom := one.formula) is Atom}
 
         def opinion(atom: Atom) -> Opinion | None:
@@ -115,14 +115,15 @@ class SpaceView:
             return Opinion(value, "known" if confidence is None else "guessed", confidence)
 
         stated = (one[0] for belief in beliefs if (one := as_literal(belief.formula)))
-        return world.picture.of_beliefs(Opinions(opinion), chain(stated, answered), self._agent)
+        agent = world.agents.get(self._state.name)
+        return world.picture.of_beliefs(Opinions(opinion), chain(stated, answered), agent)
 
 
-def view_of(world: World, agent: BDIAgent, *, infers: bool) -> BeliefView | SpaceView:
+def view_of(world: World, state: MentalState, *, infers: bool) -> BeliefView | SpaceView:
     """What draws this agent's beliefs."""
     if isinstance(world, Environment):
-        return SpaceView(world, agent)
-    return BeliefView(world, agent.mental_state, infers=infers)
+        return SpaceView(world, state)
+    return BeliefView(world, state, infers=infers)
 
 
 def _value(answer: Answer) -> _Value:

@@ -18,6 +18,7 @@ from ...worlds.scene import Scene
 from .scene_changes import SceneChanges
 
 EVENTS = "events.jsonl"
+FORMAT = 1
 MODEL_FORMAT = 2
 """The format of a log that follows chosen agents. It has `crowd`, and scenes may be `redrawn`."""
 
@@ -417,66 +418,6 @@ class EndEvent:
 
 
 Event = StartEvent | StepEvent | EndEvent
-
-
-class StepRow(TypedDict):
-    """A row of steps.csv."""
-
-    step: int
-    agent: str
-    beliefs: int
-    questions: int
-    believed: int
-    proved: int
-    guessed: int
-    unanswered: int
-    timeouts: int
-    undetermined: int
-    coverage: float | None
-    accuracy: float | None
-    proof_accuracy: float | None
-    guess_accuracy: float | None
-    probes: int
-    probe_coverage: float | None
-    probe_accuracy: float | None
-    work: int
-    guess_work: int
-    upkeep_work: int
-    thinking: bool
-    action: str | None
-    succeeded: bool | None
-    messages: int
-    cost: float
-
-
-class CrowdRow(TypedDict):
-    """A row of crowd.csv, which is about all the BDI agents of a user's model."""
-
-    step: int
-    agents: int
-    born: int
-    died: int
-    questions: int
-    believed: int
-    proved: int
-    guessed: int
-    unanswered: int
-    coverage: float | None
-    accuracy: float | None
-    proof_accuracy: float | None
-    guess_accuracy: float | None
-
-
-class TimeRow(TypedDict):
-    """A row of times.csv."""
-
-    step: int
-    agent: str
-    reasoning_seconds: float
-    guessing_seconds: float
-    upkeep_seconds: float
-    setup_seconds: float
-    seconds_so_far: float
 
 
 def to_line(record: object) -> str:

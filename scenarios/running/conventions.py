@@ -9,7 +9,8 @@ import mesa
 import numpy as np
 
 from ...reasoning.errors import InputError
-from ..log.schema import StepRow
+from ..log.columns import STEP_COLUMNS, step_row
+from ..log.observer import Observer
 
 _HAS_LAGGING_BATCH_RUN = tuple(map(int, mesa.__version__.split(".")[:2])) < (3, 4)
 
@@ -29,27 +30,37 @@ def with_seed(settings: dict[str, Any], rng: Any) -> dict[str, Any]:
     return settings | {"seed": seed}
 
 
+class Collecting(Observer):
+    """Fills a scenario's `datacollector`."""
+
+    def acted(self, model: Any) -> None:
+        model._rows = {report.state: step_row(report) for report in model.reports}
+        model.datacollector.collect(model)
+
+
 def collector() -> mesa.DataCollector:
     """The columns of steps.csv for agents, and running totals for the model."""
 
     def column(name: str) -> Any:
-        return lambda agent: agent.model._rows.get(agent, {}).get(name)
+        return lambda agent: agent.model._rows.get(getattr(agent, "mental_state", None), {}).get(
+            name
+        )
 
     def accuracy(source: str | None, tally: str = "questions") -> Any:
-        return lambda model: getattr(model.totals, tally).confusion(source).accuracy
+        return lambda model: getattr(model.recording.totals, tally).confusion(source).accuracy
 
     made = mesa.DataCollector(
         # `mesa.batch_run` puts both kinds in one row, so the totals need names of their own.
         model_reporters={
             "solved": lambda model: model.solved,
-            "cost_so_far": lambda model: model.totals.cost,
+            "cost_so_far": lambda model: model.recording.totals.cost,
             "accuracy_so_far": accuracy(None),
             "guess_accuracy_so_far": accuracy("guess"),
             "probe_accuracy_so_far": accuracy(None, "probes"),
             # It replaces the Step of `batch_run`, which on Mesa 3.3 is one too low.
             "Step": lambda model: model.clock,
         },
-        agent_reporters={name: column(name) for name in StepRow.__annotations__ if name != "step"},
+        agent_reporters={name: column(name) for name in STEP_COLUMNS if name != "step"},
     )
     if _HAS_LAGGING_BATCH_RUN:
         made._agent_records = _CountedFromZero()

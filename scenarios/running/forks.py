@@ -12,9 +12,9 @@ from ..loading.changes import check_change
 from ..loading.files import load_scenario
 from ..loading.schema import Change, Scenario
 from ..loading.setup import Setup
+from ..log.observer import Observer
 from ..log.reader import RunLog
 from ..log.schema import StepEvent
-from .model import Observer
 from .runs import Run, run_scenario
 
 

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import json
-from collections.abc import Callable, Mapping
-from contextlib import ExitStack
+from collections.abc import Mapping
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +11,9 @@ from ...agents.agentspeak import System
 from ...agents.agentspeak.language.program import Program
 from ...agents.agentspeak.runtime.host import Speech
 from ...agents.agentspeak.system import Printer
-from ...reasoning.files.writing import write_whole
 from ...reasoning.logic.terms import show
+from ..log.folder import RunFolder
+from .garbage import collecting_seldom
 
 TRANSCRIPT = "transcript.jsonl"
 FORMAT = 1
@@ -28,13 +28,8 @@ def run_programs(
     folder: Path | None = None,
 ) -> dict[str, Any]:
     """Run to the end, and return the summary. A folder gets that and the transcript."""
-    with ExitStack() as closing:
-        if folder is None:
-            system = System({}, seed, say, warn)
-        else:
-            file = closing.enter_context((folder / TRANSCRIPT).open("x", encoding="utf-8"))
-            file.write(json.dumps({"type": "start", "format": FORMAT, "seed": seed}) + "\n")
-            system = _transcribed(seed, say, warn, file.write)
+    with RunFolder(folder) if folder else nullcontext() as log, collecting_seldom():
+        system = _transcribed(seed, say, warn, log) if log else System({}, seed, say, warn)
         for name, program in programs.items():
             system.create(name, program)
         system.run(max_cycles)
@@ -49,15 +44,15 @@ def run_programs(
             for name in system.agents
         },
     }
-    if folder is not None:
-        write_whole(folder / "summary.json", json.dumps(summary, indent=2) + "\n")
+    if log:
+        log.write_summary(summary)
     return summary
 
 
-def _transcribed(seed: int, say: Printer, warn: Printer, write: Callable[[str], Any]) -> System:
+def _transcribed(seed: int, say: Printer, warn: Printer, folder: RunFolder) -> System:
     def log(kind: str, agent: str, /, **fields: Any) -> None:
         line = {"type": kind, "milliseconds": round(system.clock.now, 2), "agent": agent}
-        write(json.dumps(line | fields) + "\n")
+        folder.add_lines(TRANSCRIPT, [line | fields])
 
     def logged(kind: str, printer: Printer) -> Printer:
         def print_and_log(agent: str, text: str) -> None:
@@ -69,5 +64,6 @@ def _transcribed(seed: int, say: Printer, warn: Printer, write: Callable[[str], 
     def overhear(receiver: str, speech: Speech) -> None:
         log("message", speech.sender, to=receiver, kind=speech.force, text=show(speech.content))
 
+    folder.add_lines(TRANSCRIPT, [{"type": "start", "format": FORMAT, "seed": seed}])
     system = System({}, seed, logged("print", say), logged("warning", warn), overhear)
     return system

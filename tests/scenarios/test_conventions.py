@@ -42,7 +42,7 @@ def test_a_removed_agent_acts_no_more_and_is_no_teammate():
     gone.remove()
     stepped(model, 3)
     assert (gone.clock, model.team) == (2, rest)
-    assert [report.agent for report in model.reports] == rest
+    assert [report.state.name for report in model.reports] == [agent.name for agent in rest]
     assert gone.name not in rest[0].mental_state.post.teammates(rest[0].name)
     assert gone.name in model.summary()["agents"]
 

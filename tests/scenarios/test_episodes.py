@@ -92,8 +92,8 @@ def test_weights_that_fade_with_age_reach_the_guesser():
 
 def test_a_run_is_not_solved_until_its_last_episode_is():
     model = HunchModel("sussman", strategy="reason", probes=0, episodes=2)
-    while not model.episodes.ended:
+    while not model.recording.episodes:
         model.step()
-    assert (model.episodes.ended[0]["solved"], model.summary()["solved"]) == (True, False)
+    assert (model.recording.episodes[0]["solved"], model.summary()["solved"]) == (True, False)
     model.run_model()
     assert model.summary()["solved"] is True

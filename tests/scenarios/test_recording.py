@@ -13,6 +13,7 @@ from mesa.discrete_space import CellAgent, HexGrid, Network
 from mesa_hunch.agents import BDIAgent, Plans
 from mesa_hunch.reasoning import InputError
 from mesa_hunch.scenarios import HunchModel, record, run_scenario
+from mesa_hunch.scenarios.log.columns import STEP_COLUMNS
 from mesa_hunch.scenarios.log.reader import RunLog, RunState
 from mesa_hunch.worlds import Do, Environment
 
@@ -88,6 +89,24 @@ def test_a_scenario_can_follow_a_few_too(tmp_path):
     assert part.agents[name].beliefs == whole.agents[name].beliefs
     for charts in zip(whole.accuracy.charts, part.accuracy.charts, strict=True):
         assert charts[0].curves["coverage"].so_far == charts[1].curves["coverage"].so_far
+
+
+def test_a_scenario_is_recorded_like_any_model(tmp_path):
+    run = record(HunchModel("fog", seed=2), out=tmp_path / "one", page=False)
+    assert run.summary == run_scenario("fog", seed=2, out=tmp_path / "other").summary
+    for name in ("scenario.toml", "events.jsonl", "steps.csv"):
+        assert (run.folder / name).read_text() == (tmp_path / "other" / name).read_text()
+    cut = record(HunchModel("fog", seed=2), steps=2).summary
+    assert (cut["steps"], cut["hit_step_limit"]) == (2, True)
+
+
+def test_a_new_column_reaches_every_kind_of_run(tmp_path, monkeypatch):
+    monkeypatch.setitem(STEP_COLUMNS, "sensed", lambda report: len(report.journal.percepts))
+    scenario = HunchModel("fog")
+    for model in (scenario, Evacuation(**SMALL)):
+        folder = record(model, 2, out=tmp_path / type(model).__name__, page=False).folder
+        assert pd.read_csv(folder / "steps.csv")["sensed"].max() > 0
+    assert scenario.datacollector.get_agent_vars_dataframe()["sensed"].max() > 0
 
 
 def test_logging_changes_no_guess_of_the_kernel(tmp_path):
@@ -219,7 +238,6 @@ def begun():
     ("model", "keywords", "cause"),
     [
         (lambda: Lamp, {}, "not its class"),
-        (HunchModel, {}, "run_scenario"),
         (begun, {}, "is at step 1"),
         (lambda: mesa.Model(rng=0), {}, "no BDIAgent and no Environment"),
         (Lamp, {"steps": 0}, "steps: expected a whole number"),

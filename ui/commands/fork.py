@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
-import sys
-from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ..terminal import say, say_json
-from .options import Assignments, Json, Out, settings_from, typed_text
+from .options import (
+    Assignments,
+    Json,
+    Out,
+    Quiet,
+    printing_aside,
+    settings_from,
+    stoppable,
+    typed_text,
+)
 
 
 def fork(
@@ -28,7 +35,7 @@ def fork(
     ] = None,
     assignments: Assignments = None,
     out: Out = None,
-    quiet: Annotated[bool, typer.Option("--quiet", help="Do not tell each step.")] = False,
+    quiet: Quiet = False,
     as_json: Json = False,
 ) -> None:
     """Run a saved run again with a change at one step. With no change, it finishes a killed one.
@@ -47,15 +54,11 @@ def fork(
     if step is None and (do or settings.keys() - {"steps"}):
         raise InputError("say at which step the change is made: add --step")
     is_changed = bool(do or settings)
-    with redirect_stdout(sys.stderr if as_json else sys.stdout):
+    with printing_aside(as_json):
         scenario = forked_scenario(log, step, agent, do, settings)
         folder = new_folder(out, f"{log.folder.resolve().name[:80]}-fork")
-        try:
-            with StepPrinter(tells_steps=not quiet) as printer:
-                forked = run_fork(log, scenario, step if is_changed else None, folder, [printer])
-        except KeyboardInterrupt:
-            say(f"Stopped. The steps so far are in {folder}.", stderr=True)
-            raise typer.Exit(130) from None
+        with stoppable(folder), StepPrinter(tells_steps=not quiet) as printer:
+            forked = run_fork(log, scenario, step if is_changed else None, folder, [printer])
     save_pictures(folder, log.folder if is_changed or forked.departure else None)
     if as_json:
         say_json(forked.summary | {"folder": str(folder), "departure": forked.departure})

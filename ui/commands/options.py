@@ -1,11 +1,16 @@
-"""Arguments that several commands share."""
+"""What several commands share: their arguments, and the way in which they run."""
 
 from __future__ import annotations
 
+import sys
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+
+from ..terminal import say
 
 ScenarioName = Annotated[
     str,
@@ -21,6 +26,7 @@ Out = Annotated[
     Path | None,
     typer.Option(metavar="DIR", help="A new folder for the results [default: in runs/]"),
 ]
+Quiet = Annotated[bool, typer.Option("--quiet", help="Do not tell each step.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON alone on standard output.")]
 
 
@@ -37,3 +43,18 @@ def settings_from(assignments: list[str] | None, **flags: Any) -> dict[str, Any]
 
     settings = {key: read_value(text) for key, text in map(split_assignment, assignments or ())}
     return settings | {key: value for key, value in flags.items() if value is not None}
+
+
+def printing_aside(as_json: bool) -> AbstractContextManager[Any]:
+    """Keep what a user's own code prints out of the JSON."""
+    return redirect_stdout(sys.stderr if as_json else sys.stdout)
+
+
+@contextmanager
+def stoppable(folder: Path | None) -> Iterator[None]:
+    """On Ctrl-C, say where the log of the run so far is."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        say(f"Stopped. The steps so far are in {folder}." if folder else "Stopped.", stderr=True)
+        raise typer.Exit(130) from None

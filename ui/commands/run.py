@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 import re
-import sys
-from contextlib import redirect_stdout
 from typing import Annotated
 
 import typer
 
-from ..terminal import say, say_json
-from .options import Assignments, Json, Out, settings_from
-from .run_model import run_model
+from ..terminal import say_json
+from .options import Assignments, Json, Out, Quiet, printing_aside, settings_from, stoppable
 from .run_programs import is_program, run_agentspeak
 
 
@@ -45,14 +42,13 @@ def run(
         ),
     ] = None,
     out: Out = None,
-    quiet: Annotated[bool, typer.Option("--quiet", help="Do not tell each step.")] = False,
+    quiet: Quiet = False,
     logs: Annotated[bool, typer.Option(help="Write the run's folder, or only sum it up.")] = True,
     as_json: Json = False,
 ) -> None:
-    """Run a scenario, and log every answer against the truth. Or run AgentSpeak programs."""
+    """Run a scenario or a Mesa model, and log every answer against the truth. Or run AgentSpeak."""
     from ...reasoning.errors import InputError
     from ...scenarios.loading.overrides import read_value
-    from ...scenarios.running.garbage import collecting_seldom
 
     flags = {"seed": seed, "steps": steps, "strategy": strategy, "guesser": guesser}
     flags |= {"reasoner": reasoner, "budget": budget and read_value(budget)}
@@ -60,35 +56,29 @@ def run(
     if out is not None and not logs:
         raise InputError("--out has nothing to hold with --no-logs")
     if more or is_program(scenario):
-        with collecting_seldom():
-            return run_agentspeak([scenario, *(more or ())], settings, out, logs, quiet, as_json)
+        return run_agentspeak([scenario, *(more or ())], settings, out, logs, quiet, as_json)
 
     from ...reasoning.files.folders import new_folder
     from ...scenarios.loading.files import load_scenario
-    from ...scenarios.loading.own_models import is_model
-    from ...scenarios.running.runs import folder_name, run_scenario
+    from ...scenarios.loading.own_models import is_model, load_model
+    from ...scenarios.running.runs import finish, started
     from ..replay.files import save_pictures
     from ..text.progress import StepPrinter, say_summary
 
-    if is_model(scenario):
-        with collecting_seldom():
-            return run_model(scenario, settings, _followed(follow), out, logs, as_json)
-    # A user's own plans may print, and that must not end up among the JSON.
-    with redirect_stdout(sys.stderr if as_json else sys.stdout), collecting_seldom():
-        spec = load_scenario(scenario, settings)
-        folder = new_folder(out, folder_name(spec)) if logs else None
-        try:
-            with StepPrinter(tells_steps=not quiet) as printer:
-                finished = run_scenario(
-                    spec, out=folder, observers=[printer], follow=_followed(follow)
-                )
-            if folder:
-                save_pictures(folder)
-        except KeyboardInterrupt:
-            say(
-                f"Stopped. The steps so far are in {folder}." if folder else "Stopped.", stderr=True
-            )
-            raise typer.Exit(130) from None
+    with printing_aside(as_json):
+        if is_model(scenario):
+            spec = load_model(scenario).changed(settings)
+            name = f"{spec.name[:40]}-{spec.seed}"
+        else:
+            spec = load_scenario(scenario, settings)
+            name = f"{spec.name[:40]}-{spec.agent.strategy!s:.40}-{spec.seed}"
+        with started(spec, _followed(follow)) as recording:
+            folder = new_folder(out, name) if logs else None
+            with stoppable(folder):
+                with StepPrinter(tells_steps=not quiet) as printer:
+                    finished = finish(recording, folder, [printer])
+                if folder:
+                    save_pictures(folder)
     if as_json:
         say_json(finished.summary | {"folder": folder and str(folder)})
     else:

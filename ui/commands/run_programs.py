@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import re
-import sys
-from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
 import typer
 
 from ..terminal import say, say_json
+from .options import printing_aside, stoppable
 
 
 def is_program(name: str) -> bool:
@@ -38,18 +36,14 @@ def run_agentspeak(
         raise InputError(f"{next(iter(settings))} means nothing without a world: {hint}")
     if type(seed) is not int or type(cycles) is not int or seed < 0 or cycles < 1:
         raise InputError("the seed must be a whole number from 0, and steps one from 1")
-    with redirect_stdout(sys.stderr if as_json else sys.stdout):
+    with printing_aside(as_json):
         programs = read_agents(*files)
         for agent, program in programs.items():
             if not (program.goals or program.beliefs or program.plans):
                 print_warning(agent, f"{program.files[0]} has no beliefs, goals or plans")
-        name = re.sub(r"[^\w-]+", "_", f"{Path(files[0]).stem[:40]}-{seed}")
-        folder = new_folder(out, name) if logs else None
-        try:
+        folder = new_folder(out, f"{Path(files[0]).stem[:40]}-{seed}") if logs else None
+        with stoppable(folder):
             summary = run_programs(programs, seed, cycles, print_line, print_warning, folder)
-        except KeyboardInterrupt:
-            say("Stopped.", stderr=True)
-            raise typer.Exit(130) from None
     if as_json:
         say_json(summary | {"folder": folder and str(folder)})
     elif not quiet:

@@ -6,8 +6,10 @@ import shlex
 from pathlib import Path
 from typing import Any, Self
 
+from ...scenarios.log.columns import step_row
 from ...scenarios.log.metrics import Report
-from ...scenarios.running.model import HunchModel, Observer
+from ...scenarios.log.observer import Observer
+from ...scenarios.log.recording import Recording
 from ..terminal import plain, progress_bar, say, say_table
 from .wording import counted, verdict
 
@@ -32,21 +34,23 @@ class StepPrinter(Observer):
         if not self._bar.disable:
             self._bar.stop()
 
-    def started(self, model: HunchModel) -> None:
-        spec = model.spec
-        self._task = self._bar.add_task(plain(spec.name), total=spec.steps)
-        self._tell(f"{spec.name}, seed {spec.seed}. {spec.description}")
-        if obstacle := model.world.obstacle():
+    def started(self, model: Any) -> None:
+        self._run = run = Recording.of(model)
+        self._task = self._bar.add_task(plain(run.name), total=run.step_limit)
+        self._tell(f"{run.name}, seed {run.seed}. {run.description}")
+        if obstacle := run.world.obstacle():
             self._tell(f"The goal is out of reach: {obstacle}.")
 
-    def acted(self, model: HunchModel) -> None:
+    def acted(self, model: Any) -> None:
+        run = self._run
         self._bar.advance(self._task)
-        for happening in model.happenings:
-            self._tell(f"{model.clock:>4}  {happening}")
-        for report in model.reports if self._lines_left else ():
-            if report.journal.action or report.questions or report.journal.gained:
-                name = f"{report.agent.name:<7} " if len(model.team) > 1 else ""
-                self._tell(f"{model.clock:>4}  {name}{_step_line(report)}")
+        for happening in run.happenings:
+            self._tell(f"{run.clock:>4}  {happening}")
+        for report in run.reports if self._lines_left else ():
+            journal = report.journal
+            if report.is_followed and (journal.action or report.questions or journal.gained):
+                name = f"{report.state.name:<7} " if len(run.reports) > 1 else ""
+                self._tell(f"{run.clock:>4}  {name}{_step_line(report)}")
 
     def _tell(self, line: str) -> None:
         if self._lines_left:
@@ -56,7 +60,7 @@ class StepPrinter(Observer):
 
 
 def _step_line(report: Report) -> str:
-    row = report.row()
+    row = step_row(report)
     action = (row["action"] or "-") + (" failed" if row["succeeded"] is False else "")
     line = f"{action:<27} {row['beliefs']:>3} beliefs"
     if report.questions:

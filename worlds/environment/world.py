@@ -48,6 +48,9 @@ class Environment(World):
             attribute.
         colours: A colour, as #rrggbb, for any predicate of a cell or class of agent.
 
+    Attributes:
+        agents: The BDI agents that have not been removed, by name.
+
     Example:
         >>> import mesa
         >>> from mesa_hunch.reasoning import parse
@@ -79,7 +82,7 @@ class Environment(World):
         self.settings = self.settings_type()
         self.space = _space_of(model) if space is None else space
         self._turns = self.stream("turns")
-        self._agents: dict[str, Any] = {}
+        self.agents: dict[str, Any] = {}
         self._of_cells, self._of_others = _functions("cells", cells), _functions("truth", truth)
         self._colours = dict(colours or {})
         self._cells = {tuple(map(str, flattened([cell]))): cell for cell in self.space or ()}
@@ -113,13 +116,13 @@ class Environment(World):
 
     def join(self, name: str, agent: Any) -> None:
         """Let an agent sense and act here. `BDIAgent` calls this."""
-        if name in self._agents:
+        if name in self.agents:
             raise InputError(f"two agents are named {name!r}")
-        self._agents[name] = agent
+        self.agents[name] = agent
 
     def leave(self, name: str) -> None:
         """Forget an agent that has been removed from the model."""
-        del self._agents[name]
+        del self.agents[name]
 
     def sense(self, agent: str) -> Any:
         """What the named agent's `sense` method gives."""
@@ -129,14 +132,14 @@ class Environment(World):
             for law in self.rules.laws:
                 if not self.is_true(law.formula):
                     raise InputError(f"laws: the model breaks this one: {law.name:.200}")
-        sensed = self._agents[agent].sense()
+        sensed = self.agents[agent].sense()
         return () if sensed is None else sensed
 
     def perform(self, agent: str, action: Action) -> Result:
         """Call the named agent's method for the action, and turn what it returns into a result."""
-        if agent not in self._agents:
+        if agent not in self.agents:
             return Result(False, note="it was removed before it could act")
-        actor = self._agents[agent]
+        actor = self.agents[agent]
         name, arguments = _call_for(action)
         if name not in (actions := _actions_of(type(actor))):
             hint = suggestion(name, actions) if actions else "give it a method of that name"

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from ....agents.settings import AgentSettings
 from ....reasoning.guessers.factory import GUESSERS
+from ....reasoning.names import name_of
 from ....reasoning.reasoners import REASONERS
-from ...running.model import name_of
 
 BASELINES = ("prior", "coin")
 """The guessers that take part whichever others do."""

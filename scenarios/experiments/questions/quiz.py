@@ -13,11 +13,11 @@ from ....agents.settings import AgentSettings
 from ....agents.state import MentalState
 from ....agents.strategies.answers import Source
 from ....reasoning.logic.formula import Formula
+from ....reasoning.names import name_of
 from ....reasoning.randomness import stream
 from ...loading.kinds import importing_from
 from ...log.metrics import Report
-from ...running.model import name_of
-from ...running.observer import Observer
+from ...log.observer import Observer
 from ..trial import trial
 from .methods import Methods
 
@@ -61,7 +61,7 @@ class _MomentCounter(Observer):
             # A stored belief is looked up, and never reaches a reasoner or a guesser.
             open_ones = [one for one in asked if one.answer.source != Source.BELIEF]
             if truths := {one.answer.formula: one.truth for one in open_ones}:
-                self.met(asker, report.agent.mental_state, truths)
+                self.met(asker, report.state, truths)
                 self.seen[asker] += 1
 
     def met(self, asker: str, state: MentalState, truths: dict[Formula, bool]) -> None:

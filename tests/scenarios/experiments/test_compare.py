@@ -18,7 +18,7 @@ from mesa_hunch.reasoning.errors import InputError
 from mesa_hunch.scenarios import compare, load_scenario, run_scenario, summarise
 from mesa_hunch.scenarios.experiments.experiment_files import load_experiment
 from mesa_hunch.scenarios.experiments.store import open_store
-from mesa_hunch.scenarios.running.recording import run_to_end
+from mesa_hunch.scenarios.running.runs import run_to_end
 
 SMALL = {"blocks": 4, "clues": 2, "probes": 1}
 QUICK = ("--set", "blocks=4", "--set", "probes=0", "--jobs", 1, "--question-seeds", 0)
@@ -61,7 +61,7 @@ def test_in_the_riddle_more_budget_proves_more():
 
 
 def test_a_scenario_is_compared_on_any_figure_of_its_runs_or_function_of_its_model(hunch):
-    runs = small(metric=lambda model: model.totals.counts["looks"])
+    runs = small(metric=lambda model: model.recording.totals.counts["looks"])
     assert list(runs.metric) == list(runs.looks) and runs.looks.any()
     flags = "--strategies", "reason,guess", "--seeds", 6, "--no-baselines", "--json"
     told = json.loads(hunch("compare", *QUICK, *flags, "--metric", "work", "--minimise").out)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from ...agents import BDIAgent
-    from ..log.metrics import Report
+    from .metrics import Report
 
 
 class Observer:
