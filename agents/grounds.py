@@ -47,6 +47,10 @@ class Grounds:
                 latest.setdefault(formula, ground)
         return iter(latest.values())
 
+    def held(self) -> Iterator[Ground]:
+        """All of them, with those that a later answer to the same question hides for now."""
+        return (ground for level in self._levels for ground in level.grounds.values())
+
     def add(self, step: int, answer: Answer, likeliest: bool = False) -> None:
         """Note an answer that the innermost plan was handed."""
         if self._levels[-1].spent:

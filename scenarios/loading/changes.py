@@ -80,12 +80,12 @@ def check_change(change: Change, scenario: Scenario, world: World) -> DueChange:
 
 def _changeable(key: str, world: World) -> str:
     table, name = key.split(".")[0], key.split(".")[-1]
-    allowed = {"team": _POST_KEYS, "world": world.adjustable, "costs": [name]}
+    allowed = {"team": _POST_KEYS, "world": world.adjustable, "costs": [name], "steps": [name]}
     if name not in (allowed | {"agent": _AGENT_KEYS, "agents": _AGENT_KEYS}).get(table, ()):
         others = ", ".join((*world.adjustable, *_POST_KEYS))
         raise InputError(
-            f"{key} is fixed once a run has begun. These can change: the costs, how an agent "
-            f"answers, remembers and talks, and {others}"
+            f"{key} is fixed once a run has begun. These can change: steps, the costs, how an "
+            f"agent answers, remembers and talks, and {others}"
         )
     return key
 

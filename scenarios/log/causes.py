@@ -21,15 +21,19 @@ class GroundTruths:
         self._world = world
         self._truths: WeakKeyDictionary[Ground, bool] = WeakKeyDictionary()
 
-    def of_action(self, state: MentalState) -> list[schema.GroundRecord]:
-        """The grounds of this step's action. Call it in every step, once the agent has decided."""
+    def note(self, state: MentalState) -> None:
+        """Score the new answers. Call it each time that an agent has decided."""
         for intention in state.intentions:
-            for ground in intention.grounds:
+            for ground in intention.grounds.held():
                 if ground not in self._truths:
                     self._truths[ground] = self._world.is_true(ground.answer.formula)
+
+    def of_action(self, state: MentalState) -> list[schema.GroundRecord]:
+        """The grounds of this step's action, but for the agent's own notes, which have no truth."""
         if state.acting is None or state.journal.action is None:
             return []
-        return [self._record(ground) for ground in state.acting.grounds]
+        speaks_of = self._world.rules.speaks_of
+        return [self._record(one) for one in state.acting.grounds if speaks_of(one.answer.formula)]
 
     def _record(self, ground: Ground) -> schema.GroundRecord:
         answer = ground.answer

@@ -76,6 +76,7 @@ class Recorder(Observer):
 
     def scored(self, report: Report) -> None:
         step, world = self._present_step(), self._run.world
+        self._grounds.note(report.state)  # It may be followed later, while these still stand.
         if not report.is_followed:
             return
         if self._cached_state is not world.state:

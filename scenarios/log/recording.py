@@ -149,7 +149,9 @@ class Recording(ABC):
         if not self._is_in_step:
             return
         state, is_true = agent.mental_state, self.world.is_true
-        asked = state.journal.asked.values()
+        # A question about the agent's own notes has no truth to be scored against.
+        speaks_of = self.world.rules.speaks_of
+        asked = [one for one in state.journal.asked.values() if speaks_of(one.answer.formula)]
         report = Report(
             step=self.clock,
             state=state,

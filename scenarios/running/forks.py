@@ -10,6 +10,7 @@ from typing import Any
 from ...reasoning.errors import InputError
 from ..loading.changes import check_change
 from ..loading.files import load_scenario
+from ..loading.overrides import full_key
 from ..loading.schema import Change, Scenario
 from ..loading.setup import Setup
 from ..log.observer import Observer
@@ -79,13 +80,14 @@ def forked_scenario(
     if not (log.folder / "scenario.toml").is_file():
         raise InputError("this run has no scenario.toml, so it cannot be run again", log.folder)
     scenario, settings = load_scenario(log.folder / "scenario.toml"), dict(settings)
-    # The step limit decides no earlier step, so it can change from the start.
-    if "steps" in settings:
+    _check_own_settings(scenario, agent, settings)
+    # The limit of a lone episode decides no earlier step, so it can change from the start.
+    if "steps" in settings and scenario.agent.episodes == 1:
         scenario = load_scenario(scenario, steps=settings.pop("steps"))
     if step is not None:
         _check_step(log, step, scenario)
     elif do or settings:
-        raise InputError("say at which step the change is made")
+        raise InputError("say at which step the change is made: add --step")
     change = Change(step=step or 1, agent=agent, do=do, set=settings)
     check_change(change, scenario, Setup(scenario).world)
     if not do and not settings:
@@ -106,11 +108,26 @@ def run_fork(
     return Fork(run.summary, run.folder, next(_departures(log, RunLog(out), step, scenario), None))
 
 
+def _check_own_settings(scenario: Scenario, agent: str | None, settings: Iterable[str]) -> None:
+    """Refuse to change for everyone what was asked for one agent."""
+    names = [member.name for member in scenario.members()]
+    if agent not in names or len(names) == 1:
+        return
+    own = ("agent.", f"agents.{names.index(agent) + 1}.", "steps")
+    for given in settings:
+        if not (key := full_key(given, scenario.model_dump())).startswith(own):
+            advice = "fork once without an agent to change it, and then fork that run"
+            raise InputError(f"{key} is not {agent}'s alone: {advice}")
+
+
 def _check_step(log: RunLog, step: int, scenario: Scenario) -> None:
     state = log.state()
     last = state.accuracy.last_step
-    goes_on = state.end is None or state.end.summary["hit_step_limit"]
-    latest = min(last + goes_on, scenario.steps * scenario.agent.episodes)
+    if scenario.agent.episodes == 1:
+        goes_on = state.end is None or state.end.summary["hit_step_limit"]
+        latest = min(last + goes_on, scenario.steps)
+    else:
+        latest = last + (state.end is None)
     if not 1 <= step <= latest:
         raise InputError(f"this run can be forked at steps 1 to {latest}, not {step}", log.folder)
 
@@ -120,13 +137,14 @@ def _departures(old: RunLog, new: RunLog, step: int | None, scenario: Scenario) 
         yield "it starts from another world or goal"
     again = new.steps()
     for then in old.steps():
-        if then.step == step or then.step > scenario.steps * scenario.agent.episodes:
+        if then.step == step or (scenario.agent.episodes == 1 and then.step > scenario.steps):
             return
         if (now := next(again, None)) is None:
             yield f"it ends before step {then.step}"
             return
         was, is_now = _course(then), _course(now)
-        for what in was | is_now:
+        # A log with a crowd has only the agents that it follows.
+        for what in was if then.crowd else was | is_now:
             if was.get(what) != is_now.get(what):
                 told = [f"{one.get(what) or 'none'!s:.150}" for one in (was, is_now)]
                 yield f"in step {then.step}, {what}: {told[0]} then, {told[1]} now"

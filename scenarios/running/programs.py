@@ -53,6 +53,7 @@ def _transcribed(seed: int, say: Printer, warn: Printer, folder: RunFolder) -> S
     def log(kind: str, agent: str, /, **fields: Any) -> None:
         line = {"type": kind, "milliseconds": round(system.clock.now, 2), "agent": agent}
         folder.add_lines(TRANSCRIPT, [line | fields])
+        folder.flush()
 
     def logged(kind: str, printer: Printer) -> Printer:
         def print_and_log(agent: str, text: str) -> None:
@@ -65,5 +66,6 @@ def _transcribed(seed: int, say: Printer, warn: Printer, folder: RunFolder) -> S
         log("message", speech.sender, to=receiver, kind=speech.force, text=show(speech.content))
 
     folder.add_lines(TRANSCRIPT, [{"type": "start", "format": FORMAT, "seed": seed}])
+    folder.flush()
     system = System({}, seed, logged("print", say), logged("warning", warn), overhear)
     return system

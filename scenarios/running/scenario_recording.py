@@ -27,11 +27,13 @@ class ScenarioRecording(Recording):
     def __init__(self, model: mesa.Model, setup: Setup) -> None:
         self._setup, self._spec = setup, (spec := setup.scenario)
         self._everyone: dict[str, MentalState] = {}
-        super().__init__(model, setup.world, spec.steps * spec.agent.episodes, spec.probes)
+        longest = max([spec.steps, *(change.scenario.steps for change in setup.changes)])
+        super().__init__(model, setup.world, longest * spec.agent.episodes, spec.probes)
         self.name, self.description, self.seed = spec.name, spec.description, spec.seed
         self.meanings = setup.meanings
         self.changes = [ChangeRecord(one.step, str(one)) for one in spec.changes]
         self.episodes: list[EpisodeSummary] = []
+        self._an_episode_was_cut = False
         self.begin_episode()
         self._roster.watchers.append(self)
 
@@ -43,11 +45,9 @@ class ScenarioRecording(Recording):
 
     @property
     def hit_step_limit(self) -> bool:
-        desires = [desire for agent in self._roster.agents for desire in agent.mental_state.desires]
-        could_end = self._has_had_goals() and (
-            self._spec.stop == "idle" or not all(desire.maintain for desire in desires)
-        )
-        return could_end and not self.running and not self._agents_have_finished()
+        # `record` may set a limit of its own, which can fall inside an episode.
+        cut_from_outside = not self.running and bool(self.model.running)
+        return self._an_episode_was_cut or (cut_from_outside and self._could_end())
 
     @property
     def goal(self) -> Formula | None:
@@ -63,7 +63,9 @@ class ScenarioRecording(Recording):
 
     def episode_is_over(self) -> bool:
         """Whether the agents are done, or have had all the steps of one episode."""
-        return self._agents_have_finished() or self.clock - self._began_after >= self._spec.steps
+        made = [change.scenario for change in self._setup.changes if change.step <= self.clock]
+        limit = [self._spec, *made][-1].steps
+        return self._agents_have_finished() or self.clock - self._began_after >= limit
 
     def begin_episode(self) -> None:
         """Call this once the world and the agents have been set up for it."""
@@ -105,6 +107,7 @@ class ScenarioRecording(Recording):
         super()._count()
         if self.episode_is_over():
             self.episodes.append(self._episode_summary())
+            self._an_episode_was_cut |= self._could_end() and not self._agents_have_finished()
 
     def _episode_summary(self) -> EpisodeSummary:
         right, guesses = accuracy(self.totals.questions.marks(), "guess")
@@ -118,6 +121,12 @@ class ScenarioRecording(Recording):
             guesses=guesses - guesses_before,
             guess_accuracy=ratio(right - right_before, guesses - guesses_before),
         )
+
+    def _could_end(self) -> bool:
+        """Whether the agents could finish at all. Goals that are only maintained never end."""
+        desires = [desire for agent in self._roster.agents for desire in agent.mental_state.desires]
+        only_maintain = bool(desires) and all(desire.maintain for desire in desires)
+        return self._has_had_goals() and (self._spec.stop == "idle" or not only_maintain)
 
     def _has_had_goals(self) -> bool:
         return any(state.has_had_goals for state in self._everyone.values())

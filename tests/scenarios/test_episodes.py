@@ -97,3 +97,15 @@ def test_a_run_is_not_solved_until_its_last_episode_is():
     assert (model.recording.episodes[0]["solved"], model.summary()["solved"]) == (True, False)
     model.run_model()
     assert model.summary()["solved"] is True
+
+
+def test_the_step_limit_counts_in_whichever_episode_it_cuts():
+    class Sleeper(Observer):
+        def joined(self, agent):
+            agent.mental_state.waits_until = 12
+
+    settings = {"blocks": 5, "clues": 0, "sight": 1, "episodes": 2, "steps": 30, "probes": 0}
+    assert not run_scenario("apprentice", **settings).summary["hit_step_limit"]
+    summary = run_scenario("apprentice", **settings | {"steps": 12}, observers=[Sleeper()]).summary
+    first, last = summary["episodes"]
+    assert (first["solved"], last["solved"], summary["hit_step_limit"]) == (False, True, True)

@@ -11,7 +11,7 @@ import pytest
 from mesa.discrete_space import CellAgent, HexGrid, Network
 
 from mesa_hunch.agents import BDIAgent, Plans
-from mesa_hunch.reasoning import InputError
+from mesa_hunch.reasoning import InputError, parse
 from mesa_hunch.scenarios import HunchModel, record, run_scenario
 from mesa_hunch.scenarios.log.columns import STEP_COLUMNS
 from mesa_hunch.scenarios.log.reader import RunLog, RunState
@@ -226,6 +226,25 @@ def test_a_model_with_a_built_in_world_is_recorded_too(tmp_path):
     workshop = runpy.run_path(str(EXAMPLES / "plain_mesa.py"))["Workshop"]()
     summary = record(workshop, out=tmp_path, page=False).summary
     assert (summary["solved"], summary["steps"]) == (True, workshop.timekeeper.ticks)
+
+
+def test_an_agents_own_notes_are_neither_right_nor_wrong(tmp_path):
+    model, plans = mesa.Model(rng=0), Plans()
+
+    @plans.achieve(Flip)
+    def note_and_check(mind, goal):
+        for text in ("busy", "lit"):
+            mind.believe(text)
+        assert (yield mind.confirm(parse("busy | tired")))
+        assert (yield mind.ask("lit"))
+        yield Do("flip")
+
+    model.lit, world = True, Environment(model, truth={"lit": lambda: model.lit})
+    model.step = Switcher(model, world, plans, [Flip()]).step
+    summary = record(model, 1, out=tmp_path, page=False).summary
+    assert (summary["questions"], summary["accuracy"]) == (1, 1)
+    (mind,) = RunLog(tmp_path).step(1).agents
+    assert ([one.formula for one in mind.rests_on], mind.false_beliefs) == (["lit"], [])
 
 
 def begun():

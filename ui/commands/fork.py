@@ -42,7 +42,6 @@ def fork(
 
     Like `hunch run`, this runs any code that the run's scenario names.
     """
-    from ...reasoning.errors import InputError
     from ...reasoning.files.folders import new_folder
     from ...scenarios.log.reader import RunLog
     from ...scenarios.running.forks import forked_scenario, run_fork
@@ -51,8 +50,6 @@ def fork(
     from ..text.progress import StepPrinter, say_summary
 
     log, settings = RunLog(run), settings_from(assignments)
-    if step is None and (do or settings.keys() - {"steps"}):
-        raise InputError("say at which step the change is made: add --step")
     is_changed = bool(do or settings)
     with printing_aside(as_json):
         scenario = forked_scenario(log, step, agent, do, settings)

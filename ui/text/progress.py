@@ -70,7 +70,8 @@ def _step_line(report: Report) -> str:
 
 
 def say_summary(summary: dict[str, Any], folder: Path | None) -> None:
-    limit = " (the step limit)" if summary["hit_step_limit"] else ""
+    cut = "an episode was cut by the step limit" if "episodes" in summary else "the step limit"
+    limit = f" ({cut})" if summary["hit_step_limit"] else ""
     fewest = summary["optimal_moves"]
     say()
     length = counted(summary["steps"], "step") + limit

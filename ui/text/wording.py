@@ -97,7 +97,8 @@ def ending(end: EndEvent | None) -> str:
     if end is None:
         return "The log stops before the run's end"
     summary = end.summary
-    limit = " (the limit)" if summary["hit_step_limit"] else ""
+    cut = "an episode was cut by the limit" if "episodes" in summary else "the limit"
+    limit = f" ({cut})" if summary["hit_step_limit"] else ""
     steps = counted(summary["steps"], "step")
     return f"{verdict(summary)}: {steps}{limit}, cost {summary['cost']:.2f}"
 

@@ -25,6 +25,26 @@ def ask_wait_and_move(mind, goal):
     yield Move("A", "B")
 
 
+nested = Plans()
+
+
+class Inner:
+    pass
+
+
+@nested.achieve(Inner)
+def ask_again_and_move(mind, goal):
+    yield mind.ask("on(C,A)")
+    yield Move("C", "Table")
+
+
+@nested.achieve(object)
+def ask_and_delegate(mind, goal):
+    yield mind.ask("on(C,A)")
+    yield Inner()
+    yield Move("B", "C")
+
+
 def grounds(mind):
     return [(one["step"], one["formula"]) for one in mind.get("rests_on", [])]
 
@@ -58,6 +78,28 @@ def test_every_ground_is_a_logged_answer_and_a_move_has_those_of_its_blocks(save
         if (mind["action"] or "").startswith("move"):
             lifted = mind["action"][5]
             assert f"~covered({lifted})" in [formula for _, formula in grounds(mind)], step
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_in_a_team_each_ground_is_judged_by_the_moment_of_its_answer(save_run, seed):
+    run = save_run("team", seed=seed, steps=10, probes=0, strategy="reason")
+    asked = {
+        (step, mind["name"], *map(one.get, FIELDS))
+        for step, mind in run.minds()
+        for one in mind["questions"]
+    }
+    rested_on = {
+        (one["step"], mind["name"], *map(one.get, FIELDS))
+        for _, mind in run.minds()
+        for one in mind.get("rests_on", [])
+    }
+    assert rested_on and rested_on <= asked
+
+
+def test_an_answer_that_a_subgoal_hid_keeps_its_own_truth(save_run):
+    run = save_run("sussman", plans=f"{__name__}:nested", steps=3)
+    (ground,) = run.steps[1]["agents"][0]["rests_on"]
+    assert (ground["step"], ground["answer"], ground["truth"]) == (1, True, True)
 
 
 def test_a_look_names_the_open_questions_that_sent_it(save_run):

@@ -105,3 +105,26 @@ def test_a_later_episode_can_be_forked(save_run, tmp_path):
     fork = fork_run(run.folder, last := len(run.steps), do="look(A)", out=tmp_path)
     assert last > 8 and fork.departure is None
     assert steps(fork.folder)[last - 1]["agents"][0]["action"] == "look(A)"
+
+
+def test_a_new_step_limit_leaves_earlier_episodes_as_they_were(hunch, save_run):
+    run = save_run("apprentice", blocks=6, clues=1, episodes=3, steps=3, probes=0)
+    assert "add --step" in hunch("fork", run.folder, "--set", "steps=5").err
+    finished = hunch("fork", run.folder, "--step", 5, "--set", "steps=5", "--out", "fork", "--json")
+    assert steps("fork")[:4] == run.steps[:4]
+    summary = json.loads(finished.out)
+    assert ([one["steps"] for one in summary["episodes"]], summary["departure"]) == (
+        [3, 5, 5],
+        None,
+    )
+
+
+@pytest.mark.parametrize("key", ["move", "delay", "sight", "agents.1.budget"])
+def test_what_all_agents_share_is_not_changed_for_one(hunch, eventful, key):
+    finished = hunch("fork", eventful.folder, "--step", 2, "--agent", "ben", "--set", f"{key}=1")
+    assert (finished.code, "is not ben's alone" in finished.err) == (2, True)
+
+
+def test_a_run_that_followed_one_agent_replays_the_same(save_run, tmp_path):
+    run = save_run("team", steps=2, probes=0, strategy="reason", follow=1)
+    assert fork_run(run.folder, out=tmp_path).departure is None

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -64,3 +66,14 @@ def test_bad_arguments_are_refused_before_a_folder_is_made(arguments, cause, hun
     assert finished.code == 2
     assert cause in finished.err
     assert not Path("runs").exists()
+
+
+def test_a_killed_run_keeps_its_transcript():
+    Path("a.asl").write_text("!g. +!g <- .print(one); .print(two); !spin. +!spin <- !!spin.")
+    command = [sys.executable, "-um", "mesa_hunch.ui", "run", "a.asl", "--out", "out"]
+    with subprocess.Popen([*command, "--steps", str(10**9)], stdout=subprocess.PIPE) as process:
+        printed = [process.stdout.readline(), process.stdout.readline()]
+        process.kill()
+    assert printed == [b"[a] one\n", b"[a] two\n"]
+    lines = map(json.loads, Path("out/transcript.jsonl").read_text().splitlines())
+    assert [line.get("text") for line in lines] == [None, "one", "two"]
