@@ -67,7 +67,11 @@ class ModelSpec:
     def build(self) -> mesa.Model:
         """A new model. Call it while this is `in_force`."""
         kind, known = self._class(), self._signature().parameters
-        keywords = {"seed" if "seed" in known and "rng" not in known else "rng": self.seed}
+        keywords: dict[str, Any] = {
+            "seed" if "seed" in known and "rng" not in known else "rng": self.seed
+        }
+        if "simulator" in known and "simulator" not in self.parameters:
+            keywords |= _simulator_for(known["simulator"])
         try:
             self._signature().bind(**self.parameters, **keywords)
         except TypeError as error:
@@ -159,6 +163,16 @@ def load_model(source: Any, code_folder: str | None = None) -> ModelSpec:
         choice = f"write {path.name}:{' or :'.join(names)}" if names else "it defines no Mesa model"
         raise InputError(f"cannot tell which model to run: {choice}", path)
     return ModelSpec(f"{path.stem}:{names[0]}", folder)
+
+
+def _simulator_for(parameter: inspect.Parameter) -> dict[str, Any]:
+    """A new simulator for a model that cannot do without one, as Mesa's Wolf-Sheep cannot."""
+    from mesa.experimental import devs
+
+    kind = getattr(parameter.annotation, "__name__", str(parameter.annotation))
+    if kind not in ("ABMSimulator", "DEVSimulator") and parameter.default is not parameter.empty:
+        return {}
+    return {"simulator": devs.DEVSimulator() if kind == "DEVSimulator" else devs.ABMSimulator()}
 
 
 def _by_name(kind: type) -> ModelSpec | None:

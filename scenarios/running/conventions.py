@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from inspect import currentframe
 from numbers import Integral
+from traceback import walk_stack
 from typing import Any
 
 import mesa
@@ -31,11 +33,16 @@ def with_seed(settings: dict[str, Any], rng: Any) -> dict[str, Any]:
 
 
 class Collecting(Observer):
-    """Fills a scenario's `datacollector`."""
+    """Fills a scenario's `datacollector`, for the same steps under either `batch_run`."""
+
+    def __init__(self) -> None:
+        self._last_step = _batch_runs_last_step() if _HAS_LAGGING_BATCH_RUN else None
 
     def acted(self, model: Any) -> None:
         model._rows = {report.state: step_row(report) for report in model.reports}
         model.datacollector.collect(model)
+        if model.clock == self._last_step:
+            model.running = False
 
 
 def collector() -> mesa.DataCollector:
@@ -64,6 +71,8 @@ def collector() -> mesa.DataCollector:
     )
     if _HAS_LAGGING_BATCH_RUN:
         made._agent_records = _CountedFromZero()
+    else:
+        vars(made)["_collection_steps"] = _EndingWithTheLast()
     return made
 
 
@@ -76,3 +85,22 @@ class _CountedFromZero(dict[int, Any]):
 
     def get(self, step: int, default: Any = None) -> Any:  # pyright: ignore[reportIncompatibleMethodOverride]
         return super().get(step + 1, default)
+
+
+class _EndingWithTheLast(list[int]):
+    """The collected steps. Of every nth, the `batch_run` of Mesa 3.5 would leave out the last."""
+
+    def __getitem__(self, index: Any) -> Any:
+        chosen = super().__getitem__(index)
+        is_every_nth = isinstance(index, slice) and index.step and index.start is index.stop is None
+        return sorted({*chosen, *self[-1:]}) if is_every_nth else chosen
+
+
+def _batch_runs_last_step() -> int | None:
+    """The `max_steps` of the `batch_run` that is making a model. Mesa 3.3 would take one more."""
+    frames = (
+        frame
+        for frame, _ in walk_stack(currentframe())
+        if frame.f_code.co_name == "_model_run_func"
+    )
+    return next((frame.f_locals.get("max_steps") for frame in frames), None)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from inspect import getdoc
 from typing import Any
 
@@ -29,11 +29,12 @@ _PLAIN = (str, int, float, bool)
 class ModelRecording(Recording):
     """Steps a model that knows nothing of being recorded."""
 
-    def __init__(self, model: mesa.Model) -> None:
+    def __init__(self, model: mesa.Model, take_step: Callable[[], Any]) -> None:
         super().__init__(model, _world_of(model), DEFAULT_STEPS)
         self.name, self.seed = type(model).__name__, seed_of(model)
         own_words = getdoc(model) if type(model).__doc__ and type(model) is not mesa.Model else ""
         self.description = (own_words or "").partition("\n")[0]
+        self._take_step = take_step
         self._founders, self._all_turnover = self.population, Counter[str]()
 
     def run(self, observers: Iterable[Observer] = ()) -> None:
@@ -45,7 +46,7 @@ class ModelRecording(Recording):
 
     def step(self) -> None:
         self.begin_step()
-        self.model.step()
+        self._take_step()
         self.end_step()
 
     def origin(self) -> tuple[str, str]:

@@ -19,6 +19,7 @@ from ...agents.desires import describe
 from ...agents.roster import imposed_settings, imposing, roster_of
 from ...reasoning.logic.formula import Formula
 from ...worlds.world import World
+from .stepping import stepper
 
 _DEEPEST = 6
 
@@ -55,7 +56,7 @@ class Replayable:
     def __new__(cls, *arguments: Any, **keywords: Any) -> Self:
         model = super().__new__(cls)
         # A generator that is given as `rng` moves on, so keep it as it is now.
-        if isinstance(keywords.get("rng"), np.random.Generator):
+        if "rng" in keywords:
             keywords["rng"] = deepcopy(keywords["rng"])
         model._recipe = Recipe(arguments, keywords, imposed_settings())
         return model
@@ -84,8 +85,9 @@ def _added(model: Any, copy: Any) -> dict[str, Any]:
 def _replayed(kind: type, recipe: Recipe, steps: int, fingerprint: dict[str, str]) -> Any:
     with imposing(recipe.imposed):
         copy = kind(*recipe.arguments, **recipe.keywords)
+        take_step = stepper(copy)
         for _ in range(steps):
-            copy.step()
+            take_step()
     for name, digest in _fingerprint(copy).items():
         if fingerprint.get(name) != digest:
             raise TypeError(

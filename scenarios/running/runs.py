@@ -28,6 +28,7 @@ from ..log.writer import RunWriter
 from .garbage import collecting_seldom
 from .model import HunchModel
 from .model_recording import ModelRecording
+from .stepping import stepper
 
 _DEFAULT_FOLLOWED = 12
 
@@ -81,7 +82,7 @@ def record(
         >>> record(model, steps=3).summary["steps"]
         3
     """
-    recording = _recording(model, steps, follow)
+    recording = _recording(model, steps, follow, from_outside=True)
     del follow  # It may hold agents, which must be free to go once they are removed.
     run = finish(recording, out, observers)
     if run.folder and page:
@@ -150,7 +151,9 @@ def finish(
     return Run(recording.summary(), folder)
 
 
-def _recording(model: Any, steps: Any, follow: Follow | None) -> Recording:
+def _recording(
+    model: Any, steps: Any, follow: Follow | None, from_outside: bool = False
+) -> Recording:
     if isinstance(model, type):
         raise InputError(f"record takes a model, not its class: write {model.__name__}(rng=1)")
     if not isinstance(model, mesa.Model):
@@ -165,7 +168,7 @@ def _recording(model: Any, steps: Any, follow: Follow | None) -> Recording:
     if isinstance(model, HunchModel):
         recording = model.recording
     else:
-        recording = ModelRecording(model)
+        recording = ModelRecording(model, stepper(model, from_outside))
         follow = _DEFAULT_FOLLOWED if follow is None else follow
     recording.step_limit = int(steps or recording.step_limit)
     recording.follow(follow)

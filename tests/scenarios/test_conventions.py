@@ -118,6 +118,18 @@ def test_batch_run_gives_every_step_with_its_own_agent_columns():
     assert (last["cost_so_far"], last["solved"]) == (summary["cost"], summary["solved"])
 
 
+@pytest.mark.parametrize(("period", "steps"), [(-1, [6]), (1, [1, 2, 3, 4, 5, 6]), (3, [1, 4, 6])])
+def test_batch_run_ends_at_max_steps_on_either_mesa(period, steps):
+    rows = mesa.batch_run(
+        HunchModel,
+        {"source": "paper-12", "probes": 0},
+        data_collection_period=period,
+        max_steps=6,
+        display_progress=False,
+    )
+    assert [row["Step"] for row in rows] == steps
+
+
 def test_batch_run_sweeps_seeds():
     settings = {"source": "sussman", "seed": [4, 5]}
     rows = mesa.batch_run(HunchModel, settings, display_progress=False)

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import fields, is_dataclass
 from functools import cached_property, lru_cache
 from numbers import Integral, Real
 from typing import Any
+
+import numpy as np
 
 from ...reasoning.errors import InputError, about
 from ...reasoning.guessers.experience import NO_EXPERIENCE, Experience
@@ -206,11 +209,15 @@ class _TrueAtoms:
 
 
 def seed_of(model: Any) -> int:
-    """The whole number that a model was seeded with, or one that follows from its generator."""
-    sequence = model.rng.bit_generator.seed_seq
-    if isinstance(sequence.entropy, Integral) and not sequence.spawn_key:
-        return int(sequence.entropy) % 2**63
-    return int(sequence.generate_state(1)[0])
+    """The whole number that a model was seeded with, or one that follows from its generator.
+
+    A generator's own seed will not do if it has jumped, or has served another model before.
+    """
+    seed = getattr(model.rng.bit_generator.seed_seq, "entropy", None)
+    # Mesa keeps in `_rng` the state in which the generator came.
+    if isinstance(seed, Integral) and np.random.PCG64(int(seed)).state == model._rng:
+        return int(seed) % 2**63
+    return int(deepcopy(model.rng).integers(2**63))
 
 
 def _space_of(model: Any) -> Any:
