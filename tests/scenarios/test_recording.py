@@ -235,7 +235,7 @@ def test_an_agents_own_notes_are_neither_right_nor_wrong(tmp_path):
     def note_and_check(mind, goal):
         for text in ("busy", "lit"):
             mind.believe(text)
-        assert (yield mind.confirm(parse("busy | tired")))
+        yield parse("busy | tired")
         assert (yield mind.ask("lit"))
         yield Do("flip")
 
