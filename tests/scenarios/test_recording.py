@@ -231,18 +231,17 @@ def test_a_model_with_a_built_in_world_is_recorded_too(tmp_path):
 def test_an_agents_own_notes_are_neither_right_nor_wrong(tmp_path):
     model, plans = mesa.Model(rng=0), Plans()
 
-    @plans.achieve(Flip)
+    @plans.achieve(object)
     def note_and_check(mind, goal):
         for text in ("busy", "lit"):
             mind.believe(text)
-        yield parse("busy | tired")
         assert (yield mind.ask("lit"))
         yield Do("flip")
 
     model.lit, world = True, Environment(model, truth={"lit": lambda: model.lit})
-    model.step = Switcher(model, world, plans, [Flip()]).step
-    summary = record(model, 1, out=tmp_path, page=False).summary
-    assert (summary["questions"], summary["accuracy"]) == (1, 1)
+    model.step = Switcher(model, world, plans, [parse("busy | tired")]).step
+    summary = record(model, 2, out=tmp_path, page=False).summary
+    assert (summary["questions"], summary["accuracy"], summary["goals"]["achieved"]) == (1, 1, 1)
     (mind,) = RunLog(tmp_path).step(1).agents
     assert ([one.formula for one in mind.rests_on], mind.false_beliefs) == (["lit"], [])
 
