@@ -151,8 +151,13 @@ def _subject(data: dict[str, Any], folder: Path) -> Any:
     if "model" in data:
         return load_model(str(data["model"]), code_folder(data))
     match data.get("scenario", DEFAULT_SCENARIO):
+        case str(name) if name in built_in_scenarios():
+            return name
+        case str(name) if name and (folder / name).exists():
+            return folder / name
         case str(name):
-            return name if name in built_in_scenarios() else folder / name
+            hint = suggestion(name, built_in_scenarios())
+            raise InputError(f"scenario: no scenario or file is named {name!r}: {hint}")
         case dict(table):
             return table | {"code_folder": code_folder(table)}
         case other:

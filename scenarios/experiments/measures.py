@@ -84,7 +84,7 @@ def read_metric(model: Any, metric: Any, ours: dict[str, Any]) -> Any:
     if metric in ours:
         return ours[metric]
     numbers = [name for name in metrics_of(model) if isinstance(vars(model).get(name), Real)]
-    hint = suggestion(metric, [*numbers, *ours])
+    hint = suggestion(metric, sorted({*numbers, *ours}))
     raise InputError(f"metric: {type(model).__name__} has no attribute {metric!r}: {hint}")
 
 

@@ -15,7 +15,7 @@ import sys
 from contextlib import suppress
 from importlib import import_module
 from queue import SimpleQueue
-from threading import Lock, Thread
+from threading import Lock, Thread, Timer
 from typing import IO, Any
 
 _SERVE = f"import sys; sys.path[:] = sys.argv[1:]; import {__name__} as child; child.serve()"
@@ -71,6 +71,7 @@ class _Child:
 _idle: list[_Child] = []
 _busy: set[_Child] = set()
 _lock = Lock()
+_closer = Timer(0, lambda: None)
 
 
 def start(count: int) -> None:
@@ -108,10 +109,17 @@ def call_on_worker(setup: bytes, request: bytes) -> Any:
         raise Unfit(f"the worker at {get_worker().address} is refused: {error}") from None
 
 
-def close_idle() -> None:
-    """End the children that are not in a call."""
-    with _lock:
-        _close(list(_idle))
+def close_idle(after: float = 0) -> None:
+    """End the children that are not in a call, now or after so many seconds."""
+    global _closer
+    _closer.cancel()
+    if after:
+        _closer = Timer(after, close_idle)
+        _closer.daemon = True
+        _closer.start()
+    else:
+        with _lock:
+            _close(list(_idle))
 
 
 def interrupt() -> None:

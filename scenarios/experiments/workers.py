@@ -10,7 +10,6 @@ from collections.abc import Callable, Generator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from functools import partial
-from threading import Timer
 from typing import Any
 
 import cloudpickle
@@ -80,15 +79,15 @@ def _locally(experiment: Experiment, jobs: list[Job], count: int) -> Finished:
     threads = ThreadPoolExecutor(count)
     try:
         yield from _shared_out(experiment, jobs, threads, processes.call, lambda: count)
-    except Unfit as error:
-        raise InputError(f"a new process cannot join this comparison: {error}") from None
-    finally:
+    except BaseException as error:
         threads.shutdown(wait=False, cancel_futures=True)
         processes.interrupt()
-        # Until then, the next comparison need not wait for new children.
-        closer = Timer(_IDLE_SECONDS, processes.close_idle)
-        closer.daemon = True
-        closer.start()
+        if isinstance(error, Unfit):
+            raise InputError(f"a new process cannot join this comparison: {error}") from None
+        raise
+    threads.shutdown()
+    # Children that hold none of the user's code can serve the next comparison too.
+    processes.close_idle(after=0 if experiment.code.digests else _IDLE_SECONDS)
 
 
 def _can_leave(experiment: Experiment) -> bool:

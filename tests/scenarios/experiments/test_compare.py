@@ -156,11 +156,13 @@ def test_an_experiment_file_and_the_saved_one_give_the_same_runs(tmp_path):
         (["--minimise"], "say which metric"),
         (["bad.toml"], "bad.toml, line 3: world.noise"),
         (["misspelt.toml"], "line 2: stratgies: unknown key"),
+        (["foggy.toml"], "line 1: scenario: no scenario or file is named 'foggy': did you mean"),
     ],
 )
 def test_bad_input_is_refused_before_any_work(hunch, arguments, cause):
     Path("bad.toml").write_text("seeds = 2\n[vary]\nnoise = [0, 7]\n")
     Path("misspelt.toml").write_text("seeds = 2\nstratgies = []\n")
+    Path("foggy.toml").write_text('scenario = "foggy"')
     finished = hunch("compare", *arguments)
     assert finished.code == 2
     assert cause in finished.err and finished.err.count("\n") == 1
