@@ -105,7 +105,10 @@ def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         path = page.parent / target if target else page
         assert path.exists(), target
-        if anchor:
+        if anchor.startswith("mesa_hunch."):  # Sphinx links this to the API reference.
+            module, _, name = anchor.rpartition(".")
+            assert name in import_module(module).__all__
+        elif anchor:
             headings = re.findall(r"(?m)^#+ (.*)", path.read_text("utf-8"))
             slugs = [re.sub(r"[^\w -]", "", one).lower().replace(" ", "-") for one in headings]
             assert anchor in slugs, f"{target}#{anchor}"

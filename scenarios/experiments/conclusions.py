@@ -59,7 +59,8 @@ class Judge:
             return conclusion
         best, rival = pair = self._ranked(guessing)[0], self._ranked(rivals)[0]
         against = self._with_caveats(self._comparison(best, rival), self._ranked(pair)[0], pair)
-        said = f"The best rival that needs no guesser is {rival}: {against}."
+        news = "" if against in conclusion.sentence else f": {against}"
+        said = f"The best rival that needs no guesser is {rival}{news}."
         return conclusion._replace(sentence=f"{conclusion.sentence} {said}", rival=rival)
 
     def span(self) -> Conclusion:
