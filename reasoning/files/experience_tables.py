@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from os import PathLike
 from typing import Any
 
 import numpy as np
 
 from ..errors import InputError, about
-from ..guessers.experience import Experience, check_size
+from ..guessers.experience import Experience, check_size, most_states
 from ..logic.counts import exactly
 from ..logic.formula import Atom, Formula, atoms_of
 from ..logic.laws import Law, Laws
@@ -88,6 +89,8 @@ def as_experience(table: Any, read: Reader) -> ExperienceTable:
         return ExperienceTable(table, {}, [])
     if isinstance(table, str | PathLike):
         return read_experience(table, read)
+    if (experience := _plain_numbers(table, read)) is not None:
+        return ExperienceTable(experience, {}, [])
     import pandas as pd
 
     with about("experience"):
@@ -112,6 +115,30 @@ def as_experience(table: Any, read: Reader) -> ExperienceTable:
         except InputError as error:
             place = f"row {error.line}: " if error.line else ""
             raise InputError(place + error.cause) from None
+
+
+def _plain_numbers(table: Any, read: Reader) -> Experience | None:
+    """The usual frame or dict, read at once: atoms over columns of only 0, 1 and NaN."""
+    try:
+        if isinstance(table, dict):
+            headings, values = tuple(table), np.array(list(table.values()), float).T
+        else:
+            headings, values = tuple(table.columns.tolist()), table.to_numpy(float)
+        atoms, order = _sorted_atoms(headings, read)
+    except (AttributeError, TypeError, ValueError):
+        return None
+    is_plain = values.ndim == 2 and ((values == 0) | (values == 1) | np.isnan(values)).all()
+    if not is_plain or len(atoms) != len(headings) or len(values) > most_states(len(atoms)):
+        return None
+    return Experience(atoms, values[:, order].astype(np.float32, order="C"))
+
+
+@lru_cache(maxsize=16)
+def _sorted_atoms(headings: tuple[Any, ...], read: Reader) -> tuple[tuple[Atom, ...], list[int]]:
+    """The different atoms among the headings, in the order of `_table`, and each one's column."""
+    places = {read(heading): place for place, heading in enumerate(headings)}
+    atoms = tuple(sorted((one for one in places if type(one) is Atom), key=str))
+    return atoms, [places[atom] for atom in atoms]
 
 
 def _table(columns: list[Column], read: Reader) -> ExperienceTable:

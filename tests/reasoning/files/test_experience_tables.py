@@ -1,6 +1,7 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -93,6 +94,15 @@ def test_a_refusal_names_the_line_and_the_cause(tmp_path, text, line, cause):
     with pytest.raises(InputError, match=cause) as refused:
         read(tmp_path, text)
     assert (Path(refused.value.file).name, refused.value.line) == ("days.csv", line)
+
+
+def test_plain_numbers_read_as_their_text_does():
+    frame = pd.DataFrame({"wet": [True, False, True], "cold": [0, 1, 1], "ab": [1, None, 0]})
+    expected = as_experience(frame.astype(str), NO_LAWS.formula).experience
+    for given in (frame, frame.to_dict("list")):
+        found = as_experience(given, NO_LAWS.formula).experience
+        assert found.atoms == expected.atoms
+        assert np.array_equal(found.values, expected.values, equal_nan=True)
 
 
 def test_headings_become_names(tmp_path):
