@@ -17,9 +17,9 @@ from ..reasoning.errors import InputError
 from ..reasoning.logic.formula import Formula, labelled
 from ..reasoning.randomness import derive_seed, sealed_stream
 from ..worlds.actions import Action, Percept, Result
+from ..worlds.base import BaseWorld
 from ..worlds.environment.vocabulary import EnvironmentRules, flattened
 from ..worlds.environment.world import Environment
-from ..worlds.world import World
 from .beliefs.base import Belief, Beliefs
 from .beliefs.revision import LocalReviser, Reviser
 from .body import Body
@@ -89,7 +89,7 @@ class BDIAgent(mesa.Agent):
     def __init__(
         self,
         model: mesa.Model,
-        world: World,
+        world: BaseWorld,
         plans: Plans | str | PathLike[str] | Callable[[MentalState], Interpreter],
         goals: Iterable[Any] = (),
         *,
@@ -102,7 +102,7 @@ class BDIAgent(mesa.Agent):
             key: settings.pop(key) for key in _base_keywords(type(self)) if key in settings
         }
         checked = read_settings({**settings, **imposed_settings()})
-        if not isinstance(world, World):
+        if not isinstance(world, BaseWorld):
             raise InputError(f"world: expected an Environment or a World; got {world!r:.60}")
         super().__init__(model, **inherited)
         self._roster = roster = roster_of(model)
@@ -398,7 +398,7 @@ def _place_of(agent: mesa.Agent) -> tuple[str, ...]:
     return tuple(map(str, flattened([getattr(agent, "pos", None) if cell is None else cell])))
 
 
-def _interpreter(plans: Any, state: MentalState, world: World) -> Interpreter:
+def _interpreter(plans: Any, state: MentalState, world: BaseWorld) -> Interpreter:
     if isinstance(plans, Plans):
         return Agenda(state, plans)
     if not isinstance(plans, str | PathLike):
@@ -417,7 +417,7 @@ def _base_keywords(kind: Any) -> list[str]:
     return [one.name for one in parameters if one.kind not in (one.VAR_POSITIONAL, one.VAR_KEYWORD)]
 
 
-def _reviser(beliefs: Beliefs, world: World) -> Reviser:
+def _reviser(beliefs: Beliefs, world: BaseWorld) -> Reviser:
     if isinstance(world, Environment):
         return LocalReviser(beliefs, world.rules.laws, world.rules.horizon)
     return Reviser(beliefs, world.checker, world.rules.describe_a_state)

@@ -6,14 +6,14 @@ from typing import Any
 
 from ..reasoning.errors import about
 from ..worlds.actions import Action, Percept, Result
+from ..worlds.base import BaseWorld
 from ..worlds.checks import split_sensed
-from ..worlds.world import World
 
 
 class Body:
-    """The sensors and actuators of the named agent in a `World`."""
+    """The sensors and actuators of the named agent in its world."""
 
-    def __init__(self, world: World, name: str, senser: type) -> None:
+    def __init__(self, world: BaseWorld, name: str, senser: type) -> None:
         self._world, self._name = world, name
         self._blamed = f"{senser.__name__}.sense"
 

@@ -10,7 +10,7 @@ from typing import Any, Protocol
 
 import mesa
 
-from ..worlds.world import World
+from ..worlds.base import BaseWorld
 from .communication.messages import Post
 
 _imposed: ContextVar[Mapping[str, Any] | None] = ContextVar("imposed", default=None)
@@ -43,7 +43,7 @@ class Roster:
     """
 
     def __init__(self) -> None:
-        self.agents: dict[Any, World] = {}
+        self.agents: dict[Any, BaseWorld] = {}
         self.watchers: list[Watcher] = []
         self.post: Post | None = None
         self.latest_step = 0

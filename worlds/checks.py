@@ -3,30 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import Any, ClassVar, Protocol
+from typing import Any
 
 from ..reasoning.errors import InputError
 from ..reasoning.logic.evaluation import State
 from ..reasoning.logic.formula import Formula, labelled
 from ..reasoning.provers.consistency import ConsistencyChecker
 from .actions import Action, Percept, Result
+from .base import BaseWorld
 from .rules import Rules
 
 _PERCEPTS = "list of Percepts, each with a formula: use parse() for text"
 
 
-class _World(Protocol):
-    """What the checks read of a `World`, which imports this file."""
-
-    checks_start: ClassVar[bool]
-    rules: Rules
-    state: State
-    goal: Formula | None
-
-    def advance(self) -> list[str]: ...
-
-
-def check_setup(world: _World) -> None:
+def check_setup(world: BaseWorld, against_laws: bool) -> None:
     name = f"{type(world).__name__}.setup"
     if not isinstance(getattr(world, "rules", None), Rules):
         raise InputError(f"{name} must set self.rules to a Rules")
@@ -34,7 +24,7 @@ def check_setup(world: _World) -> None:
         raise InputError(f"{name} must set self.state to a frozenset of the true atoms")
     if not isinstance(world.goal, Formula | None):
         raise InputError(f"{name} must set self.goal to a formula or None: use parse() for text")
-    if world.checks_start:
+    if against_laws:
         laws = world.rules.laws
         facts = [labelled(atom, atom in world.state) for atom in laws.atoms]
         if (conflict := ConsistencyChecker(laws).conflict(facts)) is not None:
@@ -60,15 +50,15 @@ def split_sensed(sensed: Any, source: str = "sight") -> tuple[list[Percept], dic
     return percepts, values
 
 
-def checked_happenings(world: _World) -> list[str]:
-    """Let the world change by itself, and give what it says of that."""
+def checked_happenings(world: Any) -> list[str]:
+    """Let a `World` change by itself, and give what it says of that."""
     said = world.advance() or []
     if isinstance(said, str) or not isinstance(said, Iterable):
         raise InputError(f"{type(world).__name__}.advance must return a list of sentences")
     return list(said)
 
 
-def check_result(world: _World, action: Action, result: Result, before: State) -> None:
+def check_result(world: BaseWorld, action: Action, result: Result, before: State) -> None:
     name = f"{type(world).__name__}.perform"
     if not isinstance(result, Result):
         raise InputError(f"{name} must return a Result, and gave {result!r} for {action}")

@@ -10,14 +10,14 @@ from ...agents.desires import describe
 from ...agents.grounds import Ground
 from ...agents.journal import Checked, Journal
 from ...reasoning.logic.formula import Formula, conjuncts
-from ...worlds import World
+from ...worlds.base import BaseWorld
 from . import schema
 
 
 class GroundTruths:
     """Scores each answer that a plan holds on to, against the world as it was when it was given."""
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: BaseWorld) -> None:
         self._world = world
         self._truths: WeakKeyDictionary[Ground, bool] = WeakKeyDictionary()
 
@@ -57,7 +57,7 @@ def looking_for(state: MentalState) -> list[str]:
 class MessageTruths:
     """Marks each part of what is told, when it is sent and again when it arrives."""
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: BaseWorld) -> None:
         self._world = world
         self._false_when_sent: dict[Message, set[Formula]] = {}
 

@@ -9,14 +9,14 @@ from ...agents.settings import AgentSettings
 from ...reasoning.logic.formula import Formula
 from ...reasoning.logic.random_formulas import random_formula
 from ...reasoning.randomness import stream
-from ...worlds.world import World
+from ...worlds.base import BaseWorld
 from .metrics import Scored
 
 
 class Prober:
     """Puts the same probes to every agent, through a second reasoner and guesser of its own."""
 
-    def __init__(self, world: World, count: int) -> None:
+    def __init__(self, world: BaseWorld, count: int) -> None:
         self._world, self._count = world, count
         self._chance = stream(world.seed, "probes")
         self._probes: list[Formula] = []

@@ -18,7 +18,8 @@ from ...reasoning.logic.formula import Formula, Xor
 from ...reasoning.names import name_of
 from ...reasoning.provers.verdicts import Outcome
 from ...reasoning.reasoners import REASONERS
-from ...worlds import Meaning, Scene, World
+from ...worlds import Meaning, Scene
+from ...worlds.base import BaseWorld
 from ...worlds.environment.vocabulary import as_text
 from . import schema
 from .causes import GroundTruths, MessageTruths, looking_for, trust_causes
@@ -217,7 +218,7 @@ class Recorder(Observer):
         return record
 
 
-def _is_false(world: World, belief: Formula) -> bool:
+def _is_false(world: BaseWorld, belief: Formula) -> bool:
     """An agent's own notes, which are not about the world, are neither true nor false."""
     return not world.is_true(belief) and world.rules.speaks_of(belief)
 
@@ -301,7 +302,7 @@ def _reading(run: Recording, message: Message, meaning: Meaning) -> schema.Readi
     )
 
 
-def _equivalent(world: World, read: Formula | None, meant: Formula | None) -> bool:
+def _equivalent(world: BaseWorld, read: Formula | None, meant: Formula | None) -> bool:
     if read is None or meant is None or read is meant:
         return read is meant
     reasoner = REASONERS["sat"](world.rules.laws)

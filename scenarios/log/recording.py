@@ -14,7 +14,7 @@ from ...agents.roster import roster_of
 from ...reasoning.errors import InputError
 from ...reasoning.logic.formula import Formula
 from ...reasoning.names import name_of
-from ...worlds.world import World
+from ...worlds.base import BaseWorld
 from .following import Follow, Following
 from .metrics import Report, Scored, Totals, ratio
 from .observer import Observer
@@ -50,7 +50,7 @@ class Recording(ABC):
     meanings: Mapping[str, Formula | None] = {}
     changes: Sequence[ChangeRecord] = ()
 
-    def __init__(self, model: mesa.Model, world: World, steps: int, probes: int = 0) -> None:
+    def __init__(self, model: mesa.Model, world: BaseWorld, steps: int, probes: int = 0) -> None:
         self.model, self.world, self.step_limit = model, world, steps
         self.clock, self.running = 0, True
         self.totals = Totals()

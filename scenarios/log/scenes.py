@@ -7,9 +7,9 @@ from itertools import chain
 
 from ...agents import Answer, Answerer, MentalState, Source
 from ...reasoning.logic.formula import Atom, Formula, as_literal, conjuncts
+from ...worlds.base import BaseWorld
 from ...worlds.environment.world import Environment
 from ...worlds.scene import Opinion, Opinions, Scene
-from ...worlds.world import World
 
 # The first allows unit propagation and little more. The second allows a search.
 _QUICK_BUDGET = 2
@@ -19,7 +19,7 @@ _Value = tuple[bool | None, float | None]
 """A value, and its confidence if it is a guess."""
 
 
-def goal_scene(world: World, goal: Formula | None) -> Scene | None:
+def goal_scene(world: BaseWorld, goal: Formula | None) -> Scene | None:
     if goal is None:
         return None
     wanted = dict(filter(None, map(as_literal, conjuncts(goal))))
@@ -34,7 +34,7 @@ class BeliefView:
     Unless it `infers`, it shows only the stored beliefs and the agent's own answers.
     """
 
-    def __init__(self, world: World, state: MentalState, *, infers: bool = True) -> None:
+    def __init__(self, world: BaseWorld, state: MentalState, *, infers: bool = True) -> None:
         self._world, self._beliefs = world, state.beliefs
         self._answerer = state.new_answerer() if infers else None
         self._state, self._settings = state, state.settings
@@ -119,7 +119,7 @@ class SpaceView:
         return world.picture.of_beliefs(Opinions(opinion), chain(stated, answered), agent)
 
 
-def view_of(world: World, state: MentalState, *, infers: bool) -> BeliefView | SpaceView:
+def view_of(world: BaseWorld, state: MentalState, *, infers: bool) -> BeliefView | SpaceView:
     """What draws this agent's beliefs."""
     if isinstance(world, Environment):
         return SpaceView(world, state)

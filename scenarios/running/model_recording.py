@@ -13,9 +13,9 @@ import tomli_w
 from ...agents.roster import imposed_settings, roster_of
 from ...reasoning.errors import InputError
 from ...reasoning.names import name_of
+from ...worlds.base import BaseWorld
 from ...worlds.environment.world import seed_of
 from ...worlds.settings import NONE
-from ...worlds.world import World
 from ..loading.files import package_versions
 from ..loading.own_models import DEFAULT_STEPS
 from ..log.observer import Observer
@@ -93,9 +93,9 @@ class ModelRecording(Recording):
         super()._count()
 
 
-def _world_of(model: mesa.Model) -> World:
+def _world_of(model: mesa.Model) -> BaseWorld:
     worlds = [*roster_of(model).agents.values(), *vars(model).values()]
-    world = next((one for one in worlds if isinstance(one, World)), None)
+    world = next((one for one in worlds if isinstance(one, BaseWorld)), None)
     if world is None:
         raise InputError(f"{type(model).__name__} has no BDIAgent and no Environment to record")
     return world

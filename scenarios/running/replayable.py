@@ -18,7 +18,7 @@ from ...agents import BDIAgent
 from ...agents.desires import describe
 from ...agents.roster import imposed_settings, imposing, roster_of
 from ...reasoning.logic.formula import Formula
-from ...worlds.world import World
+from ...worlds.base import BaseWorld
 from .stepping import stepper
 
 _DEEPEST = 6
@@ -157,9 +157,10 @@ def _parts(value: Any) -> list[Any] | None:
         return list(value.items())
     if isinstance(value, list | tuple | set | frozenset | np.ndarray):
         return list(value)
-    if isinstance(value, World):
+    if isinstance(value, BaseWorld):
         streams = [one for one in vars(value).values() if isinstance(one, np.random.Generator)]
-        return [value.state, value.goal, dict(value.costs), dict(value.settings), *streams]
+        settings = dict(getattr(value, "settings", {}))
+        return [value.state, value.goal, dict(value.costs), settings, *streams]
     if isinstance(value, DiscreteSpace):
         return [layer.data for layer in getattr(value, "_mesa_property_layers", {}).values()]
     if is_dataclass(value) and not isinstance(value, type):

@@ -17,8 +17,8 @@ from matplotlib.transforms import Affine2D
 from ...reasoning.errors import InputError
 from ...scenarios.log.metrics import Accuracy, Chart
 from ...scenarios.log.reader import pick_agent
+from ...worlds.base import BaseWorld
 from ...worlds.scene import Scene
-from ...worlds.world import World
 from ..paths import RunSource, open_run
 from ..text import wording
 from .style import CURVE_STYLES, STYLES, Outline, Text, primitives, view_box
@@ -57,7 +57,7 @@ def draw_scene(
 
 
 def draw_world(
-    source: World | HunchModel | RunSource, ax: Axes | None = None, *, step: int | None = None
+    source: BaseWorld | HunchModel | RunSource, ax: Axes | None = None, *, step: int | None = None
 ) -> Axes:
     """Draw the true world.
 
@@ -70,7 +70,7 @@ def draw_world(
         The axes.
     """
     if _is_running(source, step):
-        return draw_scene(cast(World, getattr(source, "world", source)).scene(), ax)
+        return draw_scene(cast(BaseWorld, getattr(source, "world", source)).scene(), ax)
     return draw_scene(open_run(cast("RunSource", source)).state(step).world_scene, ax)
 
 
@@ -183,7 +183,7 @@ def _current_axes() -> Axes:
 
 def _is_running(source: object, step: int | None) -> bool:
     """Whether it is a world or a model. Testing for `HunchModel` would import Mesa."""
-    running = isinstance(getattr(source, "world", source), World)
+    running = isinstance(getattr(source, "world", source), BaseWorld)
     if running and step is not None:
         raise InputError("only a saved run has earlier steps: give its folder, or no step")
     return running

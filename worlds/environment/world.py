@@ -18,10 +18,10 @@ from ...reasoning.logic.formula import Atom, Formula
 from ...reasoning.logic.laws import Law, Laws
 from ...reasoning.names import suggestion
 from ..actions import Action, Result
+from ..base import BaseWorld
 from ..checks import split_sensed
 from ..scene import Scene
 from ..settings import Costs
-from ..world import World
 from .picture import Picture
 from .vocabulary import Do, EnvironmentRules, Signature, flattened
 
@@ -29,7 +29,7 @@ _OUR_PACKAGES = ("mesa", __name__.partition(".")[0], "builtins", "typing")
 _MESAS_ACTIONS = ("move", "move_to", "move_relative", "remove")
 
 
-class Environment(World):
+class Environment(BaseWorld):
     """A Mesa model as the world of its BDI agents. The model keeps its state and its schedule.
 
     An agent senses with its `sense` method, and acts with its other methods. The functions given
@@ -81,10 +81,9 @@ class Environment(World):
     ) -> None:
         if not hasattr(model, "rng"):
             raise InputError("Environment needs a Mesa model that has called super().__init__()")
-        self.model, self.seed, self.costs = model, seed_of(model), costs or Costs()
-        self.settings = self.settings_type()
+        super().__init__(costs, seed_of(model))
+        self.model = model
         self.space = _space_of(model) if space is None else space
-        self._turns = self.stream("turns")
         self.agents: dict[str, Any] = {}
         self._of_cells, self._of_others = _functions("cells", cells), _functions("truth", truth)
         self._colours = dict(colours or {})
@@ -98,9 +97,6 @@ class Environment(World):
         )
         self.rules.laws = self._read_laws(laws)
         self._laws_checked = False
-
-    def setup(self) -> None:
-        """Do nothing, since the model sets itself up."""
 
     def experience(self, count: int) -> Experience:
         """Refuse any, since the model has no earlier starts to show."""
@@ -164,9 +160,6 @@ class Environment(World):
     def picture(self) -> Picture:
         """Draws the truth and agents' beliefs."""
         return Picture(self._cells, list(self._of_cells), self._colours)
-
-    def _checked_perform(self, agent: str, action: Action) -> Result:
-        return self.perform(agent, action)
 
     def _holds(self, atom: Atom) -> bool:
         """An atom that is not the model's, as in an agent's own note, is false."""

@@ -1,0 +1,118 @@
+"""What agents and logs need of any world: a scenario's `World`, or a model's `Environment`."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from ..reasoning.guessers.experience import Experience
+from ..reasoning.logic.evaluation import State, holds
+from ..reasoning.logic.formula import Formula
+from ..reasoning.provers.consistency import ConsistencyChecker
+from ..reasoning.randomness import stream
+from .actions import Action, Percept, Result
+from .rules import Rules
+from .scene import Scene
+from .settings import Costs
+
+
+class BaseWorld(ABC):
+    """Something that agents sense and act on, and that knows the truth."""
+
+    rules: Rules
+    state: State
+    goal: Formula | None = None
+    episode: int = 1
+    """Which task this is, from 1. Each has a new start and goal in the same world."""
+
+    def __init__(self, costs: Costs | None, seed: int) -> None:
+        self.costs, self.seed = costs or Costs(), seed
+        self._turns = stream(seed, "world", "turns")
+
+    @abstractmethod
+    def sense(self, agent: str) -> Iterable[Percept | Formula | Mapping[str, Any]]:
+        """What an agent perceives in this step without acting.
+
+        Args:
+            agent: The agent's name.
+
+        Returns:
+            Percepts, bare formulas, and dicts of values for `mind.values`.
+        """
+
+    @abstractmethod
+    def perform(self, agent: str, action: Action) -> Result:
+        """Carry out an action, and update `state`.
+
+        Args:
+            agent: The name of the agent that acts.
+            action: What it does.
+
+        Returns:
+            What the agent learns. Its `changes` must list exactly the atoms that flipped.
+        """
+
+    @abstractmethod
+    def experience(self, count: int) -> Experience:
+        """So many earlier states, which agents may be shown."""
+
+    @abstractmethod
+    def scene(self) -> Scene:
+        """A picture of the true state, which is also how a notebook shows the world."""
+
+    def is_true(self, formula: Formula) -> bool:
+        """Whether `formula` holds in the present state."""
+        return holds(formula, self.state)
+
+    def fewest_moves(self) -> int | None:
+        """The fewest moves from the start to the goal with full knowledge, if that is known."""
+        return None
+
+    def obstacle(self) -> str | None:
+        """Why no agent could reach the goal from the start, if the world knows of a reason."""
+        return None
+
+    @cached_property
+    def checker(self) -> ConsistencyChecker:
+        """The consistency checker that its agents share, so that the laws are loaded once."""
+        return ConsistencyChecker(self.rules.laws)
+
+    def _repr_svg_(self) -> str:
+        return self.scene()._repr_svg_()
+
+    def settle(self, actions: Mapping[str, Action]) -> dict[str, Result]:
+        """Perform one step's actions in random order. Of two that clash, the later one fails.
+
+        Args:
+            actions: Each agent's action, by its name.
+
+        Returns:
+            Each agent's result, with its cost filled in.
+        """
+        agents = list(actions)
+        if len(agents) > 1:
+            self._turns.shuffle(agents)
+        handled: set[Hashable] = set()
+        results: dict[str, Result] = {}
+        for agent in agents:
+            action = actions[agent]
+            if handled.isdisjoint(action.claims()):
+                result = self._checked_perform(agent, action)
+            else:
+                result = Result(False, note="another agent got there first", clashed=True)
+            if result.changes:
+                handled.update(action.claims())
+            results[agent] = self._priced(action, result)
+        return results
+
+    def _checked_perform(self, agent: str, action: Action) -> Result:
+        return self.perform(agent, action)
+
+    def _priced(self, action: Action, result: Result) -> Result:
+        if result.cost is not None:
+            return result
+        move = self.costs.move if result.succeeded else self.costs.failed_move
+        return replace(result, cost=self.costs.look if action.kind == "look" else move)
