@@ -51,9 +51,7 @@ class BeliefView:
             self._version, self._last = -1, None
         if self._version != beliefs.version:
             self._version, self._answered, self._inferred = beliefs.version, {}, {}
-        for answer in answers:
-            if isinstance(answer.formula, Atom) and answer.value is not None:
-                self._answered[answer.formula] = _value(answer)
+        self._answered |= _answered(answers)
         # Without inference only literals show, so other new beliefs need no new scene.
         known = beliefs.version if self._answerer else [*filter(as_literal, beliefs.formulas())]
         inputs = known, dict(self._answered), self._world.state
@@ -104,7 +102,7 @@ class SpaceView:
     def scene(self, answers: Iterable[Answer] = ()) -> Scene:
         """Each is marked wrong if the model says otherwise."""
         world, beliefs = self._world, self._state.beliefs
-        answered = {atom: _value(one) for one in answers if type(atom := one.formula) is Atom}
+        answered = _answered(answers)
 
         def opinion(atom: Atom) -> Opinion | None:
             value, confidence = answered.get(atom) or (beliefs.value(atom), None)
@@ -124,6 +122,15 @@ def view_of(world: BaseWorld, state: MentalState, *, infers: bool) -> BeliefView
     if isinstance(world, Environment):
         return SpaceView(world, state)
     return BeliefView(world, state, infers=infers)
+
+
+def _answered(answers: Iterable[Answer]) -> dict[Atom, _Value]:
+    """What the answers say of atoms, whether a plan asked about the atom or its negation."""
+    return {
+        literal[0]: (answer.value == literal[1], _value(answer)[1])
+        for answer in answers
+        if answer.value is not None and (literal := as_literal(answer.formula))
+    }
 
 
 def _value(answer: Answer) -> _Value:

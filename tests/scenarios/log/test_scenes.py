@@ -2,9 +2,10 @@
 
 from switches import Switches, p, q
 
+from mesa_hunch.agents import Answer, Source
 from mesa_hunch.scenarios import HunchModel
 from mesa_hunch.scenarios.log.recorder import Recorder
-from mesa_hunch.scenarios.log.scenes import goal_scene
+from mesa_hunch.scenarios.log.scenes import BeliefView, goal_scene
 from mesa_hunch.scenarios.log.schema import to_line
 from mesa_hunch.worlds import Shape
 from mesa_hunch.worlds.blocks.vocabulary import block_names
@@ -70,3 +71,13 @@ def test_the_same_beliefs_are_drawn_as_known_whether_or_not_the_agent_guesses():
 
     for seed in range(10):
         assert known("reason", seed) == known("hybrid", seed)
+
+
+def test_an_answer_about_a_negated_atom_is_drawn():
+    model = HunchModel("fog", sight=0.0, clues=0)
+    view = BeliefView(model.world, model.team[0].mental_state, infers=False)
+    atom = next(one for one in model.world.rules.laws.atoms if one.name == "on")
+    answers = (Answer(atom, True, Source.GUESS), Answer(~atom, False, Source.GUESS))
+    blank = view.scene()
+    by_negation = view.scene(answers[1:])
+    assert blank != by_negation == view.scene(answers[:1])
