@@ -6,7 +6,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c c
 .PHONY: run test lint docs benchmark
 
 run: .venv/installed-core
-	$(BIN)/hunch run $(or $(ARGS),depot)
+	$(BIN)/hunch run $(or $(ARGS),rush)
 
 test: .venv/installed-test
 	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 $(ARGS)
@@ -32,5 +32,5 @@ $(BIN)/pip:
 	@echo "Installing into .venv; the first time takes a minute or two."
 	$(INSTALL) "$(if $(filter core,$*),.,.[$*])"
 	@# One guess compiles the sampler, so that the first run need not.
-	@$(BIN)/hunch run depot --steps 1 --no-logs --quiet >/dev/null
+	@$(BIN)/hunch run rush --steps 1 --no-logs --quiet >/dev/null
 	@touch $@

@@ -128,3 +128,11 @@ def test_what_all_agents_share_is_not_changed_for_one(hunch, eventful, key):
 def test_a_run_that_followed_one_agent_replays_the_same(save_run, tmp_path):
     run = save_run("team", steps=2, probes=0, strategy="reason", follow=1)
     assert fork_run(run.folder, out=tmp_path).departure is None
+
+
+def test_thinking_can_be_slowed_and_priced_from_a_step_on(fog, tmp_path):
+    settings = {"pace": 1, "effort": 0, "wait": 3}
+    forked = steps(fork_run(fog.folder, 2, settings=settings | {"steps": 6}, out=tmp_path).folder)
+    assert forked[0] == fog.steps[0]
+    waits = [step["agents"][0]["costs"].get("waiting") for step in forked]
+    assert waits[0] is None and 3 in waits
