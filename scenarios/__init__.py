@@ -7,7 +7,7 @@ import lazy_loader
 if TYPE_CHECKING:
     from .experiments.comparison import compare
     from .experiments.task_scores import summarise
-    from .loading.files import built_in_scenarios, load_scenario
+    from .loading.files import load_scenario
     from .loading.schema import Scenario
     from .log.observer import Observer
     from .running.forks import Fork, fork_run
@@ -22,7 +22,6 @@ __all__ = [
     "Replayable",
     "Run",
     "Scenario",
-    "built_in_scenarios",
     "compare",
     "fork_run",
     "load_scenario",
@@ -37,7 +36,7 @@ __getattr__, _, _ = lazy_loader.attach(
     submod_attrs={
         "experiments.comparison": ["compare"],
         "experiments.task_scores": ["summarise"],
-        "loading.files": ["built_in_scenarios", "load_scenario"],
+        "loading.files": ["load_scenario"],
         "running.forks": ["Fork", "fork_run"],
         "running.model": ["HunchModel"],
         "log.observer": ["Observer"],

@@ -12,7 +12,8 @@ import pytest
 from support import lacking
 
 from mesa_hunch.reasoning.sentences import text_available
-from mesa_hunch.scenarios import built_in_scenarios, load_scenario, run_scenario
+from mesa_hunch.scenarios import load_scenario, run_scenario
+from mesa_hunch.scenarios.loading.files import built_in_scenarios
 from mesa_hunch.scenarios.loading.validation import setting_paths
 from mesa_hunch.scenarios.log.columns import STEP_COLUMNS
 

@@ -34,11 +34,7 @@ ScenarioSource = Scenario | Mapping[str, Any] | str | PathLike[str]
 
 
 def built_in_scenarios() -> dict[str, str]:
-    """List the built-in scenarios.
-
-    Returns:
-        Each one's description, by name.
-    """
+    """Each built-in scenario's description, by name."""
     paths = sorted(_BUILT_IN.glob("*.toml"))
     return {path.stem: read_toml(path)["description"] for path in paths}
 

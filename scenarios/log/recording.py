@@ -35,7 +35,7 @@ class Recording(ABC):
         following: Chooses the agents that are logged in full.
         reports: One for each turn that an agent took in the latest step.
         totals: The sums over all steps and agents.
-        turnover: How many agents were `born` and `died` in the latest step.
+        turnover: How many agents were `born` and `died` since the step before.
         infers: Whether a picture of beliefs may show what the agent would answer if it were asked.
         happenings: What the world did by itself just before the latest step.
         meanings: What each sentence that agents are told was meant to say, where that is known.
@@ -55,7 +55,7 @@ class Recording(ABC):
         self.clock, self.running = 0, True
         self.totals = Totals()
         self.reports: list[Report] = []
-        self.turnover: Counter[str] = Counter()
+        self.turnover, self._uncounted = Counter[str](), Counter[str]()
         self.observers: list[Observer] = []
         self._prober = Prober(world, probes)
         self._steps_held, self._is_in_step = 0, False
@@ -63,6 +63,7 @@ class Recording(ABC):
         self._roster = roster_of(model)
         for agent in self._roster.agents:
             self.joined(agent)
+        self._uncounted.clear()
         self.follow(None)
 
     @classmethod
@@ -118,7 +119,7 @@ class Recording(ABC):
         lasting = list(self.observers)
         try:
             self.watch(observers)
-            while self.running:
+            while self.running and self.model.running:  # An observer may stop the model.
                 self.step()
         finally:
             self.observers = lasting
@@ -126,12 +127,13 @@ class Recording(ABC):
 
     def begin_step(self) -> None:
         self.clock += 1
-        self.reports, self.turnover, self._is_in_step = [], Counter(), True
+        self.reports, self._is_in_step = [], True
         self._prober.draw()
 
     def end_step(self) -> None:
         self.running = bool(self.model.running) and self.clock < self.step_limit
         self._is_in_step = False
+        self.turnover, self._uncounted = self._uncounted, Counter[str]()
         self._count()
         for observer in self.observers:
             observer.acted(self.model)
@@ -140,7 +142,7 @@ class Recording(ABC):
         """Count a birth."""
         if self._roster.agents[agent] is not self.world:
             raise InputError(f"{agent.name} has a world of its own: give all the agents one world")
-        self.turnover["born"] += 1
+        self._uncounted["born"] += 1
         for observer in self.observers:
             observer.joined(agent)
 
@@ -168,7 +170,7 @@ class Recording(ABC):
 
     def left(self, agent: BDIAgent) -> None:
         """Count a death."""
-        self.turnover["died"] += 1
+        self._uncounted["died"] += 1
         self.following.left(agent)
 
     def summary(self) -> dict[str, Any]:

@@ -58,8 +58,8 @@ class ScenarioRecording(Recording):
 
     @property
     def is_between_episodes(self) -> bool:
-        """Whether the latest step ended an episode."""
-        return len(self.episodes) == self.world.episode
+        """Whether the latest step ended an episode, and another is to come."""
+        return len(self.episodes) == self.world.episode < self._spec.agent.episodes
 
     def episode_is_over(self) -> bool:
         """Whether the agents are done, or have had all the steps of one episode."""

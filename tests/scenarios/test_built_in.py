@@ -4,7 +4,8 @@ from statistics import mean
 
 import pytest
 
-from mesa_hunch.scenarios import HunchModel, Observer, built_in_scenarios, run_scenario
+from mesa_hunch.scenarios import HunchModel, Observer, run_scenario
+from mesa_hunch.scenarios.loading.files import built_in_scenarios
 from mesa_hunch.scenarios.log.recorder import Recorder
 
 

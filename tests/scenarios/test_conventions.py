@@ -84,6 +84,26 @@ def test_births_and_deaths_in_a_scenario_are_logged(tmp_path):
     ]
 
 
+def test_an_observer_may_stop_a_run_and_its_births_are_counted(tmp_path):
+    class Meddler(Observer):
+        def acted(self, model):
+            BDIAgent(model, model.world, Plans())
+            model.running = model.clock < 3
+
+    run = run_scenario("paper-12", probes=0, observers=[Meddler()], follow=1, out=tmp_path)
+    assert run.summary["steps"] == 3
+    assert [step.crowd.born for step in RunLog(tmp_path).steps()] == [0, 1, 1]
+
+
+def test_a_finished_model_goes_on_in_the_same_world_if_it_is_told_to():
+    model = HunchModel("sussman")
+    model.run_model()
+    model.team[0].adopt("on(A,Table)")
+    model.running = True
+    model.run_model()
+    assert (model.world.episode, model.summary()["moves"]) == (1, 4)
+
+
 def test_a_plain_agent_is_stepped_and_no_number_is_used_twice():
     model = HunchModel("sussman")
     ticker = Ticker(model)
