@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from .guessers.estimators import SimilarityClassifier, SimilarityKernel
     from .guessers.factory import make_guesser
     from .guessers.guesser import Guesser
+    from .guessers.sampling import sample_states
     from .kernel.measures import (
         distance,
         samples_needed,
@@ -57,6 +58,7 @@ __all__ = [
     "holds",
     "make_guesser",
     "parse",
+    "sample_states",
     "samples_needed",
     "similarity",
     "similarity_matrix",
@@ -68,6 +70,7 @@ __getattr__, _, _ = lazy_loader.attach(
     __name__,
     submod_attrs={
         "guessers.factory": ["make_guesser"],
+        "guessers.sampling": ["sample_states"],
         "guessers.guesser": ["Guesser"],
         "guessers.estimators": ["SimilarityClassifier", "SimilarityKernel"],
         "kernel.measures": [

@@ -10,18 +10,67 @@ from __future__ import annotations
 from dataclasses import dataclass, field, fields
 
 # Loading beliefs into the resolution reasoner, and indexing them for its first search.
-LOAD = 3.0
-LOADED_BELIEF = 0.1
-LOADED_LITERAL = 0.1
-INDEXED_LITERAL = 0.05
+LOAD = 7.0
+LOADED_BELIEF = 0.5
+LOADED_LITERAL = 0.05
+INDEXED_LITERAL = 0.06
 
 # MiniSat.
 SAT_CALL = 2.0
 SAT_CLAUSE = 0.25
-SAT_PROPAGATION = 0.04
+SAT_PROPAGATION = 0.012
+SAT_CONFLICT = 3.0
 
 # Revising beliefs.
 CHECKED_BELIEF = 0.1
+
+# Any guesser: taking in beliefs, and answering from states that are ready.
+FIT = 6.0
+FITTED_BELIEF = 0.15
+GUESS = 3.5
+PRIOR = 1.0
+# One connective of a formula, and each state that it is evaluated in.
+CONNECTIVE = 0.05
+CONNECTIVE_STATE = 1.5e-6
+WEIGHED_STATE = 3e-4
+
+# The kernel over the states at hand.
+REGRESSION = 28.0
+REGRESSED_VALUE = 3e-4
+MULTIPLICATION = 6e-6
+REMEMBERED_VALUE = 2e-3
+CHOSEN_RIDGE = 3.0
+
+# A scikit-learn classifier, and the similarities that it is given.
+TRAINING = 300.0
+TRAINED_VALUE = 0.015
+PREDICTION = 40.0
+FEATURES = 4.0
+EXACT_SIMILARITY = 3.0
+
+# Counting states.
+COUNT = 10.0
+COUNTED_BELIEF = 0.2
+SELECTED_ATOM = 1.5
+DIAGRAM_CELL = 0.025
+LISTED_MODEL = 5.0
+
+# Moving states.
+AIM = 30.0
+AIMED_BELIEF = 0.4
+FOLLOWED_ACTION = 12.0
+DRAWN_VALUE = 2e-3
+LEANING = 0.04
+LAID_WIRE = 0.1
+STAGE = 18.0
+SWEPT_NODE = 6e-4
+MOVE = 0.022
+MOVED_WIRE = 0.007
+
+
+def evaluating(connectives: int, states: int) -> float:
+    """The work of evaluating formulas of this total size in so many states at once."""
+    return connectives * (CONNECTIVE + states * CONNECTIVE_STATE)
 
 
 @dataclass(slots=True)

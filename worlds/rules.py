@@ -46,7 +46,7 @@ class Rules:
     """
 
     effort: int = 100_000
-    """The `effort` of agents that are given none. Lower it where states are quickly drawn."""
+    """The `effort` of agents that are given none. Lower it where few states will do."""
 
     def __init__(
         self, laws: Laws, costs: Costs, objects: Sequence[Any] = (), *, steady: bool = True

@@ -27,6 +27,7 @@ class LawGraph:
 
     def __init__(self, laws: Laws) -> None:
         self._laws = [Law(law.name, part) for law in laws for part in conjuncts(law.formula)]
+        self._rates = laws.rates
         self._about: defaultdict[Atom, list[int]] = defaultdict(list)
         for number, law in enumerate(self._laws):
             for atom in law.formula.atoms:
@@ -91,7 +92,7 @@ class LawGraph:
         return beliefs.value(atom) is not None or bool(beliefs.compounds_about(atom))
 
     def _new_subset(self, numbers: tuple[int, ...]) -> Laws:
-        return Laws([self._laws[number] for number in numbers])
+        return Laws([self._laws[number] for number in numbers], rates=self._rates)
 
 
 def _defined_atom(law: Formula, mentions: Counter[Atom]) -> Atom | None:

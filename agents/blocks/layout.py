@@ -2,27 +2,26 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import cast
 
-from ...reasoning.logic.formula import Atom, Formula, Or, as_literal
+from ...reasoning.logic.formula import Atom, Formula
 from ...worlds.blocks import TABLE, BlockGoal, Look, Move, covered, on
 from ..plans.mind import Mind
 from ..plans.options import Option
 
 
 class Layout:
-    """The stored beliefs about supports, with those in `proved`, set against a goal.
+    """The stored beliefs about supports, with those in `assumed`, set against a goal.
 
     A block is *placed* once it is known to rest where it should, on a block that is placed too.
     """
 
-    def __init__(self, mind: Mind, goal: BlockGoal, proved: Mapping[str, str]) -> None:
+    def __init__(self, mind: Mind, goal: BlockGoal, assumed: Mapping[str, str]) -> None:
         self._beliefs, self._blocks, self._goal = mind.beliefs, mind.rules.objects, goal
         self._move_price, self._in_team = mind.rules.costs.move, bool(mind.teammates)
         stored = (one for one in mind.beliefs.formulas() if type(one) is Atom and one.name == "on")
-        self.supports = {**proved, **{fact.args[0]: fact.args[-1] for fact in stored}}
+        self.supports = {**assumed, **{fact.args[0]: fact.args[-1] for fact in stored}}
         self._loads = {below: block for block, below in self.supports.items() if below != TABLE}
         self._wanted = dict.fromkeys(self._unsafe_bases(), TABLE) | dict(goal.supports)
         self._unplaced = [block for block in self._wanted if not self._is_placed(block)]
@@ -56,7 +55,6 @@ class Layout:
         """Placing a block, then taking one down, then finding what is in the way."""
         destinations = [self._wanted[block] for block in self._next]
         needed = [one for one in (*self._next, *destinations, *self._goal.clear) if one != TABLE]
-        hints = self._hints_of_cover()
 
         def promise(option: Option) -> tuple[object, ...]:
             block = cast(Move, option.action).block
@@ -64,7 +62,7 @@ class Layout:
                 # A block that is far from its turn is least likely to have gone straight there.
                 return False, block not in self._next, -self._turn(block)
             # Of a block whose support is unknown there is more to learn.
-            return True, hints[block], block in self.supports
+            return True, block in self.supports
 
         lowerings = filter(None, map(self._lowering, self._unplaced))
         to_table = sorted([*lowerings, *self._clearings([*needed, *self._unplaced])], key=promise)
@@ -81,13 +79,18 @@ class Layout:
         """Putting an unplaced block on the table, which is a detour if it was well where it was."""
         if self.supports.get(block) == TABLE:
             return None
-        helps: list[Formula] = [] if block in self.supports else [~on(block, TABLE)]
+        move = self._move(block, TABLE)
+        if self._wanted[block] == TABLE:
+            # Even if it is there already, the tower must wait until that is known.
+            return Option(move, move.conditions())
+        # A block that has been uncovered may be a tower's base. One that is found clear seldom is.
+        may_be_a_base = block not in self.supports and self._is_clear(block)
+        helps: list[Formula] = [~on(block, TABLE)] * may_be_a_base
         lowest, undone = block, 0
         while lowest in self._wanted and self.supports.get(lowest) == self._wanted[lowest]:
             lowest, undone = self._wanted[lowest], undone + 1
         if lowest in self._next and lowest not in self.supports:
             helps.append(~on(lowest, self._wanted[lowest]))
-        move, helps = self._move(block, TABLE), list(dict.fromkeys(helps))
         return Option(move, move.conditions(), helps, self._move_price * max(2 * undone, 1))
 
     def _clearings(self, needed: list[str]) -> Iterator[Option]:
@@ -113,19 +116,6 @@ class Layout:
             for other in (one for one in others if one != hidden):
                 move = Move(other, TABLE, hidden if self._in_team else None)
                 yield Option(move, move.conditions(), [on(other, hidden)] * (not self._in_team))
-
-    def _hints_of_cover(self) -> Counter[str]:
-        """How often the clues name each block as bearing another, less how often as clear.
-
-        It only breaks ties, which helps most where a strategy has no chances to go by.
-        """
-        hints: Counter[str] = Counter()
-        for clue in (one for one in self._beliefs.formulas() if type(one) is Or):
-            if not any(part in self._beliefs for part in clue.parts):
-                for atom, value in filter(None, map(as_literal, clue.parts)):
-                    block, support = atom.args[0], atom.args[-1]
-                    hints[block if support == TABLE else support] += 1 if value else -1
-        return hints
 
     def _move(self, block: str, destination: str) -> Move:
         """In a team a move names the block's support, so that it cannot undo a teammate's work."""

@@ -16,6 +16,10 @@ plans = Plans()
 """The plans that achieve any formula about blocks, and the subgoals `Place` and `Clear`."""
 
 
+# A chance from here up rounds to 1, so building on it is expected to waste nothing.
+_SURE_ENOUGH = 0.95
+
+
 @dataclass(frozen=True)
 class Place:
     """The goal of getting a block onto a support.
@@ -94,25 +98,25 @@ def clear(mind: Mind, goal: Clear) -> Steps:
 def _build(mind: Mind, goal: BlockGoal) -> Steps:
     if obstacle := goal.obstacle():
         raise PlanFailure(obstacle)
-    proved: dict[str, str] = {}
-    while not (layout := Layout(mind, goal, proved)).is_done:
+    assumed: dict[str, str] = {}
+    while not (layout := Layout(mind, goal, assumed)).is_done:
         sure_move = layout.sure_move()
-        if not sure_move and (fact := (yield from _first_proved(mind, layout.maybe_placed()))):
-            proved[fact[0]] = fact[1]
+        if not sure_move and (fact := (yield from _first_sure(mind, layout.maybe_placed()))):
+            assumed[fact[0]] = fact[1]
             continue
         action = yield mind.weigh([sure_move, *layout.options()] if sure_move else layout.options())
         if action is None:
             raise PlanFailure("no move or look would help")
         if mind.beliefs.half_life:
-            proved.clear()  # Others may move blocks too.
+            assumed.clear()  # Others may move blocks too.
         elif isinstance(action, Move):
-            proved.pop(action.block, None)
+            assumed.pop(action.block, None)
 
 
-def _first_proved(mind: Mind, facts: list[Atom]) -> Steps:
-    """The block and support of the first fact that is sure. A tower will stand on it."""
+def _first_sure(mind: Mind, facts: list[Atom]) -> Steps:
+    """The block and support of the first fact that is sure enough for a tower to stand on."""
     for fact in facts:
-        if (yield mind.ask(fact, sure=True, look=False, prize=mind.rules.costs.move)):
+        if (yield mind.chance(fact)) >= _SURE_ENOUGH:
             return fact.args
     return None
 

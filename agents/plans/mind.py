@@ -98,7 +98,6 @@ class Mind:
         sure: bool = False,
         look: bool = True,
         stake: float | None = None,
-        prize: float | None = None,
     ) -> Query:
         """Ask whether a formula holds.
 
@@ -107,13 +106,11 @@ class Mind:
             sure: A strategy that can prove does not settle for a guess.
             look: If the strategy gives no answer, take actions to find out.
             stake: What a wrong answer costs, if not a failed move. `adaptive` weighs it.
-            prize: What the answer True gains, where no other is of use. `adaptive` weighs that too.
 
         Returns:
             A query. Yield it for True, False, or None if nothing can tell.
         """
-        formula = self.rules.checked(question)
-        return Query(self._ask(Question(formula, sure, look, stake=stake, prize=prize)))
+        return Query(self._ask(Question(self.rules.checked(question), sure, look, stake=stake)))
 
     def which(
         self,

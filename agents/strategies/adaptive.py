@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from math import inf
 
 from ...reasoning.guessers.guesses import Guess
 from ...reasoning.provers.verdicts import Outcome
@@ -20,8 +21,8 @@ _MOST_WORK = 10**12
 class Adaptive(Strategy):
     """Takes the cheapest way by the scenario's costs, the guesser's chances and its own record.
 
-    It spends on the guesser's effort no more than its guesses have put at risk so far, and on a
-    proof no more than that proof is likely to save. It learns from its percepts alone.
+    It spends on the guesser's effort no more than a blind guess would risk, and on a proof no more
+    than that proof is likely to save. It learns from its percepts alone.
     `Answer.why` gives the sums behind each choice.
     """
 
@@ -31,8 +32,6 @@ class Adaptive(Strategy):
         super().__init__(costs)
         self._mistakes_seen = self._mistakes_expected = _MISTAKES_TO_BEGIN_WITH
         self._searches = self._searches_decided = self._search_work = 0
-        self._allowance = 0.0
-        """The risk of its guesses so far, less the price of making them."""
 
     def learn(self, guess: Guess, right: bool) -> None:
         """Compare the mistakes seen with those that the guesser's confidence predicted."""
@@ -44,10 +43,13 @@ class Adaptive(Strategy):
         answer = Answer(question.formula)
         stake = self.costs.failed_move if question.stake is None else question.stake
         if question.sure:
-            return self._make_sure(answer, question, stake, answerer)
-        risk = self._guess(answer, stake, answerer)
+            _because(answer, "a guess will not do here")
+            return self._search(answer, self.costs.look if question.can_look else stake, answerer)
+        # Better states serve all the candidates, and one of those will be tried.
+        mistake = min(self.costs.failed_move, 2 * self.costs.look) if question.one_of_many else 0
+        answerer.guess(answer, self._effort(max(stake, mistake), answerer))
         can_look = question.can_look and not question.one_of_many
-        self._check(answer, min(risk, self.costs.look) if can_look else risk, answerer)
+        risk = self._check(answer, stake, answerer, self.costs.look if can_look else inf)
         if answer.source is not Source.GUESS:
             return answer
         if can_look:
@@ -59,10 +61,10 @@ class Adaptive(Strategy):
         return self._unless_too_risky(answer, question, stake) if may_be_tried else answer
 
     def reconsider(self, answer: Answer, stake: float, answerer: Inference) -> None:
-        """Guess and prove again, for what is now at stake."""
+        """Seek a proof for longer, now that more is at stake."""
         if answer.source is Source.GUESS:
             answer.why = "the best option rests on it"
-            self._check(answer, self._guess(answer, stake, answerer), answerer)
+            self._check(answer, stake, answerer)
 
     def choose(self, answers: list[Answer], can_look: bool) -> Answer | None:
         """Try the likeliest candidate, even an unlikely one, if that is cheaper than a look."""
@@ -84,33 +86,22 @@ class Adaptive(Strategy):
         # A question that is repeated within a step already has this reason.
         return replace(best, why=best.why.removesuffix(reason) + reason)
 
-    def _make_sure(
-        self, answer: Answer, question: Question, stake: float, answerer: Inference
-    ) -> Answer:
-        """Where only "true" is of use, a quick guess tells whether a proof is worth seeking."""
-        worth = self.costs.look if question.can_look else stake
-        if question.prize is not None and self._price(answerer):
-            answerer.guess(answer, effort=0)
-            worth = _expected(answer.chance or 0, question.prize)
-        _because(_withheld(answer), "a guess will not do here")
-        return self._search(answer, worth, answerer)
+    def _effort(self, stake: float, answerer: Inference) -> int:
+        """The work that costs what a toss of a coin would risk, and any that causes no wait."""
+        money, spare, think = stake / 2, answerer.spare_work(), self.costs.think
+        if spare * think >= money:
+            return int(money / think) if think else spare
+        return min(spare + self._work_for(money - spare * think, answerer), _MOST_WORK)
 
-    def _guess(self, answer: Answer, stake: float, answerer: Inference) -> float:
-        """Guess with the effort that the allowance pays for, and return the risk."""
-        hoped = self._allowance + _expected(self._error_chance(answer), stake)
-        before = answer.guess_work
-        answerer.guess(answer, self._work_for(hoped, answerer, with_spare=True))
+    def _check(self, answer: Answer, stake: float, answerer: Inference, most: float = inf) -> float:
+        """Seek a proof in place of the guess, if its risk or `most` pays for one. Give the risk."""
         risk = _expected(self._error_chance(answer), stake)
-        paid = (answer.guess_work - before) * self._price(answerer)
-        self._allowance = max(self._allowance + min(risk, self.costs.look) - paid, 0)
         _because(answer, f"a wrong guess risks {risk:.2f}")
-        return risk
-
-    def _check(self, answer: Answer, worth: float, answerer: Inference) -> None:
-        if answer.source is Source.GUESS and answerer.guesser.is_exact:
+        if answer.source is Source.GUESS and answer.method == "count" and answerer.guesser.is_exact:
             _because(answer, "the states were counted, so reasoning can add nothing")
         else:
-            self._search(answer, worth, answerer)
+            self._search(answer, min(risk, most), answerer)
+        return risk
 
     def _search(self, answer: Answer, worth: float, answerer: Inference) -> Answer:
         """Reason for as long as a proof is `worth`, if searches have paid on average so far."""
@@ -138,13 +129,9 @@ class Adaptive(Strategy):
         """What one more unit of work costs, in itself and in steps spent thinking."""
         return self.costs.think + (self.costs.wait / answerer.pace if answerer.pace else 0)
 
-    def _work_for(self, money: float, answerer: Inference, with_spare: bool = False) -> int:
-        """The work that this buys. Work that still fits into the step causes no wait."""
-        think, price = self.costs.think, self._price(answerer)
-        work = money / price if price else _MOST_WORK
-        # Half is left for the step's other questions.
-        spare = answerer.spare_work() / 2 if with_spare else 0
-        return int(min(max(work, min(spare, money / think) if think else spare), _MOST_WORK))
+    def _work_for(self, money: float, answerer: Inference) -> int:
+        price = self._price(answerer)
+        return int(min(money / price, _MOST_WORK)) if price else _MOST_WORK
 
     def _unless_too_risky(self, answer: Answer, question: Question, stake: float) -> Answer:
         """Withhold a guess if acting on it risks more than the prize, or the look, is worth."""

@@ -46,7 +46,7 @@ def choose(part: str, choice: Any) -> Any:
 
 
 def new_guesser(settings: AnswerSettings, laws: Laws, seed: int) -> Guesser:
-    """The guesser that the settings name. With no world to suit, the effort "auto" is no limit."""
+    """The guesser that the settings name. An effort that is still "auto" is no limit."""
     effort = None if settings.effort == "auto" else settings.effort
     return make_guesser(choose("guesser", settings.guesser), laws, seed, settings.samples, effort)
 

@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 from typing import Any
 
-from ...reasoning.guessers.factory import make_guesser
+from ...reasoning import work
 from ...reasoning.guessers.guesser import Guesser
-from ...reasoning.guessers.guesses import Evidence, Guess
-from ...reasoning.logic.formula import Atom, Formula, as_literal, atoms_of
-from ...reasoning.logic.laws import NO_LAWS, Laws
+from ...reasoning.guessers.guesses import Account, Guess
+from ...reasoning.logic.formula import Atom, Formula, as_literal
+from ...reasoning.logic.laws import Laws
 from ...reasoning.provers.verdicts import Verdict
 from ...worlds.environment.vocabulary import EnvironmentRules
 from ..beliefs.base import Beliefs
 from ..beliefs.relevance import LawGraph, Part
 from ..settings import AnswerSettings
-from .answerer import Answerer, choose
+from .answerer import Answerer, choose, new_guesser
 from .patterns import MOST_OPEN_ATOMS, SmallProblem
-from .rates import over_fair_coins
 
 # An agent's questions are about one or two places at a time.
 _TOOLS_KEPT = 4
@@ -33,7 +32,7 @@ class LocalAnswerer(Answerer):
         super().__init__(beliefs, settings=settings, costs=rules.costs, seed=seed)
         parts = _Parts(beliefs, rules)
         self.reasoner = _LocalReasoner(parts, choose("reasoner", settings.reasoner), self._charge)
-        self.guesser = _LocalGuesser(parts, rules.rates, settings, seed)
+        self.guesser = _LocalGuesser(parts, settings, seed)
 
     def _load(self) -> None:
         self.reasoner.load(())
@@ -41,8 +40,8 @@ class LocalAnswerer(Answerer):
     def _fit(self) -> None:
         self.guesser.fit(())
 
-    def _charge(self, work: int) -> None:
-        self.spent.upkeep_work += work
+    def _charge(self, upkeep: int) -> None:
+        self.spent.upkeep_work += upkeep
 
 
 class _Parts:
@@ -87,99 +86,69 @@ class _LocalReasoner:
 
 
 class _Guessers:
-    """A guesser for each recent set of laws. One is fitted again only if its premises differ."""
+    """A guesser for each recent set of laws. One is fitted again only if its beliefs differ."""
 
-    def __init__(self, new: Callable[[Laws], Any]) -> None:
+    def __init__(self, new: Callable[[Laws], Guesser]) -> None:
         self._for_laws = lru_cache(_TOOLS_KEPT)(new)
-        self._premises: dict[Formula, float] = {}
-        self.part: Part | None = None
-        self.latest: Any = None
+        self._latest: tuple[Guesser, dict[Formula, float]] | None = None
 
-    def fit(self, part: Part, laws: Laws, premises: dict[Formula, float]) -> None:
-        guesser = self._for_laws(laws)
-        if guesser is not self.latest or premises != self._premises:
-            guesser.fit(list(premises), list(premises.values()))
-        self.part, self.latest, self._premises = part, guesser, premises
+    def for_laws(self, laws: Laws) -> Guesser:
+        return self._for_laws(laws)
+
+    def fit(self, guesser: Guesser, beliefs: dict[Formula, float]) -> Guesser:
+        if self._latest != (guesser, beliefs):
+            guesser.fit(list(beliefs), list(beliefs.values()))
+            self._latest = guesser, beliefs
+        return guesser
 
 
 class _LocalGuesser(Guesser):
-    def __init__(
-        self, parts: _Parts, rates: Mapping[str, float], settings: AnswerSettings, seed: int
-    ) -> None:
-        kind = choose("guesser", settings.guesser)
-        # Rates are part of what the laws say, which the other guessers are not meant to know.
-        self._rates = rates if kind in ("world", "prior") else {}
-        self._ignores_beliefs = bool(self._rates) and kind == "prior"
-        kind = "world" if self._ignores_beliefs else kind
-        self._parts, self._counts = parts, kind == "world"
-        self._small: tuple[Part, SmallProblem] | None = None
-        self.method: str | None = None
-        self._new = lambda laws: make_guesser(kind, laws, seed, settings.samples)
+    def __init__(self, parts: _Parts, settings: AnswerSettings, seed: int) -> None:
+        self._parts, self._limits = parts, (None, None)
+        self._counts = settings.guesser == "world" and settings.effort != 0
+        self._latest: tuple[Part, dict[Formula, float], SmallProblem | None] | None = None
+        new = partial(new_guesser, settings, seed=seed)
         # Accounts have guessers of their own, so that logging one changes no guess.
-        self._for_guesses, self._for_accounts = _Guessers(self._new), _Guessers(self._new)
+        self._for_guesses, self._for_accounts = _Guessers(new), _Guessers(new)
 
     def fit(self, beliefs: Sequence[Formula], weights: Sequence[float] | None = None) -> None:
-        self._small = self._for_guesses.part = self._for_accounts.part = None
+        self._latest = None
+
+    def limit(self, effort: int | None, deadline: float | None) -> None:
+        self._limits = effort, deadline
 
     def guess(self, question: Formula) -> Guess:
-        if guess := self._counted(question):
+        part = self._parts.of(question)
+        if self._latest is None or self._latest[0] is not part:
+            beliefs = self._weighted(part)
+            self._latest = part, beliefs, self._small_problem(part, beliefs)
+            self.work += work.COUNT + len(beliefs) * work.COUNTED_BELIEF
+        _, beliefs, small = self._latest
+        if small and (guess := small.guess(question)):
             self.method = "count"
             return guess
-        guesser = self._fitted(self._for_guesses, question)
-        guess, self.method = guesser.guess(question), guesser.method
+        guesser = self._for_guesses.for_laws(part.laws)
+        before = guesser.work
+        guesser.limit(*self._limits)
+        guess = self._for_guesses.fit(guesser, beliefs).guess(question)
+        self.method = guesser.method
+        self.work += guesser.work - before
         return guess
 
-    def evidence(self, question: Formula, count: int = 5) -> list[Evidence]:
-        held, part = self._parts.beliefs, self._parts.of(question)
-        guesser = self._fitted(self._for_accounts, question)
-        found = guesser.evidence(question, count + len(part.open_atoms))
-        return [one for one in found if one.belief in held][:count]
+    def account(self, question: Formula, guess: Guess | None = None, count: int = 5) -> Account:
+        part, guessers = self._parts.of(question), self._for_accounts
+        guesser = guessers.fit(guessers.for_laws(part.laws), self._weighted(part))
+        return guesser.account(question, guess, count)
 
-    def base(self, question: Formula) -> float:
-        part = self._parts.of(question)
-        guesser, premises = self._new(self._laws_for(part)), self._before_any_belief(part)
-        if not self._rates:
-            return guesser.base(question)
-        guesser.fit(list(premises), list(premises.values()))
-        return guesser.guess(question).chance
-
-    def _counted(self, question: Formula) -> Guess | None:
-        part = self._parts.of(question)
+    def _small_problem(self, part: Part, beliefs: dict[Formula, float]) -> SmallProblem | None:
         if not self._counts or len(part.open_atoms) > MOST_OPEN_ATOMS:
             return None
-        if any(self._laws_for(part)):
-            return None
-        if self._small is None or self._small[0] is not part:
-            self._small = part, SmallProblem(self._premises(part))
-        return self._small[1].guess(question)
+        return SmallProblem(beliefs | {law.formula: 1.0 for law in part.laws}, part.laws.rates)
 
-    def _fitted(self, guessers: _Guessers, question: Formula) -> Any:
-        if (part := self._parts.of(question)) is not guessers.part:
-            guessers.fit(part, self._laws_for(part), self._premises(part))
-        return guessers.latest
-
-    def _laws_for(self, part: Part) -> Laws:
-        """A weight stands for a rate only over fair coins, so laws then go in as premises."""
-        return NO_LAWS if self._rates else part.laws
-
-    def _premises(self, part: Part) -> dict[Formula, float]:
-        """The part's beliefs and rates, each with its weight."""
-        if self._ignores_beliefs:
-            return self._before_any_belief(part)
+    def _weighted(self, part: Part) -> dict[Formula, float]:
         beliefs, weights = self._parts.beliefs, {}
         for belief in filter(None, map(beliefs.get, part.beliefs)):
             # Literals do not fade here, or the many at the part's edge would multiply its states.
             is_literal = as_literal(belief.formula)
             weights[belief.formula] = belief.trust if is_literal else beliefs.weight(belief)
-        return self._with_rates(part, weights, part.open_atoms)
-
-    def _before_any_belief(self, part: Part) -> dict[Formula, float]:
-        return self._with_rates(part, {}, {*part.open_atoms, *atoms_of(part.beliefs)})
-
-    def _with_rates(
-        self, part: Part, weights: dict[Formula, float], open_atoms: Iterable[Atom]
-    ) -> dict[Formula, float]:
-        if not self._rates:
-            return weights
-        laws = {law.formula: 1.0 for law in part.laws}
-        return over_fair_coins(weights, open_atoms, self._rates) | laws
+        return weights

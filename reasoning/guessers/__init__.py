@@ -1,14 +1,17 @@
 """Guessing from laws, beliefs and experience, where a proof is out of reach.
 
-`guesses` has the interface, and `factory` the guessers by name. The default, `kernel_guesser`,
-turns the beliefs into `constraints`, and those into one of the `votes`: states with weights.
+`guesser` has the base class, and `factory` the guessers by name. The default, `kernel_guesser`,
+answers from one of the `votes`, which are states with weights. It takes the best that its effort
+allows:
 
-- If the states that fit can be counted, `counting` or `diagram_vote` gives the exact vote.
-- Otherwise `population` samples them, by `metropolis` on a `circuit`, with the world's own moves
-  or with `flips`. The result is a `sample`, which the classifier in `ridge` reweighs.
-- `recall` turns `experience` into leanings, which tilt the population.
-- `accounts` works out what each belief added to a guess.
+- `first_guess` takes none: the classifier in `ridge` weighs the states `at_hand`, which are drawn
+  from the laws or come from `experience`.
+- If the states that fit the `constraints` can be counted, `counting` or `diagram_vote` is exact.
+- Otherwise `population` moves its `walkers` to fit, by `metropolis` on a `circuit`, with the
+  world's own moves or with `flips`. `leanings` pull them towards experience. The result is a
+  `sample`, which the classifier reweighs.
 
-The other guessers are in `baselines`, `paper_guesser` and `classifier_guesser`. `estimators` wraps
-them all for scikit-learn.
+`accounts` works out each belief's share of a guess, and `sampling` draws whole states. The other
+guessers are in `baselines`, `paper_guesser` and `classifier_guesser`. `estimators` wraps them all
+for scikit-learn.
 """

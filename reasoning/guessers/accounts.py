@@ -1,125 +1,194 @@
-"""How much each belief adds to a question's chance: how much lower that would be without it."""
+"""Each belief's share of a guess: an estimate of its Shapley value.
+
+The beliefs are taken in several orders. In each, a belief's share is what it adds to the chance
+that those before it gave. That chance is counted while enough states fit, and after that the
+regression carries it on. For a guess that the regression made, the regression gives it all.
+"""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
-from functools import cache, cached_property
+from collections.abc import Callable, Mapping
+from functools import cache, cached_property, lru_cache
+from itertools import permutations
+from math import exp, factorial, log, sqrt
+from typing import NamedTuple
 
-from ..logic.formula import Formula, conjuncts
-from ..logic.laws import Laws
-from .constraints import Constraints, constraints_of
-from .counting import Census, counted_by_solver
-from .population import Population
-from .recall import NO_LEANINGS, Leanings
+import numpy as np
+from numpy.typing import NDArray
+
+from ..kernel.lawful import drawn_states
+from ..kernel.states import pack_rows
+from ..logic.formula import Formula, Iff
+from .constraints import penalty_of, prior_chance
+from .counting import listed_states
+from .first_guess import FirstGuess
+from .guesses import Account, Evidence, Reminder, heaviest
 from .ridge import Floats
-from .sample import Weigher
 from .votes import Vote
 
-MOST_BELIEFS_REFITTED = 128
-MOST_BELIEFS_SOLVED = 8
-MOST_BELIEFS_RECALLED = 8
-# A sampled weight below this may be noise, so it is left to the account's `rest`.
-LEAST_SAMPLED_WEIGHT = 0.06
-
-_Weights = dict[Formula, float]
-_Refit = Callable[[Formula | None], Vote | None]
-"""Gives the vote without one belief, or with them all for None."""
+MOST_ORDERS, FEWEST_ORDERS = 120, 4
+# The orders times the square of the beliefs, and the orders times the listed states.
+_WORK_ON_ORDERS, _WORK_ON_STATES = 6_000, 6_000_000
+ENOUGH_STATES = 30
+_MOST_REMINDERS, _LEAST_SHARE_SHOWN = 3, 0.05
 
 
-class BeliefWeights:
-    """The weights of one set of beliefs.
+class _Paths(NamedTuple):
+    """For each order, the chance before any belief and after each, and the noise in each step."""
 
-    `population` is kept for accounts alone, and `with_experience` gives the vote of some
-    beliefs and the experience, from new states.
+    chances: Floats
+    noise: Floats
 
-    Where a fit is cheap, each belief is left out in turn. Elsewhere its weight is read off the
-    states that break it, which the population has many of.
+
+class Accountant:
+    """Gives accounts for one set of beliefs. `first` is the regression on those."""
+
+    def __init__(self, first: FirstGuess) -> None:
+        self._first, self._laws = first, first.at_hand.laws
+        self._beliefs: Mapping[Formula, float] = first.beliefs
+        self._factors: Callable[[float], tuple[Floats, Floats]] = cache(self._factorised)
+
+    def base(self, question: Formula, by_regression: bool = False) -> float:
+        """The question's chance before any belief."""
+        if by_regression or self._first.at_hand.remembered:
+            states = self._first.at_hand
+            return float(self._truth(question) @ states.weights(states.share_of_the_laws))
+        return self._counted_over.chance(question)
+
+    def account(self, question: Formula, chance: float, count: int, by_regression: bool) -> Account:
+        """The account of a guess that gave this chance. A share that may be noise is not named."""
+        base = self.base(question, by_regression)
+        if not self._beliefs:
+            return Account.of(chance, base, [], self._reminders)
+        is_counted = not (by_regression or self._first.at_hand.remembered)
+        paths = self._by_count(question) if is_counted else self._by_regression(question)
+        orders, places = self._orders, self._orders.argsort(axis=1)
+        steps = np.take_along_axis(np.diff(paths.chances.clip(0, 1)), places, axis=1)
+        shares, noise = steps.mean(axis=0), np.take_along_axis(paths.noise, places, 1).mean(axis=0)
+        # The more beliefs there are, the further the luckiest of them strays by chance.
+        is_clear = abs(shares) > noise * sqrt(2 * log(4 * len(shares)))
+        if len(orders) < factorial(min(len(self._beliefs), 6)):
+            # Where the orders disagree about the sign, others might tip it the other way.
+            is_clear &= 2 * abs(shares) > abs(steps).mean(axis=0)
+        beliefs = list(self._beliefs)
+        clear = (Evidence(beliefs[at], 0, float(shares[at])) for at in np.flatnonzero(is_clear))
+        named = [
+            one._replace(similarity=prior_chance(Iff(one.belief, question), self._laws))
+            for one in heaviest(clear, count)
+        ]
+        return Account.of(chance, base, named, self._reminders)
+
+    @cached_property
+    def _reminders(self) -> list[Reminder]:
+        says = self._first.says()
+        most = np.argsort(-says, kind="stable")[:_MOST_REMINDERS].tolist()
+        return [Reminder(row, float(says[row])) for row in most if says[row] >= _LEAST_SHARE_SHOWN]
+
+    @cached_property
+    def _orders(self) -> NDArray[np.intp]:
+        beliefs = len(self._beliefs)
+        states = 1 if self._first.at_hand.remembered else self._counted_over.states.count
+        wanted = min(_WORK_ON_ORDERS // beliefs**2, _WORK_ON_STATES // states, MOST_ORDERS)
+        return _orders(beliefs, max(wanted, FEWEST_ORDERS))
+
+    def _truth(self, question: Formula) -> Floats:
+        """The question in the states at hand, as they were before any belief."""
+        return Vote(self._first.at_hand, self._first).truth(question)
+
+    def _by_regression(self, question: Formula) -> _Paths:
+        """With a Cholesky factor in each order, one sum gives the prediction of every prefix."""
+        first, truth = self._first, self._truth(question)
+        inverses, surprises = self._factors(first.strength(question))
+        covariances = first.ridge.covariances(truth)[self._orders]
+        steps = surprises * (inverses @ covariances[:, :, None])[:, :, 0]
+        base = float(truth @ first.ridge.weights)
+        chances = np.hstack([np.full((len(steps), 1), base), steps]).cumsum(axis=1)
+        # Only the drawn states are a sample. The remembered ones are what there is to go by.
+        drawn = first.ridge.spread[: first.at_hand.drawn]
+        return _Paths(chances, abs(surprises) * np.sqrt(base * abs(1 - base) * (drawn @ drawn)))
+
+    def _factorised(self, strength: float) -> tuple[Floats, Floats]:
+        """For each order: the inverse of the kernel's factor, and how surprising each belief is."""
+        ridge, orders = self._first.ridge, self._orders
+        kernels = ridge.regularised(strength)[orders[:, :, None], orders[:, None, :]]
+        inverses = np.linalg.inv(np.linalg.cholesky(kernels))
+        return inverses, (inverses @ (1 - ridge.shares)[orders][:, :, None])[:, :, 0]
+
+    def _by_count(self, question: Formula) -> _Paths:
+        vote, (masks, sizes) = self._counted_over, self._fitting
+        cases, true = vote.cases(question), np.zeros(sizes.shape)
+        for row, order_masks in zip(true, masks, strict=True):
+            for case in cases:
+                row[: len(order_masks)] += [(case & mask).bit_count() for mask in order_masks]
+        chances, noise = true / len(cases) / sizes, np.zeros(self._orders.shape)
+        if not vote.is_exact:
+            before = chances[:, :-1]
+            noise = np.sqrt(before * (1 - before) * np.diff(1 / sizes))
+        if np.isnan(sizes).any():
+            regressed = self._by_regression(question)
+            steps = np.where(
+                np.isnan(noise + sizes[:, 1:]), np.diff(regressed.chances), np.diff(chances)
+            )
+            noise = np.where(np.isnan(sizes[:, 1:]), regressed.noise, noise)
+            chances = np.hstack([chances[:, :1], steps]).cumsum(axis=1)
+        return _Paths(chances, noise)
+
+    @cached_property
+    def _counted_over(self) -> Vote:
+        """Every lawful state if they are few and the beliefs are firm, or else a large sample."""
+        laws = self._laws
+        is_plain = not laws.rates and all(weight == 1 for weight in self._beliefs.values())
+        if is_plain and (listed := listed_states(laws, {}, self._beliefs)):
+            return Vote(*listed)
+        return Vote(laws.shared(drawn_states), self._first)
+
+    @cached_property
+    def _fitting(self) -> tuple[list[list[int]], Floats]:
+        """For each order, the states that fit each prefix while enough do, and how many or NaN."""
+        vote, kept = self._counted_over, self._kept()
+        enough, masks = 1 if vote.is_exact else ENOUGH_STATES, []
+        sizes = np.full((len(self._orders), len(kept) + 1), np.nan)
+        for row, order in zip(sizes, self._orders.tolist(), strict=True):
+            masks.append(prefixes := [vote.mask])
+            row[0] = vote.size
+            for belief in order:
+                if (size := (mask := prefixes[-1] & kept[belief]).bit_count()) < enough:
+                    break
+                row[len(prefixes)] = size
+                prefixes.append(mask)
+        return masks, sizes
+
+    def _kept(self) -> list[int]:
+        """The states that each belief lets through. A doubted one lets some that break it."""
+        states = self._counted_over.states
+        kept = list(map(states.where, self._beliefs))
+        for place, weight in enumerate(self._beliefs.values()):
+            if weight < 1:
+                share = exp(
+                    -penalty_of(weight, (kept[place].bit_count() + 0.5) / (states.count + 1))
+                )
+                kept[place] |= _some_states(states.count, round(share * 1024), place)
+        return kept
+
+
+@lru_cache(maxsize=4096)
+def _some_states(count: int, in_1024: int, seed: int) -> int:
+    return pack_rows(np.random.default_rng(seed).integers(1024, size=(1, count)) < in_1024)[0]
+
+
+@lru_cache(maxsize=256)
+def _orders(beliefs: int, most: int) -> NDArray[np.intp]:
+    """All the orders, or else turns of random ones, each with its reverse.
+
+    Turning gives every belief early places and late ones alike, and the reverse puts each pair in
+    both orders.
     """
-
-    def __init__(
-        self,
-        laws: Laws,
-        beliefs: Mapping[Formula, float],
-        constraints: Constraints,
-        leanings: Leanings,
-        population: Population,
-        with_experience: Callable[[Constraints], Vote],
-    ) -> None:
-        self._laws, self._beliefs, self._constraints = laws, beliefs, constraints
-        self._leanings, self._population = leanings, population
-        self._with_experience = with_experience
-
-    def about(self, question: Formula, by_solver: bool) -> _Weights:
-        """The beliefs that weigh in a question. `by_solver`: a SAT solver listed the states."""
-        beliefs = self._beliefs
-        if len(beliefs) <= MOST_BELIEFS_REFITTED and self._leanings is NO_LEANINGS:
-            counted = _left_out(beliefs, question, lambda one: self._census(one).vote_on(question))
-            if counted is not None:
-                return counted
-            if not self._population.can_move:
-                return _significant(_left_out(beliefs, question, self._drawn) or {})
-        if len(beliefs) <= MOST_BELIEFS_RECALLED and self._leanings is not NO_LEANINGS:
-            return _significant(_left_out(beliefs, question, self._recalled) or {})
-        slopes = self._slopes(question)
-        weights = _significant({belief: slopes[belief] for belief in beliefs})
-        if by_solver:
-            # Flips hardly reach the few states that fit, so the sampled weights are rough. They
-            # only pick the beliefs that the solver then leaves out in turn.
-            suspects = sorted(weights, key=lambda one: -abs(weights[one]))[:MOST_BELIEFS_SOLVED]
-            return _left_out(suspects, question, self._solved) or {}
-        return weights
-
-    @cached_property
-    def _census(self) -> Callable[[Formula | None], Census]:
-        return cache(lambda belief: Census(self._laws, self._without(belief)))
-
-    @cached_property
-    def _drawn(self) -> _Refit:
-        move = self._population.move_towards
-        return cache(lambda belief: move(self._without(belief), NO_LEANINGS).vote())
-
-    @cached_property
-    def _solved(self) -> _Refit:
-        return cache(lambda belief: counted_by_solver(self._laws, self._without(belief)))
-
-    @cached_property
-    def _recalled(self) -> _Refit:
-        return cache(lambda belief: self._with_experience(self._without(belief)))
-
-    @cached_property
-    def _slopes(self) -> Weigher:
-        whole = constraints_of(self._beliefs, self._laws, self._constraints, whole=True)
-        return self._population.move_towards(whole, self._leanings).weigher(self._support())
-
-    def _support(self) -> dict[Formula, Floats]:
-        """What the anchors would lose with each belief: the support of the parts only it has."""
-        support = self._leanings.support
-        parts = {one: conjuncts(one) if w == 1 else (one,) for one, w in self._beliefs.items()}
-        holders = Counter(part for each in parts.values() for part in set(each))
-        found: dict[Formula, Floats] = {}
-        for belief, each in parts.items():
-            for part in dict.fromkeys(each):
-                if part in support and holders[part] == 1:
-                    found[belief] = found.get(belief, 0) + support[part]
-        return found
-
-    def _without(self, left_out: Formula | None) -> Constraints:
-        others = {one: weight for one, weight in self._beliefs.items() if one is not left_out}
-        return constraints_of(others, self._laws, self._constraints)
-
-
-def _left_out(beliefs: Iterable[Formula], question: Formula, refit: _Refit) -> _Weights | None:
-    """Each belief's weight by leaving it out, or None if one of the fits cannot be made."""
-    if (whole := refit(None)) is None:
-        return None
-    chance, weights = whole.chance(question), _Weights()
-    for belief in beliefs:
-        if (vote := refit(belief)) is None:
-            return None
-        weights[belief] = chance - vote.chance(question)
-    return weights
-
-
-def _significant(weights: _Weights) -> _Weights:
-    return {one: weight for one, weight in weights.items() if abs(weight) >= LEAST_SAMPLED_WEIGHT}
+    if factorial(min(beliefs, 6)) <= most:
+        return np.array(list(permutations(range(beliefs))))
+    rng, turns = np.random.default_rng(beliefs), min(beliefs, most // 2)
+    orders = [
+        np.roll(shuffled, turn * beliefs // turns)
+        for shuffled in (rng.permutation(beliefs) for _ in range(most // 2 // turns))
+        for turn in range(turns)
+    ]
+    return np.vstack([orders, np.fliplr(orders)])

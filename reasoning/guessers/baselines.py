@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
+from .. import work
+from ..kernel.lawful import drawn_states, positions
 from ..kernel.measures import similarity
 from ..logic.evaluation import evaluate, holds
 from ..logic.formula import Atom, Formula, Not, as_literal, conjuncts
@@ -13,6 +16,7 @@ from ..randomness import derive_seed
 from .constraints import PRIOR_SAMPLES, prior_vote
 from .guesser import Guesser
 from .guesses import Evidence, Guess
+from .votes import Vote
 
 
 class EvenGuesser(Guesser):
@@ -37,6 +41,7 @@ class CoinGuesser(Guesser):
         self._toss = seed
 
     def fit(self, beliefs: Sequence[Formula], weights: Sequence[float] | None = None) -> None:
+        self.work += len(beliefs) * work.FITTED_BELIEF
         self._toss = derive_seed(self.seed, *map(str, beliefs))
 
     def guess(self, question: Formula) -> Guess:
@@ -46,15 +51,31 @@ class CoinGuesser(Guesser):
 
 
 class PriorGuesser(Guesser):
-    """Knows the laws, and ignores the beliefs."""
+    """Knows the laws and their rates, and ignores the beliefs."""
 
     method = "prior"
 
     def guess(self, question: Formula) -> Guess:
-        return self.laws.shared(prior_vote).guess(question)
+        vote = self.laws.shared(_before_any_belief)
+        self.work += work.GUESS + work.evaluating(question.size + 8, vote.states.count)
+        return vote.guess(question)
 
     def base(self, question: Formula) -> float:
-        return self.guess(question).chance
+        return self.laws.shared(_before_any_belief).chance(question)
+
+
+def _before_any_belief(laws: Laws) -> Vote:
+    return Vote(laws.shared(drawn_states), _Rated(laws)) if laws.rates else laws.shared(prior_vote)
+
+
+class _Rated:
+    """The atoms that have a law or a rate."""
+
+    def __init__(self, laws: Laws) -> None:
+        self._laws = laws
+
+    def __contains__(self, atom: Any) -> bool:
+        return atom.name in self._laws.rates or atom in self._laws.shared(positions)
 
 
 class ClosedWorldGuesser(Guesser):
@@ -66,6 +87,7 @@ class ClosedWorldGuesser(Guesser):
         self._true: dict[Atom, Formula] = {}
 
     def fit(self, beliefs: Sequence[Formula], weights: Sequence[float] | None = None) -> None:
+        self.work += len(beliefs) * work.FITTED_BELIEF
         self._true = {
             literal[0]: belief
             for belief in beliefs

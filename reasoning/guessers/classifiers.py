@@ -12,6 +12,8 @@ from ..errors import InputError
 
 # With fewer examples than this, a classifier that refuses them is not at fault.
 FEW_EXAMPLES = 20
+_COPIES_AT_FULL_WEIGHT, _MOST_COPIES_IN_ALL = 10, 4_000
+_WEIGHTS = "sample_weight"
 
 Features = NDArray[np.floating]
 
@@ -26,9 +28,12 @@ def trained(
     for name, value in model.get_params().items():
         if name.endswith("random_state") and value is None:
             model.set_params(**{name: seed % 2**32})
-    keywords = dict.fromkeys(
-        _weight_keywords(model) if set(weights) != {1} else (), np.array(weights)
-    )
+    keywords = {}
+    if set(weights) != {1}:
+        keywords = dict.fromkeys(_weight_keywords(model), np.array(weights))
+        if not keywords and not _needs_square_features(model):
+            rows = _repeated(np.divide(weights, max(weights)).tolist())
+            features, labels = features[rows], np.array(labels)[rows].tolist()
     try:
         model.fit(features, labels, **keywords)
         chances(model, features[:1])
@@ -50,11 +55,30 @@ def chances(model: Any, features: Features) -> NDArray[np.float64]:
 
 
 def _weight_keywords(model: Any) -> list[str]:
-    """The keywords of `fit` that take sample weights. A pipeline has one for each such step."""
+    """The keywords of `fit` that bring sample weights to every classifier within, if any do."""
     from sklearn.pipeline import Pipeline
     from sklearn.utils.validation import has_fit_parameter
 
     if isinstance(model, Pipeline):
         steps = [(name, step) for name, step in model.steps if hasattr(step, "fit")]
-        return [f"{name}__{key}" for name, step in steps for key in _weight_keywords(step)]
-    return ["sample_weight"] if has_fit_parameter(model, "sample_weight") else []
+        keywords = [f"{name}__{key}" for name, step in steps for key in _weight_keywords(step)]
+        return keywords if _weight_keywords(steps[-1][1]) else []
+    if members := [one for _, one in getattr(model, "estimators", ()) if hasattr(one, "fit")]:
+        # An ensemble hands on this keyword and no other.
+        return [_WEIGHTS] * all(_weight_keywords(one) == [_WEIGHTS] for one in members)
+    if has_fit_parameter(model, _WEIGHTS):
+        return [_WEIGHTS]
+    # A search hands on whatever it is given.
+    return _weight_keywords(model.estimator) if hasattr(model, "refit") else []
+
+
+def _needs_square_features(model: Any) -> bool:
+    from sklearn.utils import get_tags
+
+    return get_tags(model).input_tags.pairwise
+
+
+def _repeated(weights: Sequence[float]) -> NDArray[np.intp]:
+    """Each example as often as its weight is worth, for a classifier that takes no weights."""
+    copies = min(max(_MOST_COPIES_IN_ALL // len(weights), 1), _COPIES_AT_FULL_WEIGHT)
+    return np.repeat(np.arange(len(weights)), np.rint(np.multiply(weights, copies)).astype(int))

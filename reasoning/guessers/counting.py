@@ -1,17 +1,22 @@
-"""Exact chances, where the states that fit the beliefs are few enough to be listed."""
+"""Exact chances, where the states that fit the beliefs can be counted within the effort."""
 
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Callable, Container, Iterable
 from functools import cached_property
+from math import inf
 
 import numpy as np
 
+from .. import work
 from ..kernel.lawful import lawful_states, positions
 from ..kernel.models import listed_models
 from ..kernel.states import MAX_LISTED, MatrixStates, States, WithFreeAtoms, unpack
+from ..logic.counts import has_count
 from ..logic.formula import Atom, Formula, atoms_of
 from ..logic.laws import NO_LAWS, Laws
+from ..provers.limits import Limits
 from .constraints import Constraints, firm_beliefs, firm_literals, law_clauses
 from .diagram_vote import counted_on_diagram
 from .votes import Vote
@@ -19,36 +24,49 @@ from .votes import Vote
 # Weighing a state costs far more than counting it.
 MOST_WEIGHED = 1 << 14
 _MOST_OPEN_ATOMS = MAX_LISTED.bit_length() - 1
+# Without a count among the beliefs, a diagram that is larger than this seldom gets finished.
+_SHORT_DIAGRAM = 1_500
+
+_Counter = Callable[[Laws, Constraints, Limits], Vote | None]
 
 
-class Census:
-    """Counts all the states that fit, or else those of the part that a question is about."""
+class Counts:
+    """Counts all the states that fit, or else those of the part that a question is about.
+
+    A count that the limits did not allow is tried again once they are twice as wide.
+    """
 
     def __init__(self, laws: Laws, constraints: Constraints) -> None:
         self._laws, self._constraints = laws, constraints
-        self.whole = counted(laws, constraints)
-        self._parts: dict[frozenset[Formula], Vote | None] = {}
+        self._votes: dict[object, Vote] = {}
+        self._refused_at: dict[object, float] = {}
 
-    def vote_on(self, question: Formula) -> Vote | None:
-        """The exact vote on this question, or None if there are too many states."""
-        if self.whole or (part := self.part_about(question)) is None:
-            return self.whole or self.on_diagram
-        if (key := frozenset(part)) not in self._parts:
-            self._parts[key] = counted(NO_LAWS, part)
-        return self._parts[key]
+    def vote_on(self, question: Formula | None, limits: Limits) -> Vote | None:
+        """The exact vote on this question or, for None, on any. None if it takes too much."""
+        laws = self._laws
+        # Laws with rates come in many small sets, which are not worth listing one by one.
+        is_listed = not (laws.rates and laws.atoms)
+        if is_listed and (whole := self._tried("whole", counted, laws, self._constraints, limits)):
+            return whole
+        if laws.prior:
+            return None  # It may link any atom to any other, and weigh states in any way.
+        part = None if question is None else self._part_about(question)
+        vote = (
+            None if part is None else self._tried(frozenset(part), counted, NO_LAWS, part, limits)
+        )
+        return vote or self._tried("diagram", _on_diagram, laws, self._all, limits)
 
-    @cached_property
-    def on_diagram(self) -> Vote | None:
-        """The exact vote under counts, whose states may be far too many to list."""
-        return counted_on_diagram(self._laws, self._all)
+    def _tried(
+        self, key: object, count: _Counter, laws: Laws, given: Constraints, limits: Limits
+    ) -> Vote | None:
+        if key not in self._votes and limits.left > 2 * self._refused_at.get(key, 0):
+            self._refused_at[key] = limits.left
+            if not limits.exhausted() and (vote := count(laws, given, limits)):
+                self._votes[key] = vote
+        return self._votes.get(key)
 
-    def part_about(self, question: Formula) -> Constraints | None:
-        """The beliefs and laws linked to the question by atoms of unknown value, if they are few.
-
-        A prior may link any atom to any other, so with one there are no parts.
-        """
-        if self._laws.prior:
-            return None
+    def _part_about(self, question: Formula) -> Constraints | None:
+        """The beliefs and laws linked to the question by unknown atoms, if they are few."""
         part: Constraints = {}
         reached, waiting, open_atoms = set(question.atoms), list(question.atoms), 0
         while waiting and open_atoms <= _MOST_OPEN_ATOMS:
@@ -72,50 +90,71 @@ class Census:
     def _links(self) -> dict[Atom, Constraints]:
         """The constraints on each atom. One whose value is known keeps only those on it alone."""
         links: dict[Atom, Constraints] = defaultdict(dict)
-        for formula, constraint in self._all.items():
+        for formula, penalty in self._all.items():
             for atom in formula.atoms:
                 if atom not in self._known or len(formula.atoms) == 1:
-                    links[atom][formula] = constraint
+                    links[atom][formula] = penalty
         return links
 
 
-def counted(laws: Laws, constraints: Constraints) -> Vote | None:
-    """The vote of all the states, if the prior can list those that fit the believed literals."""
-    known, lawful_atoms = firm_literals(constraints), laws.shared(positions)
-    given = {atom: value for atom, value in known.items() if atom in lawful_atoms}
-    states = lawful_states(laws, given, 1, 0)
+def listed_states(
+    laws: Laws, known: dict[Atom, bool], formulas: Iterable[Formula]
+) -> tuple[States, Container[Atom]] | None:
+    """All lawful states that may fit the known literals, if they are few, and their atoms.
+
+    Those are the atoms of the laws and of the formulas.
+    """
+    lawful = laws.shared(positions)
+    states = lawful_states(laws, {atom: known[atom] for atom in known if atom in lawful}, 1, 0)
     if not states.exhaustive:
         return None
-    free = [atom for atom in atoms_of(constraints) if atom not in lawful_atoms]
-    if not free:
-        return _vote(states, lawful_atoms, constraints)
+    free = [atom for atom in atoms_of(formulas) if atom not in lawful]
     coins = sum(atom not in known for atom in free)
     if coins and states.count << coins > MAX_LISTED:
         return None
-    atoms = lawful_atoms | dict.fromkeys(free, 0)
-    return _vote(WithFreeAtoms(states, free, known), atoms, constraints)
+    return (WithFreeAtoms(states, free, known), {*lawful, *free}) if free else (states, lawful)
 
 
-def counted_by_solver(laws: Laws, constraints: Constraints) -> Vote | None:
+def counted(laws: Laws, constraints: Constraints, limits: Limits) -> Vote | None:
+    """The vote of all the states, if the prior can list those that fit the believed literals."""
+    if not limits.take(work.COUNT + len(constraints) * work.COUNTED_BELIEF):
+        return None
+    listed = listed_states(laws, firm_literals(constraints), constraints)
+    return listed and _vote(*listed, constraints, limits)
+
+
+def counted_by_solver(laws: Laws, constraints: Constraints, limits: Limits) -> Vote | None:
     """Like `counted`, but a SAT solver lists the states. That is slower, but needs no prior."""
     firm = firm_beliefs(constraints)
     atoms = atoms_of([*laws.atoms, *constraints])
-    models = listed_models(Laws([*laws, *firm], atoms))
+    models = listed_models(Laws([*laws, *firm], atoms), limits)
     if models is None or not len(models):
         return None
     columns = {atom: place for place, atom in enumerate(atoms)}
-    return _vote(MatrixStates(models, columns, exhaustive=True), columns, constraints)
+    return _vote(MatrixStates(models, columns, exhaustive=True), columns, constraints, limits)
 
 
-def _vote(states: States, atoms: dict[Atom, int], constraints: Constraints) -> Vote | None:
+def _on_diagram(laws: Laws, constraints: Constraints, limits: Limits) -> Vote | None:
+    with limits.at_most(inf if any(map(has_count, constraints)) else _SHORT_DIAGRAM):
+        return counted_on_diagram(laws, constraints, limits)
+
+
+def _vote(
+    states: States, atoms: Container[Atom], constraints: Constraints, limits: Limits
+) -> Vote | None:
+    if not limits.take(work.evaluating(sum(one.size + 1 for one in constraints), states.count)):
+        return None
     mask = states.everywhere
     for belief in firm_beliefs(constraints):
         # A belief that contradicts the earlier ones is passed over.
         mask = mask & states.where(belief) or mask
-    doubted = {belief: one.penalty for belief, one in constraints.items() if one.weight < 1}
+    doubted = {belief: penalty for belief, penalty in constraints.items() if penalty < inf}
     if not doubted:
         return Vote(states, atoms, mask)
-    if mask.bit_count() > MOST_WEIGHED:
+    fitting = mask.bit_count()
+    selecting = len(atoms_of(doubted)) * (work.SELECTED_ATOM + fitting * work.WEIGHED_STATE)
+    weighing = work.COUNT + states.count * work.WEIGHED_STATE + selecting
+    if fitting > MOST_WEIGHED or not limits.take(weighing):
         return None
     states = states.select(np.flatnonzero(unpack([mask], states.count)[0].view(bool)), True)
     rewards = np.array(list(doubted.values())) @ unpack(

@@ -1,4 +1,4 @@
-"""Exact chances under counts, whose states are too many to list but not to count."""
+"""Exact chances where the states are too many to list but not to count."""
 
 from __future__ import annotations
 
@@ -14,26 +14,26 @@ from ..kernel.diagram import Diagram, TooLargeError
 from ..kernel.lawful import POOL_SEED
 from ..kernel.states import States, pack
 from ..logic.clauses import LawClauses
-from ..logic.counts import has_count
 from ..logic.formula import Atom, Formula, as_literal
 from ..logic.laws import Laws
+from ..provers.limits import Limits
 from .constraints import Constraints
 from .votes import Vote
 
 STATES_DRAWN = 4096
 
 
-def counted_on_diagram(laws: Laws, constraints: Constraints) -> Vote | None:
-    """The exact vote, if there is a count and the decision diagram is small enough.
+def counted_on_diagram(laws: Laws, constraints: Constraints, limits: Limits) -> Vote | None:
+    """The exact vote, if the decision diagram can be built within the limits.
 
     `constraints` include the laws' own. A prior, or a law's helper atoms, would weigh the states in
     a way that the diagram cannot.
     """
-    if laws.prior or not any(map(has_count, constraints)) or laws.shared(LawClauses).helpers:
+    if laws.prior or laws.shared(LawClauses).helpers:
         return None
-    penalties = [(formula, constraint.penalty) for formula, constraint in constraints.items()]
+    penalties = list(constraints.items())
     try:
-        diagram = Diagram(penalties)
+        diagram = Diagram(penalties, limits)
     except TooLargeError:
         return None
     return _DiagramVote(diagram, penalties) if diagram.log_weight > -inf else None
@@ -44,13 +44,14 @@ class _DiagramVote(Vote):
 
     def __init__(self, diagram: Diagram, penalties: Sequence[tuple[Formula, float]]) -> None:
         super().__init__(_Drawn(diagram), diagram.atoms)
-        self._diagram, self._penalties = diagram, penalties
+        self._diagram, self._penalties, self.is_exact = diagram, penalties, True
 
     def margin(self, question: Formula) -> float:
         if literal := as_literal(question):
             margin = 2 * self._diagram.chances.get(literal[0], 0.5) - 1
             return _rounded(margin if literal[1] else -margin)
         with suppress(TooLargeError):
+            self.work += self._diagram.work
             if_true = Diagram([*self._penalties, (question, inf)])
             return _rounded(2 * exp(if_true.log_weight - self._diagram.log_weight) - 1)
         return super().margin(question)

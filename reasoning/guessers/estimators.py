@@ -93,6 +93,8 @@ class SimilarityClassifier(ClassifierMixin, _TakesFormulas):
         random_state: Seeds the sampling.
         experience: Earlier states, as a DataFrame, a dict of columns, a list of dicts or the path
             of a CSV file. It has a column for each atom, and a missing value is unknown.
+        effort: The most work on the guesser's states. By default there is no limit. At 0 the
+            kernel answers at once, from the states at hand.
 
     Example:
         >>> SimilarityClassifier().fit(["p & q", "r"], [True, False]).predict(["q | r", "r & p"])
@@ -109,9 +111,10 @@ class SimilarityClassifier(ClassifierMixin, _TakesFormulas):
         samples: int | None = None,
         random_state: int = 0,
         experience: Any = None,
+        effort: int | None = None,
     ) -> None:
         self.guesser, self.laws, self.experience = guesser, laws, experience
-        self.samples, self.random_state = samples, random_state
+        self.samples, self.random_state, self.effort = samples, random_state, effort
 
     def fit(self, X: Formulas, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Learn from labelled formulas.
@@ -134,7 +137,9 @@ class SimilarityClassifier(ClassifierMixin, _TakesFormulas):
         formulas, labels = [formulas[i] for i in kept], (given[kept] == classes[1]).tolist()
         table = None if self.experience is None else as_experience(self.experience, laws.formula)
         laws = table.laws_with(laws, formulas) if table else laws
-        guesser = make_guesser(self.guesser, laws, _seed(self.random_state), self.samples)
+        guesser = make_guesser(
+            self.guesser, laws, _seed(self.random_state), self.samples, self.effort
+        )
         if table:
             guesser.remember(table.experience)
         if isinstance(guesser, PaperGuesser):

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import InputError
+from ..kernel.states import MatrixStates
 from ..logic.formula import Atom
 from ..logic.laws import Laws
 from ..provers.sat import WarmSolver
@@ -47,6 +48,15 @@ class Experience:
         """This experience and one more state. If the table is full, the oldest gives way."""
         values = np.vstack([self.values, Experience.of(self.atoms, [state]).values])
         return Experience(self.atoms, values[-most_states(len(self.atoms)) :])
+
+    def keeps(self, laws: Laws) -> bool:
+        """Whether the laws are about its own columns alone, and hold in each state with no gap."""
+        if not set(self.atoms).issuperset(laws.atoms) or not laws.atoms:
+            return not laws.atoms
+        whole = self.values[~np.isnan(self.values).any(axis=1)] == 1
+        states = MatrixStates(whole, {atom: place for place, atom in enumerate(self.atoms)})
+        only_its_own = all(set(self.atoms).issuperset(law.formula.atoms) for law in laws)
+        return only_its_own and all(states.where(law.formula) == states.everywhere for law in laws)
 
     def completed(self, laws: Laws) -> NDArray[np.float32]:
         """The values, with each gap filled that the laws settle by unit propagation."""

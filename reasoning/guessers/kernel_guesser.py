@@ -1,162 +1,268 @@
-"""The guessers `world` and `uniform`: a classifier on similarity over a population of states."""
+"""The guessers `world` and `uniform`: a classifier on similarity, which improves with effort."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from math import inf
 
+from .. import work
 from ..errors import InputError
-from ..logic.formula import Atom, Formula, Iff, negate
+from ..logic.formula import Atom, Formula, as_literal, atoms_of, negate
 from ..logic.laws import NO_LAWS, Laws
+from ..provers.limits import Limits
 from ..randomness import stream
-from .accounts import BeliefWeights
-from .constraints import Constraints, constraints_of, prior_vote
-from .counting import Census, counted_by_solver
-from .experience import Experience
+from .accounts import Accountant
+from .at_hand import StatesAtHand
+from .constraints import (
+    Constraints,
+    in_parts,
+    law_clauses,
+    penalty_of,
+    prior_chance,
+    prior_vote,
+    with_rates,
+)
+from .counting import Counts, counted_by_solver
+from .experience import NO_EXPERIENCE, Experience
+from .first_guess import FirstGuess
 from .guesser import Guesser
-from .guesses import Account, Evidence, Guess, Reminder, heaviest, weighted
+from .guesses import Account, Evidence, Guess, weighted
+from .leanings import NO_LEANINGS, Leanings, leanings_of
 from .population import Population
-from .recall import NO_LEANINGS, Recall
 from .sample import Sample
-from .votes import Vote
+from .votes import Backing, Vote
 
 MAX_STATES = 100_000
-# How many beliefs a state may break on average. Accounts allow more, since they read a belief's
-# weight off the states that break it.
-SLACK, SLACK_FOR_ACCOUNTS = 2.0, 6.0
-STATES_FOR_ACCOUNTS = 1024
+STATES_A_FIRST_GUESS_IS_WORTH = 4
+
+
+@dataclass
+class _Fit:
+    """One set of beliefs, and what has been worked out for it so far."""
+
+    beliefs: dict[Formula, float] = field(default_factory=dict)
+    parts: dict[Formula, float] = field(default_factory=dict)
+    """The beliefs, with firm conjunctions taken apart."""
+    effort_spent: int = 0
+    first_guess: FirstGuess | None = None
+    constraints: Constraints | None = None
+    rated: dict[Atom, None] = field(default_factory=dict)
+    """The atoms whose rates are among the constraints."""
+    counts: Counts | None = None
+    is_aimed: bool | None = None
+    """Whether the population is on its way to these beliefs. False if it will not be."""
+    sample: Sample | None = None
+    best: Vote | None = None
+    """The vote on every question, once more effort could add nothing."""
+    is_rough: bool = False
+    accountant: Accountant | None = None
 
 
 class KernelGuesser(Guesser):
-    """Counts the states that fit the beliefs if it can, and otherwise asks the classifier.
+    """Answers from the best states that its effort allows.
 
-    Attributes:
-        method: How the latest guess was made: "count" or "kernel".
-        rough: The states are not a fair sample, so a confidence may be far off.
+    Those are all the states that fit, if they can be counted; or else a population that has been
+    moved to fit; or else the states at hand, which take no effort.
     """
 
     def __init__(self, laws: Laws = NO_LAWS, seed: int = 0, samples: int | None = None) -> None:
         if samples and samples > MAX_STATES:
             raise InputError(f"a guesser draws at most {MAX_STATES:,} states, not {samples:,}")
-        self._laws, self._seed, self._samples = laws, seed, samples
-        self._constraints: Constraints = {}
-        self.method, self.is_rough = "count", False
-        self._begin_episode(None)
-
-    @property
-    def is_exact(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]
-        """Whether the latest guess counted the lawful states, so that no proof can better it."""
-        return self.method == "count" and self._laws is not NO_LAWS
+        super().__init__(laws, seed)
+        self._samples = samples
+        self._limits: tuple[int | None, float | None] = None, None
+        self._priors: dict[Formula, float] = {}
+        self._begin_episode(NO_EXPERIENCE)
 
     def remember(self, experience: Experience) -> None:
-        """Begin a new episode, with these earlier states to go by."""
-        rng = stream(self._seed, "recall")
-        self._begin_episode(Recall(experience, self._laws, rng) if len(experience) else None)
+        self._begin_episode(experience)
 
     def follow(self, changes: Mapping[Atom, bool]) -> None:
-        """Carry out one of the agent's own actions, which gave these atoms new values."""
-        for atom, value in changes.items():
-            # An atom that is changed back has its first value again, and no longer counts.
-            if self._flipped.pop(atom, value) == value:
-                self._flipped[atom] = value
         self._population.follow(changes)
-        self._for_accounts.follow(changes)
+        if len(self._experience):
+            self._at_hand.follow(changes)
+        self._fit = _Fit(self._fit.beliefs, self._fit.parts)
 
     def fit(self, beliefs: Sequence[Formula], weights: Sequence[float] | None = None) -> None:
-        """Replace the beliefs. The states move only once a question needs them."""
-        laws, recall = self._laws, self._recall
-        self._beliefs = weighted(beliefs, weights)
-        self._constraints = constraints = constraints_of(self._beliefs, laws, self._constraints)
-        self._leanings = recall.leanings(constraints, self._flipped) if recall else NO_LEANINGS
-        self._census = None if recall else Census(laws, constraints)
-        self._vote = self._census and self._census.whole
-        self._sample: Sample | None = None
-        self._weights = BeliefWeights(
-            laws, self._beliefs, constraints, self._leanings, self._for_accounts, self._anew
-        )
-        self._is_fitted, self.is_rough, self._by_solver = True, False, False
+        held = weighted(beliefs, weights)
+        if not self.laws.rates:
+            self.laws.shared(prior_vote)  # Laws that no state obeys are refused here and now.
+        self._fit = _Fit(held, parts := in_parts(held))
+        self._priors = {part: self._priors[part] for part in parts if part in self._priors}
+        self.work += work.FIT + len(parts) * work.FITTED_BELIEF
+
+    def limit(self, effort: int | None, deadline: float | None) -> None:
+        self._limits = effort, deadline
 
     def guess(self, question: Formula) -> Guess:
-        self._fit_once()
-        exact = self._census and self._census.vote_on(question)
-        guess = (exact or self.vote()).guess(question)
-        self.method = "count" if exact or not self._sample else "kernel"
-        return self._firm_answer(question) or guess
+        vote = self.vote(question)
+        before = vote.work
+        guess = self._firm_answer(question) or vote.guess(question)
+        self.work += vote.work - before
+        return guess
 
-    def vote(self) -> Vote:
-        """The states, with the weights that give each formula its chance."""
-        self._fit_once()
-        self._vote = self._vote or (self._census and self._census.on_diagram) or self._moved()
-        return self._vote
+    def vote(self, question: Formula | None = None) -> Vote:
+        """The best states within the limits, for this question or for any, with their weights."""
+        fit = self._fit
+        vote = fit.best or self._improved(question) or self._first_guess()
+        self.method = "count" if vote.is_exact else "kernel"
+        self.is_exact, self.is_rough = vote.is_exact and self.laws is not NO_LAWS, fit.is_rough
+        return vote
 
     def plain_vote(self) -> Vote:
         """The states over which similarity is measured, before the classifier has weighed them."""
         vote = self.vote()
-        return self._sample.vote() if self._sample else vote
+        if isinstance(vote, FirstGuess):
+            return vote.plain()
+        return self._fit.sample.vote(self._backing()) if self._fit.sample else vote
 
     def base(self, question: Formula) -> float:
-        """The question's chance before any belief, from the laws and experience."""
-        if self._base is None and self._recall:
-            self._base = self._anew({}, flipped={})
-        return (self._base or self._laws.shared(prior_vote)).chance(question)
+        return self._accountant().base(question)
 
     def evidence(self, question: Formula, count: int = 5) -> list[Evidence]:
-        """A belief's weight is how much lower the question's chance would be without it."""
-        self._fit_once()
-        weights, prior = (
-            self._weights.about(question, self._by_solver),
-            self._laws.shared(prior_vote),
-        )
-        top = heaviest((Evidence(belief, 0, weights[belief]) for belief in weights), count)
-        return [one._replace(similarity=prior.chance(Iff(one.belief, question))) for one in top]
+        return self.account(question, count=count).beliefs
 
     def account(self, question: Formula, guess: Guess | None = None, count: int = 5) -> Account:
-        return super().account(question, guess, count)._replace(remembered=self.reminders())
+        chance, first = (guess or self.guess(question)).chance, self._fit.first_guess
+        by_regression = first is not None and abs(first.chance(question) - chance) < 1e-9
+        return self._accountant().account(question, chance, count, by_regression)
 
-    def reminders(self, count: int = 3) -> list[Reminder]:
-        """The remembered states that have most say in the present guesses."""
-        self._fit_once()
-        return list(self._leanings.reminders[:count])
+    def _begin_episode(self, experience: Experience) -> None:
+        self._experience, self._is_laid_out, self._fit = experience, False, _Fit()
+        self._population = Population(self.laws, self._samples, self.seed)
+        vars(self).pop("_at_hand", None)
 
-    def _begin_episode(self, recall: Recall | None) -> None:
-        self._recall, self._is_fitted = recall, False
-        self._flipped: dict[Atom, bool] = {}
-        self._base: Vote | None = None
-        self._population = Population(self._laws, self._samples, SLACK, self._seed)
-        # Accounts have states of their own, so that asking for one changes no guess.
-        self._for_accounts = Population(
-            self._laws, STATES_FOR_ACCOUNTS, SLACK_FOR_ACCOUNTS, self._seed
-        )
+    @cached_property
+    def _at_hand(self) -> StatesAtHand:
+        rng = stream(self.seed, "states at hand")
+        return StatesAtHand(self.laws, self._experience, self._samples, rng)
 
-    def _anew(self, beliefs: Constraints, flipped: Mapping[Atom, bool] | None = None) -> Vote:
-        """The vote of new states, under these beliefs and the experience. It changes no guess."""
-        flipped = self._flipped if flipped is None else flipped
-        leanings = self._recall.leanings(beliefs, flipped) if self._recall else NO_LEANINGS
-        population = Population(self._laws, STATES_FOR_ACCOUNTS, SLACK, self._seed)
-        return population.move_towards(beliefs, leanings).classified()
-
-    def _fit_once(self) -> None:
-        if not self._is_fitted:
-            self.fit([])
+    def _accountant(self) -> Accountant:
+        """It leaves the guesses and their work as they are."""
+        fit = self._fit
+        if fit.accountant is None:
+            first = fit.first_guess if fit.parts.keys() == fit.beliefs.keys() else None
+            fit.accountant = Accountant(first or FirstGuess(self._at_hand, fit.beliefs))
+        return fit.accountant
 
     def _firm_answer(self, question: Formula) -> Guess | None:
         """The answer if the question, or else its negation, is a belief of full weight."""
-        true, false = (self._beliefs.get(one) == 1 for one in (question, negate(question)))
+        true, false = (self._fit.beliefs.get(one) == 1 for one in (question, negate(question)))
         return None if true == false else Guess(true, 1.0)
 
-    def _moved(self) -> Vote:
+    def _first_guess(self) -> FirstGuess:
+        fit = self._fit
+        if fit.first_guess is None:
+            fit.first_guess = FirstGuess(self._at_hand, fit.parts)
+            self.work += fit.first_guess.work + (0 if self._is_laid_out else self._at_hand.work)
+            self._is_laid_out = True
+        return fit.first_guess
+
+    def _improved(self, question: Formula | None) -> Vote | None:
+        """A better vote than the first guess, if the effort that is left allows one."""
+        fit, (effort, deadline) = self._fit, self._limits
+        if fit.is_aimed is False and len(self._experience):
+            return None
+        if self.effort is not None:
+            left = max(self.effort - fit.effort_spent, 0)
+            effort = left if effort is None else min(effort, left)
+        limits = Limits(effort, deadline)
+        vote = self._counted(question, limits) or self._moved(limits)
+        fit.effort_spent += limits.spent
+        self.work += limits.spent
+        return vote
+
+    def _counted(self, question: Formula | None, limits: Limits) -> Vote | None:
+        """A count takes all lawful states as alike, so experience rules it out."""
+        fit = self._fit
+        if len(self._experience) or (fit.counts is None and limits.exhausted()):
+            return None
+        if self.laws.rates and question is not None and not fit.rated.keys() >= {*question.atoms}:
+            fit.rated |= dict.fromkeys(question.atoms)
+            fit.constraints = fit.counts = None
+        fit.counts = fit.counts or Counts(self.laws, self._constraints())
+        return fit.counts.vote_on(question, limits)
+
+    def _constraints(self) -> Constraints:
+        fit = self._fit
+        if fit.constraints is None:
+            fit.constraints = {
+                part: inf if weight == 1 else penalty_of(weight, self._prior(part))
+                for part, weight in fit.parts.items()
+            }
+            if self.laws.rates:
+                fit.rated |= dict.fromkeys(atoms_of([*fit.parts, *self.laws.atoms]))
+                fit.constraints = with_rates(fit.constraints, fit.rated, self.laws)
+        return fit.constraints
+
+    def _prior(self, belief: Formula) -> float:
+        if belief not in self._priors:
+            self._priors[belief] = prior_chance(belief, self.laws)
+            self.work += work.PRIOR + belief.size * work.CONNECTIVE
+        return self._priors[belief]
+
+    def _backing(self) -> Backing:
+        """What steadies the vote of a few states: the first guess if it was made, or the prior."""
+        first = self._fit.first_guess
+        if first is None:
+            return Backing(partial(prior_chance, laws=self.laws), 0.5)
+        return Backing(first.chance, STATES_A_FIRST_GUESS_IS_WORTH)
+
+    def _moved(self, limits: Limits) -> Vote | None:
         """Move the states. Where no prior guides them and they get stuck, a SAT solver helps."""
-        laws, constraints, population = self._laws, self._constraints, self._population
-        sample = population.move_towards(constraints, self._leanings)
-        if laws.prior is None and self._is_stuck(sample):
-            if not self._recall and (vote := counted_by_solver(laws, constraints)):
-                self._by_solver = True
-                return vote
-            if population.restart_from_solver(constraints):
-                sample, self.is_rough = population.move_towards(constraints, self._leanings), True
-        self.is_rough |= not sample.meets_beliefs()
-        self._sample = sample
-        return sample.classified()
+        fit, population = self._fit, self._population
+        if not self._aim(limits) or not (sample := population.advance(limits)):
+            return None
+        if self.laws.prior is None and not fit.is_rough and self._is_stuck(sample):
+            if not len(self._experience):
+                fit.best = counted_by_solver(self.laws, self._constraints(), limits)
+            if fit.best:
+                return fit.best
+            if population.restart_from_solver(limits):
+                fit.is_rough = True
+                return self._moved(limits)
+        fit.is_rough |= not sample.meets_beliefs()
+        fit.sample, fit.best = sample, sample.classified(self._backing())
+        self.work += sample.work
+        return fit.best
+
+    def _aim(self, limits: Limits) -> bool:
+        """Turn the population to these beliefs, if it has started or is worth starting.
+
+        That is no effort, since states that were moved before are at hand too.
+        """
+        fit, population = self._fit, self._population
+        if fit.is_aimed is None and (population.is_started or not limits.exhausted()):
+            leans = bool(len(self._experience))
+            if not self._gains_by_moves():
+                fit.is_aimed = False
+            elif population.is_started or population.size_for(fit.parts, limits.left, leans):
+                given = self._constraints(), self._prior, self._leanings()
+                self.work += population.aim(*given, limits.left)
+                fit.is_aimed = True
+            elif self._limits[0] is None:
+                fit.is_aimed = False
+        return bool(fit.is_aimed)
+
+    def _gains_by_moves(self) -> bool:
+        """Whether logic has anything to add to the states at hand."""
+        parts, laws, experience = self._fit.parts, self.laws, self._experience
+        if laws.prior:
+            return bool(parts)
+        if len(experience):
+            return not (all(map(as_literal, parts)) and experience.keeps(laws))
+        return bool(parts or laws.shared(law_clauses))
+
+    def _leanings(self) -> Leanings:
+        if not len(self._experience):
+            return NO_LEANINGS
+        first = self._first_guess()
+        self.work += len(first.at_hand.remembered_atoms) * work.LEANING
+        return leanings_of(first)
 
     def _is_stuck(self, sample: Sample) -> bool:
-        # Repeats are no bad sign with experience, which may rightly favour a few states.
-        return not sample.meets_beliefs() or (not self._recall and sample.is_narrow())
+        # Repeats are no bad sign where experience or rates rightly favour a few states.
+        is_even = not len(self._experience) and not self.laws.rates
+        return not sample.meets_beliefs() or (is_even and sample.is_narrow())

@@ -8,16 +8,17 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import cache
 from math import exp
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numba import cfunc, njit, types
+from numba import cfunc, njit, typeof, types
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
+from ..clock import setting_up
 from ..logic.priors import Moves
-from .circuit import ODD, Circuit, Integers
+from .circuit import ODD, Circuit
+from .compiling import compiled
 
 _INTEGERS = types.CPointer(types.int64)
 _PROPOSAL = types.int64(types.CPointer(types.uint8), _INTEGERS, _INTEGERS, types.int64)
@@ -28,45 +29,47 @@ MOST_FLIPS = 1024
 def sweep(
     states: NDArray[np.uint8],
     circuit: Circuit,
-    penalties: NDArray[np.floating],
     graded: NDArray[np.bool_],
+    penalties: NDArray[np.floating],
     leanings: NDArray[np.float64],
-    anchors: Integers,
     moves: Moves,
     seed: int,
 ) -> NDArray[np.float32]:
     """Move each state in place, and return a row for each with a 1 for every formula it breaks.
 
     A state's energy is the penalties of the formulas that it breaks, less the `leanings` of its
-    true atoms, read from the row that its anchor names. Its chance tends to exp(-energy).
+    true atoms. Its chance tends to exp(-energy).
 
     A `graded` count pays its penalty once for each unit by which its total misses the bounds. With
     a flat penalty, nothing would lead a state from 128 true atoms towards 40.
     """
-    nodes, outputs = len(circuit.least), circuit.outputs
-    rewards = np.bincount(outputs >> 1, np.where(outputs & 1, -penalties, penalties), nodes)
-    slopes = np.bincount(outputs >> 1, penalties * graded, nodes).astype(float)
-    broken = np.empty((len(states), len(outputs)), np.float32)
-    scratch = (
-        np.empty(nodes, np.uint8),
-        np.empty(nodes, np.int64),
-        np.empty(1 + 2 * len(circuit.wires), np.int64),
-        np.empty(MOST_FLIPS, np.int64),
-    )
-    energy = (*circuit, rewards.astype(float), slopes, graded, leanings, anchors)
-    walk = (_compiled(moves.propose), moves.memory, moves.steps, np.uint64(seed))
-    arguments: list[Any] = [states, *energy, *walk, *scratch, broken]
-    _sweep(*arguments)
+    broken = np.empty((len(states), len(circuit.outputs)), np.float32)
+    walk = (_proposal(moves.propose), moves.memory, moves.steps, np.uint64(seed))
+    _sweeper()(states, *circuit, graded, penalties, leanings, *walk, broken)
     return broken
 
 
 @cache
-def _compiled(propose: Callable[..., int]) -> Any:
-    has_file = Path(propose.__code__.co_filename).is_file()
-    return cfunc(_PROPOSAL, cache=has_file, error_model="numpy")(propose).ctypes
+def _proposal(propose: Callable[..., int]) -> Any:
+    with setting_up():
+        return compiled(cfunc, propose, _PROPOSAL).ctypes
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@cache
+def _sweeper() -> Any:
+    integers, floats = types.int64[::1], types.float64[::1]
+    circuit = (integers,) * len(Circuit._fields)
+    walk = (typeof(_proposal(_stay)), integers, types.int64, types.uint64)
+    signature = (types.uint8[:, ::1], *circuit, types.bool_[::1], floats, floats, *walk)
+    with setting_up():
+        return compiled(njit, _sweep, (*signature, types.float32[:, ::1]))
+
+
+def _stay(state: Any, memory: Any, flips: Any, bits: int) -> int:
+    """A proposal that only shows numba the type of one."""
+    return 0
+
+
 def _sweep(
     states: Any,
     least: Any,
@@ -74,24 +77,27 @@ def _sweep(
     starts: Any,
     wires: Any,
     outputs: Any,
-    rewards: Any,
-    slopes: Any,
     graded: Any,
+    penalties: Any,
     leanings: Any,
-    anchors: Any,
     propose: Any,
     memory: Any,
     steps: int,
     seed: Any,
-    values: Any,
-    counts: Any,
-    pending: Any,
-    flips: Any,
     broken: Any,
 ) -> None:
+    nodes = len(least)
+    values: Any = np.empty(nodes, np.uint8)
+    counts: Any = np.empty(nodes, np.int64)
+    pending, flips = np.empty(1 + 2 * len(wires), np.int64), np.empty(MOST_FLIPS, np.int64)
+    rewards, slopes = np.zeros(nodes), np.zeros(nodes)
+    for atom in range(len(leanings)):
+        rewards[atom] = leanings[atom]
+    for index in range(len(outputs)):
+        rewards[outputs[index] >> 1] += penalties[index] * (1 - 2 * (outputs[index] & 1))
+        slopes[outputs[index] >> 1] += penalties[index] * graded[index]
     atoms = states.shape[1]
     for row in range(len(states)):
-        anchor = anchors[row]
         for atom in range(atoms):
             values[atom] = states[row, atom]
         for gate in range(atoms, len(values)):
@@ -112,13 +118,12 @@ def _sweep(
                     while waiting:
                         waiting -= 1
                         node = pending[waiting]
-                        reward = rewards[node]
-                        if node < atoms:
-                            reward += leanings[anchor, node]
-                        elif values[node] == _gate_value(counts[node], least[node], most[node]):
+                        if node >= atoms and values[node] == _gate_value(
+                            counts[node], least[node], most[node]
+                        ):
                             continue
                         values[node] ^= 1
-                        gain += reward * (2.0 * values[node] - 1)
+                        gain += rewards[node] * (2.0 * values[node] - 1)
                         for wire in range(starts[node], starts[node + 1]):
                             pending[waiting] = gate = wires[wire] >> 1
                             count_was = counts[gate]

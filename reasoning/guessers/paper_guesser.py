@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from .. import work
 from ..kernel.measures import similarity_matrix
 from ..logic.formula import Formula, labelled, negate
 from .classifiers import Features, chances, trained
@@ -64,6 +65,8 @@ class PaperGuesser(Guesser):
         if examples:
             features = self._features(examples)
             self._model = trained(paper_classifier(), features, labels, weights, self._seed)
+            self.work += work.TRAINING + features.size * work.TRAINED_VALUE
+            self.work += 2 * len(examples) * work.EXACT_SIMILARITY
 
     def guess(self, question: Formula) -> Guess:
         return self.guess_all([question])[0]
@@ -74,6 +77,9 @@ class PaperGuesser(Guesser):
         if self._model is None or not questions:
             return [self._stand_in.guess(question) for question in questions]
         found = chances(self._model, self._features(questions)).tolist()
+        self.work += (
+            work.PREDICTION + (len(questions) + len(self._examples)) * work.EXACT_SIMILARITY
+        )
         return [
             Guess(self._stand_in.guess(question).answer, 0.5)
             if abs(chance - 0.5) < self._tie

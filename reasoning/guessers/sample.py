@@ -2,34 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..kernel.states import MatrixStates
-from ..logic.formula import Atom, Formula
+from .. import work
+from ..kernel.states import States
+from ..logic.formula import Atom
 from .ridge import Floats, KernelRidge
-from .votes import Vote
+from .votes import Backing, Vote
 
-RIDGE = 2.0
-
-Weigher = Callable[[Formula], dict[Formula, float]]
-"""Gives, for a question, how much lower its chance would be without each belief."""
+# A belief that this many states break gets half of its correction.
+RIDGE_STATES = 2.0
 
 
 @dataclass(frozen=True)
 class Sample:
     """Weighted states that roughly fit the beliefs."""
 
-    matrix: NDArray[np.bool_]
-    """A row for each state."""
+    states: States
     columns: Mapping[Atom, int]
     weights: Floats
-    anchors: NDArray[np.intp]
-    """For each state, the remembered state that it leans towards."""
-    formulas: Sequence[Formula]
     broken: Floats
     """A row for each state, with a 1 for each of the formulas that it breaks."""
     paid: Floats
@@ -37,17 +31,30 @@ class Sample:
     owed: Floats
     """Each formula's full penalty, which is infinite for a belief of full weight."""
 
-    def vote(self, weights: Floats | None = None) -> Vote:
-        """The vote of the states, by their own weights unless others are given."""
-        states = MatrixStates(self.matrix, self.columns)
-        return Vote(states, self.columns, weights=self.weights if weights is None else weights)
+    @property
+    def work(self) -> float:
+        """What `classified` takes."""
+        taught = int(self.broken.any(axis=0).sum())
+        per_value = work.REGRESSED_VALUE + taught * work.MULTIPLICATION
+        return work.REGRESSION * bool(taught) + taught * len(self.weights) * per_value
 
-    def classified(self) -> Vote:
+    def vote(self, backing: Backing) -> Vote:
+        """The plain vote of the states."""
+        return Vote(self.states, self.columns, weights=self.weights, backing=backing)
+
+    def classified(self, backing: Backing) -> Vote:
         """The vote once kernel ridge regression has made up for the penalties still owed."""
-        ridge = KernelRidge(self.broken, self.weights, RIDGE)
-        # The unpaid part of a penalty lowers the odds of breaking that belief by exp(-unpaid).
-        left = ridge.shares * np.exp(self.paid - self.owed)
-        return self.vote(ridge.state_weights(left / np.maximum(left + 1 - ridge.shares, 1e-9)))
+        # A belief that no state breaks has nothing to teach.
+        taught, weights = np.flatnonzero(self.broken.any(axis=0)), self.weights
+        if len(taught):
+            kept, ridge = 1 - self.broken[:, taught].T, RIDGE_STATES * float(weights @ weights)
+            regression = KernelRidge(kept, weights, 0.0, ridge)
+            # The unpaid part of a penalty lowers the odds of breaking that belief by exp(-unpaid).
+            left = (1 - regression.shares) * np.exp(self.paid - self.owed)[taught]
+            weights = regression.state_weights(
+                1 - left / np.maximum(left + regression.shares, 1e-9)
+            )
+        return Vote(self.states, self.columns, weights=weights, backing=backing)
 
     def meets_beliefs(self) -> bool:
         """Whether some of the states keep all the laws and all the beliefs of full weight."""
@@ -55,25 +62,5 @@ class Sample:
 
     def is_narrow(self) -> bool:
         """Whether most of the states are repeats, which suggests that few fit the beliefs."""
-        distinct = set(map(bytes, np.packbits(self.matrix, axis=1)))
-        return 2 * len(distinct) < len(self.matrix)
-
-    def weigher(self, support: Mapping[Formula, Floats]) -> Weigher:
-        """Reads a belief's weight off the states that break it. `support` is that of `Leanings`."""
-        ridge, vote = KernelRidge(self.broken, self.weights, RIDGE), self.vote()
-        odds = ridge.odds_alone()
-        # The odds of breaking each belief if it had no penalty, and if it had its full one.
-        without, held = odds * np.exp(self.paid), odds * np.exp(self.paid - self.owed)
-        falls = without / (1 + without) - held / (1 + held)
-        # A belief also shifts the anchors' shares. Undoing that shift shows what it was worth.
-        unmoved = np.zeros(self.anchors.max() + 1)
-        fits = np.array([support.get(one, unmoved)[self.anchors] for one in self.formulas])
-        others = self.weights * np.exp(-fits.reshape(-1, len(self.weights)))
-        recalled = self.weights - others / others.sum(axis=1, keepdims=True)
-
-        def weigh(question: Formula) -> dict[Formula, float]:
-            truth = vote.truth(question)
-            weights = recalled @ truth - falls * ridge.slopes(truth)
-            return dict(zip(self.formulas, weights.clip(-1, 1).tolist(), strict=True))
-
-        return weigh
+        distinct = set(map(bytes, np.packbits(self.states.matrix(list(self.columns)), axis=1)))
+        return 2 * len(distinct) < self.states.count

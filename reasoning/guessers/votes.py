@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from functools import cached_property
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .. import work
 from ..kernel.states import MAX_LISTED, States, coin_flips, repeat, signs, unpack
 from ..logic.evaluation import evaluate, holds
-from ..logic.formula import Atom, Formula
+from ..logic.formula import Atom, Formula, Not
 from .guesses import Guess
 
 # An atom that the states know nothing of is a fair coin. Up to this many in one question are
@@ -21,10 +23,34 @@ COIN_SAMPLES = 1 << 14
 MOST_COMPARED = 4096
 
 
+class Backing(NamedTuple):
+    """Another source of chances, and how many states of a sample it is worth."""
+
+    chance: Callable[[Formula], float]
+    worth: float = 1
+
+    def margin(self, question: Formula) -> float:
+        if type(question) is Not:
+            return -self.margin(question.parts[0])  # So that the two are exact opposites.
+        return 2 * self.chance(question) - 1
+
+
+def _half(question: Formula) -> float:
+    return 0.5
+
+
+NO_BACKING = Backing(_half)
+
+
 class Vote:
     """The states in `mask` vote, all alike or else by `weights`, which add up to 1.
 
-    `atoms` are those that the states give a value to.
+    `atoms` are those that the states give a value to. A sample can miss a rare state, so it votes
+    together with its `backing`, and never gives certainty.
+
+    Attributes:
+        is_exact: Every possible state has its due weight.
+        work: What it has taken so far.
     """
 
     def __init__(
@@ -33,7 +59,9 @@ class Vote:
         atoms: Container[Atom],
         mask: int | None = None,
         weights: NDArray[np.floating] | None = None,
+        backing: Backing = NO_BACKING,
     ) -> None:
+        self._backing, self.is_exact, self.work = backing, states.exhaustive, 0.0
         self.states, self.atoms = states, atoms
         self.mask = states.everywhere if mask is None else mask
         self.size = self.mask.bit_count()
@@ -43,8 +71,11 @@ class Vote:
         """The chance that the question is true, less the chance that it is false."""
         cases = self.cases(question)
         margin = min(1.0, max(-1.0, sum(map(self._margin, cases)) / len(cases)))
-        # A sample can miss a rare state, so it never gives certainty.
-        return margin if self.states.exhaustive else margin * self.size / (self.size + 1)
+        self.work += work.GUESS + len(cases) * work.evaluating(question.size + 8, self.states.count)
+        if self.is_exact:
+            return margin
+        worth = self._backing.worth
+        return (margin * self.size + self._backing.margin(question) * worth) / (self.size + worth)
 
     def chance(self, question: Formula) -> float:
         return (1 + self.margin(question)) / 2

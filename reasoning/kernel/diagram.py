@@ -17,6 +17,8 @@ from numpy.typing import NDArray
 
 from ..logic.evaluation import substitute
 from ..logic.formula import FALSE, TRUE, Atom, Formula, as_literal
+from ..provers.limits import Limits
+from ..work import DIAGRAM_CELL
 from .wide_counts import LiteralCount, literal_count
 
 MAX_WORK = 4_000_000
@@ -32,7 +34,7 @@ Indices = NDArray[np.intp]
 
 
 class TooLargeError(Exception):
-    """The diagram would take more than `MAX_WORK`."""
+    """The diagram would take more than `MAX_WORK`, or than its limits allow."""
 
 
 class Diagram:
@@ -42,9 +44,13 @@ class Diagram:
         atoms: The column of each atom in `draw`.
         log_weight: The logarithm of the mean weight of a state. If every penalty is infinite, that
             mean is the share of states that are models. With no model it is -inf.
+        work: What building it took, in resolution steps.
     """
 
-    def __init__(self, penalties: Sequence[tuple[Formula, float]]) -> None:
+    def __init__(
+        self, penalties: Sequence[tuple[Formula, float]], limits: Limits | None = None
+    ) -> None:
+        self._limits, self.work = limits or Limits(None, None), 0.0
         firm = (as_literal(formula) for formula, penalty in penalties if penalty == inf)
         self._fixed = dict(filter(None, firm))
         values = {atom: TRUE if value else FALSE for atom, value in self._fixed.items()}
@@ -82,14 +88,16 @@ class Diagram:
         readers = [_reader(formula) for formula, _ in penalties]
         # A node is a row with the state of each formula in progress.
         nodes, in_progress = np.zeros((1, 0), np.int32), list[int]()
-        order, work = [], 0
+        order, cells = [], 0
         for atom, touched, finished in _schedule([formula for formula, _ in penalties]):
             order.append(atom)
             begun = [number for number in touched if number not in in_progress]
             in_progress += begun
-            work += _LAYER_WORK + len(nodes) * len(in_progress)
-            work += sum(readers[number].work for number in touched)
-            if work > MAX_WORK:
+            layer = _LAYER_WORK + len(nodes) * len(in_progress)
+            layer += sum(readers[number].work for number in touched)
+            cells += layer
+            self.work = cells * DIAGRAM_CELL
+            if cells > MAX_WORK or not self._limits.take(layer * DIAGRAM_CELL):
                 raise TooLargeError
             edges = np.full((len(nodes), 2, len(in_progress)), OPEN, np.int32)
             edges[:, :, : nodes.shape[1]] = nodes[:, None]

@@ -4,16 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import islice
-from math import inf, log
+from math import ceil, inf, log
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .. import work
 from ..errors import InputError
 from ..logic.clauses import LawClauses
 from ..logic.counts import has_count
 from ..logic.formula import conjuncts
 from ..logic.laws import Laws
+from ..provers.limits import Limits
 from .diagram import Diagram, TooLargeError
 from .states import MAX_LISTED, States, WithFreeAtoms, coin_flips, unpack
 
@@ -44,15 +47,23 @@ def models_of(laws: Laws, rng: np.random.Generator) -> tuple[NDArray[np.bool_], 
     return found, True
 
 
-def listed_models(laws: Laws) -> NDArray[np.bool_] | None:
-    """All the models as rows over `laws.atoms`, or None if there are more than `MAX_MODELS`."""
-    found = list(islice(_by_solver(laws), MAX_MODELS + 1))
-    return np.array(found) if len(found) <= MAX_MODELS else None
+def listed_models(laws: Laws, limits: Limits | None = None) -> NDArray[np.bool_] | None:
+    """All the models as rows over `laws.atoms`, or None past `MAX_MODELS` or the limits."""
+    found = []
+    for model in _by_solver(laws, limits):
+        if model is None or len(found) == MAX_MODELS:
+            return None
+        found.append(model)
+    return np.array(found)
 
 
-def some_models(laws: Laws, count: int, rng: np.random.Generator) -> NDArray[np.bool_]:
+def some_models(
+    laws: Laws, count: int, rng: np.random.Generator, limits: Limits | None = None
+) -> NDArray[np.bool_]:
     """Models near random interpretations: varied, but not uniform."""
-    return np.array(list(islice(_by_solver(laws, rng), count)))
+    return np.array(
+        [one for one in islice(_by_solver(laws, limits, rng), count) if one is not None]
+    )
 
 
 def _by_trial(laws: Laws, seed: int) -> tuple[NDArray[np.bool_], bool]:
@@ -88,8 +99,13 @@ def _by_diagram(laws: Laws, rng: np.random.Generator) -> NDArray[np.bool_] | Non
     return np.transpose(columns)
 
 
-def _by_solver(laws: Laws, rng: np.random.Generator | None = None) -> Iterator[NDArray[np.bool_]]:
-    """Each model once; or with `rng`, endless models near random interpretations."""
+def _by_solver(
+    laws: Laws, limits: Limits | None, rng: np.random.Generator | None = None
+) -> Iterator[NDArray[np.bool_] | None]:
+    """Each model once; or with `rng`, endless models near random interpretations.
+
+    If the limits run out, the last is None.
+    """
     from pysat.solvers import Minisat22
 
     clauses = laws.shared(LawClauses)
@@ -99,11 +115,18 @@ def _by_solver(laws: Laws, rng: np.random.Generator | None = None) -> Iterator[N
         solver.add_clause([1, clauses.form.variables])
         for clause in clauses.clauses:
             solver.add_clause([(literal // 2 + 1) * (1 - 2 * (literal % 2)) for literal in clause])
-        while True:
+        limits, counted = limits or Limits(None, None), 0
+        limits.spend(int(len(clauses.clauses) * work.SAT_CLAUSE))
+        while limits.take(work.LISTED_MODEL):
             if rng is not None:
                 solver.set_phases((variables * rng.choice([-1, 1], len(variables))).tolist())
             solver.conf_budget(_CONFLICTS)
+            solver.prop_budget(int(min(limits.left / work.SAT_PROPAGATION, 2**60)))
             solved = solver.solve_limited(expect_interrupt=True)  # Leaves Ctrl-C to Python.
+            before, counted = counted, cast(Any, solver.accum_stats())["propagations"]
+            limits.spend(ceil((counted - before) * work.SAT_PROPAGATION))
+            if solved is None and limits.exhausted():
+                break
             if solved is None:
                 raise InputError("states that obey these laws are hard to find: give them a prior")
             if not solved:
@@ -112,3 +135,4 @@ def _by_solver(laws: Laws, rng: np.random.Generator | None = None) -> Iterator[N
             yield literals > 0
             if rng is None:
                 solver.add_clause((-literals).tolist())
+    yield None

@@ -47,7 +47,7 @@ def evaluate(formula: Formula, columns: Mapping[Atom, int], everywhere: int) -> 
     if kind is Not:
         return bits ^ everywhere
     for part in parts[1:]:
-        other = evaluate(part, columns, everywhere)
+        other = columns[part] if type(part) is Atom else evaluate(part, columns, everywhere)
         if kind is And:
             bits &= other
         elif kind is Or:

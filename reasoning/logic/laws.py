@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -42,6 +42,8 @@ class Laws:
         objects: What `forall` and `exists` range over, in laws and questions that are given as
             text.
         reader: Maps other spellings of a formula to the atoms, as the block laws' does `clear(B)`.
+        rates: For some predicates, the chance of each of their atoms before the laws have their
+            say. Laws with a prior have no use for them.
 
     Example:
         >>> Laws(["forall x: man(x) -> mortal(x)"], objects=["plato"]).atoms
@@ -55,11 +57,13 @@ class Laws:
         prior: Prior | None = None,
         objects: Iterable[Any] = (),
         reader: Callable[[Formula | str], Formula] | None = None,
+        rates: Mapping[str, float] | None = None,
     ) -> None:
         self._given = laws if callable(laws) else tuple(laws)
         self._shared: dict[Callable[[Laws], Any], Any] = {}
         self._reader = reader
         self.prior = prior
+        self.rates = {} if prior else dict(rates or {})
         self.objects = tuple(objects)
         self.atoms = atoms_of(law.formula for law in self) if atoms is None else tuple(atoms)
 

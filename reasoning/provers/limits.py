@@ -1,9 +1,11 @@
-"""The limits on one question: a budget of steps, and a deadline."""
+"""The limits on one proof or guess: a budget of steps, and a deadline."""
 
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from math import ceil
 
 from ..clock import now
 from ..errors import InputError
@@ -14,7 +16,7 @@ UNLIMITED = sys.maxsize
 class Limits:
     """A budget of steps and a deadline in seconds, counted from now. None is no limit."""
 
-    def __init__(self, budget: int | None, deadline: float | None) -> None:
+    def __init__(self, budget: float | None, deadline: float | None) -> None:
         if budget is not None and budget < 0:
             raise InputError(f"a budget is 0 steps or more, not {budget}")
         if deadline is not None and not deadline >= 0:
@@ -26,6 +28,23 @@ class Limits:
     def spend(self, steps: int) -> None:
         self.spent += steps
         self.left -= steps
+
+    def take(self, work: float) -> bool:
+        """Spend this much work if the limits allow it, and say whether they did."""
+        allowed = work <= self.left and not self.past_deadline()
+        if allowed:
+            self.spend(ceil(work))
+        return allowed
+
+    @contextmanager
+    def at_most(self, work: float) -> Iterator[None]:
+        """Within this, allow no more than so much work."""
+        withheld = self.left - int(min(work, self.left))
+        self.left -= withheld
+        try:
+            yield
+        finally:
+            self.left += withheld
 
     def past_deadline(self) -> bool:
         return self._end is not None and now() >= self._end

@@ -45,7 +45,7 @@ class WarmSolver:
         self._literals: dict[Formula, int] = {}
         self._add(self._laws.clauses)
         self._max_variables: int | None = None
-        self._counted = 0
+        self._propagations = self._conflicts = 0
 
     @property
     def variables(self) -> int:
@@ -73,7 +73,9 @@ class WarmSolver:
 
     def propagate(self, assumptions: list[int]) -> tuple[bool, int]:
         """Whether unit propagation from the assumptions meets no conflict, and the propagations."""
-        return self._propagate(assumptions)[0], self._count_call()
+        fits, before = self._propagate(assumptions)[0], self._propagations
+        self._count_call()
+        return fits, self._propagations - before
 
     def implied(self, literals: Mapping[Atom, bool], atoms: Iterable[Atom]) -> dict[Atom, bool]:
         """The values that unit propagation gives these atoms. After a conflict, there are none."""
@@ -97,21 +99,25 @@ class WarmSolver:
         stop = limits.spent + min(turn, limits.left)
         longest = max(FIRST_CALL, 4 * self._form.variables)
         while limits.spent < stop and not limits.past_deadline():
-            allowed = min((stop - limits.spent) / work.SAT_PROPAGATION, longest)
-            self._solver.prop_budget(int(allowed) + free)
+            left = stop - limits.spent
+            self._solver.prop_budget(int(min(left / work.SAT_PROPAGATION, longest)) + free)
+            self._solver.conf_budget(ceil(min(left / work.SAT_CONFLICT, longest)))
             # `expect_interrupt` leaves Ctrl-C to Python.
             possible = self._solver.solve_limited(assumptions, expect_interrupt=True)
-            limits.spend(max(ceil((self._count_call() - free) * work.SAT_PROPAGATION), 1))
+            limits.spend(max(ceil(self._count_call() - free * work.SAT_PROPAGATION), 1))
             if possible is not None:
                 return possible
             longest += longest // 20
         return None
 
-    def _count_call(self) -> int:
-        """Add the latest call to the work, and return its propagations."""
-        before, self._counted = self._counted, self._solver.accum_stats()["propagations"]
-        self.work += work.SAT_CALL + (self._counted - before) * work.SAT_PROPAGATION
-        return self._counted - before
+    def _count_call(self) -> float:
+        """Add the latest call to the work, and return the part of that which was search."""
+        counts = self._solver.accum_stats()
+        search = (counts["propagations"] - self._propagations) * work.SAT_PROPAGATION
+        search += (counts["conflicts"] - self._conflicts) * work.SAT_CONFLICT
+        self._propagations, self._conflicts = counts["propagations"], counts["conflicts"]
+        self.work += work.SAT_CALL + search
+        return search
 
     def core(self) -> set[int]:
         """After `solve` gave False: assumptions that cannot all be true."""
@@ -140,9 +146,9 @@ def _signed(literal: int) -> int:
 class SatReasoner:
     """Decides questions with MiniSat. It follows `Reasoner`, and gives no proofs.
 
-    Its propagations are converted to resolution steps, and may overshoot the budget. The solver
-    keeps what it learns across loads, so work and timeouts depend on earlier calls. The same calls
-    in the same order give the same verdicts.
+    Its propagations and conflicts are converted to resolution steps, and may overshoot the budget.
+    The solver keeps what it learns across loads, so work and timeouts depend on earlier calls. The
+    same calls in the same order give the same verdicts.
 
     Args:
         laws: What holds in every state.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 from functools import cached_property, lru_cache, partial, reduce
 from itertools import pairwise
 from math import comb, factorial
@@ -11,6 +12,7 @@ from operator import or_
 import numpy as np
 from numpy.typing import NDArray
 
+from ...reasoning.clock import setting_up
 from ...reasoning.kernel.states import States, pack_rows, unpack
 from ...reasoning.logic.formula import Atom
 from ...reasoning.logic.priors import Moves
@@ -139,7 +141,9 @@ class _Columns(dict[int, list[int]]):
         return self._make()
 
     def __missing__(self, support: int) -> list[int]:
-        columns = self[support] = pack_rows(self.stackings == support)
+        # A full list is made once, and shared by every world.
+        with setting_up() if self.exhaustive else nullcontext():
+            columns = self[support] = pack_rows(self.stackings == support)
         return columns
 
 

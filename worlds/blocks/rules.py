@@ -25,7 +25,7 @@ from .vocabulary import TABLE, covered, on, state_of, towers_of
 class BlockRules(Rules):
     """The block laws, with a rule for where to look, a reader of English and a picture."""
 
-    effort = 200
+    effort = 2_500  # Enough to move a dozen states of twenty blocks from cold.
 
     def __init__(self, blocks: Sequence[str], costs: Costs, settings: BlockSettings) -> None:
         super().__init__(block_laws(blocks), costs, blocks, steady=not settings.drift)

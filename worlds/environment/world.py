@@ -185,12 +185,13 @@ class Environment(BaseWorld):
         if isinstance(laws, Laws) and laws.prior:
             raise InputError("laws: an Environment takes no prior: give rates=")
         with about("laws"):
-            return Laws(
+            checked = [
                 Law(law.name, self.rules.checked(law.formula))
                 if isinstance(law, Law)
                 else Law(str(law), self.rules.checked(law))
                 for law in laws
-            )
+            ]
+        return Laws(checked, rates=self.rules.rates)
 
 
 class _TrueAtoms:

@@ -86,4 +86,4 @@ def test_only_the_part_that_a_question_is_about_is_counted():
     expected = counted(fitting, list(map(parse, [*chain[:2], "q | x0"])), parse("x0 & x2"))
     assert (chance(guesser, "x0 & x2"), guesser.method) == (pytest.approx(expected), "count")
     # Far from either end, a chain's atom is true with chance (5 + √5) / 10.
-    assert (chance(guesser, "x20"), guesser.method) == (pytest.approx(0.724, abs=0.04), "kernel")
+    assert chance(guesser, "x20") == pytest.approx((5 + 5**0.5) / 10)

@@ -2,11 +2,12 @@ import runpy
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from guessing import chance, legal
+from sklearn.linear_model import Ridge
 
-from mesa_hunch.reasoning import Atom, Laws, parse
-from mesa_hunch.reasoning.guessers.accounts import MOST_BELIEFS_RECALLED
+from mesa_hunch.reasoning import Atom, Laws, SimilarityClassifier, parse
 from mesa_hunch.reasoning.guessers.experience import Experience
 from mesa_hunch.reasoning.guessers.factory import make_guesser
 from mesa_hunch.worlds.blocks import BlockSettings, BlockWorld, on
@@ -32,8 +33,8 @@ def test_experience_gives_frequencies_and_what_goes_together():
     told = experienced(TWO_KINDS, ["c"])
     assert chance(told, "a") < 0.25
     assert told.base(A) == pytest.approx(0.75, abs=0.06)
-    assert {reminder.row for reminder in told.reminders()} <= set(range(15, 20))
-    assert told.reminders()
+    assert {reminder.row for reminder in told.account(A).remembered} <= set(range(15, 20))
+    assert told.account(A).remembered
 
 
 def test_experience_reaches_a_prior_that_has_no_moves():
@@ -44,8 +45,8 @@ def test_experience_reaches_a_prior_that_has_no_moves():
     for beliefs, question in (([], "a <-> b"), (["c"], "~a")):
         drawn = chance(experienced(TWO_KINDS, beliefs, Laws([], atoms, Coins())), question)
         moved = chance(experienced(TWO_KINDS, beliefs, Laws([], atoms)), question)
-        assert drawn == pytest.approx(moved, abs=0.05)
-        assert drawn > 0.7
+        assert drawn == pytest.approx(moved, abs=0.1)
+        assert drawn > 0.85
 
 
 def test_laws_and_beliefs_overrule_experience():
@@ -60,7 +61,7 @@ def test_misleading_experience_loses_its_say():
     assert chance(experienced(always, letters[:6]), letters[-1]) > 0.95
     misled = experienced(always, [~atom for atom in letters[:6]])
     assert chance(misled, letters[-1]) == pytest.approx(0.5, abs=0.06)
-    assert misled.reminders() == []
+    assert misled.account(letters[-1]).remembered == []
 
 
 def test_the_laws_fill_gaps_and_a_state_that_breaks_them_is_left_alone():
@@ -102,7 +103,7 @@ def test_a_lone_belief_gets_the_credit_for_all_that_it_changes(belief):
 
 
 def test_among_many_beliefs_a_conjunction_gets_the_credit_for_its_parts():
-    idle = [Atom("x", index) for index in range(MOST_BELIEFS_RECALLED)]
+    idle = [Atom("x", index) for index in range(8)]
     top = experienced(TWO_KINDS, [*idle, "c & d"]).evidence(B)[0]
     assert (top.belief, top.weight < -0.15) == (parse("c & d"), True)
 
@@ -112,3 +113,29 @@ def test_the_digits_example_beats_both_of_its_baselines():
     right = example["accuracies"](20).mean()
     assert right["clues and experience"] > right["commonest value"] + 0.03
     assert right["commonest value"] > right["clues alone"]
+
+
+@pytest.mark.parametrize("also", [[], ["x | y"]], ids=["at hand", "moved"])
+@pytest.mark.parametrize("noise_is_believed", [False, True])
+@pytest.mark.parametrize(("days", "rate"), [(1000, 0.01), (100, 0.5)])
+def test_a_perfect_cause_is_found_however_rare_and_among_noise(days, rate, noise_is_believed, also):
+    rng, rain = np.random.default_rng(0), np.arange(days) < days * rate
+    noise = {f"noise{number}": rng.random(days) < 0.5 for number in range(60)}
+    told = ["wet", *also, *list(noise)[: 30 * noise_is_believed]]
+    model = SimilarityClassifier(experience={"rain": rain, "wet": rain, **noise}, samples=300)
+    assert model.fit(told, [True] * len(told)).predict_proba(["rain"])[0, 1] > 0.85
+
+
+@pytest.mark.parametrize("name", ["nltcs", "plants", "jester", "mushrooms"])
+def test_a_real_table_is_guessed_as_well_as_by_a_ridge_on_its_rows(name, outside_data):
+    table = pd.read_csv(outside_data / "tables" / f"{name}.csv")
+    past, rng, errors = table[:300], np.random.default_rng(0), []
+    for _, row in table[300:340].iterrows():
+        known, asked = map(list, np.split(rng.permutation(table.columns), [table.shape[1] // 4]))
+        ours = SimilarityClassifier(experience=past).fit(known, row[known]).predict_proba(asked)
+        ridge = Ridge(10).fit(past[known].values, past[asked].values).predict([row[known]])
+        errors.append(
+            [np.mean((one - row[asked]) ** 2) for one in (ours[:, 1], ridge[0].clip(0, 1))]
+        )
+    ours, theirs = np.mean(errors, axis=0)
+    assert ours < theirs + 0.003

@@ -3,8 +3,10 @@
 import numpy as np
 import pytest
 from guessing import TWENTY, chance, fitted, random_case, vague_case
-from sklearn.ensemble import RandomForestClassifier
+from sklearn.ensemble import RandomForestClassifier, VotingClassifier
 from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.model_selection import GridSearchCV
+from sklearn.naive_bayes import MultinomialNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -103,16 +105,51 @@ def test_the_papers_guesser_is_tied_on_atoms_that_no_belief_mentions(seed):
         assert guesser.guess(~atom) == (True, 0.5)
 
 
-def test_weights_reach_a_classifier_inside_a_pipeline():
-    heard = []
+heard = []
 
-    class Listener(LogisticRegression):
-        def fit(self, X, y, sample_weight=None):
-            heard.append(sample_weight)
-            return super().fit(X, y, sample_weight)
 
-    fitted(make_pipeline(StandardScaler(), Listener()), ["p", "q"], weights=[0.25, 1])
-    assert sorted(heard[0]) == [0.25, 0.25, 1, 1, 1, 1]
+class Listener(LogisticRegression):
+    def fit(self, X, y, sample_weight=None):
+        heard.append(sample_weight)
+        return super().fit(X, y, sample_weight)
+
+
+@pytest.mark.parametrize(
+    "classifier",
+    [
+        make_pipeline(StandardScaler(), Listener()),
+        GridSearchCV(Listener(), {"C": [1]}, cv=2),
+        GridSearchCV(make_pipeline(StandardScaler(), Listener()), {"listener__C": [1]}, cv=2),
+        VotingClassifier([("a", Listener()), ("b", Listener())], voting="soft"),
+    ],
+    ids=lambda one: type(one).__name__,
+)
+def test_weights_reach_a_classifier_inside_another(classifier):
+    heard.clear()
+    fitted(classifier, ["p", "q"], weights=[0.25, 1])
+    assert sorted(heard[-1]) == [0.25, 0.25, 1, 1, 1, 1]
+
+
+@pytest.mark.parametrize(
+    "classifier",
+    [
+        KNeighborsClassifier(8),
+        VotingClassifier([("a", KNeighborsClassifier(8)), ("b", Listener())], voting="soft"),
+    ],
+    ids=lambda one: type(one).__name__,
+)
+def test_a_classifier_that_takes_no_weights_still_follows_the_heavier_belief(classifier):
+    def chance_of_p(weights):
+        return chance(fitted(classifier, ["p & q", "~p & q"], weights=weights, effort=0), "p")
+
+    assert chance_of_p([0.9, 0.1]) > 0.5 > chance_of_p([0.1, 0.9])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_similarities_stay_within_0_and_1(seed):
+    laws, clues, _ = vague_case(20, 15, seed)
+    guesser = fitted(MultinomialNB, clues, laws, effort=2_000)  # It refuses a negative feature.
+    assert guesser.guess(clues[0] & clues[1]).answer
 
 
 def test_a_coin_is_fair_and_keeps_to_its_toss():
@@ -126,6 +163,10 @@ def test_a_coin_is_fair_and_keeps_to_its_toss():
 def test_the_baselines():
     laws = block_laws("ABC")
     assert chance(fitted("prior", ["on(A,B)"], laws), "on(A,B)") == pytest.approx(3 / 13)
+    assert [fitted("even", ["p"]).guess(parse(text)) for text in ("p", "~p")] == [
+        (False, 0.5),
+        (True, 0.5),
+    ]
     closed = fitted("closed-world", ["p & ~q", "r | s"])
     assert [closed.guess(parse(text)).answer for text in ("p", "q", "r | s")] == [
         True,

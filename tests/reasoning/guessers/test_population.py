@@ -7,7 +7,6 @@ from support import truth
 
 from mesa_hunch.reasoning import Atom, InputError, Laws, any_of
 from mesa_hunch.reasoning.guessers import counting, population
-from mesa_hunch.reasoning.guessers.population import Population
 from mesa_hunch.reasoning.logic.formula import labelled
 from mesa_hunch.worlds.blocks import BlockSettings, BlockWorld, Move, covered, on
 from mesa_hunch.worlds.blocks.clues import riddle_clues
@@ -21,6 +20,7 @@ def test_the_population_agrees_with_a_count(seed, monkeypatch):
     weights = [0.7, 0.3, *[1] * (len(clues) - 2)][: len(clues)] if seed == 2 else None
     monkeypatch.setattr(counting, "MOST_WEIGHED", 10**6)
     exact = fitted("world", clues, laws, weights)
+    exact.vote()
     monkeypatch.setattr(counting, "counted", lambda *_: None)
     sampled = fitted("world", clues, laws, weights, samples=4000)
     assert max(abs(chance(sampled, atom) - chance(exact, atom)) for atom in laws.atoms) < 0.06
@@ -47,7 +47,7 @@ def test_the_population_lasts_and_follows_actions(monkeypatch):
     guesser = fitted("world", [*others, on(top, world.start[top]), f"~covered({top})"], TWENTY)
     guesser.vote()
     # Neither a cold start nor a long search can now bring the block to the table.
-    monkeypatch.delattr(Population, "_start_cold")
+    monkeypatch.delattr(population, "Walkers")
     monkeypatch.setattr(population, "MOST_STAGES", 3)
     changes = world.perform("agent", Move(top, "Table")).changes
     guesser.follow(changes)
