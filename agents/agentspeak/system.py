@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from ...reasoning.errors import InputError
-from ...reasoning.logic.terms import Structure, show
 from ...reasoning.randomness import derive_seed
 from .language.internal_actions import Failure, Runaway
 from .language.program import Program, read_program
 from .language.project import MAX_AGENTS, free_name, read_project
 from .language.syntax import Atom, bare
+from .language.terms import Structure, show
 from .runtime.agent import Agent
 from .runtime.host import Clock, Directory, Host, Speech, print_line, print_warning
 from .runtime.intentions import Intention

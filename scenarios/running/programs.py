@@ -9,9 +9,9 @@ from typing import Any
 
 from ...agents.agentspeak import System
 from ...agents.agentspeak.language.program import Program
+from ...agents.agentspeak.language.terms import show
 from ...agents.agentspeak.runtime.host import Speech
 from ...agents.agentspeak.system import Printer
-from ...reasoning.logic.terms import show
 from ..log.folder import RunFolder
 from .garbage import collecting_seldom
 

@@ -10,7 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from ....reasoning.logic.terms import (
+from .internal_actions import Failure, not_defined
+from .syntax import InternalAction
+from .terms import (
     Bindings,
     Function,
     ListTerm,
@@ -23,8 +25,6 @@ from ....reasoning.logic.terms import (
     substitute,
     substitute_all,
 )
-from .internal_actions import Failure, not_defined
-from .syntax import InternalAction
 
 AGENT = Var("agent")
 """Every plan's bindings begin with its agent under this key, for functions such as `.count`."""

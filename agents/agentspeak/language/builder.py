@@ -10,20 +10,6 @@ from lark import Token, Transformer_NonRecursive, v_args
 from lark.tree import Meta
 
 from ....reasoning.errors import InputError
-from ....reasoning.logic.terms import (
-    DEFAULT_SPACE,
-    EMPTY,
-    AnnotatedVar,
-    Function,
-    ListTerm,
-    Structure,
-    Term,
-    Var,
-    annotation_set,
-    in_space,
-    named,
-    show,
-)
 from .arithmetic import FUNCTIONS, Arithmetic, Call
 from .internal_actions import ACTIONS, load_actions
 from .refusals import mistyped
@@ -45,6 +31,20 @@ from .syntax import (
     Relation,
     Rule,
     Trigger,
+)
+from .terms import (
+    DEFAULT_SPACE,
+    EMPTY,
+    AnnotatedVar,
+    Function,
+    ListTerm,
+    Structure,
+    Term,
+    Var,
+    annotation_set,
+    in_space,
+    named,
+    show,
 )
 
 _GOAL_EVENTS = ("+!", "-!", "+?", "-?", "^!", "^?")

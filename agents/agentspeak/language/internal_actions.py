@@ -12,9 +12,9 @@ from typing import Any, NamedTuple, TypeVar, get_args, get_type_hints
 import numpy as np
 
 from ....reasoning.errors import InputError, blamed
-from ....reasoning.logic.terms import Bindings, ListTerm, Structure, Term, show, substitute_all
-from ....reasoning.logic.unification import undo, unify
 from .syntax import FALSE, TRUE, Atom
+from .terms import Bindings, ListTerm, Structure, Term, show, substitute_all
+from .unification import undo, unify
 
 F = TypeVar("F", bound=Callable[..., Any])
 

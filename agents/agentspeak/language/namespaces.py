@@ -8,7 +8,7 @@ from typing import Any
 from lark import Token, Tree
 
 from ....reasoning.errors import InputError
-from ....reasoning.logic.terms import DEFAULT_SPACE
+from .terms import DEFAULT_SPACE
 
 # What stands inside these is data, and has a namespace only if it names one.
 _DATA = ("arguments", "list_term", "relation", "arithmetic")

@@ -9,10 +9,10 @@ from lark import Lark, Token, Tree, UnexpectedInput
 from lark.exceptions import VisitError
 
 from ....reasoning.errors import InputError
-from ....reasoning.logic.terms import DEFAULT_SPACE, Term
 from .builder import Sentence, TermBuilder, as_argument
 from .namespaces import Namespaces
 from .refusals import syntax_error
+from .terms import DEFAULT_SPACE, Term
 
 MAX_CHARACTERS = 1_000_000
 MAX_NESTING = 200

@@ -11,11 +11,11 @@ from typing import Any
 
 from ....reasoning.errors import InputError
 from ....reasoning.files.text_files import read_text
-from ....reasoning.logic.terms import DEFAULT_SPACE, Structure
 from .builder import Include, Missing, Registration
 from .internal_actions import actions_file, not_defined
 from .parser import parse_program
 from .syntax import NO_LABEL, Deed, Place, Plan, Rule
+from .terms import DEFAULT_SPACE, Structure
 
 MAX_INCLUDES = 200
 

@@ -12,11 +12,11 @@ from lark import Lark, Token, Tree, UnexpectedInput
 
 from ....reasoning.errors import InputError
 from ....reasoning.files.text_files import read_text
-from ....reasoning.logic.terms import Structure
 from .parser import MAX_CHARACTERS, parse_term
 from .program import Program, find_file, read_program
 from .refusals import syntax_error
 from .syntax import Atom, Deed, Place
+from .terms import Structure
 
 MAX_AGENTS = 10_000
 

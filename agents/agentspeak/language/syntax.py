@@ -6,15 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, Self, TypeAlias, TypeGuard
 
-from ....reasoning.logic.terms import (
-    EMPTY,
-    Function,
-    ListTerm,
-    Structure,
-    Term,
-    Var,
-    show,
-)
+from .terms import EMPTY, Function, ListTerm, Structure, Term, Var, show
 
 
 class Place(NamedTuple):

@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import Any
 
 from ....reasoning.errors import InputError
-from ....reasoning.logic.terms import Bindings, ListTerm, Structure, Term, Var
-from ....reasoning.logic.unification import unify
 from ..language.arithmetic import whole
 from ..language.internal_actions import Failure, action
 from ..language.program import Program, find_file, read_program
 from ..language.syntax import Atom
+from ..language.terms import Bindings, ListTerm, Structure, Term, Var
+from ..language.unification import unify
 from ..runtime.host import Speech
 from .messages import name_in
 from .printing import text_of

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from ....reasoning.logic.terms import (
+from ..language.internal_actions import SUSPENDED, Failure, action, each
+from ..language.syntax import FALSE, TRUE, Rule, is_literal, with_source
+from ..language.terms import (
     AnnotatedVar,
     Bindings,
     ListTerm,
@@ -16,9 +18,7 @@ from ....reasoning.logic.terms import (
     show,
     substitute,
 )
-from ....reasoning.logic.unification import undo, unifiable, unify
-from ..language.internal_actions import SUSPENDED, Failure, action, each
-from ..language.syntax import FALSE, TRUE, Rule, is_literal, with_source
+from ..language.unification import undo, unifiable, unify
 from ..runtime.belief_base import head
 from ..runtime.messages import without_sources
 from .lists import as_set

@@ -10,11 +10,11 @@ from itertools import count
 from math import floor, isfinite
 from typing import Any
 
-from ....reasoning.logic.terms import Bindings, ListTerm, Structure, Term, Var
-from ....reasoning.logic.unification import undo, unify
 from ..language.arithmetic import whole
 from ..language.internal_actions import SUSPENDED, Failure, action, each
 from ..language.syntax import FALSE, And, Body, Relation, is_literal
+from ..language.terms import Bindings, ListTerm, Structure, Term, Var
+from ..language.unification import undo, unify
 from ..runtime.deeds import Turn
 from ..runtime.intentions import Event, Intention, Wait
 from ..runtime.java_random import JavaRandom

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from ....reasoning.logic.terms import Bindings, ListTerm, Structure, Term, Var, renamed, substitute
-from ....reasoning.logic.unification import unifiable, unify
 from ..language.arithmetic import AGENT
 from ..language.internal_actions import SUSPENDED, action, each
 from ..language.syntax import Atom, Body, Deed
+from ..language.terms import Bindings, ListTerm, Structure, Term, Var, renamed, substitute
+from ..language.unification import unifiable, unify
 from ..runtime.intentions import Event, Frame, Intention
 from ..runtime.outcomes import unwind
 from .beliefs import Pattern

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ....reasoning.logic.terms import Bindings, ListTerm, Term, Var, order, show, substitute
-from ....reasoning.logic.unification import unifiable, unify
 from ..language.arithmetic import length, whole
 from ..language.internal_actions import Failure, Runaway, action, computes, each
 from ..language.syntax import is_literal
+from ..language.terms import Bindings, ListTerm, Term, Var, order, show, substitute
+from ..language.unification import unifiable, unify
 from .printing import text_of
 from .strings import replace
 

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from ....reasoning.logic.terms import (
+from ..language.internal_actions import SUSPENDED, Failure, action
+from ..language.syntax import SELF, Atom, is_literal, source
+from ..language.terms import (
     Bindings,
     ListTerm,
     Structure,
@@ -15,9 +17,7 @@ from ....reasoning.logic.terms import (
     show,
     substitute,
 )
-from ....reasoning.logic.unification import unify
-from ..language.internal_actions import SUSPENDED, Failure, action
-from ..language.syntax import SELF, Atom, is_literal, source
+from ..language.unification import unify
 from ..runtime.host import Speech
 from ..runtime.messages import AWAITED, DIRECT, Question, from_sender, without_sources
 from .goals import drop_desire

@@ -7,21 +7,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from ....reasoning.errors import InputError
-from ....reasoning.logic.terms import (
-    DEFAULT_SPACE,
-    Bindings,
-    ListTerm,
-    Structure,
-    Term,
-    Var,
-    renamed,
-    show,
-)
-from ....reasoning.logic.unification import unifiable, unify
 from ..language.internal_actions import Failure, action, each
 from ..language.parser import parse_program, parse_term
 from ..language.program import find_file, read_program
 from ..language.syntax import SELF, Atom, Plan, Trigger, as_trigger, is_source, source, with_source
+from ..language.terms import DEFAULT_SPACE, Bindings, ListTerm, Structure, Term, Var, renamed, show
+from ..language.unification import unifiable, unify
 from ..runtime.intentions import Event
 
 

@@ -7,11 +7,11 @@ from decimal import ROUND_HALF_UP, Decimal, localcontext
 from math import isfinite
 from typing import Any
 
-from ....reasoning.logic.terms import Bindings, Structure, Term, Var, named, show, substitute
-from ....reasoning.logic.unification import unify
 from ..language.arithmetic import AGENT
 from ..language.internal_actions import Failure, action, to_term
 from ..language.syntax import FALSE
+from ..language.terms import Bindings, Structure, Term, Var, named, show, substitute
+from ..language.unification import unify
 
 _SPECIFIER = re.compile(r"%(?:(\d{1,3})\$)?([-+ 0,]*)(\d{0,4})(?:\.(\d{1,3}))?(.?)")
 

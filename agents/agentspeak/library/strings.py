@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ....reasoning.logic.terms import Bindings, ListTerm, Term, Var
-from ....reasoning.logic.unification import unify
 from ..language.arithmetic import whole
 from ..language.internal_actions import Failure, action, computes, each
+from ..language.terms import Bindings, ListTerm, Term, Var
+from ..language.unification import unify
 from .printing import text_of
 
 

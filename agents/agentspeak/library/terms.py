@@ -6,7 +6,10 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from ....reasoning.errors import InputError
-from ....reasoning.logic.terms import (
+from ..language.internal_actions import Failure, action, computes
+from ..language.parser import parse_term
+from ..language.syntax import Atom, Body, InternalAction, Rule, is_literal
+from ..language.terms import (
     EMPTY,
     AnnotatedVar,
     Bindings,
@@ -18,10 +21,7 @@ from ....reasoning.logic.terms import (
     renamed,
     show,
 )
-from ....reasoning.logic.unification import unify
-from ..language.internal_actions import Failure, action, computes
-from ..language.parser import parse_term
-from ..language.syntax import Atom, Body, InternalAction, Rule, is_literal
+from ..language.unification import unify
 from ..runtime.messages import from_sender, without_sources
 from .printing import text_of
 

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from ....reasoning.errors import InputError
-from ....reasoning.logic.terms import Bindings, Structure, Term, renamed, substitute
-from ....reasoning.logic.unification import unify
 from ..language.arithmetic import AGENT
 from ..language.internal_actions import Failure, Runaway
 from ..language.parser import parse_program
 from ..language.program import Program
 from ..language.syntax import NOWHERE, TRUE, Place, Plan, Rule, with_source
+from ..language.terms import Bindings, Structure, Term, renamed, substitute
+from ..language.unification import unify
 from .belief_base import BeliefBase
 from .circumstance import Circumstance
 from .deeds import DEEDS

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 from operator import attrgetter
 from typing import Any
 
-from ....reasoning.logic.terms import (
+from ..language.syntax import Rule, is_source
+from ..language.terms import (
     EMPTY,
     Bindings,
     ListTerm,
@@ -17,8 +18,7 @@ from ....reasoning.logic.terms import (
     substitute,
     substitute_all,
 )
-from ....reasoning.logic.unification import unify
-from ..language.syntax import Rule, is_source
+from ..language.unification import unify
 
 # Fewer clauses than this are quicker to scan than to index.
 _WORTH_INDEXING = 8

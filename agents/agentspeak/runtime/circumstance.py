@@ -6,8 +6,8 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from ....reasoning.logic.terms import ListTerm, Structure, Term
 from ..language.syntax import Atom, bare
+from ..language.terms import ListTerm, Structure, Term
 from .host import Host, Speech
 from .intentions import Event, Intention, Wait
 from .plan_library import PlanLibrary

@@ -9,18 +9,6 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-from ....reasoning.logic.terms import (
-    EMPTY,
-    AnnotatedVar,
-    Bindings,
-    Structure,
-    Term,
-    Var,
-    renaming,
-    show,
-    substitute,
-    substitute_all,
-)
 from ..language.internal_actions import ACTIONS, SUSPENDED, Failure
 from ..language.syntax import (
     FROM_SELF,
@@ -32,6 +20,18 @@ from ..language.syntax import (
     Rule,
     is_literal,
     with_source,
+)
+from ..language.terms import (
+    EMPTY,
+    AnnotatedVar,
+    Bindings,
+    Structure,
+    Term,
+    Var,
+    renaming,
+    show,
+    substitute,
+    substitute_all,
 )
 from .intentions import Event, Frame, Intention
 

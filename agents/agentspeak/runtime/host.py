@@ -10,9 +10,9 @@ from math import inf
 from typing import Any, NamedTuple, Protocol
 
 from ....reasoning.files.writing import plain
-from ....reasoning.logic.terms import Structure, Term, show
 from ..language.internal_actions import Failure
 from ..language.program import Program
+from ..language.terms import Structure, Term, show
 from .intentions import Intention
 
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from ....reasoning.logic.terms import Bindings, Structure, Term, substitute
-from ....reasoning.logic.unification import unify
 from ..language.syntax import NOWHERE, Place, Plan, Steps, Trigger
+from ..language.terms import Bindings, Structure, Term, substitute
+from ..language.unification import unify
 
 
 class Event:

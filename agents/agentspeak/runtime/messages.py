@@ -5,10 +5,10 @@ from __future__ import annotations
 from functools import cache
 from typing import Any
 
-from ....reasoning.logic.terms import EMPTY, ListTerm, Structure, Term, annotation_set
-from ....reasoning.logic.unification import unify
 from ..language.internal_actions import Failure
 from ..language.syntax import FALSE, Atom, Plan, Rule, is_literal, is_source, source
+from ..language.terms import EMPTY, ListTerm, Structure, Term, annotation_set
+from ..language.unification import unify
 from .host import Speech
 from .intentions import Event, Intention, Wait
 from .outcomes import fail_step

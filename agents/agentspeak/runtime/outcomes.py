@@ -4,20 +4,11 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from ....reasoning.logic.terms import (
-    ListTerm,
-    Structure,
-    Term,
-    Var,
-    is_ground,
-    renamed,
-    show,
-    substitute,
-)
-from ....reasoning.logic.unification import unifiable, unify
 from ..language.arithmetic import AGENT, Call
 from ..language.internal_actions import Failure
 from ..language.syntax import Atom, Place
+from ..language.terms import ListTerm, Structure, Term, Var, is_ground, renamed, show, substitute
+from ..language.unification import unifiable, unify
 from .circumstance import Circumstance
 from .intentions import Event, Frame, Intention
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from ....reasoning.logic.terms import Structure, Term, annotation_set, show
 from ..language.internal_actions import Failure
 from ..language.syntax import NO_LABEL, SELF, Plan, is_source, source
+from ..language.terms import Structure, Term, annotation_set, show
 
 
 def _name(label: Term) -> str:

@@ -7,22 +7,6 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from ....reasoning.logic.terms import (
-    EMPTY,
-    AnnotatedVar,
-    Bindings,
-    ListTerm,
-    Structure,
-    Term,
-    Var,
-    annotation_set,
-    in_space,
-    order,
-    renamed,
-    split_space,
-    substitute,
-)
-from ....reasoning.logic.unification import undo, unify
 from ..language.internal_actions import ACTIONS, Failure, Runaway, each
 from ..language.syntax import (
     And,
@@ -39,6 +23,22 @@ from ..language.syntax import (
     as_trigger,
     is_literal,
 )
+from ..language.terms import (
+    EMPTY,
+    AnnotatedVar,
+    Bindings,
+    ListTerm,
+    Structure,
+    Term,
+    Var,
+    annotation_set,
+    in_space,
+    order,
+    renamed,
+    split_space,
+    substitute,
+)
+from ..language.unification import undo, unify
 from .belief_base import BeliefBase
 
 MAX_CHOICE_POINTS = 200_000

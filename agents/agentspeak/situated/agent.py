@@ -7,8 +7,6 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from ....reasoning.logic.formula import Formula
-from ....reasoning.logic.terms import Bindings, Structure, Term
-from ....reasoning.logic.unification import undo
 from ....worlds.actions import Action, Result
 from ...inquiry import Inquiry, LookFirst
 from ...state import MentalState
@@ -16,6 +14,8 @@ from ...strategies.answers import Answer, Source
 from ..language.internal_actions import Failure
 from ..language.program import Program
 from ..language.syntax import Atom, Rule, bare
+from ..language.terms import Bindings, Structure, Term
+from ..language.unification import undo
 from ..runtime.agent import Agent
 from ..runtime.host import Host
 from ..runtime.intentions import Event, Frame, Intention, Wait

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Any
 
 from ....reasoning.logic.formula import conjuncts
-from ....reasoning.logic.terms import Bindings, ListTerm, Structure, Term
 from ...commitment import Commitments
 from ...desires import Desire
 from ..language.internal_actions import Failure, action
@@ -20,6 +19,7 @@ from ..language.syntax import (
     Trigger,
     source,
 )
+from ..language.terms import Bindings, ListTerm, Structure, Term
 from ..runtime.intentions import Event
 from .agent import SituatedAgent
 from .pursuits import Pursuit

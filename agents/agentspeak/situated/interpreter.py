@@ -7,7 +7,6 @@ from typing import Any
 
 from ....reasoning.errors import InputError
 from ....reasoning.logic.formula import TRUE, Formula
-from ....reasoning.logic.terms import Structure, is_ground
 from ....worlds.action_names import action_named
 from ....worlds.actions import Action, Result
 from ....worlds.environment.vocabulary import Do
@@ -23,6 +22,7 @@ from ...state import MentalState
 from ..language.internal_actions import Failure, to_python
 from ..language.program import Program
 from ..language.syntax import Atom, Rule
+from ..language.terms import Structure, is_ground
 from ..runtime.host import Clock, Host, Speech, print_line, print_warning
 from ..runtime.intentions import Event, Intention
 from .agent import Request, SituatedAgent

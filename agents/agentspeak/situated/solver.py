@@ -7,7 +7,11 @@ from itertools import islice
 from typing import Any
 
 from ....reasoning.logic.formula import FALSE, TRUE, Formula, all_of, any_of, negate
-from ....reasoning.logic.terms import (
+from ...inquiry import Inquiry
+from ...strategies.answers import Answer, Question, Source
+from ..language.internal_actions import Runaway
+from ..language.syntax import And, Atom, Not, Steps, is_source
+from ..language.terms import (
     EMPTY,
     AnnotatedVar,
     Bindings,
@@ -17,11 +21,7 @@ from ....reasoning.logic.terms import (
     is_ground,
     substitute,
 )
-from ....reasoning.logic.unification import undo, unify
-from ...inquiry import Inquiry
-from ...strategies.answers import Answer, Question, Source
-from ..language.internal_actions import Runaway
-from ..language.syntax import And, Atom, Not, Steps, is_source
+from ..language.unification import undo, unify
 from ..runtime.solver import Solver, annotated_matches
 from .world_beliefs import WorldBeliefs
 

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ....reasoning.errors import InputError
-from ....reasoning.logic.terms import Structure, Term, Var, show
 from ..language.program import Program
 from ..language.syntax import Atom
+from ..language.terms import Structure, Term, Var, show
 
 
 def text_of(term: Term) -> str:

@@ -9,11 +9,11 @@ from typing import Any, cast
 
 from ....reasoning.errors import InputError
 from ....reasoning.logic.formula import Formula, conjuncts, negate
-from ....reasoning.logic.terms import ListTerm, Structure, Term
 from ...communication.communicator import Communicator
 from ...communication.messages import Kind, Message, Post
 from ..language.internal_actions import to_python, to_term
 from ..language.syntax import Atom, Rule, is_literal, source
+from ..language.terms import ListTerm, Structure, Term
 from ..runtime.host import Directory, Speech
 from .agent import SituatedAgent
 

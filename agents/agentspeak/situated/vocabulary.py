@@ -10,11 +10,11 @@ from typing import Any
 from ....reasoning.errors import InputError
 from ....reasoning.logic import formula as logic
 from ....reasoning.logic.formula import Formula, all_of, any_of, as_literal, negate
-from ....reasoning.logic.terms import ListTerm, Structure, Term, is_ground
 from ....worlds.environment.vocabulary import EnvironmentRules, flattened
 from ....worlds.rules import Rules
 from ..language.program import Program
 from ..language.syntax import FALSE, TRUE, And, Atom, Not, Or
+from ..language.terms import ListTerm, Structure, Term, is_ground
 from .spelling import Spelling, text_of
 
 Key = tuple[str, ...]

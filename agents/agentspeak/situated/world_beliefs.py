@@ -6,20 +6,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from ....reasoning.logic.formula import Formula
-from ....reasoning.logic.terms import (
-    Bindings,
-    Structure,
-    Term,
-    Var,
-    annotation_set,
-    is_ground,
-    substitute,
-)
-from ....reasoning.logic.unification import unifiable, unify
 from ...beliefs.base import NOTE, Belief
 from ...state import MentalState
 from ..language.program import Program
 from ..language.syntax import Atom, bare, is_source, source
+from ..language.terms import Bindings, Structure, Term, Var, annotation_set, is_ground, substitute
+from ..language.unification import unifiable, unify
 from .vocabulary import key_of, name_of, respelt, vocabulary_of
 
 

@@ -6,8 +6,8 @@ import pytest
 
 from mesa_hunch.agents.agentspeak.language.parser import parse_term
 from mesa_hunch.agents.agentspeak.language.syntax import with_source
+from mesa_hunch.agents.agentspeak.language.unification import unifiable
 from mesa_hunch.agents.agentspeak.runtime.belief_base import BeliefBase, head
-from mesa_hunch.reasoning.logic.unification import unifiable
 
 
 def loop(seed, find):

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from mesa_hunch.agents.agentspeak import read_agents
 from mesa_hunch.agents.agentspeak.language.internal_actions import ACTIONS
 from mesa_hunch.agents.agentspeak.language.parser import parse_program, parse_term
+from mesa_hunch.agents.agentspeak.language.terms import show
 from mesa_hunch.reasoning import InputError
-from mesa_hunch.reasoning.logic.terms import show
 
 PROGRAMS = sorted((Path(__file__).parent / "programs").glob("*.asl"))
 TEXTS = [re.sub("//.*", "", path.read_text()) for path in PROGRAMS]

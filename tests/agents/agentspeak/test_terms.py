@@ -3,8 +3,8 @@ from itertools import product
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mesa_hunch.reasoning.logic.terms import ListTerm, Structure, Var, substitute
-from mesa_hunch.reasoning.logic.unification import unify
+from mesa_hunch.agents.agentspeak.language.terms import ListTerm, Structure, Var, substitute
+from mesa_hunch.agents.agentspeak.language.unification import unify
 
 X, Y = Var("X"), Var("Y")
 terms = st.recursive(
