@@ -24,7 +24,7 @@ def sources():
 
 def public_modules():
     """The modules that have an `__all__`, layer by layer."""
-    names = [name for name, text in sources().items() if "\n__all__ = " in text]
+    names = [name for name, text in sources().items() if "__all__ = " in text]
     return sorted(names, key=lambda name: (LAYERS.index(name.split(".")[1]), name))
 
 

@@ -4,14 +4,7 @@ model = LiveModel("fog", seed=1)
 page = SolaraViz(model, components=[WorldView, MindView, AccuracyView])
 """
 
-from typing import TYPE_CHECKING
-
 import lazy_loader
 
-if TYPE_CHECKING:
-    from .views import AccuracyView, LiveModel, MindView, WorldView
-
-__all__ = ["AccuracyView", "LiveModel", "MindView", "WorldView"]
-
-# Loaded on first use, so that `server` can configure Solara before it is imported.
-__getattr__, _, _ = lazy_loader.attach(__name__, submod_attrs={"views": __all__})
+# The names in __init__.pyi load on first use, so that `server` can configure Solara first.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

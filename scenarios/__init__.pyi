@@ -1,0 +1,12 @@
+from .experiments.comparison import compare as compare
+from .experiments.task_scores import summarise as summarise
+from .loading.files import load_scenario as load_scenario
+from .loading.schema import Scenario as Scenario
+from .log.observer import Observer as Observer
+from .running.forks import Fork as Fork
+from .running.forks import fork_run as fork_run
+from .running.model import HunchModel as HunchModel
+from .running.replayable import Replayable as Replayable
+from .running.runs import Run as Run
+from .running.runs import record as record
+from .running.runs import run_scenario as run_scenario
