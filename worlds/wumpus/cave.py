@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 from itertools import combinations, product
 
@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...reasoning import Atom, Formula, Law, Laws, all_of, any_of
+from .. import Predicate
 
 Cell = tuple[int, int]
 """A place in the cave, as (x, y). Both count from 1."""
@@ -18,43 +19,26 @@ HOME: Cell = (1, 1)
 HAS_GOLD = Atom("has_gold")
 """The atom that the agent carries the gold."""
 
+pit = Predicate("pit")
+"""`pit(cell)` says that the cell holds a pit."""
 
-@cache
-def pit(cell: Cell) -> Atom:
-    """The atom that `cell` holds a pit."""
-    return Atom("pit", *cell)
+wumpus = Predicate("wumpus")
+"""`wumpus(cell)` says that the cell holds the wumpus."""
 
+gold = Predicate("gold")
+"""`gold(cell)` says that the gold lay in the cell at the start, even once it is taken."""
 
-@cache
-def wumpus(cell: Cell) -> Atom:
-    """The atom that `cell` holds the wumpus."""
-    return Atom("wumpus", *cell)
+at = Predicate("at")
+"""`at(cell)` says that the agent is in the cell."""
 
+breeze = Predicate("breeze")
+"""`breeze(cell)` says that a pit is next to the cell."""
 
-@cache
-def gold(cell: Cell) -> Atom:
-    """The atom that the gold lay in `cell` at the start. It stays true once the gold is taken."""
-    return Atom("gold", *cell)
-
-
-@cache
-def at(cell: Cell) -> Atom:
-    """The atom that the agent is in `cell`."""
-    return Atom("at", *cell)
+stench = Predicate("stench")
+"""`stench(cell)` says that the wumpus is next to the cell."""
 
 
 @cache
-def breeze(cell: Cell) -> Atom:
-    """The atom that a pit is next to `cell`."""
-    return Atom("breeze", *cell)
-
-
-@cache
-def stench(cell: Cell) -> Atom:
-    """The atom that the wumpus is next to `cell`."""
-    return Atom("stench", *cell)
-
-
 def safe(cell: Cell) -> Formula:
     """The formula that `cell` holds neither a pit nor the wumpus."""
     return ~pit(cell) & ~wumpus(cell)
@@ -87,7 +71,7 @@ class Cave:
     ) -> NDArray[np.bool_]:
         """States that fit the known literals, except that a breeze may be left with no pit."""
 
-        def possible(kind: Callable[[Cell], Atom], sign: Callable[[Cell], Atom]) -> list[bool]:
+        def possible(kind: Predicate, sign: Predicate) -> list[bool]:
             return [
                 cell != HOME
                 and known.get(kind(cell), True)
@@ -95,7 +79,7 @@ class Cave:
                 for cell in self.cells
             ]
 
-        def one_of(kind: Callable[[Cell], Atom], allowed: list[bool]) -> NDArray[np.bool_]:
+        def one_of(kind: Predicate, allowed: list[bool]) -> NDArray[np.bool_]:
             certain = [known.get(kind(cell), False) for cell in self.cells]
             places = np.flatnonzero(next(filter(any, (certain, allowed)), [0, 1]))
             return rng.choice(places, count)[:, None] == np.arange(len(self.cells))
