@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any
 
 import networkx as nx
 import numpy as np
@@ -53,38 +53,7 @@ _FOLDS = 5
 _RESAMPLES = 2_000
 
 Predictions = Mapping[str, np.ndarray]
-
-
-class Result(NamedTuple):
-    """A Pearson correlation and its 95% interval."""
-
-    set: str
-    system: str
-    pearson: float | None
-    low: float | None
-    high: float | None
-
-
-class Table5Row(NamedTuple):
-    """A `Result` beside the value that the paper prints."""
-
-    set: str
-    system: str
-    pearson: float | None
-    low: float | None
-    high: float | None
-    printed: float | None
-
-
-class Gain(NamedTuple):
-    """How far one system's correlation is above another's, with a paired 95% interval."""
-
-    set: str
-    system: str
-    over: str
-    gain: float | None
-    low: float | None
-    high: float | None
+Row = dict[str, Any]
 
 
 def systems(
@@ -111,37 +80,39 @@ def cross_validated(recipe: Recipe, examples: Sequence[Example], seed: int) -> n
     return predicted
 
 
-def correlations(examples: Sequence[Example], predictions: Predictions, seed: int) -> list[Result]:
-    """Each system's correlation with people's scores, set by set."""
+def correlations(examples: Sequence[Example], predictions: Predictions, seed: int) -> list[Row]:
+    """Each system's correlation with people's scores and its 95% interval, set by set."""
     return [
-        Result(name, system, *_estimate(samples))
+        {"set": name, "system": system, **_estimate("pearson", samples)}
         for name, by_system in _resampled(examples, predictions, seed)
         for system, samples in by_system.items()
     ]
 
 
-def table5(test: Sequence[Example], predictions: Predictions, seed: int) -> list[Table5Row]:
+def table5(test: Sequence[Example], predictions: Predictions, seed: int) -> list[Row]:
     """`correlations`, with the values that the paper prints, and a row for the 2012 winner."""
     rows = correlations(test, predictions, seed)
-    names = dict.fromkeys(row.set for row in rows)
-    rows += [Result(name, _WINNER, None, None, None) for name in names if name in _SETS]
+    names = dict.fromkeys(row["set"] for row in rows)
+    unmeasured = dict.fromkeys(rows[0])
+    rows += [unmeasured | {"set": name, "system": _WINNER} for name in names if name in _SETS]
     printed = {
         (name, system): value
         for system, values in _PRINTED.items()
         for name, value in zip(_SETS, values, strict=True)
     }
     return [
-        Table5Row(*row, printed.get((name, row.system)))
+        row | {"printed": printed.get((name, row["system"]))}
         for name in names
         for row in rows
-        if row.set == name
+        if row["set"] == name
     ]
 
 
-def ablation(test: Sequence[Example], predictions: Predictions, seed: int) -> list[Gain]:
-    """What the logic features add to the paper's system and to the extended one."""
+def ablation(test: Sequence[Example], predictions: Predictions, seed: int) -> list[Row]:
+    """What the logic features add to the paper's system and to ours, with paired 95% intervals."""
     return [
-        Gain(name, system, over, *_estimate(by_system[system] - by_system[over]))
+        {"set": name, "system": system, "over": over}
+        | _estimate("gain", by_system[system] - by_system[over])
         for name, by_system in _resampled(test, predictions, seed)
         for system, over in _ABLATIONS
     ]
@@ -211,8 +182,8 @@ def _pearson(x: np.ndarray, y: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return covariance(x, y) / np.sqrt(np.where(spreads > 1e-12, spreads, np.nan).prod(axis=0))
 
 
-def _estimate(samples: np.ndarray) -> tuple[float | None, float | None, float | None]:
+def _estimate(name: str, samples: np.ndarray) -> Row:
     if np.isnan(samples[0]):
-        return None, None, None
+        return {name: None, "low": None, "high": None}
     low, high = np.nanquantile(samples[1:], [0.025, 0.975]).tolist()
-    return float(samples[0]), low, high
+    return {name: float(samples[0]), "low": low, "high": high}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -46,7 +46,7 @@ def reproduce_sentences(
         train, test = (describe_sets(part, lambda: bar.advance(task)) for part in parts)
         jobs = study.systems(train, test, seed).items()
         predictions = {name: job() for name, job in bar.track(jobs, description="Systems")}
-        tables: dict[str, list[Any]] = {
+        tables = {
             "table5": study.table5(test, predictions, seed),
             "ablation": study.ablation(test, predictions, seed),
         }
@@ -56,7 +56,7 @@ def reproduce_sentences(
             tables["cross_validation"] = study.correlations(train, held_out, seed)
 
     for name, rows in tables.items():
-        write_csv(folder / f"{name}.csv", rows[0]._fields, rows)
+        write_csv(folder / f"{name}.csv", list(rows[0]), [list(row.values()) for row in rows])
     write_csv(
         folder / "predictions.csv",
         ["set", "a", "b", "gold", *predictions],
@@ -66,9 +66,8 @@ def reproduce_sentences(
         ),
     )
     if as_json:
-        records = {name: [row._asdict() for row in rows] for name, rows in tables.items()}
-        say_json({"seed": seed, "out": str(folder)} | records)
+        say_json({"seed": seed, "out": str(folder)} | tables)
     else:
         for name, rows in tables.items():
-            say_table(rows[0]._fields, rows, _TITLES[name])
+            say_table(list(rows[0]), [list(row.values()) for row in rows], _TITLES[name])
     say(f"The tables and every prediction are in {folder}", stderr=as_json)

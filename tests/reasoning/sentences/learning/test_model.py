@@ -99,8 +99,8 @@ def test_intervals_agree_with_fishers_and_do_not_shrink_when_pairs_repeat():
     examples = [Example((f"a{n}", f"b{n}"), None, score, "set") for n, score in enumerate(gold)]
     once, flat = study.correlations(examples, {"noisy": gold + noise, "flat": 0 * gold}, seed=0)
     expected = pearsonr(gold, gold + noise)
-    assert once.pearson == pytest.approx(expected.statistic)
-    assert (once.low, once.high) == pytest.approx(expected.confidence_interval(), abs=0.015)
-    assert flat.pearson is None
+    assert once["pearson"] == pytest.approx(expected.statistic)
+    assert (once["low"], once["high"]) == pytest.approx(expected.confidence_interval(), abs=0.015)
+    assert flat["pearson"] is None
     (repeated,) = study.correlations(examples * 4, {"noisy": np.tile(gold + noise, 4)}, seed=0)
-    assert repeated[2:] == pytest.approx(once[2:])
+    assert repeated == pytest.approx(once)
