@@ -19,6 +19,7 @@ from mesa_hunch.reasoning import (
     parse,
 )
 from mesa_hunch.reasoning.logic.counts import Count
+from mesa_hunch.reasoning.logic.formula import negate
 from mesa_hunch.reasoning.logic.totalizer import Subtotal
 from mesa_hunch.reasoning.provers.consistency import ConsistencyChecker
 from mesa_hunch.reasoning.provers.proofs import Proof, Refutation, Rule, Step
@@ -33,6 +34,15 @@ def loaded(kind, laws, beliefs):
     reasoner = kind(laws)
     reasoner.load(beliefs)
     return reasoner
+
+
+def assert_proof_checks(kind, verdict, laws, beliefs, question):
+    """Resolution owes a proof for every answer. The SAT solver gives none."""
+    if kind is ResolutionReasoner and verdict.answer is not None:
+        assert verdict.proof.claim == (question if verdict.answer else negate(question))
+        assert check_proof(verdict.proof, laws, beliefs, question)
+    else:
+        assert verdict.proof is None
 
 
 def counts_in(formula):
@@ -51,20 +61,21 @@ def test_verdicts_agree_with_the_truth_table_and_proofs_check(laws, beliefs, que
         if models:
             state = {atom for atom, value in found.model.items() if value}
             assert all(truth(belief, state) for belief in beliefs)
-        elif found.proof:
+        elif kind is ResolutionReasoner:
             assert check_proof(found.proof, laws, beliefs)
         reasoner = loaded(kind, laws, beliefs)
         for question in questions if models else ():
             verdict = reasoner.ask(question)
             assert verdict.outcome == OUTCOMES[*sorted({truth(question, m) for m in models})]
-            assert not verdict.proof or check_proof(verdict.proof, laws, beliefs, question)
+            assert_proof_checks(kind, verdict, laws, beliefs, question)
 
 
 @given(st.lists(counting_formulas(), max_size=3), counting_formulas())
 def test_a_proof_shows_only_counts_that_were_given_and_each_step_follows(beliefs, question):
-    if (proof := loaded(ResolutionReasoner, Laws(), beliefs).ask(question).proof) is None:
+    verdict = loaded(ResolutionReasoner, Laws(), beliefs).ask(question)
+    if verdict.outcome == "undetermined":
         return
-    steps = proof.to_json()["steps"]
+    steps = verdict.proof.to_json()["steps"]
     for step in steps:
         shown = parse(step["text"])
         assert set(counts_in(shown)) <= set(counts_in(all_of([*beliefs, question])))
@@ -95,7 +106,7 @@ def test_forty_of_256_is_reasoned_with(kind):
     ]:
         verdict = loaded(kind, BOARD, beliefs).ask(question, budget=100_000)
         assert verdict.outcome == outcome
-        assert not verdict.proof or check_proof(verdict.proof, BOARD, beliefs, question)
+        assert_proof_checks(kind, verdict, BOARD, beliefs, question)
 
 
 def test_a_belief_that_breaks_a_count_is_given_up():
