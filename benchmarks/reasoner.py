@@ -12,12 +12,12 @@ from pathlib import Path
 from statistics import geometric_mean
 from time import process_time
 
-from mesa_hunch.reasoning import all_of, holds
+from mesa_hunch.reasoning import ResolutionReasoner, all_of, check_proof, holds
 from mesa_hunch.reasoning.files.knowledge_files import read_knowledge_file
 from mesa_hunch.reasoning.logic.formula import Or, as_literal, atoms_of, labelled
 from mesa_hunch.reasoning.logic.laws import NO_LAWS
 from mesa_hunch.reasoning.provers.consistency import ConsistencyChecker
-from mesa_hunch.reasoning.reasoners import REASONERS, ResolutionReasoner, check_proof
+from mesa_hunch.reasoning.reasoners import REASONERS
 from mesa_hunch.worlds.blocks.laws import block_laws
 from mesa_hunch.worlds.blocks.vocabulary import TABLE, block_names, covered, on
 

@@ -26,9 +26,9 @@ from .logic.laws import Law as Law
 from .logic.laws import Laws as Laws
 from .logic.parser import parse as parse
 from .logic.priors import Prior as Prior
+from .provers.resolution.checker import check_proof as check_proof
+from .provers.resolution.reasoner import ResolutionReasoner as ResolutionReasoner
+from .provers.sat import SatReasoner as SatReasoner
 from .provers.verdicts import Outcome as Outcome
 from .provers.verdicts import Reasoner as Reasoner
 from .provers.verdicts import Verdict as Verdict
-from .reasoners import ResolutionReasoner as ResolutionReasoner
-from .reasoners import SatReasoner as SatReasoner
-from .reasoners import check_proof as check_proof

@@ -45,6 +45,15 @@ class InputError(ValueError):
 
 
 @contextmanager
+def placed(file: str | PathLike[str] | None, line: int | None = None) -> Iterator[None]:
+    """Place any error in the block in this file, and on this line if one is given."""
+    try:
+        yield
+    except InputError as error:
+        raise error.at(file, line) from None
+
+
+@contextmanager
 def about(key: str) -> Iterator[None]:
     """Begin any error in the block with the key that it is about."""
     try:

@@ -19,6 +19,12 @@ def suggestion(name: str, known: Iterable[str]) -> str:
     return f"did you mean {nearest[0]!r}?" if nearest else f"choose from {', '.join(names)}"
 
 
+def listed(names: Iterable[object], most: int = 5) -> str:
+    """The first few names, for a message."""
+    texts = list(map(str, names))
+    return ", ".join(texts[:most]) + (", ..." if len(texts) > most else "")
+
+
 def resolve(what: str, choice: Any, built_in: Mapping[str, Any]) -> Any:
     """The built-in with this name, or the object at `module:name`. An object is its own answer."""
     if not isinstance(choice, str):

@@ -1,10 +1,7 @@
 """The built-in reasoners, by the names that scenarios and the command line use."""
 
-from .provers.resolution.checker import check_proof
 from .provers.resolution.reasoner import ResolutionReasoner
 from .provers.sat import SatReasoner
-
-__all__ = ["REASONERS", "ResolutionReasoner", "SatReasoner", "check_proof"]
 
 REASONERS: dict[str, type[ResolutionReasoner] | type[SatReasoner]] = {
     "resolution": ResolutionReasoner,

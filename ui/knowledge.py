@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..reasoning.errors import InputError
+from ..reasoning.errors import InputError, placed
 from ..reasoning.files.knowledge_files import Entry, read_knowledge_file
 from ..reasoning.files.text_files import normalise
 from ..reasoning.logic.formula import FALSE, Formula, negate
@@ -18,7 +18,7 @@ from ..reasoning.logic.parser import parse_as_written
 from ..reasoning.logic.quantifiers import ground, grounded_size, objects_named
 from ..reasoning.provers.conflicts import narrow_conflict
 from ..reasoning.provers.proofs import Proof
-from ..reasoning.reasoners import check_proof
+from ..reasoning.provers.resolution.checker import check_proof
 from .terminal import say
 
 if TYPE_CHECKING:
@@ -77,7 +77,7 @@ class KnowledgeBase:
         for note in table.notes:
             say(f"note: {note}", stderr=True)
         for belief, line in self.lines.items():
-            with self._placed(line):
+            with placed(self.path, line):
                 table.check([belief])
         laws, self.laws = self.laws, table.laws_with(self.laws, self.formulas)
         known = {*laws.atoms, *table.experience.atoms}
@@ -151,7 +151,7 @@ class KnowledgeBase:
         size = 0
         for line, written in self._entries:
             if not written.is_ground:
-                with self._placed(line):
+                with placed(self.path, line):
                     size += grounded_size(written, len(self._objects))
                     if size > MAX_GROUNDED:
                         raise InputError(
@@ -161,18 +161,11 @@ class KnowledgeBase:
         for line, written in self._entries:
             formula = written
             if not written.is_ground:
-                with self._placed(line):
+                with placed(self.path, line):
                     formula = self.grounded(written)
                 if formula not in self.lines:
                     self._texts[formula] = str(written)
             self.lines.setdefault(formula, line)
-
-    @contextmanager
-    def _placed(self, line: int) -> Iterator[None]:
-        try:
-            yield
-        except InputError as error:
-            raise error.at(self.path, line) from None
 
     def _use_blocks(self, blocks: Sequence[str]) -> None:
         from ..worlds.blocks.english import BlockEnglish
@@ -233,11 +226,6 @@ def _names(text: str) -> list[str]:
 
 def _block_names(blocks: str) -> Sequence[str]:
     """The names in `A,B,C`, or the first so many letters for a number such as `3`."""
-    from ..worlds.blocks.laws import MAX_BLOCKS
     from ..worlds.blocks.vocabulary import block_names
 
-    if not re.fullmatch(r"[0-9]{1,9}", blocks):
-        return _names(blocks)
-    if int(blocks) > MAX_BLOCKS:
-        raise InputError(f"a world has 1 to {MAX_BLOCKS} blocks, and this one has {blocks}")
-    return block_names(int(blocks))
+    return block_names(int(blocks)) if re.fullmatch(r"[0-9]{1,9}", blocks) else _names(blocks)

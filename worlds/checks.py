@@ -8,7 +8,8 @@ from typing import Any
 from ..reasoning.errors import InputError
 from ..reasoning.logic.evaluation import State
 from ..reasoning.logic.formula import Formula, labelled
-from ..reasoning.provers.consistency import ConsistencyChecker
+from ..reasoning.provers.conflicts import narrow_conflict
+from ..reasoning.provers.sat import SatReasoner
 from .actions import Action, Percept, Result
 from .base import BaseWorld
 from .rules import Rules
@@ -25,10 +26,10 @@ def check_setup(world: BaseWorld, against_laws: bool) -> None:
     if not isinstance(world.goal, Formula | None):
         raise InputError(f"{name} must set self.goal to a formula or None: use parse() for text")
     if against_laws:
-        laws = world.rules.laws
-        facts = [labelled(atom, atom in world.state) for atom in laws.atoms]
-        if (conflict := ConsistencyChecker(laws).conflict(facts)) is not None:
-            broken = " & ".join(map(str, conflict)) or "any state"
+        solver = SatReasoner(laws := world.rules.laws)
+        solver.load([labelled(atom, atom in world.state) for atom in laws.atoms])
+        if not (found := solver.check()).consistent:
+            broken = " & ".join(map(str, narrow_conflict(found.conflict, laws))) or "any state"
             raise InputError(f"{name} made a start that breaks the laws, which rule out {broken}")
 
 

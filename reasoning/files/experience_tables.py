@@ -15,6 +15,7 @@ from ..guessers.experience import Experience, check_size, most_states
 from ..logic.counts import exactly
 from ..logic.formula import Atom, Formula, atoms_of
 from ..logic.laws import Law, Laws
+from ..names import listed
 from .arff import is_arff, read_arff
 from .columns import Column, Reader, lacks_header
 from .delimited import table_in
@@ -41,7 +42,7 @@ class ExperienceTable:
         """Refuse a formula that takes a column of categories for a yes or no."""
         for atom in atoms_of(formulas):
             if atom in self.categories:
-                choices = _listed(map(str, self.categories[atom]))
+                choices = listed(self.categories[atom])
                 raise InputError(
                     f"the experience has categories for {atom}: write one of {choices}"
                 )
@@ -195,19 +196,12 @@ def _notes(
     ]
     renamed = [str(atom) for column, (atom, _) in kept.items() if not column.is_literal]
     if renamed:
-        notes.append(f"headings with spaces or signs are read as {_listed(renamed)}")
+        notes.append(f"headings with spaces or signs are read as {listed(renamed)}")
     for atoms in list(groups.values())[:_MOST_NOTED]:
-        notes.append(f"in each state, exactly one holds of {_listed(map(str, atoms))}")
+        notes.append(f"in each state, exactly one holds of {listed(atoms)}")
     if len(groups) > _MOST_NOTED:
-        notes.append(
-            f"so it is with the categories of {_listed(map(str, [*groups][_MOST_NOTED:]))}"
-        )
+        notes.append(f"so it is with the categories of {listed([*groups][_MOST_NOTED:])}")
     return notes
-
-
-def _listed(names: Iterable[str]) -> str:
-    names = list(names)
-    return ", ".join(names[:_MOST_NOTED]) + (", ..." if len(names) > _MOST_NOTED else "")
 
 
 def _unquoted(cell: str) -> str:

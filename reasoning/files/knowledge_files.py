@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import InputError
+from ..errors import InputError, placed
 from ..logic.formula import Formula, labelled
 from ..logic.parser import parse
+from .columns import Reader
 from .dimacs import is_dimacs, read_dimacs
 from .formula_tables import FORMULA_HEADINGS, Row, table_rows, truth_value, without_comment
 from .text_files import read_lines
-
-Reader = Callable[[str], Formula]
 
 
 class Entry(NamedTuple):
@@ -43,23 +42,19 @@ def read_knowledge_file(path: str | PathLike[str], read: Reader = parse) -> Know
         A formula that a table marks false is negated.
     """
     lines = read_lines(path)
-    try:
+    with placed(path):
         if is_dimacs(lines) or Path(path).suffix.lower() in (".cnf", ".dimacs"):
             variables, clauses = read_dimacs(lines)
             return Knowledge([Entry(*clause) for clause in clauses], variables)
         found = _formulas(lines, read, needs_truth=True)
         return Knowledge([Entry(row.line, labelled(one, _truth(row))) for row, one in found])
-    except InputError as error:
-        raise error.at(path) from None
 
 
 def read_questions(path: str | PathLike[str], read: Reader = parse) -> list[Entry]:
     """The formulas in a file. A table's truth values are ignored."""
     lines = read_lines(path)
-    try:
+    with placed(path):
         return [Entry(row.line, one) for row, one in _formulas(lines, read, needs_truth=False)]
-    except InputError as error:
-        raise error.at(path) from None
 
 
 def _formulas(lines: list[str], read: Reader, needs_truth: bool) -> Iterator[tuple[Row, Formula]]:

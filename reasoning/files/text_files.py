@@ -8,8 +8,6 @@ import unicodedata
 from os import PathLike
 from pathlib import Path
 
-from bs4.dammit import UnicodeDammit
-
 from ..errors import InputError
 
 MAX_FILE_BYTES = 50_000_000
@@ -23,6 +21,8 @@ _INVISIBLE = re.compile(r"[\ufeff\u200b]|\x1a\s*\Z")
 
 def read_text(path: str | PathLike[str]) -> str:
     """The file's text, from UTF-8, Windows 1252 or marked UTF-16, with `\\n` for line ends."""
+    from bs4.dammit import UnicodeDammit  # Slow to import, and `hunch --help` reads no file.
+
     if Path(path).is_dir():
         raise InputError("this is a folder, and a file is needed", path)
     try:

@@ -54,12 +54,6 @@ class ConsistencyChecker:
         """Whether unit propagation alone finds a conflict among these beliefs."""
         return not self._solver.propagate(self._solver.literals(beliefs))[0]
 
-    def conflict(self, beliefs: Sequence[Formula]) -> tuple[Formula, ...] | None:
-        """A minimal set of these beliefs that cannot all be true, or None if all can be."""
-        literals = self._solver.literals(beliefs)
-        core = self._core(literals, range(len(beliefs)))
-        return None if core is None else tuple(beliefs[i] for i in self._shrink(literals, core))
-
     def give_up(self, beliefs: Sequence[Formula]) -> list[tuple[Formula, tuple[Formula, ...]]]:
         """Choose the beliefs to drop, until no conflict is found within the solver's limit.
 
@@ -75,10 +69,11 @@ class ConsistencyChecker:
         conflicts = self._binary_conflicts(beliefs)
         while True:
             kept = [place for place in range(len(beliefs)) if place not in conflicts]
-            consistent = self._solve(literals, kept, LEAST_WORK + int(passes))
+            limits = Limits(LEAST_WORK + int(passes), None)
+            consistent = self._solver.solve([literals[place] for place in kept], limits)
             if consistent is not False:
                 break
-            if not (core := self._last_core(literals, kept)):
+            if not (core := self._core(literals, kept)):
                 raise InputError("the laws contradict each other")
             dropped = core.pop()
             # Beliefs that were dropped only because of this one are taken back.
@@ -112,21 +107,8 @@ class ConsistencyChecker:
                 conflicts[place] = [min(denied_by[each] for each in denied.intersection(implied))]
         return conflicts
 
-    def _solve(self, literals: list[int], places: Sequence[int], limit: int | None) -> bool | None:
-        return self._solver.solve([literals[place] for place in places], Limits(limit, None))
-
-    def _core(self, literals: list[int], places: Sequence[int]) -> list[int] | None:
-        """Some of these places, in order, whose beliefs conflict; None if they are consistent."""
-        return None if self._solve(literals, places, None) else self._last_core(literals, places)
-
-    def _last_core(self, literals: list[int], places: Sequence[int]) -> list[int]:
+    def _core(self, literals: list[int], places: Sequence[int]) -> list[int]:
+        """Some of these places, in order, whose beliefs the solver has just found to conflict."""
         core = self._solver.core()
         first = {literals[place]: place for place in reversed(places) if literals[place] in core}
         return sorted(first.values())
-
-    def _shrink(self, literals: list[int], core: list[int]) -> list[int]:
-        for place in core[::-1]:
-            if place in core:
-                smaller = self._core(literals, [other for other in core if other != place])
-                core = core if smaller is None else smaller
-        return core

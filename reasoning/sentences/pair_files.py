@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import InputError
+from ..errors import InputError, placed
 from ..files.delimited import PADDING, Record, records, split
 from ..files.text_files import read_lines
 from .words.parsing import tidy
@@ -170,11 +170,9 @@ def _pairs(layout: _Layout, separator: str) -> dict[int, Pair]:
                 line=line,
             )
         pairs[line] = cells[columns[0]], cells[columns[1]]
-        try:
+        with placed(None, line):
             for sentence in pairs[line]:
                 tidy(sentence)
-        except InputError as error:
-            raise error.at(None, line) from None
     if not pairs:
         raise InputError("there is a header, but no sentence pairs")
     return pairs

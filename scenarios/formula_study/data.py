@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import csv
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,8 +10,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from ...reasoning.errors import InputError
-from ...reasoning.files.text_files import read_text
+from ...reasoning.errors import InputError, placed
+from ...reasoning.files.delimited import records
+from ...reasoning.files.text_files import read_lines
 from ...reasoning.kernel.lawful import lawful_states
 from ...reasoning.kernel.measures import similarity_matrix
 from ...reasoning.kernel.states import unpack
@@ -94,24 +94,19 @@ def generate(atoms: int, seed: int, stated_rules: bool = False) -> DataSet:
 def read_published(atoms: int, folder: Path) -> DataSet:
     """A header of formulas, then for each a row of its truth value and its similarities."""
     path = folder / f"{atoms}_{FORMULAS}_base.csv"
-    try:
-        lines = list(csv.reader(read_text(path).splitlines()))
-    except csv.Error as error:
-        raise InputError(f"is not a table: {error}", path) from None
-    numbered = [(number, row) for number, row in enumerate(lines, 1) if row]
+    with placed(path):
+        numbered = list(records(read_lines(path), 1, ","))
     if not numbered or len(numbered) != len(numbered[0][1]):
         raise InputError("expected a header of formulas, then a row for each of them", path)
     (first, header), *rows = numbered
-    try:
+    with placed(path, first):
         formulas = list(map(BlockSpelling(_blocks(atoms)).formula, header[1:]))
-    except InputError as error:
-        raise InputError(error.cause, path, first) from None
     truths = _truths(formulas, atoms)
     if min(truths.sum(), (~truths).sum()) < TRAINING_SIZES[atoms]:
         raise InputError("has too few true or too few false formulas to split", path)
     matrix = np.empty((len(rows), len(rows)))
     for place, (number, (label, *cells)) in enumerate(rows):
-        if label.strip().lower() != str(truths[place]).lower():
+        if label.lower() != str(truths[place]).lower():
             raise InputError(f"{label!r} is not the formula's value in Ω{atoms}", path, number)
         if len(cells) != len(rows) or not all(map(_is_similarity, cells)):
             raise InputError(f"expected {len(rows)} similarities from 0 to 1", path, number)

@@ -14,8 +14,8 @@ from ...reasoning.logic.evaluation import holds
 from ...reasoning.logic.formula import Formula, labelled
 from ...reasoning.logic.laws import Laws
 from ...reasoning.logic.random_formulas import random_formulas
+from ...reasoning.provers.sat import SatReasoner
 from ...reasoning.randomness import derive_seed, stream
-from ...reasoning.reasoners import SatReasoner
 from ...reasoning.scores import calibration_error, reliability_bins
 from ...worlds.blocks.clues import vague_clue
 from ...worlds.blocks.laws import block_laws

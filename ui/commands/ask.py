@@ -4,20 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
+from ...reasoning.errors import InputError, placed
+from ...reasoning.files.knowledge_files import read_questions
+from ...reasoning.logic.formula import Formula, atoms_of
+from ...reasoning.names import listed
+from ...reasoning.provers.proofs import proof_lines
+from ...reasoning.provers.sat import SatReasoner
+from ...reasoning.provers.verdicts import Outcome, Verdict
+from ..knowledge import KnowledgeBase, shortened
 from ..terminal import say, say_json
 from .check import DEFAULT_BUDGET, Blocks, Budget, KnowledgeFile, Objects, ReasonerName, ShowProof
 
-if TYPE_CHECKING:
-    from ...agents.strategies.answers import Answer
-    from ...reasoning.logic.formula import Formula
-    from ..knowledge import KnowledgeBase
-
 CHECK_BUDGET = 100_000
-_MOST_ATOMS_NOTED = 5
 
 
 def ask(
@@ -61,10 +63,6 @@ def ask(
     from ...agents.settings import AnswerSettings
     from ...agents.strategies.answerer import Answerer
     from ...agents.strategies.answers import Answer
-    from ...reasoning.errors import InputError
-    from ...reasoning.provers.sat import SatReasoner
-    from ...reasoning.provers.verdicts import Outcome, Verdict
-    from ..knowledge import KnowledgeBase
 
     if not formulas and questions_file is None:
         raise InputError("there is no question: give a formula, or --questions FILE")
@@ -130,16 +128,10 @@ def ask(
 def _questions(
     knowledge: KnowledgeBase, texts: list[str], file: Path | None, remembered: Sequence[Formula]
 ) -> list[Formula]:
-    from ...reasoning.errors import InputError
-    from ...reasoning.files.knowledge_files import read_questions
-    from ...reasoning.logic.formula import atoms_of
-
     questions = []
     for number, text in enumerate(texts, 1):
-        try:
+        with placed(f"question {number}"):
             questions.append(knowledge.read_question(text))
-        except InputError as error:
-            raise error.at(f"question {number}") from None
     if file is not None:
         questions += [entry.formula for entry in read_questions(file, knowledge.read_question)]
         if not questions:
@@ -148,9 +140,8 @@ def _questions(
     asked = atoms_of(map(knowledge.grounded, questions))
     _note_unused_columns(remembered, (*mentioned, *asked))
     known = {*mentioned, *remembered}
-    if unknown := [str(atom) for atom in asked if atom not in known]:
-        more = ", ..." if len(unknown) > _MOST_ATOMS_NOTED else ""
-        say(f"note: no belief mentions {', '.join(unknown[:_MOST_ATOMS_NOTED])}{more}", stderr=True)
+    if unknown := [atom for atom in asked if atom not in known]:
+        say(f"note: no belief mentions {listed(unknown)}", stderr=True)
     return questions
 
 
@@ -167,9 +158,6 @@ def _note_unused_columns(columns: Sequence[Formula], atoms: Sequence[Formula]) -
 
 
 def _say_answer(report: dict[str, Any]) -> None:
-    from ...reasoning.provers.proofs import proof_lines
-    from ..knowledge import shortened
-
     work = f"{report['work']:,} step{'' if report['work'] == 1 else 's'}"
     details = {
         "belief": ["a stored belief"],
@@ -196,8 +184,6 @@ def _say_answer(report: dict[str, Any]) -> None:
 
 def _account_lines(account: dict[str, Any]) -> list[str]:
     """The chance that the formula is true, as a sum."""
-    from ..knowledge import shortened
-
     parts = [(one["weight"], shortened(one["belief"])) for one in account["beliefs"]]
     parts.append((account["rest"], "other beliefs, and beliefs together"))
     lines = [f"{account['base']:6.2f}  the chance of true before any belief"]

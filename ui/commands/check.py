@@ -7,6 +7,12 @@ from typing import Annotated, Any
 
 import typer
 
+from ...reasoning.errors import InputError
+from ...reasoning.files.dimacs import variable
+from ...reasoning.names import resolve
+from ...reasoning.provers.proofs import proof_lines
+from ...reasoning.reasoners import REASONERS
+from ..knowledge import KnowledgeBase
 from ..terminal import say, say_json
 
 DEFAULT_BUDGET = 10_000_000
@@ -60,13 +66,6 @@ def check(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Find a model of the beliefs, or the lines that conflict."""
-    from ...reasoning.errors import InputError
-    from ...reasoning.files.dimacs import variable
-    from ...reasoning.names import resolve
-    from ...reasoning.provers.proofs import proof_lines
-    from ...reasoning.reasoners import REASONERS
-    from ..knowledge import KnowledgeBase
-
     make_reasoner = resolve("reasoner", reasoner, REASONERS)
     if not hasattr(make_reasoner, "check"):
         raise InputError(f"the reasoner {reasoner!r} has no method check(budget)")

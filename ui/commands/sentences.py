@@ -7,13 +7,19 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from ...reasoning.errors import InputError
+from ...reasoning.files.text_files import normalise
+from ...reasoning.sentences import read_pairs, read_scored_sets, resources
+from ...reasoning.sentences.logic.comparison import Comparison, compare
+from ...reasoning.sentences.logic.forms import Mode, show_form
+from ...reasoning.sentences.logic.prover import DEFAULT_BUDGET, PartialProof
+from ...reasoning.sentences.pair_files import TOP_SCORE
+from ...reasoning.sentences.words.parsing import parse_in_batches, tidy
 from ..terminal import progress_bar, say, say_json, say_table
 from .options import Json
 
 if TYPE_CHECKING:
     from ...reasoning.sentences import SentenceModel
-    from ...reasoning.sentences.logic.comparison import Comparison
-    from ...reasoning.sentences.logic.prover import PartialProof
 
 _DIRECTIONS = ("A from B", "B from A")
 
@@ -48,15 +54,6 @@ def sentences(
     as_json: Json = False,
 ) -> None:
     """Score how alike two sentences are, from 0 to 5, by proving each from the other."""
-    from ...reasoning.errors import InputError
-    from ...reasoning.files.text_files import normalise
-    from ...reasoning.sentences import read_pairs
-    from ...reasoning.sentences.logic.comparison import compare
-    from ...reasoning.sentences.logic.prover import DEFAULT_BUDGET
-    from ...reasoning.sentences.pair_files import TOP_SCORE
-    from ...reasoning.sentences.resources import require_text
-    from ...reasoning.sentences.words.parsing import parse_in_batches, tidy
-
     mistakes = {
         "give two sentences, each in quotes, or --pairs FILE": b is None
         and (a is not None or not (pairs or save)),
@@ -75,7 +72,7 @@ def sentences(
     asked = read_pairs(pairs, named) if pairs else []
     if a is not None and b is not None:
         asked = [(tidy(a), tidy(b))]
-    require_text()
+    resources.require_text()
 
     scorer = _scorer(train, recipe, seed, model)
     if scorer and save:
@@ -96,8 +93,6 @@ def sentences(
 
 def fetch_text() -> None:
     """Download the English parser and WordNet, unless they are installed already."""
-    from ...reasoning.sentences import resources
-
     resources.fetch_text()
     say(f"The English parser is installed, and WordNet is in {resources.wordnet_folder()}")
 
@@ -105,24 +100,20 @@ def fetch_text() -> None:
 def _scorer(
     train: Path | None, recipe: str | None, seed: int, saved: Path | None
 ) -> SentenceModel | None:
-    from ...reasoning import sentences
+
+    from ...reasoning.sentences import SentenceModel  # It needs scikit-learn.
 
     if train is None:
-        return sentences.SentenceModel.load(saved) if saved else None
-    sets = sentences.read_scored_sets(train)
+        return SentenceModel.load(saved) if saved else None
+    sets = read_scored_sets(train)
     with progress_bar() as bar:
         task = bar.add_task("Training", total=sum(map(len, sets.values())))
-        return sentences.SentenceModel.train(
-            sets, recipe or "extended", seed, lambda: bar.advance(task)
-        )
+        return SentenceModel.train(sets, recipe or "extended", seed, lambda: bar.advance(task))
 
 
 def _score_file(
     pairs: list[tuple[str, str]], scorer: SentenceModel | None, budget: int, as_json: bool
 ) -> None:
-    from ...reasoning.sentences.logic.comparison import compare
-    from ...reasoning.sentences.pair_files import TOP_SCORE
-    from ...reasoning.sentences.words.parsing import parse_in_batches
 
     scores, timeouts = [], 0
     with progress_bar() as bar:
@@ -150,8 +141,6 @@ def _record(pair: tuple[str, str], score: float) -> dict[str, Any]:
 
 def _modes(comparison: Comparison) -> dict[str, Any]:
     """For each mode, the proof of each sentence's form from the other's."""
-    from ...reasoning.sentences.logic.forms import show_form
-
     return {
         mode: {
             side: {
@@ -168,7 +157,6 @@ def _modes(comparison: Comparison) -> dict[str, Any]:
 
 
 def _show(comparison: Comparison) -> None:
-    from ...reasoning.sentences.logic.forms import Mode, show_form
 
     for mode, proofs in comparison.proofs.items():
         say(f"{mode}: {comparison.score(mode):.3f}")

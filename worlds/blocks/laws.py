@@ -6,15 +6,11 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import combinations, permutations
 
-from ...reasoning.errors import InputError
 from ...reasoning.logic.formula import Atom, Formula, Or, all_of, any_of
 from ...reasoning.logic.laws import Law, Laws
 from .prior import BlockPrior
 from .spelling import BlockSpelling
-from .vocabulary import TABLE, block_atoms, covered, on
-
-# The laws grow with the cube of this number.
-MAX_BLOCKS = 100
+from .vocabulary import TABLE, block_atoms, check_count, covered, on
 
 
 def block_laws(blocks: Sequence[str]) -> Laws:
@@ -38,8 +34,7 @@ def block_laws(blocks: Sequence[str]) -> Laws:
 
 @lru_cache(maxsize=4)
 def _block_laws(blocks: tuple[str, ...]) -> Laws:
-    if not 1 <= len(blocks) <= MAX_BLOCKS:
-        raise InputError(f"a world has 1 to {MAX_BLOCKS} blocks, and this one has {len(blocks)}")
+    check_count(len(blocks))
     reader = BlockSpelling(blocks, other_atoms=True).formula
     return Laws(partial(_laws, blocks), block_atoms(blocks), BlockPrior(blocks), blocks, reader)
 

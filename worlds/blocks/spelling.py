@@ -11,6 +11,7 @@ from ...reasoning.logic.evaluation import substitute
 from ...reasoning.logic.formula import FALSE, Atom, Formula, Not, negate
 from ...reasoning.logic.parser import as_formula, parse_as_written
 from ...reasoning.logic.quantifiers import ground
+from ...reasoning.names import listed
 from .vocabulary import TABLE, TABLE_SPELLINGS, check_names, covered, on
 
 _PREDICATES = {
@@ -46,9 +47,8 @@ class BlockSpelling:
             return found
         if close := self._closest(name):
             raise InputError(f"there is no block {name!r}: did you mean {close}?")
-        listed = ", ".join(self.blocks[:_MOST_BLOCKS_LISTED])
-        more = ", ..." if len(self.blocks) > _MOST_BLOCKS_LISTED else ""
-        raise InputError(f"there is no block {name!r}: the blocks are {listed}{more}")
+        blocks = listed(self.blocks, _MOST_BLOCKS_LISTED)
+        raise InputError(f"there is no block {name!r}: the blocks are {blocks}")
 
     def formula(self, formula: Formula | str) -> Formula:
         """The same formula, with each atom spelt as the laws spell it.

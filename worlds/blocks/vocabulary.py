@@ -15,6 +15,9 @@ TABLE = "Table"
 """The name of the table, as in `on("A", TABLE)`."""
 TABLE_SPELLINGS = ("table", "tbl")
 
+# The laws grow with the cube of this number.
+MAX_BLOCKS = 100
+
 Supports = Mapping[str, str]
 """What each block rests on: another block, or `TABLE`."""
 
@@ -59,8 +62,15 @@ def covered(block: str) -> Atom:
 
 def block_names(count: int) -> tuple[str, ...]:
     """A to Z, then AA, AB and so on."""
+    check_count(count)
     prefixes = ["", *ascii_uppercase]
     return tuple(prefixes[index // 26] + ascii_uppercase[index % 26] for index in range(count))
+
+
+def check_count(count: int) -> None:
+    """Refuse a world of too few blocks, or too many."""
+    if not 1 <= count <= MAX_BLOCKS:
+        raise InputError(f"a world has 1 to {MAX_BLOCKS} blocks, not {count}")
 
 
 def check_names(blocks: Iterable[str]) -> None:

@@ -12,7 +12,6 @@ from ..world import World
 from .actions import Look, Move
 from .clues import pick, vague_clue
 from .habits import USUAL_HABITS, Habits
-from .laws import MAX_BLOCKS
 from .planning.goals import as_block_goal
 from .planning.planner import fewest_moves
 from .planning.problem import BlockGoal, check_start
@@ -158,10 +157,7 @@ class BlockWorld(World):
             blocks = [name.strip() for name in blocks.split(",")]
         if isinstance(blocks, list):
             return tuple(blocks)
-        count = _DEFAULT_BLOCKS if blocks is None else blocks
-        if not 1 <= count <= MAX_BLOCKS:
-            raise InputError(f"a world has 1 to {MAX_BLOCKS} blocks, not {count}")
-        return block_names(count)
+        return block_names(_DEFAULT_BLOCKS if blocks is None else blocks)
 
     def _start(self) -> dict[str, str]:
         start = self.settings.start

@@ -77,15 +77,9 @@ def add_nested_source(term: Term, sender: Term) -> Term:
     return from_sender(term, text_of(sender))
 
 
-@computes(".remove_source_annot")
-def remove_source_annot(term: Term) -> Term:
-    return without_sources(term)
-
-
-@computes(".copy_term")
-@computes(".rename_apart")
-def copy_term(term: Term) -> Term:
-    return renamed(term)
+computes(".remove_source_annot")(without_sources)
+computes(".copy_term")(renamed)
+computes(".rename_apart")(renamed)
 
 
 @action(".term2string")

@@ -4,8 +4,9 @@ from hypothesis import strategies as st
 from support import formulas, interpretations, truth
 
 from mesa_hunch.reasoning import Atom, InputError, Laws, all_of, parse
+from mesa_hunch.reasoning.provers.conflicts import narrow_conflict
 from mesa_hunch.reasoning.provers.consistency import ConsistencyChecker
-from mesa_hunch.reasoning.provers.sat import SPARE_VARIABLES, WarmSolver
+from mesa_hunch.reasoning.provers.sat import SPARE_VARIABLES, SatReasoner, WarmSolver
 from mesa_hunch.worlds.blocks.laws import block_laws
 
 LAW = parse("(p & q -> r) & (s -> ~p) & (t | q)")
@@ -26,11 +27,13 @@ def assert_minimal_conflict(beliefs):
 
 @given(belief_lists)
 def test_a_conflict_is_found_when_there_is_one_and_is_minimal(lists):
-    checker = ConsistencyChecker(Laws([LAW]))
+    solver = SatReasoner(laws := Laws([LAW]))
     for beliefs in lists:
-        conflict = checker.conflict(beliefs)
-        assert (conflict is None) == consistent(beliefs)
-        if conflict is not None:
+        solver.load(beliefs)
+        found = solver.check()
+        assert found.consistent == consistent(beliefs)
+        if not found.consistent:
+            conflict = narrow_conflict(found.conflict, laws)
             assert set(conflict) <= set(beliefs)
             assert_minimal_conflict(conflict)
 
@@ -58,7 +61,6 @@ def test_a_loop_of_blocks_costs_its_least_valued_link():
 
 def test_laws_that_contradict_each_other_are_an_error():
     checker = ConsistencyChecker(Laws(["p", "~p"]))
-    assert checker.conflict([Atom("q")]) == ()
     with pytest.raises(InputError, match="laws contradict"):
         checker.give_up([Atom("q")])
 
@@ -73,5 +75,5 @@ def test_answers_stay_right_when_the_solver_is_replaced():
     checker = ConsistencyChecker(Laws([LAW]))
     for step in range(SPARE_VARIABLES):
         beliefs = (Atom("q"), ~Atom("r"), Atom("p") & Atom("x", step))
-        assert checker.conflict(beliefs) == beliefs
-        assert checker.conflict(beliefs[1:]) is None
+        assert checker.give_up(beliefs) == [(beliefs[2], beliefs[:2])]
+        assert checker.give_up(beliefs[1:]) == []

@@ -5,11 +5,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import formulas, interpretations, truth
 
-from mesa_hunch.reasoning import FALSE, Atom, Law, Laws, all_of, parse
+from mesa_hunch.reasoning import (
+    FALSE,
+    Atom,
+    Law,
+    Laws,
+    ResolutionReasoner,
+    SatReasoner,
+    all_of,
+    check_proof,
+    parse,
+)
 from mesa_hunch.reasoning.logic.formula import atoms_of
 from mesa_hunch.reasoning.logic.laws import NO_LAWS
 from mesa_hunch.reasoning.provers.proofs import Proof, Refutation, Rule, Step, proof_lines
-from mesa_hunch.reasoning.reasoners import ResolutionReasoner, SatReasoner, check_proof
 from mesa_hunch.worlds.blocks.laws import block_laws
 
 LAWS = Laws([Law("<rain> wets", parse("rain -> wet"))])

@@ -9,13 +9,25 @@ from hypothesis import strategies as st
 from pysat.solvers import Cadical153
 from support import formulas, interpretations, legal_supports, truth
 
-from mesa_hunch.reasoning import FALSE, TRUE, Atom, InputError, Laws, Outcome, all_of, any_of, parse
+from mesa_hunch.reasoning import (
+    FALSE,
+    TRUE,
+    Atom,
+    InputError,
+    Laws,
+    Outcome,
+    ResolutionReasoner,
+    all_of,
+    any_of,
+    check_proof,
+    parse,
+)
 from mesa_hunch.reasoning.files.knowledge_files import read_knowledge_file
 from mesa_hunch.reasoning.logic.formula import MAX_NESTING, Xor, labelled, negate
 from mesa_hunch.reasoning.logic.laws import NO_LAWS
 from mesa_hunch.reasoning.provers.resolution import branching, search
 from mesa_hunch.reasoning.provers.resolution.propagation import LawIndex
-from mesa_hunch.reasoning.reasoners import REASONERS, ResolutionReasoner, check_proof
+from mesa_hunch.reasoning.reasoners import REASONERS
 from mesa_hunch.worlds.blocks.laws import block_laws
 from mesa_hunch.worlds.blocks.vocabulary import block_names, covered, on
 

@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 from support import truth
 
-from mesa_hunch.reasoning import Outcome
+from mesa_hunch.reasoning import Outcome, ResolutionReasoner
 from mesa_hunch.reasoning.guessers.factory import make_guesser
-from mesa_hunch.reasoning.reasoners import ResolutionReasoner
 from mesa_hunch.scenarios import HunchModel, run_scenario
 from mesa_hunch.worlds.wumpus import breeze, gold, pit, safe, stench, wumpus
 from mesa_hunch.worlds.wumpus.cave import Cave

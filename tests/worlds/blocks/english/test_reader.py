@@ -7,9 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import lacking
 
-from mesa_hunch.reasoning import InputError, Outcome, any_of, parse, sentences
+from mesa_hunch.reasoning import InputError, Outcome, SatReasoner, any_of, parse, sentences
 from mesa_hunch.reasoning.logic.formula import labelled
-from mesa_hunch.reasoning.reasoners import SatReasoner
 from mesa_hunch.worlds.blocks import BlockEnglish
 from mesa_hunch.worlds.blocks.english.lexicon import table
 from mesa_hunch.worlds.blocks.laws import block_laws
