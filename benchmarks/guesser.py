@@ -35,7 +35,7 @@ def trials(blocks, kind, size, count=WORLDS):
 def fitted(trial, beliefs):
     guesser = make_guesser("world", trial.laws)
     guesser.fit(beliefs)
-    guesser.vote()
+    guesser.distribution()
     return guesser
 
 

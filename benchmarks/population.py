@@ -61,7 +61,7 @@ def against_a_long_run():
         for laws, told, supports in worlds(blocks, clues, count):
             ours = fitted("world", laws, told)
             long = fitted("world", laws, told, 100 * STATES_WITH_MOVES)
-            guessers = (ours, long, ours.plain_vote(), fitted("prior", laws, told))
+            guessers = (ours, long, ours.unclassified(), fitted("prior", laws, told))
             scores.append([brier(guesser.guess, supports) for guesser in guessers])
         ours, long, plain, prior = np.mean(scores, axis=0)
         print(

@@ -21,10 +21,10 @@ from ..kernel.states import pack_rows
 from ..logic.formula import Formula, Iff
 from .constraints import penalty_of, prior_chance
 from .counting import listed_states
+from .distributions import Distribution
 from .first_guess import FirstGuess
 from .guesses import Account, Evidence, Reminder, heaviest
 from .ridge import Floats
-from .votes import Vote
 
 MOST_ORDERS, FEWEST_ORDERS = 120, 4
 # The orders times the square of the beliefs, and the orders times the listed states.
@@ -93,7 +93,7 @@ class Accountant:
 
     def _truth(self, question: Formula) -> Floats:
         """The question in the states at hand, as they were before any belief."""
-        return Vote(self._first.at_hand, self._first).truth(question)
+        return Distribution(self._first.at_hand, self._first).truth(question)
 
     def _by_regression(self, question: Formula) -> _Paths:
         """With a Cholesky factor in each order, one sum gives the prediction of every prefix."""
@@ -115,13 +115,13 @@ class Accountant:
         return inverses, (inverses @ (1 - ridge.shares)[orders][:, :, None])[:, :, 0]
 
     def _by_count(self, question: Formula) -> _Paths:
-        vote, (masks, sizes) = self._counted_over, self._fitting
-        cases, true = vote.cases(question), np.zeros(sizes.shape)
+        distribution, (masks, sizes) = self._counted_over, self._fitting
+        cases, true = distribution.cases(question), np.zeros(sizes.shape)
         for row, order_masks in zip(true, masks, strict=True):
             for case in cases:
                 row[: len(order_masks)] += [(case & mask).bit_count() for mask in order_masks]
         chances, noise = true / len(cases) / sizes, np.zeros(self._orders.shape)
-        if not vote.is_exact:
+        if not distribution.is_exact:
             before = chances[:, :-1]
             noise = np.sqrt(before * (1 - before) * np.diff(1 / sizes))
         if np.isnan(sizes).any():
@@ -134,23 +134,23 @@ class Accountant:
         return _Paths(chances, noise)
 
     @cached_property
-    def _counted_over(self) -> Vote:
+    def _counted_over(self) -> Distribution:
         """Every lawful state if they are few and the beliefs are firm, or else a large sample."""
         laws = self._laws
         is_plain = not laws.rates and all(weight == 1 for weight in self._beliefs.values())
         if is_plain and (listed := listed_states(laws, {}, self._beliefs)):
-            return Vote(*listed)
-        return Vote(laws.shared(drawn_states), self._first)
+            return Distribution(*listed)
+        return Distribution(laws.shared(drawn_states), self._first)
 
     @cached_property
     def _fitting(self) -> tuple[list[list[int]], Floats]:
         """For each order, the states that fit each prefix while enough do, and how many or NaN."""
-        vote, kept = self._counted_over, self._kept()
-        enough, masks = 1 if vote.is_exact else ENOUGH_STATES, []
+        distribution, kept = self._counted_over, self._kept()
+        enough, masks = 1 if distribution.is_exact else ENOUGH_STATES, []
         sizes = np.full((len(self._orders), len(kept) + 1), np.nan)
         for row, order in zip(sizes, self._orders.tolist(), strict=True):
-            masks.append(prefixes := [vote.mask])
-            row[0] = vote.size
+            masks.append(prefixes := [distribution.mask])
+            row[0] = distribution.size
             for belief in order:
                 if (size := (mask := prefixes[-1] & kept[belief]).bit_count()) < enough:
                     break

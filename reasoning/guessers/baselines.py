@@ -13,10 +13,10 @@ from ..logic.evaluation import evaluate, holds
 from ..logic.formula import Atom, Formula, Not, as_literal, conjuncts
 from ..logic.laws import NO_LAWS, Laws
 from ..randomness import derive_seed
-from .constraints import PRIOR_SAMPLES, prior_vote
+from .constraints import PRIOR_SAMPLES, prior_distribution
+from .distributions import Distribution
 from .guesser import Guesser
 from .guesses import Evidence, Guess
-from .votes import Vote
 
 
 class EvenGuesser(Guesser):
@@ -56,16 +56,20 @@ class PriorGuesser(Guesser):
     method = "prior"
 
     def guess(self, question: Formula) -> Guess:
-        vote = self.laws.shared(_before_any_belief)
-        self.work += work.GUESS + work.evaluating(question.size + 8, vote.states.count)
-        return vote.guess(question)
+        distribution = self.laws.shared(_before_any_belief)
+        self.work += work.GUESS + work.evaluating(question.size + 8, distribution.states.count)
+        return distribution.guess(question)
 
     def base(self, question: Formula) -> float:
         return self.laws.shared(_before_any_belief).chance(question)
 
 
-def _before_any_belief(laws: Laws) -> Vote:
-    return Vote(laws.shared(drawn_states), _Rated(laws)) if laws.rates else laws.shared(prior_vote)
+def _before_any_belief(laws: Laws) -> Distribution:
+    return (
+        Distribution(laws.shared(drawn_states), _Rated(laws))
+        if laws.rates
+        else laws.shared(prior_distribution)
+    )
 
 
 class _Rated:

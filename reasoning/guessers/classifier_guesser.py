@@ -11,9 +11,9 @@ from .. import work
 from ..logic.formula import TRUE, Formula
 from ..logic.laws import Laws
 from .classifiers import Features, chances, trained
+from .distributions import Distribution
 from .guesses import Guess
 from .kernel_guesser import KernelGuesser
-from .votes import Vote
 
 MOST_EXAMPLES = 500
 
@@ -30,7 +30,7 @@ class ClassifierGuesser(KernelGuesser):
         super().__init__(laws, seed, samples)
         self._classifier = classifier
         self._model: Any = None
-        self._trained_for: Vote | None = None
+        self._trained_for: Distribution | None = None
 
     def fit(self, beliefs: Sequence[Formula], weights: Sequence[float] | None = None) -> None:
         super().fit(beliefs, weights)
@@ -52,12 +52,12 @@ class ClassifierGuesser(KernelGuesser):
 
     def _train(self) -> None:
         """Train on the best states within the limits, unless that has been done."""
-        if (vote := self.vote()) is self._trained_for:
+        if (distribution := self.distribution()) is self._trained_for:
             return
         # With "true" among them, there is something to learn even from no beliefs.
         held = {TRUE: 1.0} | self._fit.beliefs
         examples = sorted(held, key=lambda one: -held[one])[:MOST_EXAMPLES]
-        self._trained_for, self._states = vote, self.plain_vote()
+        self._trained_for, self._states = distribution, self.unclassified()
         self._signs = self._states.signs(examples)
         features = self._features(np.vstack([self._signs, -self._signs]))
         labels = [True] * len(examples) + [False] * len(examples)

@@ -11,7 +11,7 @@ from ..kernel.wide_counts import literal_count
 from ..logic.evaluation import holds, substitute
 from ..logic.formula import FALSE, TRUE, Atom, Formula, as_literal, conjuncts
 from ..logic.laws import Laws
-from .votes import Vote
+from .distributions import Distribution
 
 PRIOR_SAMPLES = 4096
 _RAREST, _RAREST_COUNT = 1e-6, 1e-250
@@ -26,9 +26,9 @@ def penalty_of(weight: float, prior: float) -> float:
     return log1p(weight / (1 - weight) / prior)
 
 
-def prior_vote(laws: Laws) -> Vote:
-    """What the laws alone say, their rates aside. Get it with `laws.shared(prior_vote)`."""
-    return Vote(lawful_states(laws, {}, PRIOR_SAMPLES, POOL_SEED), laws.shared(positions))
+def prior_distribution(laws: Laws) -> Distribution:
+    """What the laws alone say, their rates aside. Get it with `laws.shared(prior_distribution)`."""
+    return Distribution(lawful_states(laws, {}, PRIOR_SAMPLES, POOL_SEED), laws.shared(positions))
 
 
 def law_clauses(laws: Laws) -> Constraints:
@@ -42,7 +42,7 @@ def prior_chance(formula: Formula, laws: Laws) -> float:
     lawful, atoms = laws.shared(positions), formula.atoms
     if laws.rates and len(atoms) <= _MOST_ATOMS_EXPANDED:
         return max(_by_rates(formula, tuple(laws.rates.items())), _RAREST)
-    is_sampled = laws.prior and not laws.shared(prior_vote).is_exact
+    is_sampled = laws.prior and not laws.shared(prior_distribution).is_exact
     if laws.rates or (is_sampled and all(map(lawful.__contains__, atoms))):
         states = laws.shared(drawn_states)
         return (states.where(formula).bit_count() + 0.5) / (states.count + 1)
@@ -50,7 +50,7 @@ def prior_chance(formula: Formula, laws: Laws) -> float:
     if count and lawful.keys().isdisjoint(count.signs):
         # A sample of coins would never hold a rare total, such as 40 of 256.
         return max(count.completions(0)[0] / (1 << len(count.signs)), _RAREST_COUNT)
-    return max(laws.shared(prior_vote).chance(formula), _RAREST)
+    return max(laws.shared(prior_distribution).chance(formula), _RAREST)
 
 
 def in_parts(beliefs: Mapping[Formula, float]) -> dict[Formula, float]:

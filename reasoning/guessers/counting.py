@@ -18,8 +18,8 @@ from ..logic.formula import Atom, Formula, atoms_of
 from ..logic.laws import NO_LAWS, Laws
 from ..provers.limits import Limits
 from .constraints import Constraints, firm_beliefs, firm_literals, law_clauses
-from .diagram_vote import counted_on_diagram
-from .votes import Vote
+from .diagram_counting import counted_on_diagram
+from .distributions import Distribution
 
 # Weighing a state costs far more than counting it.
 MOST_WEIGHED = 1 << 14
@@ -27,7 +27,7 @@ _MOST_OPEN_ATOMS = MAX_LISTED.bit_length() - 1
 # Without a count among the beliefs, a diagram that is larger than this seldom gets finished.
 _SHORT_DIAGRAM = 1_500
 
-_Counter = Callable[[Laws, Constraints, Limits], Vote | None]
+_Counter = Callable[[Laws, Constraints, Limits], Distribution | None]
 
 
 class Counts:
@@ -38,11 +38,11 @@ class Counts:
 
     def __init__(self, laws: Laws, constraints: Constraints) -> None:
         self._laws, self._constraints = laws, constraints
-        self._votes: dict[object, Vote] = {}
+        self._distributions: dict[object, Distribution] = {}
         self._refused_at: dict[object, float] = {}
 
-    def vote_on(self, question: Formula | None, limits: Limits) -> Vote | None:
-        """The exact vote on this question or, for None, on any. None if it takes too much."""
+    def exact_for(self, question: Formula | None, limits: Limits) -> Distribution | None:
+        """The exact distribution for this question or, for None, for any, within the limits."""
         laws = self._laws
         # Laws with rates come in many small sets, which are not worth listing one by one.
         is_listed = not (laws.rates and laws.atoms)
@@ -51,19 +51,17 @@ class Counts:
         if laws.prior:
             return None  # It may link any atom to any other, and weigh states in any way.
         part = None if question is None else self._part_about(question)
-        vote = (
-            None if part is None else self._tried(frozenset(part), counted, NO_LAWS, part, limits)
-        )
-        return vote or self._tried("diagram", _on_diagram, laws, self._all, limits)
+        near = part is not None and self._tried(frozenset(part), counted, NO_LAWS, part, limits)
+        return near or self._tried("diagram", _on_diagram, laws, self._all, limits)
 
     def _tried(
         self, key: object, count: _Counter, laws: Laws, given: Constraints, limits: Limits
-    ) -> Vote | None:
-        if key not in self._votes and limits.left > 2 * self._refused_at.get(key, 0):
+    ) -> Distribution | None:
+        if key not in self._distributions and limits.left > 2 * self._refused_at.get(key, 0):
             self._refused_at[key] = limits.left
-            if not limits.exhausted() and (vote := count(laws, given, limits)):
-                self._votes[key] = vote
-        return self._votes.get(key)
+            if not limits.exhausted() and (distribution := count(laws, given, limits)):
+                self._distributions[key] = distribution
+        return self._distributions.get(key)
 
     def _part_about(self, question: Formula) -> Constraints | None:
         """The beliefs and laws linked to the question by unknown atoms, if they are few."""
@@ -115,15 +113,15 @@ def listed_states(
     return (WithFreeAtoms(states, free, known), {*lawful, *free}) if free else (states, lawful)
 
 
-def counted(laws: Laws, constraints: Constraints, limits: Limits) -> Vote | None:
-    """The vote of all the states, if the prior can list those that fit the believed literals."""
+def counted(laws: Laws, constraints: Constraints, limits: Limits) -> Distribution | None:
+    """All the states, if the prior can list those that fit the believed literals."""
     if not limits.take(work.COUNT + len(constraints) * work.COUNTED_BELIEF):
         return None
     listed = listed_states(laws, firm_literals(constraints), constraints)
-    return listed and _vote(*listed, constraints, limits)
+    return listed and _weighed(*listed, constraints, limits)
 
 
-def counted_by_solver(laws: Laws, constraints: Constraints, limits: Limits) -> Vote | None:
+def counted_by_solver(laws: Laws, constraints: Constraints, limits: Limits) -> Distribution | None:
     """Like `counted`, but a SAT solver lists the states. That is slower, but needs no prior."""
     firm = firm_beliefs(constraints)
     atoms = atoms_of([*laws.atoms, *constraints])
@@ -131,17 +129,17 @@ def counted_by_solver(laws: Laws, constraints: Constraints, limits: Limits) -> V
     if models is None or not len(models):
         return None
     columns = {atom: place for place, atom in enumerate(atoms)}
-    return _vote(MatrixStates(models, columns, exhaustive=True), columns, constraints, limits)
+    return _weighed(MatrixStates(models, columns, exhaustive=True), columns, constraints, limits)
 
 
-def _on_diagram(laws: Laws, constraints: Constraints, limits: Limits) -> Vote | None:
+def _on_diagram(laws: Laws, constraints: Constraints, limits: Limits) -> Distribution | None:
     with limits.at_most(inf if any(map(has_count, constraints)) else _SHORT_DIAGRAM):
         return counted_on_diagram(laws, constraints, limits)
 
 
-def _vote(
+def _weighed(
     states: States, atoms: Container[Atom], constraints: Constraints, limits: Limits
-) -> Vote | None:
+) -> Distribution | None:
     if not limits.take(work.evaluating(sum(one.size + 1 for one in constraints), states.count)):
         return None
     mask = states.everywhere
@@ -150,7 +148,7 @@ def _vote(
         mask = mask & states.where(belief) or mask
     doubted = {belief: penalty for belief, penalty in constraints.items() if penalty < inf}
     if not doubted:
-        return Vote(states, atoms, mask)
+        return Distribution(states, atoms, mask)
     fitting = mask.bit_count()
     selecting = len(atoms_of(doubted)) * (work.SELECTED_ATOM + fitting * work.WEIGHED_STATE)
     weighing = work.COUNT + states.count * work.WEIGHED_STATE + selecting
@@ -161,4 +159,4 @@ def _vote(
         list(map(states.where, doubted)), states.count
     )
     weights = np.exp(rewards - rewards.max())
-    return Vote(states, atoms, weights=weights / weights.sum())
+    return Distribution(states, atoms, weights=weights / weights.sum())

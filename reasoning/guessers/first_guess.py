@@ -12,8 +12,8 @@ from .. import work
 from ..kernel.states import States, signs
 from ..logic.formula import Atom, Formula, as_literal, atoms_of
 from .at_hand import StatesAtHand
+from .distributions import Distribution
 from .ridge import Floats, KernelRidge, RidgeChooser
-from .votes import Vote
 
 # The work of a fit grows with the cube of the beliefs, so only so many of the heaviest are learned.
 MOST_BELIEFS = 512
@@ -25,7 +25,7 @@ NOISE_PER_BELIEF = 2.0
 INDEPENDENCE = 0.5
 
 
-class FirstGuess(Vote):
+class FirstGuess(Distribution):
     """Ridge regression from the beliefs to a question, over the states at hand.
 
     Attributes:
@@ -66,11 +66,11 @@ class FirstGuess(Vote):
         weights = self.at_hand.by_remembered_state(self.weights).clip(min=0) * (self.doubt < 0.99)
         return weights / (weights.sum() or 1)
 
-    def plain(self) -> Vote:
-        """The vote of those states that keep most beliefs, with no classifier."""
+    def plain(self) -> Distribution:
+        """Over those states that keep most beliefs, with no classifier."""
         totals = self._kept.sum(axis=0) * (self.ridge.weights > 0)
         weights = self.ridge.weights * (totals == totals.max())
-        return Vote(self.states, self, weights=weights / weights.sum())
+        return Distribution(self.states, self, weights=weights / weights.sum())
 
     def _regression(self) -> KernelRidge:
         states, laws = self.at_hand, self.at_hand.laws

@@ -21,10 +21,11 @@ from .constraints import (
     law_clauses,
     penalty_of,
     prior_chance,
-    prior_vote,
+    prior_distribution,
     with_rates,
 )
 from .counting import Counts, counted_by_solver
+from .distributions import Backing, Distribution
 from .experience import NO_EXPERIENCE, Experience
 from .first_guess import FirstGuess
 from .guesser import Guesser
@@ -32,7 +33,6 @@ from .guesses import Account, Evidence, Guess, weighted
 from .leanings import NO_LEANINGS, Leanings, leanings_of
 from .population import Population
 from .sample import Sample
-from .votes import Backing, Vote
 
 MAX_STATES = 100_000
 STATES_A_FIRST_GUESS_IS_WORTH = 4
@@ -54,8 +54,8 @@ class _Fit:
     is_aimed: bool | None = None
     """Whether the population is on its way to these beliefs. False if it will not be."""
     sample: Sample | None = None
-    best: Vote | None = None
-    """The vote on every question, once more effort could add nothing."""
+    best: Distribution | None = None
+    """The distribution for every question, once more effort could add nothing."""
     is_rough: bool = False
     accountant: Accountant | None = None
 
@@ -88,7 +88,7 @@ class KernelGuesser(Guesser):
     def fit(self, beliefs: Sequence[Formula], weights: Sequence[float] | None = None) -> None:
         held = weighted(beliefs, weights)
         if not self.laws.rates:
-            self.laws.shared(prior_vote)  # Laws that no state obeys are refused here and now.
+            self.laws.shared(prior_distribution)  # This refuses laws that no state obeys.
         self._fit = _Fit(held, parts := in_parts(held))
         self._priors = {part: self._priors[part] for part in parts if part in self._priors}
         self.work += work.FIT + len(parts) * work.FITTED_BELIEF
@@ -97,26 +97,27 @@ class KernelGuesser(Guesser):
         self._limits = effort, deadline
 
     def guess(self, question: Formula) -> Guess:
-        vote = self.vote(question)
-        before = vote.work
-        guess = self._firm_answer(question) or vote.guess(question)
-        self.work += vote.work - before
+        distribution = self.distribution(question)
+        before = distribution.work
+        guess = self._firm_answer(question) or distribution.guess(question)
+        self.work += distribution.work - before
         return guess
 
-    def vote(self, question: Formula | None = None) -> Vote:
+    def distribution(self, question: Formula | None = None) -> Distribution:
         """The best states within the limits, for this question or for any, with their weights."""
         fit = self._fit
-        vote = fit.best or self._improved(question) or self._first_guess()
-        self.method = "count" if vote.is_exact else "kernel"
-        self.is_exact, self.is_rough = vote.is_exact and self.laws is not NO_LAWS, fit.is_rough
-        return vote
+        distribution = fit.best or self._improved(question) or self._first_guess()
+        self.method = "count" if distribution.is_exact else "kernel"
+        self.is_exact = distribution.is_exact and self.laws is not NO_LAWS
+        self.is_rough = fit.is_rough
+        return distribution
 
-    def plain_vote(self) -> Vote:
+    def unclassified(self) -> Distribution:
         """The states over which similarity is measured, before the classifier has weighed them."""
-        vote = self.vote()
-        if isinstance(vote, FirstGuess):
-            return vote.plain()
-        return self._fit.sample.vote(self._backing()) if self._fit.sample else vote
+        distribution = self.distribution()
+        if isinstance(distribution, FirstGuess):
+            return distribution.plain()
+        return self._fit.sample.unclassified(self._backing()) if self._fit.sample else distribution
 
     def base(self, question: Formula) -> float:
         return self._accountant().base(question)
@@ -160,8 +161,8 @@ class KernelGuesser(Guesser):
             self._is_laid_out = True
         return fit.first_guess
 
-    def _improved(self, question: Formula | None) -> Vote | None:
-        """A better vote than the first guess, if the effort that is left allows one."""
+    def _improved(self, question: Formula | None) -> Distribution | None:
+        """A better distribution than the first guess, if the effort that is left allows one."""
         fit, (effort, deadline) = self._fit, self._limits
         if fit.is_aimed is False and len(self._experience):
             return None
@@ -169,12 +170,12 @@ class KernelGuesser(Guesser):
             left = max(self.effort - fit.effort_spent, 0)
             effort = left if effort is None else min(effort, left)
         limits = Limits(effort, deadline)
-        vote = self._counted(question, limits) or self._moved(limits)
+        distribution = self._counted(question, limits) or self._moved(limits)
         fit.effort_spent += limits.spent
         self.work += limits.spent
-        return vote
+        return distribution
 
-    def _counted(self, question: Formula | None, limits: Limits) -> Vote | None:
+    def _counted(self, question: Formula | None, limits: Limits) -> Distribution | None:
         """A count takes all lawful states as alike, so experience rules it out."""
         fit = self._fit
         if len(self._experience) or (fit.counts is None and limits.exhausted()):
@@ -183,7 +184,7 @@ class KernelGuesser(Guesser):
             fit.rated |= dict.fromkeys(question.atoms)
             fit.constraints = fit.counts = None
         fit.counts = fit.counts or Counts(self.laws, self._constraints())
-        return fit.counts.vote_on(question, limits)
+        return fit.counts.exact_for(question, limits)
 
     def _constraints(self) -> Constraints:
         fit = self._fit
@@ -204,13 +205,13 @@ class KernelGuesser(Guesser):
         return self._priors[belief]
 
     def _backing(self) -> Backing:
-        """What steadies the vote of a few states: the first guess if it was made, or the prior."""
+        """What steadies a sample of a few states: the first guess if it was made, or the prior."""
         first = self._fit.first_guess
         if first is None:
             return Backing(partial(prior_chance, laws=self.laws), 0.5)
         return Backing(first.chance, STATES_A_FIRST_GUESS_IS_WORTH)
 
-    def _moved(self, limits: Limits) -> Vote | None:
+    def _moved(self, limits: Limits) -> Distribution | None:
         """Move the states. Where no prior guides them and they get stuck, a SAT solver helps."""
         fit, population = self._fit, self._population
         if not self._aim(limits) or not (sample := population.advance(limits)):

@@ -25,10 +25,10 @@ from ..logic.priors import MovingPrior
 from ..provers.limits import Limits
 from ..randomness import stream
 from .constraints import Constraints, firm_beliefs, firm_literals, law_clauses
+from .distributions import systematic
 from .leanings import Leanings
 from .ridge import Floats
 from .sample import Sample
-from .votes import systematic
 from .walkers import Walkers, work_per_sweep
 
 # A world's own moves mix well, so few states will do, or twice as many with experience. With flips

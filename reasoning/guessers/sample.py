@@ -10,8 +10,8 @@ import numpy as np
 from .. import work
 from ..kernel.states import States
 from ..logic.formula import Atom
+from .distributions import Backing, Distribution
 from .ridge import Floats, KernelRidge
-from .votes import Backing, Vote
 
 # A belief that this many states break gets half of its correction.
 RIDGE_STATES = 2.0
@@ -38,12 +38,12 @@ class Sample:
         per_value = work.REGRESSED_VALUE + taught * work.MULTIPLICATION
         return work.REGRESSION * bool(taught) + taught * len(self.weights) * per_value
 
-    def vote(self, backing: Backing) -> Vote:
-        """The plain vote of the states."""
-        return Vote(self.states, self.columns, weights=self.weights, backing=backing)
+    def unclassified(self, backing: Backing) -> Distribution:
+        """The states with their own weights."""
+        return Distribution(self.states, self.columns, weights=self.weights, backing=backing)
 
-    def classified(self, backing: Backing) -> Vote:
-        """The vote once kernel ridge regression has made up for the penalties still owed."""
+    def classified(self, backing: Backing) -> Distribution:
+        """The states once kernel ridge regression has made up for the penalties still owed."""
         # A belief that no state breaks has nothing to teach.
         taught, weights = np.flatnonzero(self.broken.any(axis=0)), self.weights
         if len(taught):
@@ -54,7 +54,7 @@ class Sample:
             weights = regression.state_weights(
                 1 - left / np.maximum(left + regression.shares, 1e-9)
             )
-        return Vote(self.states, self.columns, weights=weights, backing=backing)
+        return Distribution(self.states, self.columns, weights=weights, backing=backing)
 
     def meets_beliefs(self) -> bool:
         """Whether some of the states keep all the laws and all the beliefs of full weight."""

@@ -15,11 +15,11 @@ from ..logic.laws import NO_LAWS, Laws
 from ..provers.consistency import ConsistencyChecker
 from ..randomness import stream
 from .constraints import law_clauses
+from .distributions import Distribution
 from .experience import NO_EXPERIENCE, Experience
 from .first_guess import FirstGuess
 from .guesses import weighted
 from .kernel_guesser import KernelGuesser
-from .votes import Vote
 
 
 def sample_states(
@@ -66,12 +66,12 @@ def sample_states(
     guesser.fit(list(held), list(held.values()))
     atoms = atoms_of([*laws.atoms, *held, *experience.atoms])
     firm = [belief for belief, weight in held.items() if weight == 1]
-    vote = guesser.vote()
-    is_at_hand = isinstance(vote, FirstGuess)
+    best = guesser.distribution()
+    is_at_hand = isinstance(best, FirstGuess)
     if is_at_hand:
         # Its own states have the known atoms written over them, and may then break the laws.
-        vote = Vote(vote.at_hand, vote, weights=vote.weights)
-    rows, shares = _fitting(vote, atoms, [*firm, *laws.shared(law_clauses)], rng)
+        best = Distribution(best.at_hand, best, weights=best.weights)
+    rows, shares = _fitting(best, atoms, [*firm, *laws.shared(law_clauses)], rng)
     if is_at_hand and laws.prior and len(experience):
         shares = shares * _are_lawful(rows, atoms, laws)
     if not shares.any():
@@ -84,21 +84,21 @@ def sample_states(
 
 
 def _fitting(
-    vote: Vote, atoms: Sequence[Atom], firm: Sequence[Formula], rng: np.random.Generator
+    source: Distribution, atoms: Sequence[Atom], firm: Sequence[Formula], rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The vote's states that keep these formulas, as rows over the atoms, and their weights."""
-    states, mask = vote.states, vote.mask
+    """The states that keep these formulas, as rows over the atoms, and their weights."""
+    states, mask, weights = source.states, source.mask, source.weights
     for formula in firm:
-        for case in vote.cases(formula):
+        for case in source.cases(formula):
             mask &= case
     fitting = np.flatnonzero(unpack([mask], states.count)[0])
     toss = int(rng.integers(2**32))
     columns = [
-        states[atom] if atom in vote.atoms else coin_flips(atom, states.count, toss)
+        states[atom] if atom in source.atoms else coin_flips(atom, states.count, toss)
         for atom in atoms
     ]
     rows = np.array([unpack([bits], states.count)[0][fitting] for bits in columns], bool)
-    shares = np.ones(len(fitting)) if vote.weights is None else vote.weights[fitting].clip(min=0)
+    shares = np.ones(len(fitting)) if weights is None else weights[fitting].clip(min=0)
     return rows.reshape(len(atoms), len(fitting)).T, shares.astype(float)
 
 

@@ -20,10 +20,10 @@ from ..logic.laws import Law, Laws
 from ..logic.priors import Moves, MovingPrior
 from ..provers.limits import Limits
 from .circuit import Circuit, build_circuit
+from .distributions import systematic
 from .flips import STEPS_PER_ATOM, flips_of
 from .leanings import Leanings
 from .ridge import Floats
-from .votes import systematic
 
 SOLVER_STARTS = 256
 _STARTS = 2048

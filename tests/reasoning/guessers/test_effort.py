@@ -84,7 +84,7 @@ def test_a_count_is_used_once_it_fits_within_the_effort():
 @pytest.mark.parametrize("moved", [False, True])
 def test_rates_hold_however_the_states_are_found(cells, moved, monkeypatch):
     if moved:
-        monkeypatch.setattr(counting.Counts, "vote_on", lambda *_: None)
+        monkeypatch.setattr(counting.Counts, "exact_for", lambda *_: None)
     fires = [Atom("fire", cell) for cell in range(cells)]
     for seed in range(3):
         guesser = fitted("world", [any_of(fires)], Laws(rates={"fire": 0.05}), seed=seed)
@@ -93,7 +93,7 @@ def test_rates_hold_however_the_states_are_found(cells, moved, monkeypatch):
 
 
 def test_doubted_beliefs_keep_their_weight_when_a_solver_supplies_the_states(monkeypatch):
-    monkeypatch.setattr(counting.Counts, "vote_on", lambda *_: None)
+    monkeypatch.setattr(counting.Counts, "exact_for", lambda *_: None)
     monkeypatch.setattr(KernelGuesser, "_is_stuck", lambda *_: True)
     rare = [~Atom("fire", cell) for cell in range(20)]
     guesser = fitted("world", ["p ^ q", *rare], weights=[1] + [0.9] * 20)

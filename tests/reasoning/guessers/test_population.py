@@ -20,7 +20,7 @@ def test_the_population_agrees_with_a_count(seed, monkeypatch):
     weights = [0.7, 0.3, *[1] * (len(clues) - 2)][: len(clues)] if seed == 2 else None
     monkeypatch.setattr(counting, "MOST_WEIGHED", 10**6)
     exact = fitted("world", clues, laws, weights)
-    exact.vote()
+    exact.distribution()
     monkeypatch.setattr(counting, "counted", lambda *_: None)
     sampled = fitted("world", clues, laws, weights, samples=4000)
     assert max(abs(chance(sampled, atom) - chance(exact, atom)) for atom in laws.atoms) < 0.06
@@ -31,7 +31,8 @@ def test_the_classifier_makes_up_for_what_the_states_still_break():
     laws, clues, _ = vague_case(20, 30, 0)
     guesser = fitted("world", clues, laws, samples=2000)
     plain, classified = (
-        np.mean(list(map(vote.chance, clues))) for vote in (guesser.plain_vote(), guesser.vote())
+        np.mean(list(map(one.chance, clues)))
+        for one in (guesser.unclassified(), guesser.distribution())
     )
     assert 1 - classified < (1 - plain) / 4
 
@@ -45,7 +46,7 @@ def test_the_population_lasts_and_follows_actions(monkeypatch):
     )
     others = [on(*pair) for pair in world.start.items() if pair[0] != top][:8]
     guesser = fitted("world", [*others, on(top, world.start[top]), f"~covered({top})"], TWENTY)
-    guesser.vote()
+    guesser.distribution()
     # Neither a cold start nor a long search can now bring the block to the table.
     monkeypatch.delattr(population, "Walkers")
     monkeypatch.setattr(population, "MOST_STAGES", 3)

@@ -18,13 +18,13 @@ from ..logic.formula import Atom, Formula, as_literal
 from ..logic.laws import Laws
 from ..provers.limits import Limits
 from .constraints import Constraints
-from .votes import Vote
+from .distributions import Distribution
 
 STATES_DRAWN = 4096
 
 
-def counted_on_diagram(laws: Laws, constraints: Constraints, limits: Limits) -> Vote | None:
-    """The exact vote, if the decision diagram can be built within the limits.
+def counted_on_diagram(laws: Laws, constraints: Constraints, limits: Limits) -> Distribution | None:
+    """The exact distribution, if the decision diagram can be built within the limits.
 
     `constraints` include the laws' own. A prior, or a law's helper atoms, would weigh the states in
     a way that the diagram cannot.
@@ -36,10 +36,10 @@ def counted_on_diagram(laws: Laws, constraints: Constraints, limits: Limits) -> 
         diagram = Diagram(penalties, limits)
     except TooLargeError:
         return None
-    return _DiagramVote(diagram, penalties) if diagram.log_weight > -inf else None
+    return _DiagramDistribution(diagram, penalties) if diagram.log_weight > -inf else None
 
 
-class _DiagramVote(Vote):
+class _DiagramDistribution(Distribution):
     """Drawn states serve only for similarity, and for a question that is too large to count."""
 
     def __init__(self, diagram: Diagram, penalties: Sequence[tuple[Formula, float]]) -> None:

@@ -42,11 +42,11 @@ def _half(question: Formula) -> float:
 NO_BACKING = Backing(_half)
 
 
-class Vote:
-    """The states in `mask` vote, all alike or else by `weights`, which add up to 1.
+class Distribution:
+    """Over the states in `mask`: uniform, or else by `weights`, which add up to 1.
 
-    `atoms` are those that the states give a value to. A sample can miss a rare state, so it votes
-    together with its `backing`, and never gives certainty.
+    `atoms` are those that the states give a value to. A sample can miss a rare state, so it is
+    mixed with its `backing`, and never gives certainty.
 
     Attributes:
         is_exact: Every possible state has its due weight.
@@ -110,7 +110,7 @@ class Vote:
 
     @cached_property
     def _sample(self) -> tuple[NDArray[np.intp], NDArray[np.float32]]:
-        """The states that vote, evenly thinned if there are many, and the share of each."""
+        """The states in the mask, evenly thinned if there are many, and the share of each."""
         rows = np.flatnonzero(unpack([self.mask], self.states.count)[0])
         shares = np.ones(len(rows), np.float32) if self.weights is None else self.weights[rows]
         if len(rows) > MOST_COMPARED:
