@@ -3,8 +3,5 @@
 from .provers.resolution.reasoner import ResolutionReasoner
 from .provers.sat import SatReasoner
 
-REASONERS: dict[str, type[ResolutionReasoner] | type[SatReasoner]] = {
-    "resolution": ResolutionReasoner,
-    "sat": SatReasoner,
-}
+REASONERS = {"resolution": ResolutionReasoner, "sat": SatReasoner}
 """Each reasoner's class, by its name."""

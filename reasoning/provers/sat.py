@@ -14,7 +14,7 @@ from ..logic.clauses import Clause, ClauseForm, LawClauses
 from ..logic.formula import Atom, Formula, atoms_of, labelled
 from ..logic.laws import NO_LAWS, Laws
 from .limits import UNLIMITED, Limits
-from .verdicts import Consistency, Outcome, Verdict
+from .verdicts import Consistency, Outcome, Reasoner, Verdict
 
 FIRST_TURN = 40
 # Python sees the clock and Ctrl-C only between calls, which start at this many propagations.
@@ -143,8 +143,8 @@ def _signed(literal: int) -> int:
     return -(literal >> 1) - 1 if literal & 1 else (literal >> 1) + 1
 
 
-class SatReasoner:
-    """Decides questions with MiniSat. It follows `Reasoner`, and gives no proofs.
+class SatReasoner(Reasoner):
+    """Decides questions with MiniSat. It gives no proofs.
 
     Its propagations and conflicts are converted to resolution steps, and may overshoot the budget.
     The solver keeps what it learns across loads, so work and timeouts depend on earlier calls. The
@@ -172,14 +172,6 @@ class SatReasoner:
         return WarmSolver(self.laws)
 
     def load(self, beliefs: Sequence[Formula]) -> int:
-        """Replace the beliefs, and run unit propagation on them.
-
-        Args:
-            beliefs: All that is believed, besides the laws.
-
-        Returns:
-            The work done, which counts against no budget.
-        """
         beliefs = tuple(beliefs)
         if beliefs == self._beliefs:
             return 0
@@ -191,16 +183,6 @@ class SatReasoner:
     def ask(
         self, question: Formula, budget: int | None = None, deadline: float | None = None
     ) -> Verdict:
-        """Decide whether the question, or its negation, follows from the laws and beliefs.
-
-        Args:
-            question: It may have atoms that appear nowhere else.
-            budget: The steps allowed. By default there is no limit.
-            deadline: The seconds allowed. With one, a result may not repeat.
-
-        Returns:
-            The outcome, and the work that it took.
-        """
         before = self._solver.work
         *assumed, literal = self._solver.literals((*self._loaded(), question))
         limits = Limits(budget, deadline)
@@ -223,15 +205,6 @@ class SatReasoner:
         return Verdict(outcome, limits.spent, upkeep=again)
 
     def check(self, budget: int | None = None, deadline: float | None = None) -> Consistency:
-        """Decide whether the laws and beliefs can all be true.
-
-        Args:
-            budget: The steps allowed. By default there is no limit.
-            deadline: The seconds allowed. With one, a result may not repeat.
-
-        Returns:
-            A model, or beliefs that conflict.
-        """
         beliefs = self._loaded()
         assumed = self._solver.literals(beliefs)
         limits = Limits(budget, deadline)

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
+from ..errors import InputError
 from ..logic.formula import Atom, Formula
 
 if TYPE_CHECKING:
@@ -77,8 +78,8 @@ class Consistency:
         return self.proof.beliefs if self.proof else self.core
 
 
-class Reasoner(Protocol):
-    """The interface of a reasoner. A class that follows it is built as `TheClass(laws)`."""
+class Reasoner:
+    """What a reasoner does. It is built as `TheClass(laws)`, and need not inherit from this."""
 
     def load(self, beliefs: Sequence[Formula]) -> int:
         """Replace the beliefs, before any questions about them.
@@ -89,7 +90,7 @@ class Reasoner(Protocol):
         Returns:
             The work done, in resolution steps. It is upkeep, and counts against no budget.
         """
-        ...
+        raise NotImplementedError
 
     def ask(
         self, question: Formula, budget: int | None = None, deadline: float | None = None
@@ -104,4 +105,16 @@ class Reasoner(Protocol):
         Returns:
             The outcome, with the work done and any proof.
         """
-        ...
+        raise NotImplementedError
+
+    def check(self, budget: int | None = None, deadline: float | None = None) -> Consistency:
+        """Decide whether the laws and beliefs can all be true. Only `hunch check` needs this.
+
+        Args:
+            budget: The steps allowed. By default there is no limit.
+            deadline: The seconds allowed. With one, a result may not repeat.
+
+        Returns:
+            A model, or beliefs that conflict.
+        """
+        raise InputError(f"the reasoner {type(self).__name__} has no method check(budget)")

@@ -13,7 +13,7 @@ from ...logic.formula import FALSE, TRUE, Atom, Formula, labelled
 from ...logic.laws import NO_LAWS, Laws
 from ..limits import UNLIMITED, Limits
 from ..proofs import Proof
-from ..verdicts import Consistency, Outcome, Verdict
+from ..verdicts import Consistency, Outcome, Reasoner, Verdict
 from .derivation import SearchTrace
 from .premises import Premises
 from .propagation import LawIndex
@@ -22,8 +22,8 @@ from .search import Search
 FIRST_TURN = 32
 
 
-class ResolutionReasoner:
-    """Decides questions by refutation, within an exact budget. It follows `Reasoner`.
+class ResolutionReasoner(Reasoner):
+    """Decides questions by refutation, within an exact budget.
 
     After `load`, a verdict depends only on the laws, the beliefs and the questions asked since.
     The one exception saves work: once the beliefs settle every atom, true news is not indexed.
@@ -47,14 +47,6 @@ class ResolutionReasoner:
         self._session: _Session | None = None
 
     def load(self, beliefs: Sequence[Formula]) -> int:
-        """Replace the beliefs, and run unit propagation on them.
-
-        Args:
-            beliefs: All that is believed, besides the laws.
-
-        Returns:
-            The work done, which counts against no budget.
-        """
         beliefs = tuple(beliefs)
         last = self._session and self._session.premises
         if last and (last.beliefs == beliefs or last.absorb(beliefs)):
@@ -67,31 +59,12 @@ class ResolutionReasoner:
     def ask(
         self, question: Formula, budget: int | None = None, deadline: float | None = None
     ) -> Verdict:
-        """Decide whether the question, or its negation, follows from the laws and beliefs.
-
-        Args:
-            question: It may have atoms that appear nowhere else.
-            budget: The steps allowed. By default there is no limit.
-            deadline: The seconds allowed. With one, a result may not repeat.
-
-        Returns:
-            The outcome, with the work done and any proof.
-        """
         session = self._loaded()
         indexed = session.upkeep
         verdict = session.ask(question, Limits(budget, deadline))
         return verdict if session.upkeep == indexed else replace(verdict, upkeep=session.upkeep)
 
     def check(self, budget: int | None = None, deadline: float | None = None) -> Consistency:
-        """Decide whether the laws and beliefs can all be true.
-
-        Args:
-            budget: The steps allowed. By default there is no limit.
-            deadline: The seconds allowed. With one, a result may not repeat.
-
-        Returns:
-            With a model, or with beliefs that conflict.
-        """
         return self._loaded().check(Limits(budget, deadline))
 
     def _loaded(self) -> _Session:
