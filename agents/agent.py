@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from inspect import signature
-from math import ceil
 from os import PathLike
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -20,6 +18,7 @@ from ..worlds.actions import Action, Percept, Result
 from ..worlds.base import BaseWorld
 from ..worlds.environment.vocabulary import EnvironmentRules, flattened
 from ..worlds.environment.world import Environment
+from .ageing import Ageing
 from .beliefs.base import Belief, Beliefs
 from .beliefs.revision import LocalReviser, Reviser
 from .body import Body
@@ -39,8 +38,6 @@ from .strategies.open_guesses import OpenGuesses
 T = TypeVar("T")
 
 _MAX_BACKOFF_DOUBLINGS = 5
-# By then a belief has under 1% of its weight, and keeping it would slow every later step.
-_HALF_LIVES_KEPT = 7
 
 
 class _InState(Generic[T]):
@@ -123,7 +120,7 @@ class BDIAgent(mesa.Agent):
         _ = state.answerer  # Built now, so that a bad setting is refused at once.
         self._body = Body(world, name, type(self if isinstance(world, Environment) else world))
         self._stood_at: tuple[str, ...] = ()
-        self._communicator = Communicator(state)
+        self._communicator, self._ageing = Communicator(state), Ageing(state)
         self._interpreter = _interpreter(plans, state, world)
         state.reviser.take_in(
             Belief(state.rules.formula(known) if isinstance(known, str) else known, step=clock)
@@ -289,15 +286,12 @@ class BDIAgent(mesa.Agent):
 
     def _update_beliefs(self, percepts: list[Percept], claims: list[Belief]) -> None:
         """Take in what was sensed and heard, pass on the news, and forget what has faded."""
-        state, settings = self.mental_state, self.mental_state.settings
-        if not state.rules.steady or self._communicator.teammates(1):
-            state.beliefs.half_life = settings.half_life
+        state = self.mental_state
+        self._ageing.begin_step(has_teammates=bool(self._communicator.teammates(1)))
         news = self._revise(percepts, claims)
         self._check_guesses(percepts)
         self._communicator.announce(news)
-        half_life = state.beliefs.half_life
-        faded = ceil(min(_HALF_LIVES_KEPT * half_life, sys.maxsize)) if half_life else None
-        state.reviser.forget(settings.memory, settings.max_age or faded)
+        state.reviser.forget(state.settings.memory, self._ageing.max_age())
         state.journal.gained, state.journal.lost = state.reviser.changes()
 
     def _revise(self, percepts: Iterable[Percept], claims: list[Belief]) -> list[Formula]:
@@ -307,7 +301,10 @@ class BDIAgent(mesa.Agent):
         news = [belief.formula for belief in sensed if belief.formula not in beliefs]
         self.mental_state.history.perceived(news)
         self._communicator.credit(sensed + claims)
-        self._communicator.blame(self.mental_state.reviser.take_in(claims + sensed))
+        self._ageing.confirm(sensed)
+        if losses := self.mental_state.reviser.take_in(claims + sensed):
+            self._communicator.blame(losses)
+            self._ageing.overturn(losses, sensed, claims)
         return [formula for formula in news if formula in beliefs]
 
     def _check_guesses(self, percepts: Iterable[Percept]) -> None:

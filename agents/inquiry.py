@@ -140,12 +140,13 @@ class Inquiry:
         return chosen
 
     def _where_to_look(self, formulas: Sequence[Formula], question: Question) -> Action | None:
-        """A look that bears on those of these formulas that are not stored, if one is allowed."""
-        state = self.state
-        unknown = [one for one in formulas if state.beliefs.value(one) is None]
-        if not (unknown and question.can_look):
+        """A look that bears on those of these formulas that are unknown or stale, if allowed."""
+        beliefs = self.state.beliefs
+        asked = formulas if question.can_look else ()
+        unknown = [one for one in asked if beliefs.value(one) is None or beliefs.is_stale(one)]
+        if not unknown:
             return None
-        return state.rules.where_to_look(any_of(unknown), state.beliefs, self.tried)
+        return self.state.rules.where_to_look(any_of(unknown), beliefs.without_stale(), self.tried)
 
     def _look_first(self, look: Action, open_answers: list[Answer]) -> LookFirst:
         """The world's first look or, if the strategy weighs looks, the one that tells most."""
@@ -156,5 +157,6 @@ class Inquiry:
                 doubted = [self.answer(Question(atom)) for atom in atoms if len(atoms) > 1]
             guessed = (one for one in doubted if one.source is not Source.PROOF)
             chances = {one.formula: one.guess.chance for one in guessed if one.guess}
-            look = best_look(chances, state.rules, state.beliefs, self.tried) or look
+            known = state.beliefs.without_stale()
+            look = best_look(chances, state.rules, known, self.tried) or look
         return LookFirst(look, open_answers)

@@ -54,8 +54,8 @@ class AgentSettings(AnswerSettings):
     """The most beliefs kept."""
     max_age: Count | None = None
     """Steps until a belief not sensed or heard again goes. "none" is seven half-lives, or never."""
-    half_life: Positive = 10.0
-    """Steps in which a belief loses half its weight, where the world drifts or others act."""
+    half_life: Positive | Literal["auto"] = "auto"
+    """Steps in which a belief loses half its weight, where things change. "auto" learns them."""
     experience: Annotated[int, Field(ge=0, le=MAX_STATES)] = 0
     """How many earlier states of its world the agent has been shown."""
     talks: bool | Literal["auto"] = "auto"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container, Mapping, Sequence
+from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
 
 from ..reasoning.errors import InputError
@@ -47,6 +48,8 @@ class Rules:
 
     effort: int = 100_000
     """The `effort` of agents that are given none. Lower it where few states will do."""
+    half_lives: Mapping[str, float] = MappingProxyType({})
+    """For some predicates, the steps in which a belief about them loses half its weight."""
 
     def __init__(
         self, laws: Laws, costs: Costs, objects: Sequence[Any] = (), *, steady: bool = True

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping
 from functools import lru_cache
-from typing import NamedTuple
+from math import inf
+from typing import Any, NamedTuple
 
-from ...reasoning.logic.formula import Atom, Formula, Not, as_literal
+from ...reasoning.logic.formula import Atom, Formula, Not, as_literal, labelled
 
 NOTE = "self"
 """The source of an agent's own notes, which neither fade nor age."""
 BACKGROUND = "background"
+STALE = 0.5
+"""Below this freshness, what was believed has more likely changed than been left alone."""
 
 
 class Belief(NamedTuple):
@@ -30,11 +33,9 @@ class Belief(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def _decay(age: int, half_life: float | None) -> float:
-    if half_life is None:
-        return 1.0
+def _decay(age: int, half_life: float) -> float:
     # The floor keeps a weight above zero, however old the belief.
-    return max(0.5 ** (max(age, 0) / half_life), 1e-9)
+    return max(0.5 ** (age / half_life), 1e-9)
 
 
 class Beliefs:
@@ -46,6 +47,8 @@ class Beliefs:
 
     Attributes:
         now: The step from which ages are counted.
+        half_lives: Those that are given for some predicates.
+        learned_half_lives: Those that the agent has learned for others.
 
     Example:
         >>> from mesa_hunch.reasoning import parse
@@ -65,6 +68,8 @@ class Beliefs:
         # The formulas whose negation is held, so that `value` need not build a negation.
         self._negated: set[Formula] = set()
         self.half_life = half_life
+        self.half_lives: Mapping[str, float] = {}
+        self.learned_half_lives: dict[str, float] = {}
         self.now = 0
         self.version = 0
         """Rises whenever a formula is gained or lost."""
@@ -128,22 +133,46 @@ class Beliefs:
         )
         return False if denied else None
 
-    def freshness(self, belief: Belief) -> float:
-        """The share of its weight that a belief has kept: 1 when new, halved every half-life."""
-        return 1.0 if belief.source == NOTE else _decay(self.now - belief.step, self.half_life)
+    def freshness(self, belief: Belief, disputed: bool = False) -> float:
+        """The share of its weight that a belief has kept: 1 when new, halved every half-life.
 
-    def weight(self, belief: Belief) -> float:
+        Learned half-lives are those of beliefs that nobody has spoken against. So one that is
+        `disputed` gains nothing from a long one, or old sight would shout down news of a change.
+        """
+        age = self.now - belief.step
+        if age <= 0 or belief.source == NOTE:
+            return 1.0
+        usual, given, learned = self.half_life or inf, self.half_lives, self.learned_half_lives
+        shortest, longest = inf, usual if disputed else inf
+        for atom in belief.formula.atoms:
+            life = given.get(atom.name) or min(learned.get(atom.name, usual), longest)
+            shortest = min(shortest, life)
+        return _decay(age, shortest)
+
+    @property
+    def fade(self) -> bool:
+        """Whether any beliefs lose weight with age."""
+        return self.half_life is not None or bool(self.half_lives)
+
+    def is_stale(self, formula: Formula) -> bool:
+        """Whether the formula or its negation is stored, and older than its half-life."""
+        if not self.fade or (value := self.value(formula)) is None:
+            return False
+        held = self._held.get(labelled(formula, value))
+        return held is not None and self.freshness(held) < STALE
+
+    def without_stale(self) -> Container[Formula]:
+        """The believed formulas, but for those that are worth sensing again."""
+        return _NotStale(self) if self.fade else self
+
+    def weight(self, belief: Belief, disputed: bool = False) -> float:
         """How much the belief counts now: its trust, faded by age."""
-        return belief.trust * self.freshness(belief)
+        return belief.trust * self.freshness(belief, disputed)
 
-    def heaviest_first(self) -> list[Belief]:
-        """The beliefs by falling weight. Among equals, the latest comes first."""
-        held = list(self)
-        fresh = {
-            step: _decay(self.now - step, self.half_life) for step in {one.step for one in held}
-        }
-        held.sort(key=lambda one: (one.trust * (one.source == NOTE or fresh[one.step]), one.step))
-        return held[::-1]
+    def heaviest_first(self, among: Iterable[Belief] | None = None) -> list[Belief]:
+        """The beliefs, or some, as they would stand in a dispute. Of equals, the latest is first."""
+        held = self if among is None else among
+        return sorted(held, key=lambda one: (self.weight(one, disputed=True), one.step))[::-1]
 
     def put(self, belief: Belief) -> None:
         """Store a belief, replacing any in the same formula. Consistency is not checked."""
@@ -190,3 +219,11 @@ class Beliefs:
 
     def _is_note(self, belief: Belief) -> bool:
         return belief.source == NOTE or NOTE in self._sources.get(belief.formula, ())
+
+
+class _NotStale:
+    def __init__(self, beliefs: Beliefs) -> None:
+        self.beliefs = beliefs
+
+    def __contains__(self, formula: Any) -> bool:
+        return formula in self.beliefs and not self.beliefs.is_stale(formula)

@@ -142,7 +142,7 @@ class Reviser:
         """
         beliefs = self.beliefs
         sources = {belief.source for belief in map(beliefs.get, news) if belief}
-        is_sure = not beliefs.doubted and beliefs.half_life is None
+        is_sure = not (beliefs.doubted or beliefs.fade)
         return is_sure and sources.isdisjoint((BACKGROUND, NOTE))
 
     def _plainly_conflicts(self, news: Iterable[Formula]) -> bool:
@@ -216,9 +216,8 @@ class LocalReviser(Reviser):
             self._count(len(part.beliefs) + len(part.open_atoms))
             if not part.beliefs or self._has_plain_model(part):
                 break
-            held = list(filter(None, map(beliefs.get, part.beliefs)))
-            held.sort(key=lambda one: (beliefs.weight(one), one.step))
-            dropped = self._give_up(part.laws.shared(ConsistencyChecker), held[::-1])
+            held = beliefs.heaviest_first(filter(None, map(beliefs.get, part.beliefs)))
+            dropped = self._give_up(part.laws.shared(ConsistencyChecker), held)
             losses += dropped
             # A dropped literal no longer shields what lies beyond it from the news.
             freed = atoms_of(loss.belief.formula for loss in dropped)

@@ -107,7 +107,7 @@ def _build(mind: Mind, goal: BlockGoal) -> Steps:
         action = yield mind.weigh([sure_move, *layout.options()] if sure_move else layout.options())
         if action is None:
             raise PlanFailure("no move or look would help")
-        if mind.beliefs.half_life:
+        if mind.beliefs.fade:
             assumed.clear()  # Others may move blocks too.
         elif isinstance(action, Move):
             assumed.pop(action.block, None)

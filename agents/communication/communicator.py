@@ -111,7 +111,7 @@ class Communicator:
         for belief, reason, against, _ in losses:
             first_hand = not any(one.source in self.trust for one in against)
             if belief.source in self.trust and reason == "conflict" and first_hand:
-                weight = min(map(freshness, (belief, *against)))
+                weight = min(freshness(one, disputed=True) for one in (belief, *against))
                 self._record(Checked(belief.source, belief.formula, False), weight)
 
     def _record(self, checked: Checked, weight: float) -> None:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from ...reasoning.logic.formula import Formula, any_of, negate
 from ...worlds.actions import Action
 from ..state import MentalState
-from ..strategies.answers import Answer, Question, Source
+from ..strategies.answers import Answer, Question
 
 # A chance that rounds to nothing still counts for this, so that long shots can be compared.
 _LEAST_CHANCE = 0.02
@@ -96,10 +96,12 @@ class Weighing:
 
     def _is_ruled_out(self, option: Option) -> bool:
         """A failed action teaches that one of its needs is false, though not which."""
-        beliefs = self._state.beliefs
-        if any(beliefs.value(one) is False for one in (*option.needs, *option.helps)):
+        beliefs, wanted = self._state.beliefs, (*option.needs, *option.helps)
+        if any(beliefs.value(one) is False and not beliefs.is_stale(one) for one in wanted):
             return True
-        return len(option.needs) > 1 and any_of(map(negate, option.needs)) in beliefs
+        return (
+            len(option.needs) > 1 and any_of(map(negate, option.needs)) in beliefs.without_stale()
+        )
 
     def _weighed(self, option: Option, to_beat: float) -> Choice | None:
         """The better of trying the option and looking first, if that beats the best so far."""
@@ -110,7 +112,7 @@ class Weighing:
         choice = self._try_or_look(option, answers)
         for formula in (*option.needs, *option.helps):
             answers.append(answer := self._answer(formula))
-            if answer.value is False and answer.source is not Source.GUESS:
+            if answer.value is False and not _is_in_doubt(answer):
                 return None
             # A further question can only make the option worse.
             if (choice := self._try_or_look(option, answers)).ratio >= to_beat:
@@ -124,8 +126,9 @@ class Weighing:
         waste = inf if any(map(self._is_too_risky, needs)) else failure + detour
         trying = Choice(option, option.action, waste, _chance_of_all(answers), answers)
         for asked in (needs, helps):
-            if doubts := sorted((one for one in asked if one.is_open), key=_in_tenths):
-                look = self._state.rules.where_to_look(doubts[0].formula, self._state.beliefs, ())
+            if doubts := sorted(filter(_is_in_doubt, asked), key=_in_tenths):
+                known = self._state.beliefs.without_stale()
+                look = self._state.rules.where_to_look(doubts[0].formula, known, ())
                 if look is None:
                     break
                 # What has no answer says nothing against a look.
@@ -136,7 +139,8 @@ class Weighing:
         return trying
 
     def _is_too_risky(self, need: Answer) -> bool:
-        return need.value is None or (self._wary and need.source is Source.GUESS)
+        is_careful = self._wary or not self._state.answerer.strategy.guesses
+        return need.value is None or (is_careful and _is_in_doubt(need))
 
     def _answer(self, formula: Formula) -> Answer:
         if formula not in self._answers:
@@ -150,6 +154,10 @@ class Weighing:
 
     def _detour(self, option: Option) -> float:
         return self._costs.move if option.detour is None else option.detour
+
+
+def _is_in_doubt(answer: Answer) -> bool:
+    return answer.is_open or answer.is_stale
 
 
 def _chance_of_all(answers: Iterable[Answer]) -> float:

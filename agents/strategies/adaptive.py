@@ -10,7 +10,7 @@ from ...reasoning.provers.verdicts import Outcome
 from ...worlds.settings import Costs
 from .answers import Answer, Question, Source
 from .inference import Inference
-from .strategy import Strategy
+from .strategy import Strategy, doubted
 
 # The guesser's chance of error is scaled by mistakes seen over mistakes expected. Both counts start
 # here, so that the first few mistakes move it little.
@@ -41,7 +41,7 @@ class Adaptive(Strategy):
     def answer(self, question: Question, answerer: Inference) -> Answer:
         """Guess, then reason or leave it to a look where that costs less than the risk."""
         answer = Answer(question.formula)
-        stake = self.costs.failed_move if question.stake is None else question.stake
+        stake = self._stake(question)
         if question.sure:
             _because(answer, "a guess will not do here")
             return self._search(answer, self.costs.look if question.can_look else stake, answerer)
@@ -55,10 +55,23 @@ class Adaptive(Strategy):
         if can_look:
             look = risk > self.costs.look
             _because(answer, f"a look costs {self.costs.look:g}, so {'look' if look else 'guess'}")
-            return _withheld(answer) if look else answer
+            return answer.withhold() if look else answer
         # Where the agent can look, `choose` may try even a candidate that is guessed false.
         may_be_tried = answer.value or question.can_look
         return self._unless_too_risky(answer, question, stake) if may_be_tried else answer
+
+    def doubt(self, answer: Answer, question: Question, answerer: Inference) -> Answer:
+        """Look again where that costs less than the risk, or else guess if the answer is stale."""
+        if question.sure:
+            return super().doubt(answer, question, answerer)
+        stake = self._stake(question)
+        risk = _expected(1 - (answer.confidence or 0), stake)
+        if question.can_look and not question.one_of_many and risk > self.costs.look:
+            reason = f"that risks {risk:.2f} and a look costs {self.costs.look:g}, so look"
+            return _because(doubted(answer), reason).withhold()
+        if not answer.is_stale:
+            return answer
+        return answerer.guess(doubted(answer), self._effort(stake, answerer))
 
     def reconsider(self, answer: Answer, stake: float, answerer: Inference) -> None:
         """Seek a proof for longer, now that more is at stake."""
@@ -85,6 +98,9 @@ class Adaptive(Strategy):
         )
         # A question that is repeated within a step already has this reason.
         return replace(best, why=best.why.removesuffix(reason) + reason)
+
+    def _stake(self, question: Question) -> float:
+        return self.costs.failed_move if question.stake is None else question.stake
 
     def _effort(self, stake: float, answerer: Inference) -> int:
         """The work that costs what a toss of a coin would risk, and any that causes no wait."""
@@ -139,12 +155,12 @@ class Adaptive(Strategy):
         risk = _expected(1 - chance, stake)
         if question.can_look and question.stake is not None and risk > chance * self.costs.look:
             reason = f"trying it risks {risk:.2f} and a look costs {self.costs.look:g}, so leave it"
-            return _because(_withheld(answer), reason)
+            return _because(answer.withhold(), reason)
         if question.prize is None:
             return answer
         hope = _expected(chance, question.prize)
         _because(answer, f"it may gain {hope:.2f}, so {'leave it' if risk > hope else 'go ahead'}")
-        return _withheld(answer) if risk > hope else answer
+        return answer.withhold() if risk > hope else answer
 
     def _likeliest(self, answers: list[Answer]) -> Answer | None:
         guessed = [answer for answer in answers if answer.source is Source.GUESS]
@@ -171,9 +187,4 @@ def _expected(chance: float, amount: float) -> float:
 
 def _because(answer: Answer, reason: str) -> Answer:
     answer.why = f"{answer.why}; {reason}" if answer.why else reason
-    return answer
-
-
-def _withheld(answer: Answer) -> Answer:
-    answer.value, answer.source, answer.confidence = None, Source.NONE, None
     return answer

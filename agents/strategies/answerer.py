@@ -14,6 +14,7 @@ from ...reasoning.names import resolve, with_defaults
 from ...reasoning.reasoners import REASONERS
 from ...worlds.settings import Costs
 from ..beliefs.base import Beliefs
+from ..beliefs.confidence import prior_chances
 from ..history import History
 from ..settings import AnswerSettings
 from .adaptive import Adaptive
@@ -86,7 +87,8 @@ class Answerer(Inference):
         self.strategy: Strategy = strategy(costs or Costs())
         reasoner = choose("reasoner", settings.reasoner)(laws)
         guesser = new_guesser(settings, laws, seed)
-        super().__init__(beliefs, reasoner, guesser, settings, history or History())
+        prior = laws.shared(prior_chances)
+        super().__init__(beliefs, reasoner, guesser, settings, history or History(), prior)
 
     def answer(self, question: Question | Formula) -> Answer:
         """Answer a question, or a bare formula, from a stored belief or else by the strategy."""
@@ -94,6 +96,10 @@ class Answerer(Inference):
             question = Question(question)
         value = self.beliefs.value(question.formula)
         if value is None:
-            return self.strategy.answer(question, self)
-        belief = self.beliefs.get(labelled(question.formula, value))
-        return Answer(question.formula, value, Source.BELIEF, belief.trust if belief else None)
+            answer = self.strategy.answer(question, self)
+        else:
+            answer = Answer(question.formula, value, Source.BELIEF)
+            self._rest_on(answer, [labelled(question.formula, value)])
+        if answer.is_open or answer.freshness == 1:
+            return answer
+        return self.strategy.doubt(answer, question, self)

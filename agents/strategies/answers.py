@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from ...reasoning.guessers.guesses import Guess
 from ...reasoning.logic.formula import Formula
 from ...reasoning.provers.verdicts import Outcome, Verdict
+from ..beliefs.base import STALE
 
 
 class Source(StrEnum):
@@ -48,7 +49,7 @@ class Answer:
     source: Source = Source.NONE
     """Where the value came from."""
     confidence: float | None = None
-    """The guess's chance of being right, or the trust in the beliefs used."""
+    """The chance that it is right: by the guess, or by the trust in the beliefs and their age."""
     work: int = 0
     """The reasoner's work, over all attempts."""
     verdict: Verdict | None = None
@@ -61,6 +62,18 @@ class Answer:
     """How the guess was made: "kernel", "count", or a baseline's name."""
     guess_work: int = 0
     """The guesser's work, over all attempts."""
+    freshness: float = 1.0
+    """For a belief or a proof, the chance that none of the facts used has changed since."""
+
+    @property
+    def is_stale(self) -> bool:
+        """Whether it rests on beliefs that have more likely changed than not."""
+        return not self.is_open and self.freshness < STALE
+
+    def withhold(self) -> Answer:
+        """Take its value away, so that the agent looks where it can. Return it."""
+        self.value, self.source, self.confidence = None, Source.NONE, None
+        return self
 
     @property
     def outcome(self) -> Outcome | None:

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
-from math import ceil
+from math import ceil, prod
 
 from ...reasoning.clock import now
 from ...reasoning.guessers.experience import NO_EXPERIENCE
 from ...reasoning.guessers.guesser import Guesser
 from ...reasoning.guessers.guesses import Account, Guess
-from ...reasoning.logic.formula import Formula
+from ...reasoning.logic.formula import Formula, labelled
 from ...reasoning.provers.verdicts import Reasoner, Verdict
 from ...reasoning.work import Spent
 from ..beliefs.base import Beliefs
+from ..beliefs.confidence import PriorChances, still_true
 from ..history import History
 from ..settings import AnswerSettings
 from .answers import Answer, Source
@@ -31,6 +32,7 @@ class Inference:
         spare_work: Gives the work that still fits into the present step.
         deadline: The seconds allowed for one proof or guess, or None for no limit.
         min_confidence: A guess below this counts as no answer.
+        prior: Gives a formula's chance before any belief.
         spent: The work and time that it has taken so far.
     """
 
@@ -41,13 +43,14 @@ class Inference:
         guesser: Guesser,
         settings: AnswerSettings,
         history: History,
+        prior: PriorChances,
     ) -> None:
         self.beliefs, self.reasoner, self.guesser = beliefs, reasoner, guesser
         self.budget, self.deadline = settings.budget, settings.deadline
         self.pace: int | None = None
         self.spare_work: Callable[[], int] = lambda: 0
         self.min_confidence = settings.min_confidence
-        self.spent = Spent()
+        self.prior, self.spent = prior, Spent()
         self._loaded_version = -1
         self._history, self._remembered, self._followed = history, NO_EXPERIENCE, 0
         self._fitted: object = None
@@ -61,14 +64,14 @@ class Inference:
             budget: The most work to spend, or None for no limit.
 
         Returns:
-            The same answer. A proof's confidence is the lowest trust among its beliefs.
+            The same answer. A proof's confidence allows for its beliefs' trust and age.
         """
         answer.verdict = verdict = self.verdict(answer.formula, budget)
         answer.work += verdict.work
         self.spent.work += verdict.work
         if verdict.answer is not None:
             answer.value, answer.source = verdict.answer, Source.PROOF
-            answer.confidence = self._weakest_trust(verdict)
+            self._rest_on(answer, verdict.beliefs)
         return answer
 
     def guess(self, answer: Answer, effort: int | None = None) -> Answer:
@@ -91,8 +94,7 @@ class Inference:
             answer.value, answer.source = bool(guess.answer), Source.GUESS
             answer.confidence = guess.confidence
         else:
-            answer.value, answer.source, answer.confidence = None, Source.NONE, None
-            answer.why = f"a guess at {guess.confidence:.0%} is below min_confidence"
+            answer.withhold().why = f"a guess at {guess.confidence:.0%} is below min_confidence"
         work = max(ceil(guesser.work - before), 1)
         answer.guess_work += work
         self.spent.guess_work += work
@@ -125,7 +127,7 @@ class Inference:
             guesser.follow(changes)
         self._followed = len(history.changes)
         # Where beliefs fade, their weights change with every step.
-        present = beliefs.edits, self._followed, beliefs.half_life and beliefs.now
+        present = beliefs.edits, self._followed, beliefs.fade and beliefs.now
         if self._fitted != present:
             self._fit()
             self._fitted = present
@@ -165,9 +167,14 @@ class Inference:
     def _fit(self) -> None:
         self.guesser.fit(self.beliefs.formulas(), list(map(self.beliefs.weight, self.beliefs)))
 
-    def _weakest_trust(self, verdict: Verdict) -> float:
-        """The lowest trust among the proof's beliefs or, with no proof to tell, among all."""
-        if not self.beliefs.doubted:
-            return 1.0
-        used = map(self.beliefs.get, verdict.proof.beliefs) if verdict.proof else self.beliefs
-        return min((belief.trust for belief in used if belief), default=1.0)
+    def _rest_on(self, answer: Answer, used: Iterable[Formula] | None) -> None:
+        """Give an answer the confidence of the beliefs used. If those are unknown, any may be."""
+        beliefs, answer.confidence = self.beliefs, 1.0
+        if not (beliefs.doubted or beliefs.fade):
+            return
+        held = list(beliefs if used is None else filter(None, map(beliefs.get, used)))
+        trust, ages = min((one.trust for one in held), default=1.0), map(beliefs.freshness, held)
+        answer.freshness = min(ages, default=1.0) if used is None else prod(ages)
+        if trust * answer.freshness < 1:
+            prior = self.prior(labelled(answer.formula, bool(answer.value)))
+            answer.confidence = still_true(trust, answer.freshness, prior)

@@ -14,13 +14,15 @@ from ...reasoning.logic.laws import Laws
 from ...reasoning.provers.verdicts import Verdict
 from ...worlds.environment.vocabulary import EnvironmentRules
 from ..beliefs.base import Beliefs
+from ..beliefs.confidence import PriorChances, still_true
 from ..beliefs.relevance import LawGraph, Part
 from ..settings import AnswerSettings
 from .answerer import Answerer, choose, new_guesser
-from .patterns import MOST_OPEN_ATOMS, SmallProblem
+from .patterns import MOST_OPEN_ATOMS, SmallProblem, rates_alone
 
 # An agent's questions are about one or two places at a time.
 _TOOLS_KEPT = 4
+_NEARLY_SURE = 0.95
 
 
 class LocalAnswerer(Answerer):
@@ -29,10 +31,11 @@ class LocalAnswerer(Answerer):
     def __init__(
         self, beliefs: Beliefs, rules: EnvironmentRules, settings: AnswerSettings, seed: int
     ) -> None:
-        super().__init__(beliefs, settings=settings, costs=rules.costs, seed=seed)
+        rates = rates_alone(tuple(rules.rates.items()))
+        super().__init__(beliefs, rates, settings, rules.costs, seed)
         parts = _Parts(beliefs, rules)
         self.reasoner = _LocalReasoner(parts, choose("reasoner", settings.reasoner), self._charge)
-        self.guesser = _LocalGuesser(parts, settings, seed)
+        self.guesser = _LocalGuesser(parts, self.prior, settings, seed)
 
     def _load(self) -> None:
         self.reasoner.load(())
@@ -56,6 +59,9 @@ class _Parts:
         if self._version != self.beliefs.version:
             self._version, self._found = self.beliefs.version, {}
         atoms = question.atoms
+        if stale := list(filter(self.beliefs.is_stale, atoms)):
+            # Other beliefs may know better, so the search goes past these.
+            return self.graph.part(atoms, self.beliefs, self._horizon, stale)
         if atoms not in self._found:
             self._found[atoms] = part = self.graph.part(atoms, self.beliefs, self._horizon)
             if self._horizon is None and len(atoms) == 1 and not self.graph.defines(atoms[0]):
@@ -103,8 +109,10 @@ class _Guessers:
 
 
 class _LocalGuesser(Guesser):
-    def __init__(self, parts: _Parts, settings: AnswerSettings, seed: int) -> None:
-        self._parts, self._limits = parts, (None, None)
+    def __init__(
+        self, parts: _Parts, prior: PriorChances, settings: AnswerSettings, seed: int
+    ) -> None:
+        self._parts, self._prior, self._limits = parts, prior, (None, None)
         self._counts = settings.guesser == "world" and settings.effort != 0
         self._latest: tuple[Part, dict[Formula, float], SmallProblem | None] | None = None
         new = partial(new_guesser, settings, seed=seed)
@@ -120,7 +128,7 @@ class _LocalGuesser(Guesser):
     def guess(self, question: Formula) -> Guess:
         part = self._parts.of(question)
         if self._latest is None or self._latest[0] is not part:
-            beliefs = self._weighted(part)
+            beliefs = self._weighted(part, question)
             self._latest = part, beliefs, self._small_problem(part, beliefs)
             self.work += work.COUNT + len(beliefs) * work.COUNTED_BELIEF
         _, beliefs, small = self._latest
@@ -137,7 +145,7 @@ class _LocalGuesser(Guesser):
 
     def account(self, question: Formula, guess: Guess | None = None, count: int = 5) -> Account:
         part, guessers = self._parts.of(question), self._for_accounts
-        guesser = guessers.fit(guessers.for_laws(part.laws), self._weighted(part))
+        guesser = guessers.fit(guessers.for_laws(part.laws), self._weighted(part, question))
         return guesser.account(question, guess, count)
 
     def _small_problem(self, part: Part, beliefs: dict[Formula, float]) -> SmallProblem | None:
@@ -145,10 +153,13 @@ class _LocalGuesser(Guesser):
             return None
         return SmallProblem(beliefs | {law.formula: 1.0 for law in part.laws}, part.laws.rates)
 
-    def _weighted(self, part: Part) -> dict[Formula, float]:
+    def _weighted(self, part: Part, question: Formula) -> dict[Formula, float]:
         beliefs, weights = self._parts.beliefs, {}
         for belief in filter(None, map(beliefs.get, part.beliefs)):
-            # Literals do not fade here, or the many at the part's edge would multiply its states.
-            is_literal = as_literal(belief.formula)
-            weights[belief.formula] = belief.trust if is_literal else beliefs.weight(belief)
+            formula, weight = belief.formula, beliefs.weight(belief)
+            # The many literals at the part's edge would multiply its states, were all in doubt.
+            if weight < 1 and as_literal(formula) and formula.atoms[0] not in question.atoms:
+                chance = still_true(belief.trust, beliefs.freshness(belief), self._prior(formula))
+                weight = 1.0 if chance >= _NEARLY_SURE else weight
+            weights[formula] = weight
         return weights

@@ -21,7 +21,7 @@ class OpenGuesses:
     def keep(self, answer: Answer) -> None:
         """Remember the answer's guess in place of any earlier one, unless a proof settled it."""
         self._open.pop(answer.formula, None)
-        if answer.guess and not (answer.verdict and answer.verdict.answer is not None):
+        if answer.guess and answer.is_open:
             self._open[answer.formula] = answer.guess
             if len(self._open) > _MAX_KEPT:
                 del self._open[next(iter(self._open))]

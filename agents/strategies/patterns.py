@@ -58,13 +58,14 @@ def _counted(premises: _Premises, rates: _Rates, question: _Pattern) -> Guess | 
 
 @lru_cache(maxsize=64)
 def _fitted(premises: _Premises, rates: _Rates) -> Guesser:
-    guesser = make_guesser("world", _laws(rates))
+    guesser = make_guesser("world", rates_alone(rates))
     guesser.fit([_instance(one) for one, _ in premises], [weight for _, weight in premises])
     return guesser
 
 
 @lru_cache(maxsize=16)
-def _laws(rates: _Rates) -> Laws:
+def rates_alone(rates: _Rates) -> Laws:
+    """Laws that have these rates, and nothing else."""
     return Laws(rates=dict(rates))
 
 

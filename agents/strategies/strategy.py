@@ -8,7 +8,7 @@ from typing import ClassVar
 from ...reasoning.guessers.guesses import Guess
 from ...reasoning.provers.verdicts import Outcome
 from ...worlds.settings import Costs
-from .answers import Answer, Question
+from .answers import Answer, Question, Source
 from .inference import Inference
 
 
@@ -42,6 +42,19 @@ class Strategy(ABC):
         Returns:
             The answer. If its value is None, the agent looks where it can.
         """
+
+    def doubt(self, answer: Answer, question: Question, answerer: Inference) -> Answer:
+        """Decide whether an answer from ageing beliefs will do.
+
+        Args:
+            answer: From a stored belief or a proof, with a `freshness` below 1.
+            question: As for `answer`.
+            answerer: As for `answer`.
+
+        Returns:
+            The answer to give. By default, a stale one gives way to a look, if there is one.
+        """
+        return doubted(answer).withhold() if answer.is_stale and question.can_look else answer
 
     def reconsider(self, answer: Answer, stake: float, answerer: Inference) -> None:  # noqa: B027
         """Think more about an answer, now that the best option rests on it. By default, do not.
@@ -92,6 +105,10 @@ class GuessOnly(Strategy):
         """The guess."""
         return answerer.guess(Answer(question.formula))
 
+    def doubt(self, answer: Answer, question: Question, answerer: Inference) -> Answer:
+        """A guess in place of a stale belief."""
+        return answerer.guess(doubted(answer)) if answer.is_stale else answer
+
 
 class Hybrid(Strategy):
     """Proves, and guesses when the reasoner times out or cannot tell."""
@@ -105,3 +122,16 @@ class Hybrid(Strategy):
             return answerer.guess(answer)
         answer.why = "a guess will not do here"
         return answer
+
+    def doubt(self, answer: Answer, question: Question, answerer: Inference) -> Answer:
+        """A guess in place of a stale answer or, if the asker must be sure, a look."""
+        if answer.is_stale and not question.sure:
+            return answerer.guess(doubted(answer))
+        return super().doubt(answer, question, answerer)
+
+
+def doubted(answer: Answer) -> Answer:
+    """The answer, with the reason why its belief or proof will not do."""
+    kind = "the stored belief" if answer.source is Source.BELIEF else "the proof's beliefs"
+    answer.why = f"with the age of {kind}, it is only {answer.confidence:.0%} likely to be right"
+    return answer

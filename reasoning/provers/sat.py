@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import filterfalse
+from itertools import compress, filterfalse
 from math import ceil
 from typing import Any
 
@@ -185,12 +185,14 @@ class SatReasoner(Reasoner):
     ) -> Verdict:
         before = self._solver.work
         *assumed, literal = self._solver.literals((*self._loaded(), question))
-        limits = Limits(budget, deadline)
+        limits, core = Limits(budget, deadline), set[int]()
 
         def solve(side: int, limits: Limits, turn: int) -> bool | None:
             # Each call propagates the beliefs again, which is upkeep.
             possible = self._solver.solve([*assumed, side], limits, turn, self._from_beliefs)
-            self._inconsistent = possible is False and side not in self._solver.core()
+            if possible is False:
+                core.update(self._solver.core())
+                self._inconsistent = side not in core
             return possible
 
         sides = [] if self._inconsistent else [abs(literal), -abs(literal)]
@@ -202,7 +204,8 @@ class SatReasoner(Reasoner):
         else:
             outcome = Outcome.UNDETERMINED if len(found) == 2 else Outcome.TIMEOUT
         again = max(round(self._solver.work - before) - limits.spent, 0)
-        return Verdict(outcome, limits.spent, upkeep=again)
+        used = tuple(compress(self._loaded(), map(core.__contains__, assumed))) if core else ()
+        return Verdict(outcome, limits.spent, upkeep=again, core=used)
 
     def check(self, budget: int | None = None, deadline: float | None = None) -> Consistency:
         beliefs = self._loaded()

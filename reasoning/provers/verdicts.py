@@ -41,12 +41,19 @@ class Verdict:
         work: What it took, in resolution steps.
         proof: Unless the outcome is open, or the reasoner gives no proofs.
         upkeep: Work on the beliefs that `load` had put off. It counts against no budget.
+        core: The beliefs that the answer rests on, from a reasoner that gives no proof.
     """
 
     outcome: Outcome
     work: int
     proof: Proof | None = None
     upkeep: int = 0
+    core: tuple[Formula, ...] | None = None
+
+    @property
+    def beliefs(self) -> tuple[Formula, ...] | None:
+        """Those that the answer rests on, or None if the reasoner does not say."""
+        return self.proof.beliefs if self.proof else self.core
 
     @property
     def answer(self) -> bool | None:

@@ -51,9 +51,11 @@ def test_the_apprentice_learns():
     assert costs[:, 6:].mean() < 0.9 * costs[:, :2].mean()
 
 
-def test_in_the_depot_the_kernel_answers_timeouts_and_beats_reason_and_a_coin():
+def test_in_the_depot_the_kernel_answers_timeouts_and_beats_reason_and_blind_trying():
     def cost(**settings):
-        runs = [run_scenario("depot", seed=n, probes=0, **settings).summary for n in range(4)]
+        runs = [
+            run_scenario("depot", seed=n, probes=0, think=0, **settings).summary for n in range(4)
+        ]
         return mean(run["cost"] for run in runs)
 
     methods = set()
@@ -63,7 +65,7 @@ def test_in_the_depot_the_kernel_answers_timeouts_and_beats_reason_and_a_coin():
             answers = (one.answer for one in model.reports[0].questions)
             methods.update(one.method for one in answers if one.guess and one.outcome == "timeout")
 
-    assert cost(observers=[Timeouts()]) < 0.9 * min(cost(strategy="reason"), cost(guesser="coin"))
+    assert cost(observers=[Timeouts()]) < 0.9 * min(cost(strategy="reason"), cost(guesser="even"))
     assert methods == {"kernel"}
 
 

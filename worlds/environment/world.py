@@ -43,6 +43,8 @@ class Environment(BaseWorld):
         rates: For some predicates, the chance that any one atom is true. Without it, that is a
             half.
         steady: Only the agents change the model, so a lone agent's beliefs do not fade.
+        half_lives: For some predicates, the steps in which a belief about them loses half its
+            weight. Agents learn the others' from how often percepts overturn their beliefs.
         horizon: Reason over laws and beliefs at most this many links from the question. By default,
             over all that are connected to it.
         objects: What `mind.which` chooses among. Quantifiers range over these, or else the cells.
@@ -73,6 +75,7 @@ class Environment(BaseWorld):
         laws: Iterable[Law | Formula | str] = (),
         rates: Mapping[str, float] | None = None,
         steady: bool = False,
+        half_lives: Mapping[str, float] | None = None,
         horizon: int | None = None,
         objects: Sequence[Any] = (),
         costs: Costs | None = None,
@@ -91,9 +94,12 @@ class Environment(BaseWorld):
         predicates = self._signatures()
         if horizon is not None and not (isinstance(horizon, Integral) and horizon >= 1):
             raise InputError(f"horizon: expected a whole number, 1 or more; got {horizon!r:.60}")
-        rates = _checked_rates(rates or {}, predicates)
+        rates = _numbers("rates", rates, predicates, "a chance from 0 to 1", lambda p: 0 <= p <= 1)
         self.rules = EnvironmentRules(  # pyright: ignore[reportIncompatibleVariableOverride]
             predicates, self.costs, objects, steady=steady, rates=rates, horizon=horizon
+        )
+        self.rules.half_lives = _numbers(
+            "half_lives", half_lives, predicates, "steps above 0", lambda steps: steps > 0
         )
         self.rules.laws = self._read_laws(laws)
         self._laws_checked = False
@@ -242,13 +248,18 @@ def _counts(function: Callable[..., Any]) -> range:
     return range(sum(one.default is one.empty for one in named), most + 1)
 
 
-def _checked_rates(rates: Mapping[str, float], predicates: Mapping[str, Any]) -> dict[str, float]:
-    for name, rate in rates.items():
+def _numbers(
+    key: str, given: Any, predicates: Mapping[str, Any], wanted: str, fits: Callable[[float], bool]
+) -> dict[str, float]:
+    """A number for each of some predicates, checked."""
+    if not isinstance(given, Mapping | None):
+        raise InputError(f"{key}: expected a dict with {wanted} for each predicate")
+    for name, number in (given or {}).items():
         if name not in predicates:
-            raise InputError(f"rates: unknown predicate {name!r}: {suggestion(name, predicates)}")
-        if not (isinstance(rate, Real) and 0 <= float(rate) <= 1):
-            raise InputError(f"rates: {name}: expected a chance from 0 to 1; got {rate!r:.60}")
-    return {str(name): float(rate) for name, rate in rates.items()}
+            raise InputError(f"{key}: unknown predicate {name!r}: {suggestion(name, predicates)}")
+        if not (isinstance(number, Real) and fits(float(number))):
+            raise InputError(f"{key}: {name}: expected {wanted}; got {number!r:.60}")
+    return {str(name): float(number) for name, number in (given or {}).items()}
 
 
 def _call_for(action: Action) -> tuple[str, Sequence[Any]]:

@@ -1,0 +1,97 @@
+"""Learns how fast each predicate changes, from how often percepts overturn older beliefs."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...reasoning.logic.formula import Formula, as_literal, conjuncts
+from .base import NOTE, Belief, Beliefs
+from .confidence import PriorChances, still_true
+from .revision import Loss
+
+FIRST_HALF_LIFE = 10.0
+"""That of a predicate which no percept has yet confirmed or overturned."""
+
+# From a fact that is drawn afresh in nearly every step, to one that hardly ever changes.
+_DOUBLINGS = np.arange(-6, 10.1, 0.5)
+_CANDIDATES = FIRST_HALF_LIFE * 2**_DOUBLINGS
+# Even over the short ones, and thinning over the long, so that it errs towards doubt.
+_LOG_PRIOR = -np.log1p((_DOUBLINGS.clip(min=0) / 4) ** 2)
+
+_Check = tuple[int, float, float, float, bool]
+"""A belief's age, trust and prior chance, the percept's trust, and whether the two agreed."""
+
+
+class _Evidence:
+    """The checks of one predicate's beliefs."""
+
+    def __init__(self) -> None:
+        self.log_posterior = _LOG_PRIOR
+        self.pending: Counter[_Check] = Counter()
+        self.checks = self.weighed = 0
+
+    def half_life(self) -> float:
+        """The median of the posterior."""
+        for check, count in self.pending.items():
+            self.log_posterior = self.log_posterior + count * _log_likelihood(*check)
+        self.pending.clear()
+        self.weighed = self.checks
+        below = np.exp(self.log_posterior - self.log_posterior.max()).cumsum()
+        return _CANDIDATES.item(below.searchsorted(below[-1] / 2))
+
+
+class HalfLifeLearner:
+    """Keeps `beliefs.learned_half_lives` up to date."""
+
+    def __init__(self, beliefs: Beliefs, prior: PriorChances) -> None:
+        self._beliefs, self._prior = beliefs, prior
+        self._evidence: defaultdict[str, _Evidence] = defaultdict(_Evidence)
+        self._sensed_kinds: set[tuple[str, bool]] = set()
+
+    def confirm(self, sensed: Iterable[Belief]) -> None:
+        """Count the held literals that these percepts repeat. Call it before they are taken in."""
+        for percept in sensed:
+            for part in conjuncts(percept.formula):
+                if literal := as_literal(part):
+                    self._sensed_kinds.add((literal[0].name, literal[1]))
+                    if held := self._beliefs.get(part):
+                        self._count(held, literal[0].name, percept.trust, agreed=True)
+
+    def overturn(
+        self, losses: Iterable[Loss], sensed: Sequence[Belief], told: set[Formula]
+    ) -> None:
+        """Count the literals that lost to these percepts, unless a teammate `told` of it too."""
+        for belief, _, against, _ in losses:
+            literal = as_literal(belief.formula)
+            # What no sense reports is never confirmed, so its losses alone would mislead.
+            if literal is None or (literal[0].name, literal[1]) not in self._sensed_kinds:
+                continue
+            winners = {one.formula for one in against}
+            percepts = (one for one in sensed if not winners.isdisjoint(conjuncts(one.formula)))
+            if winners.isdisjoint(told) and (percept := next(percepts, None)):
+                self._count(belief, literal[0].name, percept.trust, agreed=False)
+
+    def _count(self, held: Belief, predicate: str, trust: float, agreed: bool) -> None:
+        age = self._beliefs.now - held.step
+        if age <= 0 or held.source == NOTE or predicate in self._beliefs.half_lives:
+            return
+        evidence, prior = self._evidence[predicate], round(self._prior(held.formula), 3)
+        evidence.pending[age, round(held.trust, 2), prior, trust, agreed] += 1
+        evidence.checks += 1
+        # One more confirmation among many changes little.
+        if not agreed or evidence.checks > 1.2 * evidence.weighed:
+            self._beliefs.learned_half_lives[predicate] = evidence.half_life()
+
+
+@lru_cache(maxsize=1 << 12)
+def _log_likelihood(
+    age: int, trust: float, prior: float, percepts_trust: float, agreed: bool
+) -> NDArray[np.floating]:
+    true = still_true(trust, 0.5 ** (age / _CANDIDATES), prior)
+    agrees = true * percepts_trust + (1 - true) * (1 - percepts_trust)
+    return np.log((agrees if agreed else 1 - agrees) + 1e-9)
