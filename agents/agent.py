@@ -259,8 +259,9 @@ class BDIAgent(mesa.Agent):
         # An action's effects belong to the next step.
         state.beliefs.now = state.clock + 1
         state.action_percepts += result.percepts
+        renews = any(state.beliefs.is_stale(one.formula) for one in result.percepts)
         news = self._revise(result.percepts, [])
-        self._interpreter.resume(result, informative=bool(news) or result.clashed)
+        self._interpreter.resume(result, informative=bool(news) or renews or result.clashed)
         if isinstance(state.rules, EnvironmentRules) and not result.changes:
             self._allow_for_unreported_effects(result)
         self._check_guesses(result.percepts)

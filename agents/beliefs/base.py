@@ -170,7 +170,7 @@ class Beliefs:
         return belief.trust * self.freshness(belief, disputed)
 
     def heaviest_first(self, among: Iterable[Belief] | None = None) -> list[Belief]:
-        """The beliefs, or some, as they would stand in a dispute. Of equals, the latest is first."""
+        """The beliefs, or some, as they would stand in a dispute. Of equals, the latest first."""
         held = self if among is None else among
         return sorted(held, key=lambda one: (self.weight(one, disputed=True), one.step))[::-1]
 

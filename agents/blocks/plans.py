@@ -116,7 +116,12 @@ def _build(mind: Mind, goal: BlockGoal) -> Steps:
 def _first_sure(mind: Mind, facts: list[Atom]) -> Steps:
     """The block and support of the first fact that is sure enough for a tower to stand on."""
     for fact in facts:
-        if (yield mind.chance(fact)) >= _SURE_ENOUGH:
+        chance = yield mind.chance(fact)
+        if chance >= _SURE_ENOUGH:
+            return fact.args
+        # What follows from old or doubted beliefs is built on, as those beliefs themselves are.
+        may_follow = chance > 0.5 and (mind.beliefs.fade or mind.beliefs.doubted)
+        if may_follow and (yield mind.ask(fact, sure=True, look=False)):
             return fact.args
     return None
 

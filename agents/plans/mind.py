@@ -153,7 +153,7 @@ class Mind:
 
         Returns:
             A query. Yield it for a number from 0 to 1: the guesser's chance or, for what is
-            believed or proved, the trust in it.
+            believed or proved, what the trust and the age of the beliefs leave of it.
         """
         return Query(self._chance(self.rules.checked(question), unknown))
 

@@ -75,7 +75,8 @@ def test_in_riddle_a_larger_budget_turns_guesses_into_proofs():
 
 def test_in_drift_a_proof_from_stale_beliefs_is_logged_as_wrong():
     runs = summaries("drift", 3)
-    assert all(run["goals"]["restored"] and not run["hit_step_limit"] for run in runs)
+    assert all(run["goals"]["restored"] > 1 and not run["hit_step_limit"] for run in runs)
+    assert not any(run["goals"]["set_aside"] for run in runs)
     assert min(run["by_source"]["proof"]["accuracy"] for run in runs) < 1
 
 

@@ -22,6 +22,13 @@ _WORDED_FIELDS = {
 }
 _METHODS = {"kernel": "The similarity classifier", "count": "A count of the states that fit"}
 _VERBS = {"belief": "believed", "proof": "proved", "guess": "guessed"}
+# By what an account's weights are, and whether it names any belief.
+_REST = {
+    ("shapley", True): "Other beliefs, and what these shares miss",
+    ("shapley", False): "All the beliefs",
+    (None, True): "Other beliefs, and beliefs together",
+    (None, False): "The beliefs together",
+}
 _NEAREST_GROUNDS = 3
 _MOST_ROUTINE = 6
 
@@ -30,11 +37,17 @@ def how_answered(question: QuestionRecord, false_beliefs: Container[str] = ()) -
     """How the question was answered, in sentences."""
     told = []
     if question.source == "belief":
-        trust = "" if question.confidence is None else f", with trust {question.confidence:.0%}"
+        trust = (
+            "" if question.confidence is None else f", with confidence {question.confidence:.0%}"
+        )
         told.append(f"The answer was stored as a belief{trust}.")
     if question.outcome:
         found = _OUTCOMES.get(question.outcome, question.outcome)
         told.append(f"The reasoner {found} ({counted(question.work, 'unit')} of work).")
+    if question.source == "proof" and round(question.confidence or 1, 2) < 1:
+        told.append(
+            f"Its beliefs are old or doubted, so its confidence is {question.confidence:.0%}."
+        )
     if guess := question.guess:
         method = question.method or ""
         guesser = _METHODS.get(method, f"The guesser ({method})" if method else "The guesser")
@@ -81,6 +94,16 @@ class AccountRow(NamedTuple):
         return f"{self.end:.1%}" if self.is_level else f"{round(change, 1) + 0:+.1f}"
 
 
+class _Part(NamedTuple):
+    what: str
+    weight: float
+    similarity: float | None = None
+
+
+def _overshoot(chance: float) -> float:
+    return round(max(-chance, chance - 1, 0), 3)
+
+
 def account_rows(question: QuestionRecord) -> list[AccountRow]:
     """A guess's account, in tenths of a point. The rest takes up the rounding, so all add up."""
     account, guess = question.account, question.guess
@@ -88,13 +111,16 @@ def account_rows(question: QuestionRecord) -> list[AccountRow]:
         return []
     level = round(account.base, 3)
     chance = round(guess.confidence if guess.answer else 1 - guess.confidence, 3)
+    weighty = [one for one in question.evidence if round(one.weight, 3)]
+    parts = [_Part(one.belief, round(one.weight, 3), one.similarity) for one in weighty]
+    if rest := round(chance - level - sum(one.weight for one in parts), 3):
+        parts.append(_Part(_REST[account.weights, bool(parts)], rest))
     rows = [AccountRow("Before any belief", 0, level, is_level=True)]
-    for item in question.evidence:
-        if weight := round(item.weight, 3):
-            rows.append(AccountRow(item.belief, level, level := level + weight, item.similarity))
-    if round(chance - level, 3):
-        rest = "Other beliefs, and beliefs together" if len(rows) > 1 else "The beliefs together"
-        rows.append(AccountRow(rest, level, chance))
+    while parts:
+        # Shares hold in any order, so take the first that keeps the total between 0 and 100%.
+        part = min(parts, key=lambda one: _overshoot(level + one.weight) if account.weights else 0)
+        parts.remove(part)
+        rows.append(AccountRow(part.what, level, level := level + part.weight, part.similarity))
     return [*rows, AccountRow(f"In all, so {word(guess.answer)}", 0, chance, is_level=True)]
 
 
