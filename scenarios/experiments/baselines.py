@@ -14,6 +14,7 @@ from ...reasoning.guessers.guesser import Guesser
 from ...reasoning.guessers.guesses import Guess
 from ...reasoning.logic.formula import Formula
 from ..log.observer import Observer
+from .bootstrap import Estimate
 from .measures import Measure
 from .task_scores import PairedRuns
 
@@ -74,13 +75,18 @@ def full_name(strategy: str, baseline: str) -> str:
 
 
 def against_baselines(runs: pd.DataFrame, measure: Measure) -> pd.DataFrame:
-    """A row for each `strategy` of the runs: its means, and its gap from `OWN` both ways round."""
+    """A row for each `strategy` of the runs: its means, and its gaps from `OWN` and `REASON`."""
     paired, column = PairedRuns(runs), measure.column
     gap = paired.change if measure.gap == "change" else paired.difference
+
+    def from_reason(name: str) -> Estimate:
+        return gap(column, name, REASON) if REASON in paired.strategies else Estimate()
+
     return pd.DataFrame(
         {"guesses_from": name, **paired.counts(name), "solved": paired.mean("solved", name).value}
         | paired.mean(column, name).columns(column)
         | gap(column, name, OWN).columns(measure.gap_column)
         | gap(column, OWN, name).columns(f"own_{measure.gap_column}")
+        | from_reason(name).columns(f"{measure.gap_column}_from_reason")
         for name in paired.strategies
     )

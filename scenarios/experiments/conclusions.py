@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from math import inf, isinf, isnan
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import pandas as pd
 
@@ -29,6 +29,36 @@ class Conclusion(NamedTuple):
     winner: str | None = None
     leader: str | None = None
     rival: str | None = None
+
+
+Verdict = Literal["pays", "loses", "same", "unclear"]
+
+
+class Worth(NamedTuple):
+    """How the best strategy that guesses fares against the best rival that needs no guesser.
+
+    Attributes:
+        verdict: Guessing "pays" only if it clearly beats every rival.
+        leader: The better of the two, clearly or not. None if they are level.
+        difference: How much better guessing is, in the measure's own unit.
+        gap: Its measure less the rival's, in the form that the measure's `gap` names.
+    """
+
+    verdict: Verdict
+    sentence: str
+    guessing: str
+    rival: str
+    leader: str | None
+    difference: Estimate
+    gap: Estimate
+
+    @property
+    def leads(self) -> bool:
+        return self.leader == self.guessing
+
+    @property
+    def trails(self) -> bool:
+        return self.leader == self.rival
 
 
 class Judge:
@@ -62,6 +92,40 @@ class Judge:
         news = "" if against in conclusion.sentence else f": {against}"
         said = f"The best rival that needs no guesser is {rival}{news}."
         return conclusion._replace(sentence=f"{conclusion.sentence} {said}", rival=rival)
+
+    def worth(self, guessing: Sequence[str], rivals: Sequence[str]) -> Worth | None:
+        """The best of `guessing` against the best rival, or None if a side has no value."""
+        if not self._measured(guessing) or not self._measured(rivals):
+            return None
+        best, (rival, *others) = self._ranked(guessing)[0], self._ranked(self._measured(rivals))
+        pair, verdict = (best, rival), self._verdict(best, rival)
+        leader = self._ranked(pair)[0]
+        told = self._with_caveats(self._comparison(best, rival), leader, pair)
+        if self._none_solves(pair):
+            told += "; but neither solves the task"
+        close = [name for name in others if self._verdict(best, name) != "pays"]
+        if verdict == "pays" and close:
+            verdict, told = "unclear", f"{told}; but {self._comparison(best, close[0])}"
+        which = "The best rival that" if len(rivals) > 1 else "The only rival that was run and"
+        sentence = f"{which} needs no guesser is {rival}. {self._opening}, {told}."
+        difference = self._gain(best, rival)
+        is_level = difference.value == 0 and verdict not in ("pays", "loses")
+        gap = self._gap(best, rival, self._measure.gap)
+        return Worth(verdict, sentence, *pair, None if is_level else leader, difference, gap)
+
+    def _verdict(self, name: str, rival: str) -> Verdict:
+        if self._none_solves((name, rival)):
+            return "unclear"
+        if self._solves_less(name, [rival]) or self._solves_less(rival, [name]):
+            return "loses" if self._solves_less(name, [rival]) else "pays"
+        if self._paired.left_out(self._measure.column, name, rival):
+            return "unclear"
+        if (gain := self._gain(name, rival)) == (0, 0, 0):
+            return "same"
+        return "pays" if gain.low > 0 else "loses" if gain.high < 0 else "unclear"
+
+    def _none_solves(self, names: Sequence[str]) -> bool:
+        return self._measure is COST and all(self._solved[name] == 0 for name in names)
 
     def span(self) -> Conclusion:
         """The least and the most of the means, where the tasks differ and so nothing can win."""
@@ -101,8 +165,10 @@ class Judge:
             return f"{leader} is the only strategy", None, leader
         if self._paired.seeds < FEWEST_SEEDS:
             claim = f"{leader} leads, but it takes {FEWEST_SEEDS} seeds to tell that from noise"
+            if others and self._means[leader] == self._means[others[0]]:
+                claim = f"{leader} and {others[0]} are level"
             return claim, None, leader
-        if self._measure is COST and all(self._solved[name] == 0 for name in names):
+        if self._none_solves(names):
             return "no strategy solves the task, so none wins", None, None
         if any(self._paired.left_out(self._measure.column, leader, one) for one in others):
             claim = f"none wins, since the runs with no finite {self._measure.words} could decide"
@@ -115,10 +181,13 @@ class Judge:
         lead = self._lead_over(leader, beaten) if beaten else "solves the most"
         return f"{leader} wins: it {lead}", leader, leader
 
+    def _gap(self, name: str, other: str, gap: str) -> Estimate:
+        compare = self._paired.change if gap == "change" else self._paired.difference
+        return compare(self._measure.column, name, other)
+
     def _gain(self, name: str, other: str, gap: str = "difference") -> Estimate:
         """How much better one is than the other."""
-        compare = self._paired.change if gap == "change" else self._paired.difference
-        value, low, high = compare(self._measure.column, name, other)
+        value, low, high = self._gap(name, other, gap)
         if self._measure.minimise:
             return Estimate(0 - value, 0 - high, 0 - low)
         return Estimate(value, low, high)
@@ -131,11 +200,10 @@ class Judge:
         gain, words = self._gain(name, other), self._measure.words
         if isnan(gain.value):
             return f"{name} and {other} cannot be compared on {words}"
-        if gain == (0, 0, 0):
+        if gain.value == 0 and not gain.low < gain.high:
             return f"{name} and {other} do not differ in {words}"
         better, worse = (name, other) if gain.value >= 0 else (other, name)
-        noise = ", which is within the noise" if gain.low <= 0 <= gain.high else ""
-        return f"{better} {self._lead(better, worse)}{noise}"
+        return f"{better} {self._lead(better, worse)}{noise(gain)}"
 
     def _named(self, others: Sequence[str]) -> str:
         """The one that a sentence gives figures for: the baseline, or else the nearest."""
@@ -148,8 +216,11 @@ class Judge:
 
     def _lead(self, name: str, other: str) -> str:
         measure = self._measure
-        gain = self._gain(name, other, measure.gap)
-        size, low, high = (format(one, measure.gap_style) for one in gain)
+        gain, style = self._gain(name, other, measure.gap), measure.gap_style
+        # There is no share of a mean of 0, but the plain difference may still have an interval.
+        if isnan(gain.low) and not isnan((plain := self._gain(name, other)).low):
+            gain, style = plain, measure.style
+        size, low, high = (format(one, style) for one in gain)
         size = "infinitely" if isinf(gain.value) else size
         interval = f"95% interval {low} to {high}"
         interval = "too few seeds for an interval" if isnan(gain.low) else interval
@@ -178,6 +249,20 @@ class Judge:
             for kind in filter(counts.get, _LACKS):
                 lack = _LACKS[kind].format(self._measure.words)
                 yield f"{counts[kind]} of the {counts['runs']} runs of {name} {lack}"
+
+
+def noise(gain: Estimate) -> str:
+    """Said only of an interval that holds 0 and something else."""
+    is_noise = gain.low <= 0 <= gain.high and gain.low < gain.high
+    return ", which is within the noise" if is_noise else ""
+
+
+def times_as_long(ratio: Estimate, other: str) -> str:
+    """Such as "3.1 times as long as a proof (95% interval 2.5 to 3.8)"."""
+    value, low, high = (f"{one:,.0f}" if one >= 10 else f"{one:.2g}" for one in ratio)
+    interval = f"95% interval {low} to {high}"
+    interval = "too few seeds for an interval" if isnan(ratio.low) else interval
+    return f"{value} times as long as {other} ({interval})"
 
 
 def share(value: float) -> str:

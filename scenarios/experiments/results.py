@@ -8,7 +8,6 @@ from typing import Any
 
 import pandas as pd
 
-from ...agents.strategies.answerer import STRATEGIES
 from ...reasoning.files.tables import write_csv
 from .baselines import BASELINES, EVEN, OWN, REASON, against_baselines, full_name
 from .conclusions import Conclusion, Judge
@@ -16,8 +15,9 @@ from .design import Experiment, Job
 from .measures import COST, PROBES, TIMES
 from .questions.results import QuestionResults
 from .store import Store
-from .task_scores import by_episode, groups, has_any, numbers, paired_differences, summarise
+from .task_scores import by_episode, groups, has_any, paired_differences, summarise
 from .trial import FIGURES
+from .worth import Answer, sides
 
 _MOST_CELLS_COMPARED = 40
 
@@ -101,6 +101,11 @@ class Results:
         """Which strategy wins in each cell."""
         return [self._contest(rows) for _, rows in groups(self.runs_with_baselines, self.keys)]
 
+    @cached_property
+    def answer(self) -> Answer:
+        """Whether guessing is worth it, and where it is not."""
+        return Answer(self.experiment, self.runs_with_baselines, self.measure)
+
     def failures(self) -> list[str]:
         """A line for each kind of job of which any failed."""
         errors = self.runs_with_baselines["error"]
@@ -136,7 +141,10 @@ class Results:
             tables["overall"] = self.overall
             tables["overall_differences"] = paired_differences(runs, [])
             cells = zip(self.experiment.cells, self.cell_conclusions, strict=True)
-            tables["winners"] = pd.DataFrame([one.values | said._asdict() for one, said in cells])
+            rows = [one.values | said._asdict() for one, said in cells]
+            verdicts = {repr(values): worth.verdict for values, worth in self.answer.cells}
+            guessing = [verdicts.get(repr(cell.values)) for cell in self.experiment.cells]
+            tables["winners"] = pd.DataFrame(rows).assign(guessing_verdict=guessing)
         return tables
 
     def _contest(self, runs: pd.DataFrame) -> Conclusion:
@@ -144,14 +152,10 @@ class Results:
         return self._with_rival(Judge(runs, self.measure).contest(names), runs)
 
     def _with_rival(self, conclusion: Conclusion, runs: pd.DataFrame) -> Conclusion:
-        """The rivals are `reason`, `even` and any strategy of the user's that never guessed."""
-        names = list(self.experiment.strategies)
-        rivals = [REASON, full_name(str(self.experiment.baseline_strategy), EVEN)]
-        if not set(rivals) <= set(runs["strategy"]):
+        """The best rival is named only if `reason` and `even` were both run."""
+        guessing, rivals = sides(self.experiment, runs)
+        if not {REASON, full_name(str(self.experiment.baseline_strategy), EVEN)} <= set(rivals):
             return conclusion
-        guessed = set(runs.loc[numbers(runs, "guess_work") > 0, "strategy"])
-        rivals += [name for name in names if name not in (*STRATEGIES, *guessed)]
-        guessing = [name for name in names if name not in rivals]
         return Judge(runs, self.measure).with_rival(conclusion, guessing, rivals)
 
     def _runs_by_cell(self) -> pd.DataFrame:

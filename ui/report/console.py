@@ -13,6 +13,7 @@ from ...scenarios.experiments.results import Results
 from ...scenarios.experiments.store import REPORT
 from ..terminal import say, say_json, say_table
 from . import tables
+from .opening import speed, where
 
 _MOST_PANELS = 4
 
@@ -35,16 +36,24 @@ def say_results(results: Results, folder: Path) -> None:
     # A long heading takes two lines, so that the intervals need only one.
     say_table([name.replace(" right", "\nright") for name in header], rows, title)
     say(results.conclusion.sentence)
+    answer = results.answer
+    say(f"Is guessing worth it? {answer.headline}")
+    # The conclusion has the best rival, if the baselines were run.
+    against = [] if results.conclusion.rival else [answer.against_rival]
+    for line in filter(None, [*against, *where(results), *speed(results)]):
+        say(line)
     say(f"The full report is {folder / REPORT}")
 
 
 def say_results_as_json(results: Results, folder: Path) -> None:
     cells = zip(results.experiment.cells, results.cell_conclusions, strict=True)
     findings = results.questions.findings
+    answer = results.answer.headline, results.answer.against_rival, *where(results), *speed(results)
     say_json(
         {
             "folder": str(folder),
             **results.conclusion._asdict(),
+            "answer": list(filter(None, answer)),
             **{name: sum(results.overall[name]) for name in COUNTS},
             "summary": _records(results.summary),
             "overall": _records(results.overall),

@@ -15,7 +15,7 @@ from ...reasoning.files.writing import naming, write_whole
 from ...reasoning.guessers.factory import GUESSERS
 from ...scenarios.experiments.task_scores import groups
 from ...scenarios.formula_study.results import Table
-from .drawing import add_legend, colours, panels
+from .drawing import add_legend, colours
 
 _COLOURS = colours(GUESSERS) | {"ceiling": "black"}
 _BRIEF = {
@@ -111,25 +111,27 @@ def _draw_methods(axes: Any, rows: Any, across: str) -> None:
 
 
 def _size_plot(rows: pd.DataFrame) -> Figure:
-    figure, grid = panels(1, 3, height=3.7, sharey=True)
+    figure = Figure(figsize=(11, 4.2), layout="constrained")
+    grid = figure.subplots(1, 3, squeeze=False, sharey=True)
     for axes, (case, found) in zip(grid.flat, groups(rows, ["universe"]), strict=True):
         _draw_methods(axes, found, "atoms")
         sizes = sorted(set(found["atoms"]))
         axes.set(title=case["universe"], xticks=sizes, xticklabels=[*sizes[:-1], f"{sizes[-1]}+"])
     figure.supxlabel("distinct atoms in the formula")
     figure.supylabel("accuracy")
-    return add_legend(figure)
+    return add_legend(figure, columns=5)
 
 
 def _reliability_plot(rows: pd.DataFrame) -> Figure:
-    figure, grid = panels(2, 3, sharex=True, sharey=True)
+    figure = Figure(figsize=(11, 7.3), layout="constrained")
+    grid = figure.subplots(2, 3, squeeze=False, sharex=True, sharey=True)
     for axes, (case, found) in zip(grid.flat, groups(rows, ["blocks", "beliefs"]), strict=False):
         axes.plot([0.5, 1], [0.5, 1], ":", color="grey")
         _draw_methods(axes, found.loc[found["size"] >= _SMALLEST_BIN], "confidence")
         axes.set_title(f"{case['blocks']} blocks, {case['beliefs']}")
     figure.supxlabel(f"confidence on undetermined questions (bins of {_SMALLEST_BIN} or more)")
     figure.supylabel("accuracy")
-    return add_legend(figure)
+    return add_legend(figure, columns=5)
 
 
 _PLOTS: dict[str, Callable[[pd.DataFrame], Figure]] = {

@@ -16,11 +16,12 @@ from ...scenarios.experiments.questions.quiz import MOMENTS
 from ...scenarios.experiments.results import Results
 from ...scenarios.experiments.store import DESCRIPTION, REPORT
 from ..replay.panels import environment
-from . import tables
+from . import opening, tables
 from .budget_plot import budget_plots
 from .drawing import STYLE, Plot
 from .question_plots import question_plots
 from .task_plots import task_plots
+from .worth_plot import worth_plots
 
 
 def write_report(results: Results, folder: Path) -> None:
@@ -32,6 +33,9 @@ def write_report(results: Results, folder: Path) -> None:
         on_cost=results.measure is COST,
         on_probes=results.measure is PROBES,
         tables=tables,
+        where=opening.where(results),
+        speed=opening.speed(results),
+        worth_plots=_saved(worth_plots(results), folder),
         budget_plots=_saved(budget_plots(results.questions), folder),
         task_plots=_saved(task_plots(results), folder),
         question_plots=_saved(question_plots(results.questions), folder),
@@ -44,16 +48,18 @@ def write_report(results: Results, folder: Path) -> None:
     write_whole(folder / REPORT, page)
 
 
-def _saved(plots: Iterable[Plot], folder: Path) -> list[tuple[str, str]]:
-    """Save each plot as PNG and SVG, and return its caption and its SVG in base 64."""
+def _saved(plots: Iterable[Plot], folder: Path) -> list[tuple[str, str, str]]:
+    """Save each plot as PDF, SVG and PNG, and return its name, caption and SVG in base 64."""
     saved = []
     with rc_context(STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         for name, caption, figure in plots:
             with naming(png := folder / f"{name}.png"):
-                figure.savefig(png, dpi=150)
+                figure.savefig(png, dpi=200)
             figure.set_layout_engine("none")
             with naming(svg := folder / f"{name}.svg"):
                 figure.savefig(svg, metadata={"Date": None, "Creator": None})
-            saved.append((caption, b64encode(svg.read_bytes()).decode()))
+            with naming(pdf := folder / f"{name}.pdf"):
+                figure.savefig(pdf, metadata={"CreationDate": None})
+            saved.append((name, caption, b64encode(svg.read_bytes()).decode()))
     return saved

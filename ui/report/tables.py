@@ -7,15 +7,21 @@ from collections.abc import Iterator, Mapping
 from math import isnan, nan
 from typing import Any, NamedTuple
 
-from ...scenarios.experiments.baselines import OWN, full_name
+from ...scenarios.experiments.baselines import OWN, REASON, full_name
+from ...scenarios.experiments.bootstrap import Estimate
 from ...scenarios.experiments.measures import COST, PROBES, Measure
 from ...scenarios.experiments.questions.results import QuestionResults
 from ...scenarios.experiments.results import Results
 from ...scenarios.experiments.task_scores import groups, has_any
+from ...scenarios.experiments.worth import cell_name as cell_name
 from ...worlds.settings import NONE
 
 Row = Mapping[Any, Any]
 ASKED = {"plans": "the plans' own questions", "probes": "the probes"}
+VERDICTS = {"pays": "pays", "loses": "loses", "same": "no difference", "unclear": "not clear"}
+_LESS_OR_MORE = "{} less", "{} more"
+# The reasoner's two ways of leaving a question open. One that timed out may be undetermined too.
+_CAUSES = {"timeout": "timed out", "undetermined": "search ended"}
 
 
 class TextTable(NamedTuple):
@@ -31,14 +37,25 @@ class Column(NamedTuple):
     key: str
     style: str = ".1%"
     interval: bool = False
+    ways: tuple[str, str] | None = None
+    """For a gap, the words for one below 0 and for one above, so that no sign can be misread."""
 
     def cell(self, row: Row) -> str:
         if self.key in row.get("blank", ()):
             return ""
-        numbers = (row.get(self.key + end, nan) for end in ("", "_low", "_high"))
-        value, low, high = ("-" if isnan(one) else format(one, self.style) for one in numbers)
-        has_interval = self.interval and low != "-"
-        return f"{value} [{low.rstrip('%')}, {high.rstrip('%')}]" if has_interval else value
+        found = Estimate(*(row.get(self.key + end, nan) for end in ("", "_low", "_high")))
+        if isnan(found.value):
+            return "-"
+        words = "{}"
+        if self.ways:
+            if found.value == 0 and not found.low < found.high:
+                return "no difference"
+            words = self.ways[int(found.value >= 0)]
+            if found.value < 0:
+                found = Estimate(0 - found.value, 0 - found.high, 0 - found.low)
+        value, low, high = (format(one, self.style) for one in found)
+        has_interval = self.interval and not isnan(found.low)
+        return words.format(value) + f" [{low.rstrip('%')}, {high.rstrip('%')}]" * has_interval
 
 
 _LACKS = [
@@ -71,10 +88,6 @@ def _table(title: str, heading: str, rows: Mapping[str, Row], columns: list[Colu
     return TextTable([heading, *(column.heading for column in columns)], cells, title)
 
 
-def cell_name(values: Mapping[str, Any]) -> str:
-    return ", ".join(f"{key} = {value}" for key, value in values.items())
-
-
 def short_name(name: str) -> str:
     """The class of `package.module:Class`, or any other name as it is."""
     return name.rpartition(":")[2] if "." in name.partition(":")[0] else name
@@ -89,11 +102,21 @@ def lacks(row: Row) -> list[str]:
     return [f"{row[one.key]} {one.heading}" for one in _LACKS if row[one.key]]
 
 
+def _gap(measure: Measure, heading: str, key: str = "{}") -> Column:
+    return Column(heading, key.format(measure.gap_column), measure.gap_style, True, _LESS_OR_MORE)
+
+
+def _with_intervals(table: TextTable) -> TextTable:
+    """The title speaks of intervals only if there are some."""
+    has_any = any(cell.endswith("]") for row in table.rows for cell in row[1:])
+    return table._replace(title=table.title + ", with paired 95% intervals" * has_any)
+
+
 def _measured(measure: Measure, rows: Mapping[str, Row], versus: str) -> list[Column]:
     """The mean, its gap from that of `versus`, and the counts of the runs that lack it."""
     return [
         Column("right" if measure is PROBES else measure.column, measure.column, measure.style),
-        Column(f"vs {versus}", measure.gap_column, f"+{measure.gap_style}", interval=True),
+        _gap(measure, f"vs {versus}"),
         *(one for one in _LACKS if any(row[one.key] for row in rows.values())),
     ]
 
@@ -116,7 +139,7 @@ def task_table(results: Results, wide: bool = False) -> TextTable:
     if measure is PROBES:
         others = _PROBES
     elif wide:
-        solving = Column(f"solved vs {versus}", "solved_difference", "+.1%", interval=True)
+        solving = Column(f"solved vs {versus}", "solved_difference", ".1%", True, _LESS_OR_MORE)
         others = [*_ACTIONS, _GUESSES, solving, *_ANSWERS, *_DETAILS]
     else:
         others = [*_ACTIONS, _GUESSES] if measure is COST else _ANSWERS
@@ -125,17 +148,40 @@ def task_table(results: Results, wide: bool = False) -> TextTable:
     columns += [one for one in others if one.key not in shown and has_any(means, one.key)]
     columns = [one for one in columns if len(rows) > 1 or not one.interval]
     title = f"Means on the {'probes' if measure is PROBES else 'task'}{pooled}"
-    return _table(f"{title}, with paired 95% intervals", heading, rows, columns)
+    return _with_intervals(_table(title, heading, rows, columns))
 
 
-def baseline_table(results: Results) -> TextTable:
+def baseline_table(results: Results, wide: bool = False) -> TextTable:
     """One strategy with its guesser and with each baseline, over all the cells."""
     measure, strategy = results.measure, str(results.experiment.baseline_strategy)
-    records = results.baselines.to_dict("records")
-    rows = {full_name(strategy, row["guesses_from"]): row for row in records}
-    rows[full_name(strategy, OWN)]["blank"] = [measure.gap_column]
-    columns = _measured(measure, rows, OWN) + [_SOLVED] * (measure is COST)
-    return _table(f"What the guesser earns{_pooled(results)}", "strategy", rows, columns)
+    rows = {row["guesses_from"]: row for row in results.baselines.to_dict("records")}
+    mean, _, *lacking = _measured(measure, rows, OWN)
+    ways = ("gains {}", "loses {}") if measure.minimise else ("loses {}", "gains {}")
+    own = _gap(measure, "against it, the guesser", "own_{}")._replace(ways=ways)
+    saving = _gap(measure, "vs reason", "{}_from_reason")
+    rows[OWN]["blank"] = [own.key]
+    rows.get(REASON, {})["blank"] = [saving.key]
+    solved = measure is COST and (wide or any(row["solved"] < 1 for row in rows.values()))
+    columns = [mean, *[saving] * (REASON in rows), own, *lacking, *[_SOLVED] * solved]
+    if wide:
+        rows = {full_name(strategy, name): row for name, row in rows.items()}
+    title = f"What the guesser earns{_pooled(results)}"
+    return _with_intervals(_table(title, "strategy" if wide else f"{strategy} with", rows, columns))
+
+
+def worth_table(results: Results) -> TextTable:
+    """Each cell: its best strategy that guesses, against its best rival that needs no guesser."""
+    gap = _gap(results.measure, f"its {results.measure.words} vs the rival")
+    header = [*results.keys, "guessing", "best that guesses", "best rival", gap.heading]
+    rows = [
+        [
+            *map(str, values.values()),
+            *(VERDICTS[worth.verdict], worth.guessing, worth.rival),
+            gap.cell(worth.gap.columns(gap.key)),
+        ]
+        for values, worth in results.answer.cells
+    ]
+    return _with_intervals(TextTable(header, rows, "Guessing against its best rival in each cell"))
 
 
 def sweep_table(results: Results) -> TextTable:
@@ -150,9 +196,9 @@ def sweep_table(results: Results) -> TextTable:
     cells = zip(results.experiment.cells, groups(results.summary, results.keys), strict=True)
     for (cell, (_, summary)), conclusion in zip(cells, results.cell_conclusions, strict=True):
         means = map(mean, summary.to_dict("records"))
-        rows.append([*map(str, cell.values.values()), *means, conclusion.winner or "-"])
+        rows.append([*map(str, cell.values.values()), *means, conclusion.winner or "not clear"])
     solved = " (and the share solved, if not all)" if measure is COST else ""
-    header = [*results.keys, *results.experiment.strategies, "winner"]
+    header = [*results.keys, *results.experiment.strategies, "best strategy"]
     return TextTable(header, rows, f"Mean {measure.words}{solved} in each cell")
 
 
@@ -182,12 +228,12 @@ def guesser_tables(results: QuestionResults, wide: bool = False) -> Iterator[Tex
             Column("Brier", "open brier", ".3f"),
         ]
         for split in [first[key] for key in first if re.fullmatch("open: .* split", key)]:
-            heading = f"{split.removeprefix('open: ')} ({first[f'{split} questions']:,})"
+            part = split.removeprefix("open: ")
+            heading = f"{_CAUSES.get(part, part)} ({first[f'{split} questions']:,})"
             if wide:
                 columns.append(Column(f"{heading}: accuracy", f"{split} accuracy"))
                 columns.append(Column(f"{heading}: balanced", f"{split} balanced_accuracy"))
             elif not heading.startswith("by "):
-                heading = heading.replace("undetermined", "undet.")
                 columns.append(Column(heading, f"{split} accuracy"))
         keeps_names = wide or len(set(map(short_name, names))) < len(names)
         rows = {name if keeps_names else short_name(name): methods[name] for name in names}

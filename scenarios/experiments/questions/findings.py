@@ -10,7 +10,7 @@ import pandas as pd
 
 from ....worlds.settings import NONE
 from ..bootstrap import Estimate, ratio_of_sums
-from ..conclusions import share
+from ..conclusions import noise, share, times_as_long
 from ..task_scores import numbers
 from .budget_study import SameQuestions
 from .methods import BASELINES
@@ -50,13 +50,39 @@ def guessing_finding(
 
 def _versus(gain: Estimate, other: str) -> str:
     """Such as "3.0 points ahead of prior (95% interval 1.0 to 5.0)"."""
+    if gain.value == 0 and not gain.low < gain.high:
+        return f"level with {other}"
     way = "ahead of" if gain.value >= 0 else "behind"
     size, *ends = (100 * one if gain.value >= 0 else 0 - 100 * one for one in gain)
     said = f"{size:.1f} points {way} {other}"
     if isnan(gain.low):
         return f"{said} (too few seeds for an interval)"
-    noise = ", which is within the noise" if gain.low <= 0 <= gain.high else ""
-    return f"{said} (95% interval {min(ends):.1f} to {max(ends):.1f}){noise}"
+    return f"{said} (95% interval {min(ends):.1f} to {max(ends):.1f}){noise(gain)}"
+
+
+def speed_finding(answers: pd.DataFrame, reasoner: str, budget: Any, guesser: str) -> str:
+    """Whether a guess was faster than a proof, on one asker's questions."""
+
+    def times(method: str, limit: Any) -> pd.DataFrame:
+        return answers.loc[(answers["method"] == method) & (answers["budget"] == limit)]
+
+    guesses, told, verdicts = times(guesser, NONE), [], []
+    for method, limit in dict.fromkeys([(reasoner, budget), (COMPLETE[0], NONE)]):
+        if len(proofs := times(method, limit)) == len(guesses) > 0:
+            taken = [numbers(rows, "microseconds") for rows in (guesses, proofs)]
+            verdicts.append(ratio := ratio_of_sums(guesses["seed"], *taken))
+            within = "no budget" if limit == NONE else f"a budget of {limit:,}"
+            told.append(times_as_long(ratio, f"{method} with {within}"))
+    if not told:
+        return ""
+    own = verdicts[0]
+    was = "was slower than" if own.low > 1 else "was faster than" if own.high < 1 else ""
+    was = was or "was not clearly faster or slower than"
+    mean = numbers(guesses, "microseconds").mean()
+    return (
+        f"A guess {was} the agents' own proof. On the {_ASKED[answers['asker'].iloc[0]]} it took "
+        f"{mean:,.0f} µs, which is {', and '.join(told)}."
+    )
 
 
 def solver_finding(answers: pd.DataFrame, guesser: str) -> str:
@@ -71,11 +97,11 @@ def solver_finding(answers: pd.DataFrame, guesser: str) -> str:
         f"against {guessing:,.0f} µs for the {guesser} guesser"
     )
     delay = numbers(solver, "microseconds") - numbers(guesses, "microseconds")
-    slower = solving > guessing and not ratio_of_sums(solver["seed"], delay).low <= 0
+    is_pointless = solving <= guessing and not ratio_of_sums(solver["seed"], delay).high > 0
     if settled == 1:
-        use = "can save time here, and nothing else" if slower else "is pointless here"
+        use = "is pointless here" if is_pointless else "can save time here, and nothing else"
         return f"{opening}, so with a complete solver guessing {use}."
-    if not slower and settled:
+    if is_pointless and settled:
         opening += ", so with a complete solver guessing at those is pointless"
     same = SameQuestions(answers)
     left, right = same.left_open(COMPLETE[0], NONE), same.right(guesser)

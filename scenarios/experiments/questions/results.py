@@ -13,7 +13,7 @@ from ..design import Experiment
 from ..store import Store
 from ..task_scores import groups
 from .budget_study import accuracy_by_budget
-from .findings import guessing_finding, solver_finding
+from .findings import guessing_finding, solver_finding, speed_finding
 from .quiz import BUDGETS
 from .scores import answer_table, by_beliefs, reliability, score_questions, without_repeats
 
@@ -46,15 +46,19 @@ class QuestionResults:
     @cached_property
     def findings(self) -> Findings:
         """For each panel, how guessing does where reasoning ends, on the first asker."""
-        firsts = (
-            (values, next(groups(rows, ["asker"]))[1])
-            for values, rows in groups(self._in_panels, self.panel_keys)
-            if len(rows)
-        )
         return [
             (values, guessing_finding(rows, self.reasoner, self.shown_budget, self.guessers))
-            for values, rows in firsts
+            for values, rows in self._first_askers
         ]
+
+    @cached_property
+    def speed_findings(self) -> Findings:
+        """Likewise, whether a guess was faster or slower than a proof."""
+        found = (
+            (values, speed_finding(rows, self.reasoner, self.shown_budget, self.guessers[0]))
+            for values, rows in self._first_askers
+        )
+        return [one for one in found if one[1]]
 
     @cached_property
     def solver_findings(self) -> Findings:
@@ -119,6 +123,11 @@ class QuestionResults:
         if self._experiment.keys:
             tables["pooled_questions"] = self.panel_scores.drop(columns="microseconds")
         return tables
+
+    @cached_property
+    def _first_askers(self) -> list[tuple[dict[str, Any], pd.DataFrame]]:
+        panels = groups(self._in_panels, self.panel_keys)
+        return [(values, next(groups(rows, ["asker"]))[1]) for values, rows in panels if len(rows)]
 
     @cached_property
     def _pooled(self) -> pd.DataFrame:

@@ -226,7 +226,8 @@ def test_the_report_holds_everything_and_users_text_stays_text(hunch):
     assert "With no budget, sat settles" in page.text
     assert "script" not in page.tags
     assert all(address.startswith(("data:", "#")) for address in page.addresses)
-    plots = ["strategies", "sweep", "winners", "reliability"]
+    plots = ["worth", "strategies", "winners", "reliability"]
+    plots += [f"sweep{kind}{key}" for kind in ("", "_shares") for key in ("", "_2")]
     plots += [f"accuracy_by_{what}" for what in ("beliefs", "budget", "time")]
     assert page.tags.count("img") == len(plots)
     for name in plots:

@@ -77,7 +77,7 @@ def test_one_command_scores_every_guesser_on_the_same_questions_for_each_size(hu
     assert "uniform" not in curves.index.levels[1]
     assert {"timeout", "undetermined"} <= set(questions.outcomes)
     page = Path("out/report.html").read_text("utf-8")
-    assert page.index("On the questions at blocks = 7") < page.index("<img") < page.index("<table")
+    assert page.index("At blocks = 7: A guess was") < page.index("<img") < page.index("<table")
     assert page.count("<td>blocks=") == 4 and "guesses right" in page
 
 
