@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 from inspect import signature
 from os import PathLike
@@ -24,7 +25,8 @@ from .beliefs.revision import LocalReviser, Reviser
 from .body import Body
 from .communication.communicator import Communicator
 from .communication.messages import Post
-from .history import History
+from .declared.progression import parted, progress
+from .declared.starts import new_history
 from .interpreter import Event, Interpreter
 from .journal import Journal
 from .plans.agenda import Agenda
@@ -63,7 +65,7 @@ class BDIAgent(mesa.Agent):
         world: What it senses and acts on. In an `Environment`, it senses with its own `sense`
             method and acts with its other methods.
         plans: A plan library, the path of an AgentSpeak file, or a function that builds an
-            `Interpreter` from its mental state.
+            `Interpreter` from its mental state. A world with operators needs none.
         goals: Formulas, their text, goal objects or `Desire`s.
         name: By default "agent" and its `unique_id`.
         knows: Its background knowledge.
@@ -87,7 +89,7 @@ class BDIAgent(mesa.Agent):
         self,
         model: mesa.Model,
         world: BaseWorld,
-        plans: Plans | str | PathLike[str] | Callable[[MentalState], Interpreter],
+        plans: Plans | str | PathLike[str] | Callable[[MentalState], Interpreter] | None = None,
         goals: Iterable[Any] = (),
         *,
         name: str | None = None,
@@ -115,7 +117,7 @@ class BDIAgent(mesa.Agent):
             random=sealed_stream(world.seed, "agent", name),
             guesser_seed=derive_seed(world.seed, "guesser"),
             clock=clock,
-            history=History(world.experience(checked.experience)),
+            history=new_history(world.rules, world.experience(checked.experience)),
         )
         _ = state.answerer  # Built now, so that a bad setting is refused at once.
         self._body = Body(world, name, type(self if isinstance(world, Environment) else world))
@@ -258,13 +260,20 @@ class BDIAgent(mesa.Agent):
         state.values.update(result.values)
         # An action's effects belong to the next step.
         state.beliefs.now = state.clock + 1
-        state.action_percepts += result.percepts
-        renews = any(state.beliefs.is_stale(one.formula) for one in result.percepts)
-        news = self._revise(result.percepts, [])
-        self._interpreter.resume(result, informative=bool(news) or renews or result.clashed)
-        if isinstance(state.rules, EnvironmentRules) and not result.changes:
+        operator = state.rules.operators.find(state.journal.action)
+        before, after = parted(result, state) if operator else (result.percepts, ())
+        if operator:
+            state.journal.result = replace(result, percepts=(*before, *after))
+        state.action_percepts += [*before, *after]
+        renews = any(state.beliefs.is_stale(one.formula) for one in before)
+        news = self._revise(before, [])
+        self._interpreter.resume(result, bool(news or after) or renews or result.clashed)
+        if isinstance(state.rules, EnvironmentRules) and not (result.changes or operator):
             self._allow_for_unreported_effects(result)
-        self._check_guesses(result.percepts)
+        self._check_guesses(before)
+        if operator and operator.effects and result.succeeded:
+            news += progress(state, operator) + self._revise(after, [])
+            self._check_guesses(after)
         if result.changes:
             state.reviser.progress(result.changes)
             state.history.acted(result.changes)
@@ -397,8 +406,10 @@ def _place_of(agent: mesa.Agent) -> tuple[str, ...]:
 
 
 def _interpreter(plans: Any, state: MentalState, world: BaseWorld) -> Interpreter:
-    if isinstance(plans, Plans):
-        return Agenda(state, plans)
+    if plans is None and not state.rules.operators:
+        raise InputError("an agent needs plans, unless its world has operators")
+    if isinstance(plans, Plans | None):
+        return Agenda(state, plans or Plans())
     if not isinstance(plans, str | PathLike):
         return plans(state)
     # Loaded only for those who use it.

@@ -13,7 +13,7 @@ from .beliefs.base import Belief
 from .beliefs.revision import Loss
 from .communication.messages import Message
 from .pacing import Thought
-from .strategies.answers import Answer, Question
+from .strategies.answers import Answer, Question, Source
 
 
 class Asked(NamedTuple):
@@ -39,6 +39,38 @@ class Note(NamedTuple):
     detail: str = ""
 
 
+class Assumption(NamedTuple):
+    """An open literal that a plan rests on, with its chance now and when the plan was made."""
+
+    formula: Formula
+    chance: float
+    source: Source
+    """With `NONE`, the chance is the share of the states that fit the beliefs."""
+    first: float
+
+
+class Planned(NamedTuple):
+    """What the general planner has in mind as it acts.
+
+    Attributes:
+        goal: What the plan is for.
+        steps: What is left of it.
+        assumptions: What those steps take on trust.
+        doubt: The question that it is settling first, if any.
+        detour: The steps that lead to a look at that.
+        why: If the plan is new, what was wrong with the last. It is empty for the first.
+        work: What its search took in this step.
+    """
+
+    goal: Formula
+    steps: list[Action]
+    assumptions: list[Assumption]
+    doubt: Formula | None
+    detour: list[Action]
+    why: str | None
+    work: int
+
+
 @dataclass(slots=True)
 class Journal:
     """One agent's record of one step, from which the logs are written.
@@ -60,6 +92,7 @@ class Journal:
         result: What came of the action, once that is observed.
         spent: The work and time that its thinking took.
         thinking: The train of thought that kept it from acting in this step, if one did.
+        plan: The plan behind its action, if the general planner chose that.
     """
 
     step: int
@@ -78,3 +111,4 @@ class Journal:
     result: Result | None = None
     spent: Spent = field(default_factory=Spent)
     thinking: Thought | None = None
+    plan: Planned | None = None

@@ -18,6 +18,7 @@ from .beliefs.revision import Loss, Reviser
 from .beliefs.values import Values
 from .communication.messages import Message, Post
 from .communication.trust import Trust
+from .declared.starts import StartAnswerer, StartHistory
 from .desires import Desire, Intention
 from .history import History
 from .journal import Asked, Journal, Note
@@ -116,6 +117,8 @@ class MentalState:
         if isinstance(self.rules, EnvironmentRules):
             return LocalAnswerer(self.beliefs, self.rules, settings, self.guesser_seed)
         laws, costs = self.rules.laws, self.rules.costs
+        if isinstance(self.history, StartHistory):
+            return StartAnswerer(self.beliefs, costs, settings, self.guesser_seed, self.history)
         return Answerer(self.beliefs, laws, settings, costs, self.guesser_seed, self.history)
 
     def _own(self, answerer: Answerer) -> Answerer:

@@ -67,6 +67,18 @@ SWEPT_NODE = 6e-4
 MOVE = 0.022
 MOVED_WIRE = 0.007
 
+# The general planner: its heuristic, its search, and its view of the beliefs.
+RELAXATION = 3.0
+RELAXED_NODE = 0.06
+RELAXED_EDGE = 0.02
+TESTED_STEP = 0.01
+SEARCHED_BRANCH = 0.3
+LOOKED_AHEAD = 0.05
+REPLAYED_STEP = 0.05
+WEIGHED_LOOK = 0.1
+RECALLED_BELIEF = 0.08
+SUBSTITUTED_PART = 0.1
+
 
 def evaluating(connectives: int, states: int) -> float:
     """The work of evaluating formulas of this total size in so many states at once."""
@@ -78,7 +90,7 @@ class Spent:
     """What thinking has taken so far. Only the work is priced; the seconds are for the log.
 
     Attributes:
-        work: The reasoner's, on questions.
+        work: The reasoner's, on questions, and the general planner's.
         guess_work: The guesser's.
         upkeep_work: On checking beliefs, and on loading them into the reasoner.
     """

@@ -10,10 +10,11 @@ from typing import Any
 
 from ..reasoning.guessers.experience import Experience
 from ..reasoning.logic.evaluation import State, holds
-from ..reasoning.logic.formula import Formula
+from ..reasoning.logic.formula import Formula, atoms_of, labelled, negate
 from ..reasoning.provers.consistency import ConsistencyChecker
 from ..reasoning.randomness import stream
 from .actions import Action, Percept, Result
+from .declared.operators import OUTCOME
 from .rules import Rules
 from .scene import Scene
 from .settings import Costs
@@ -100,13 +101,33 @@ class BaseWorld(ABC):
         for agent in agents:
             action = actions[agent]
             if handled.isdisjoint(action.claims()):
-                result = self._checked_perform(agent, action)
+                result = self._carry_out(agent, action)
             else:
                 result = Result(False, note="another agent got there first", clashed=True)
             if result.changes:
                 handled.update(action.claims())
             results[agent] = self._priced(action, result)
         return results
+
+    def _carry_out(self, agent: str, action: Action) -> Result:
+        """An operator's agent is told whether its needs held and what it observes, and no more."""
+        operator, fatal = self.rules.operators.find(action), self.rules.failure_is_fatal
+        if operator is None:
+            if self.rules.operators.has_name(action):
+                return Result(False, note="it is not possible with these objects", fatal=fatal)
+            return self._checked_perform(agent, action)
+        if not self.is_true(operator.needs):
+            denial = Percept(negate(operator.needs), OUTCOME)
+            return Result(False, (denial,), note="not all that it needs was true", fatal=fatal)
+        result = self._checked_perform(agent, operator)
+        if not result.succeeded:
+            return replace(result, changes={})
+        reported = atoms_of(percept.formula for percept in result.percepts)
+        observed = (atom for atom in operator.observes if atom not in reported)
+        seen = (labelled(atom, self.is_true(atom)) for atom in observed)
+        percepts = Percept(operator.needs, OUTCOME), *(Percept(one, "look") for one in seen)
+        cost = operator.price(self.costs) if result.cost is None else result.cost
+        return replace(result, percepts=(*percepts, *result.percepts), changes={}, cost=cost)
 
     def _checked_perform(self, agent: str, action: Action) -> Result:
         return self.perform(agent, action)

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
 
 from ..reasoning.errors import InputError
-from ..reasoning.logic.formula import Atom, Formula
+from ..reasoning.logic.formula import Atom, Formula, conjuncts
 from ..reasoning.logic.laws import Laws
 from ..reasoning.logic.parser import as_formula
 from .actions import Action
-from .scene import Opinions, Scene, facts_scene
+from .declared.grounding import ground_within
+from .declared.operators import Operator
+from .facts import facts_scene
+from .scene import Opinions, Scene
 from .settings import Costs
 
 
@@ -44,25 +47,37 @@ class Rules:
         objects: What `mind.which` chooses among, and what `forall` and `exists` range over. By
             default, the objects of the laws.
         steady: Whether only agents change the world.
+        operators: Its actions as data. With these, agents can reach a formula without plans.
     """
 
     effort: int = 100_000
     """The `effort` of agents that are given none. Lower it where few states will do."""
     half_lives: Mapping[str, float] = MappingProxyType({})
     """For some predicates, the steps in which a belief about them loses half its weight."""
+    failure_is_fatal: bool = False
+    """Whether an agent can never act again after trying an operator whose needs are false."""
 
     def __init__(
-        self, laws: Laws, costs: Costs, objects: Sequence[Any] = (), *, steady: bool = True
+        self,
+        laws: Laws,
+        costs: Costs,
+        objects: Sequence[Any] = (),
+        *,
+        steady: bool = True,
+        operators: Iterable[Operator] = (),
     ) -> None:
         self.laws = laws
         self.costs = costs
         self.objects = tuple(objects) or laws.objects
         self.steady = steady
+        self.operators = ground_within(operators, self.objects, self.checked)
 
     def where_to_look(
         self, question: Formula, beliefs: Container[Formula], tried: Container[Action]
     ) -> Action | None:
         """Choose an action that would help to answer a question.
+
+        By default, that is an operator that observes one of its atoms, and can be taken now.
 
         Args:
             question: What the agent could not answer.
@@ -72,6 +87,11 @@ class Rules:
         Returns:
             An action that is not in `tried`, or None if none would help.
         """
+        unknown = (one for one in question.atoms if one not in beliefs and ~one not in beliefs)
+        for look in (one for atom in unknown for one in self.operators.looks_at(atom)):
+            needs = (need for need in conjuncts(look.needs) if need.atoms)
+            if look not in tried and all(need in beliefs for need in needs):
+                return look
         return None
 
     def describe_a_state(self, formulas: Sequence[Formula]) -> bool:
@@ -131,7 +151,7 @@ class Rules:
             return Meaning(None, score=0.0, note=error.cause)
 
     def picture(self, opinions: Opinions) -> Scene:
-        """Draw the truth, the goal or an agent's beliefs. By default, as a list of true facts.
+        """Draw the truth, the goal or an agent's beliefs. By default, as a table of facts.
 
         Args:
             opinions: Gives the value to show for each atom.

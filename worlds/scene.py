@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -12,8 +11,6 @@ from typing import Any, Literal, NamedTuple
 from ..reasoning.logic.formula import Atom, Formula
 
 Status = Literal["plain", "known", "guessed", "unknown", "wrong"]
-
-_FACT_WIDTH = 5
 
 
 class Opinion(NamedTuple):
@@ -44,6 +41,9 @@ class Opinions:
         of: Gives the opinion on an atom.
         stated: The literals that are held true outright.
     """
+
+    changed: Container[Atom] = ()
+    """In a view of the truth, the atoms that have changed since the agents last decided."""
 
     def __init__(self, of: Callable[[Atom], Opinion | None], stated: Container[Any] = ()) -> None:
         self._of, self._stated = of, stated
@@ -128,25 +128,3 @@ def _shape_fields(kind: str, *rest: Any) -> dict[str, Any]:
 
 def _rounded(length: Any) -> float:
     return round(float(length), 4)
-
-
-def facts_scene(atoms: Sequence[Atom], opinions: Opinions) -> Scene:
-    """A plain list of what is held true, for a world that has no drawing of its own.
-
-    A fact that is wrongly held false, or that the goal wants false, is listed too, with `~`.
-    """
-    facts = [
-        (str(atom if seen.value else ~atom), seen)
-        for atom in atoms
-        if (seen := opinions(atom))
-        if seen.value
-        or seen.status == "wrong"
-        or (seen.status == "plain" and opinions.stated(~atom))
-    ]
-    rows = max(6, math.ceil(math.sqrt(len(facts) * _FACT_WIDTH * 0.7)))
-    width = _FACT_WIDTH * max(1, math.ceil(len(facts) / rows))
-    shapes = [] if facts else [Shape("text", 0, rows / 2, width, 0.6, "no fact is held true")]
-    for place, (text, seen) in enumerate(facts):
-        x, y = place // rows * _FACT_WIDTH + 0.1, rows - 1 - place % rows
-        shapes.append(Shape("rect", x, y, _FACT_WIDTH - 0.2, 0.85, text, seen.status, seen.note))
-    return Scene(width, rows, shapes)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
+from collections.abc import Mapping
 from copy import copy
 from functools import cached_property
 from typing import Any, ClassVar
@@ -10,6 +11,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ..reasoning.guessers.experience import NO_EXPERIENCE, Experience, check_size
+from ..reasoning.logic.evaluation import State
 from ..reasoning.logic.formula import Formula
 from ..reasoning.randomness import stream
 from .actions import Action, Result
@@ -45,6 +47,7 @@ class World(BaseWorld):
     """The settings that may change in the middle of a run, through `adjust`."""
 
     settings: Any
+    _before: State | None = None
 
     def __init__(self, settings: Any = None, costs: Costs | None = None, seed: int = 0) -> None:
         super().__init__(costs, seed)
@@ -80,7 +83,7 @@ class World(BaseWorld):
 
     def begin_episode(self, episode: int) -> None:
         """Set the world up again, with the start and goal of this episode."""
-        self.episode = episode
+        self.episode, self._before = episode, None
         self.setup()
         check_setup(self, self.checks_start)
 
@@ -101,7 +104,14 @@ class World(BaseWorld):
 
     def scene(self) -> Scene:
         """A picture of the true state, which is also how a notebook shows the world."""
-        return self.rules.picture(Opinions.of_state(self.state))
+        opinions = Opinions.of_state(self.state)
+        opinions.changed = () if self._before is None else self._before ^ self.state
+        return self.rules.picture(opinions)
+
+    def settle(self, actions: Mapping[str, Action]) -> dict[str, Result]:
+        """Perform one step's actions in random order, and give each agent's result."""
+        self._before = self.state
+        return super().settle(actions)
 
     def _checked_perform(self, agent: str, action: Action) -> Result:
         before = self.state

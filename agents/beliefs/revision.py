@@ -100,6 +100,13 @@ class Reviser:
         for atom, value in changes.items():
             self._add(Belief(labelled(atom, value), "action", self.beliefs.now))
 
+    def rewrite(self, outdated: Iterable[Belief], successors: Iterable[Belief]) -> None:
+        """Replace beliefs with what follows from them after an action. Nothing is checked."""
+        for belief in outdated:
+            self._drop(belief.formula, "changed")
+        for belief in successors:
+            self._add(belief)
+
     def retract(self, formula: Formula) -> None:
         """Drop each conjunct of the formula that is held."""
         for part in conjuncts(formula):

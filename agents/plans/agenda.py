@@ -12,7 +12,7 @@ from ..commitment import Commitments
 from ..desires import Desire
 from ..interpreter import Event, Interpreter
 from ..state import MentalState
-from .execution import PlanIntention
+from .execution import Hopeless, PlanIntention
 from .library import PlanFailure, Plans, Reaction
 
 MAX_TURNS_PER_STEP = 1_000
@@ -100,7 +100,7 @@ class Agenda(Commitments, Interpreter):
         hopeless = intention.fruitless_failures >= self._state.settings.attempts
         if isinstance(desire.goal, Reaction):
             self._end(desire, "dropped", str(failure))
-        elif hopeless:
+        elif hopeless or (isinstance(failure, Hopeless) and not self._plans.for_goal(desire.goal)):
             self._despair(desire, str(failure))
         else:
             intention.inquiry.note("trying again", str(failure))

@@ -11,6 +11,8 @@ from warnings import warn_explicit
 from ...reasoning.errors import InputError, blamed
 from ...reasoning.logic.formula import Formula
 from ...worlds.actions import Action, Result
+from ..declared.assumptions import NoPlan
+from ..declared.planner import Planner
 from ..desires import Achieve, Desire, Frame, Intention, describe
 from ..inquiry import Inquiry
 from ..state import MentalState
@@ -25,8 +27,14 @@ _YIELDS_OF_A_LOOP = 100
 
 # An error in a plan is reported at its first line outside these folders.
 _AGENTS = Path(__file__).parents[1]
-_OWN_FOLDERS = [_AGENTS / name for name in (".", "beliefs", "communication", "plans", "strategies")]
+_OWN_FOLDERS = [
+    _AGENTS / name for name in (".", "beliefs", "communication", "declared", "plans", "strategies")
+]
 _WARNED: dict[Any, Any] = {}
+
+
+class Hopeless(PlanFailure):
+    """The general planner has found no way, and would find none if it tried again."""
 
 
 class PlanIntention(Intention):
@@ -129,7 +137,7 @@ class PlanIntention(Intention):
         self.grounds.enter()
         self._update_asker()
         try:
-            failure = PlanFailure(f"no plan applies to {label}")
+            failure = unplanned = PlanFailure(f"no plan applies to {label}")
             for plan in self._plans.for_goal(goal):
                 frame.plan = plan.name
                 try:
@@ -140,11 +148,23 @@ class PlanIntention(Intention):
                 except PlanFailure as failed:
                     self.mind.note("plan failed", f"{plan.name}: {failed}")
                     failure = failed
+            if failure is unplanned and isinstance(goal, Achieve) and self.mind.rules.operators:
+                frame.plan = "of the general planner"
+                try:
+                    return (yield from self._plan_for(goal.condition))
+                except NoPlan as cause:
+                    failure = Hopeless(cause)
             return (yield from self._handle(frame, failure))
         finally:
             self.stack.pop()
             self.grounds.leave()
             self._update_asker()
+
+    def _plan_for(self, goal: Formula) -> Steps:
+        planner = Planner(self.inquiry, goal)
+        while (action := planner.next_action()) is not None:
+            result: Result = yield action
+            planner.resume(result.succeeded)
 
     def _handle(self, frame: Frame, failure: PlanFailure) -> Steps:
         handler = self._plans.handler_for(frame.goal)

@@ -36,6 +36,13 @@ class Option(NamedTuple):
     detour: float | None = None
 
 
+class Look(NamedTuple):
+    """An action that would settle a doubt, and all that it costs to do so."""
+
+    action: Action
+    price: float
+
+
 class Choice(NamedTuple):
     """An option, weighed. `action` is the option's own, or a look that settles `doubts`."""
 
@@ -59,6 +66,8 @@ class Weighing:
     """Weighs one list of options. It asks only the questions that could change the choice.
 
     `ask` puts a question to the strategy. A `wary` weighing risks nothing on a guess.
+    `look_at(doubt, worth)` gives a look, and need not if none is cheaper than `worth`. By
+    default, the world's rules choose one.
     """
 
     def __init__(
@@ -67,7 +76,9 @@ class Weighing:
         options: Iterable[Option],
         ask: Callable[[Question], Answer],
         wary: bool = False,
+        look_at: Callable[[Formula, float], Look | None] | None = None,
     ) -> None:
+        self._look_at = look_at or self._look_by_the_rules
         self._state, self._ask, self._wary = state, ask, wary
         self._costs = state.rules.costs
         self._options = [one for one in options if not self._is_ruled_out(one)]
@@ -127,16 +138,18 @@ class Weighing:
         trying = Choice(option, option.action, waste, _chance_of_all(answers), answers)
         for asked in (needs, helps):
             if doubts := sorted(filter(_is_in_doubt, asked), key=_in_tenths):
-                known = self._state.beliefs.without_stale()
-                look = self._state.rules.where_to_look(doubts[0].formula, known, ())
-                if look is None:
+                if (look := self._look_at(doubts[0].formula, trying.waste)) is None:
                     break
                 # What has no answer says nothing against a look.
                 chance = _chance_of_all([*needs, *(one for one in helps if one.value is not None)])
-                waste = self._costs.look * len(doubts)
-                looking = Choice(option, look, waste, chance, answers, doubts[:1])
+                waste = look.price * len(doubts)
+                looking = Choice(option, look.action, waste, chance, answers, doubts[:1])
                 return looking if looking.waste < trying.waste else trying
         return trying
+
+    def _look_by_the_rules(self, doubt: Formula, worth: float) -> Look | None:
+        action = self._state.rules.where_to_look(doubt, self._state.beliefs.without_stale(), ())
+        return action and Look(action, self._costs.look)
 
     def _is_too_risky(self, need: Answer) -> bool:
         is_careful = self._wary or not self._state.answerer.strategy.guesses

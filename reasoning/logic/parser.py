@@ -212,8 +212,8 @@ def parse(text: str, objects: Iterable[Any] = ()) -> Formula:
     return ground(parse_as_written(text), objects)
 
 
-def parse_as_written(text: str) -> Formula:
-    """Like `parse`, but quantifiers are left for the caller to `ground`."""
+def parse_as_written(text: str, variables: Iterable[str] = ()) -> Formula:
+    """Like `parse`, but quantifiers and free `variables` are left for the caller to fill in."""
     if len(text) > MAX_NESTING:
         _check_limits(text)
     if not text.strip():
@@ -234,7 +234,7 @@ def parse_as_written(text: str) -> Formula:
     assert isinstance(formula, _Part)
     formula = _closed(formula)
     if not formula.is_ground:
-        check_variables(formula)
+        check_variables(formula, frozenset(variables))
     return formula
 
 

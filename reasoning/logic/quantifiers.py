@@ -115,12 +115,13 @@ def ground(formula: Formula, objects: Iterable[Any]) -> Formula:
             f"over {len(domain):,} objects, the formula has more than {MAX_SIZE:,} atoms and "
             "connectives"
         )
-    return substitute(_instance(formula, {}, list(domain)), {})
+    return substitute(instance(formula, {}, list(domain)), {})
 
 
-def _instance(
+def instance(
     formula: Formula, values: Mapping[str, Arguments], domain: Sequence[Arguments]
 ) -> Formula:
+    """The formula with these values for its free variables, and its quantifiers written out."""
     if isinstance(formula, Atom):
         arguments = (each for name in formula.args for each in values.get(name, (name,)))
         return Atom(formula.name, *arguments)
@@ -134,8 +135,8 @@ def _instance(
     if isinstance(formula, Quantified):
         for choice in product(domain, repeat=len(formula.variables)):
             chosen = dict(zip(formula.variables, choice, strict=True))
-            parts.append(_instance(formula.parts[0], {**values, **chosen}, domain))
+            parts.append(instance(formula.parts[0], {**values, **chosen}, domain))
         return all_of(parts) if formula.universal else any_of(parts)
     for part in formula.parts:
-        parts.append(_instance(part, values, domain))
+        parts.append(instance(part, values, domain))
     return formula.with_parts(parts)

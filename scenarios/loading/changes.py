@@ -93,6 +93,11 @@ def _changeable(key: str, world: World) -> str:
 def read_action(text: str, world: World) -> Action:
     """The action that the log writes as this text, such as `move(A,Table)`."""
     text = normalise(text).strip(" \"'“”‘’")
+    if operator := world.rules.operators.find(re.sub(r"\s", "", text) + "()" * ("(" not in text)):
+        return operator
+    if world.rules.operators:
+        hint = suggestion(text, map(str, world.rules.operators))
+        raise InputError(f"{text!r:.60} is not an action of this world: {hint:.200}")
     found = re.fullmatch(r"\s*(\w+)\s*(?:\(([^()]*)\))?\s*(?:off\s+(\w+)\s*)?", text)
     name, arguments, off = found.groups("") if found else ("", "", "")
     words = [word.strip() for word in [*arguments.split(","), off] if word.strip()]

@@ -22,6 +22,7 @@ from ...worlds.blocks.vocabulary import towers_of
 from ...worlds.settings import NONE
 from .kinds import is_program
 from .overrides import override
+from .pddl_files import with_pddl_read
 from .schema import Scenario
 from .setup import Setup
 from .validation import validate
@@ -65,7 +66,7 @@ def load_scenario(
         return source
     if isinstance(source, Scenario | Mapping):
         data = source.model_dump() if isinstance(source, Scenario) else dict(source)
-        return validate(override(data, changes)[0])
+        return validate(with_pddl_read(override(data, changes)[0], Path(), ()))
     path = _find(source)
     data = _read_pddl(path) if path.suffix.lower() == ".pddl" else read_toml(path)
     data.setdefault("name", path.stem[:100])
@@ -74,7 +75,7 @@ def load_scenario(
     with _placing(path, []):
         data, changed = override(data, changes)
     with _placing(path, changed):
-        scenario = validate(data)
+        scenario = validate(with_pddl_read(data, path.parent, changed))
         # Formulas and towers can be judged only by their world, so build it here, by the file.
         Setup(scenario)
     return scenario
@@ -87,7 +88,7 @@ def scenario_toml(scenario: Scenario) -> str:
         del data["code_folder"]
     data["versions"] = package_versions()
     try:
-        return tomli_w.dumps(_without_nulls(data))
+        return tomli_w.dumps(_without_nulls(data), multiline_strings=True)
     except TypeError as error:
         cause = f"this scenario cannot be saved ({error}): name your own classes as module:name"
         raise InputError(cause) from None

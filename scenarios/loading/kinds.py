@@ -13,28 +13,32 @@ from ...reasoning.names import resolve
 from ...worlds.world import World
 
 _HOME = __name__.split(".")[0]
-_WORLDS = {"blocks": "BlockWorld", "wumpus": "WumpusWorld"}
+_WORLDS = {
+    "blocks": "blocks:BlockWorld",
+    "wumpus": "wumpus:WumpusWorld",
+    "pddl": "declared.pddl.world:PddlWorld",
+}
+LIBRARIES = ("blocks", "wumpus")
 
 
 def world_type(kind: str) -> type[World]:
-    paths = {name: f"{_HOME}.worlds.{name}:{cls}" for name, cls in _WORLDS.items()}
+    paths = {name: f"{_HOME}.worlds.{path}" for name, path in _WORLDS.items()}
     found = resolve("world", resolve("world", kind, paths), {})
     if not (isinstance(found, type) and issubclass(found, World)):
         raise InputError(f"{kind!r} is not a subclass of World")
     return found
 
 
-def plan_library(name: str, folder: str | None = None) -> Plans | Path:
-    if is_program(name):
+def plan_library(name: str | None, kind: str, folder: str | None) -> Plans | Path | None:
+    """The plans of this name or, with none, those that come with the kind of world, if any do."""
+    if name is None and kind not in LIBRARIES:
+        return None
+    if is_program(name := name or kind):
         return program_files(name, folder)[0]
-    paths = {kind: f"{_HOME}.agents.{kind}:plans" for kind in _WORLDS}
+    paths = {one: f"{_HOME}.agents.{one}:plans" for one in LIBRARIES}
     found = resolve("plan library", resolve("plan library", name, paths), {})
     if not isinstance(found, Plans):
-        is_world = isinstance(found, type) and issubclass(found, World)
-        cause = (
-            "a world of your own needs plans" if is_world else f"{name!r} is not a Plans library"
-        )
-        raise InputError(f"{cause}: give them as module:name or file.asl")
+        raise InputError(f"{name!r} is not a Plans library: give them as module:name or file.asl")
     return found
 
 

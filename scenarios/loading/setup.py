@@ -15,7 +15,7 @@ from ...reasoning.errors import InputError, about
 from ...reasoning.logic.formula import Formula
 from ...reasoning.names import resolve
 from .changes import due_changes
-from .kinds import importing_from, plan_library, world_type
+from .kinds import LIBRARIES, importing_from, plan_library, world_type
 from .schema import GoalSpec, NamedAgent, Scenario, Sentence
 from .validation import world_settings
 
@@ -68,7 +68,7 @@ class Setup:
         created: list[BDIAgent] = []
         with importing_from(scenario.code_folder):
             for member, desires, knows in self.agents:
-                plans = plan_library(member.plans or scenario.world_kind, scenario.code_folder)
+                plans = plan_library(member.plans, scenario.world_kind, scenario.code_folder)
                 settings: dict[str, Any] = {
                     key: getattr(member, key) for key in (*AgentSettings.model_fields, "name")
                 }
@@ -103,6 +103,10 @@ class Setup:
             f"agents.{rank + 1}.{key}" if key in own else f"agent.{key}"
             for key in ("goals", "knows")
         )
+        has_plans = member.plans or self.scenario.world_kind in LIBRARIES
+        if not (has_plans or self.world.rules.operators):
+            cause = "a world of your own needs plans, or else operators"
+            raise InputError(f"agent.plans: {cause}: give them as module:name or file.asl")
         desires = [self._desire(goals, goal) for goal in member.goals]
         if (goal := self.world.goal) is not None and member.pursues != "nothing":
             if member.pursues == "share":

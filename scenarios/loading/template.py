@@ -26,7 +26,11 @@ def template(scenario: Scenario) -> str:
     """The scenario's settings, each under a line that explains it."""
     lines = ["# A mesa-hunch scenario. Every key is optional.", f"format = {scenario.format}"]
     lines += _explained(scenario, ("seed", "steps", "stop", "probes"))
-    lines += ["", "[world]", "# blocks, wumpus, or module:Class. An import path runs that code."]
+    lines += [
+        "",
+        "[world]",
+        "# blocks, wumpus, pddl or module:Class. An import path runs code.",
+    ]
     lines += [f"kind = {_toml(scenario.world_kind)}", *_explained(world_settings(scenario))]
     for table in ("costs", "agent", "team"):
         lines += ["", f"[{table}]", *_explained(getattr(scenario, table))]

@@ -88,7 +88,7 @@ def _check_members(scenario: Scenario, most: int | None) -> None:
         for key in CODE_KEYS:
             with about(f"agents.{rank + 1}.{key}" if key in own else f"agent.{key}"):
                 if key == "plans":
-                    plan_library(member.plans or scenario.world_kind, scenario.code_folder)
+                    plan_library(member.plans, scenario.world_kind, scenario.code_folder)
                 else:
                     choose(key, getattr(member, key))
     for place, sentence in enumerate(scenario.briefing, 1):

@@ -13,6 +13,8 @@ from ...reasoning.logic.formula import Formula, conjuncts
 from ...worlds.base import BaseWorld
 from . import schema
 
+_MOST_STEPS_LOGGED = 20
+
 
 class GroundTruths:
     """Scores each answer that a plan holds on to, against the world as it was when it was given."""
@@ -52,6 +54,25 @@ def looking_for(state: MentalState) -> list[str]:
     if state.acting is None or state.journal.action is None:
         return []
     return [str(answer.formula) for answer in state.acting.grounds.looking_for]
+
+
+def plan_of(journal: Journal, world: BaseWorld) -> schema.PlanRecord | None:
+    """The general planner's plan, with the truth of each assumption."""
+    if (plan := journal.plan) is None:
+        return None
+    return schema.PlanRecord(
+        goal=str(plan.goal),
+        steps=list(map(str, plan.steps[:_MOST_STEPS_LOGGED])),
+        more=len(plan.steps[_MOST_STEPS_LOGGED:]),
+        assumptions=[
+            schema.AssumptionRecord(str(one), round(chance, 4), source.value, world.is_true(one))
+            for one, chance, source, _ in plan.assumptions
+        ],
+        work=plan.work,
+        why=plan.why,
+        doubt=None if plan.doubt is None else str(plan.doubt),
+        detour=list(map(str, plan.detour)) or (),
+    )
 
 
 class MessageTruths:

@@ -22,7 +22,7 @@ from ...worlds import Meaning, Scene
 from ...worlds.base import BaseWorld
 from ...worlds.environment.vocabulary import as_text
 from . import schema
-from .causes import GroundTruths, MessageTruths, looking_for, trust_causes
+from .causes import GroundTruths, MessageTruths, looking_for, plan_of, trust_causes
 from .memories import MemoryScenes, reminders
 from .metrics import Report, Scored, Tally
 from .observer import Observer
@@ -209,6 +209,7 @@ class Recorder(Observer):
             rests_on=None if journal.action is None else grounds,
             looking_for=looking_for(state) or (),
             thinking=journal.thinking and _thought(journal.thinking),
+            plan=plan_of(journal, self._run.world),
             checked=trust_causes(checked) or None,
             probed=self._probed(report),
             values=self._changed_values(state),

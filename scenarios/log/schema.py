@@ -221,6 +221,32 @@ class ThoughtRecord:
     about: list[str]
 
 
+@dataclass
+class AssumptionRecord:
+    formula: str
+    chance: float
+    source: SourceName
+    """With "none", the chance is the share of the states that fit the beliefs."""
+    truth: bool
+
+
+@dataclass
+class PlanRecord:
+    """The general planner's plan, from this step's action on."""
+
+    goal: str
+    steps: list[str]
+    more: int
+    """How many further steps are left out."""
+    assumptions: list[AssumptionRecord]
+    work: int
+    why: str | None = None
+    """Set if the plan is new: what was wrong with the last one, or "" for the first."""
+    doubt: str | None = None
+    """A question that is being settled first, by the steps of `detour`."""
+    detour: Sequence[str] = ()
+
+
 @dataclass(kw_only=True)
 class AgentStep:
     """One agent in one step."""
@@ -249,6 +275,7 @@ class AgentStep:
     """The open questions of this step that sent a look."""
     thinking: ThoughtRecord | None = None
     """Set in each step that is spent thinking."""
+    plan: PlanRecord | None = None
     checked: dict[str, CheckRecord] | None = None
     """Why `trust` has moved since the last step, by sender."""
     costs: dict[str, float] | None = None

@@ -17,12 +17,15 @@ def run(
         str,
         typer.Argument(
             metavar="[SCENARIO]",
-            help="A built-in scenario's name, a TOML file, a PDDL problem, a Mesa model as "
-            "file.py:Class, or AgentSpeak: an .asl or .mas2j file.",
+            help="A built-in scenario's name, a TOML file, a PDDL domain or block problem, a Mesa "
+            "model as file.py:Class, or AgentSpeak: an .asl or .mas2j file.",
         ),
     ] = "fog",
     more: Annotated[
-        list[str] | None, typer.Argument(metavar="[ASL]...", help="More AgentSpeak agents.")
+        list[str] | None,
+        typer.Argument(
+            metavar="[MORE]...", help="The domain's problem, or more AgentSpeak agents."
+        ),
     ] = None,
     seed: Annotated[int | None, typer.Option(help="All randomness comes from this.")] = None,
     steps: Annotated[int | None, typer.Option(help="The step limit.")] = None,
@@ -55,12 +58,14 @@ def run(
     settings = settings_from(assignments, **flags)
     if out is not None and not logs:
         raise InputError("--out has nothing to hold with --no-logs")
-    if more or is_program(scenario):
+    is_pddl = len(more or ()) == 1 and not any(map(is_program, [scenario, *(more or ())]))
+    if (more and not is_pddl) or is_program(scenario):
         return run_agentspeak([scenario, *(more or ())], settings, out, logs, quiet, as_json)
 
     from ...reasoning.files.folders import new_folder
     from ...scenarios.loading.files import load_scenario
     from ...scenarios.loading.own_models import is_model, load_model
+    from ...scenarios.loading.pddl_files import pddl_scenario
     from ...scenarios.running.runs import finish, started
     from ..replay.files import save_pictures
     from ..text.progress import StepPrinter, say_summary
@@ -70,7 +75,7 @@ def run(
             spec = load_model(scenario).changed(settings)
             name = f"{spec.name[:40]}-{spec.seed}"
         else:
-            spec = load_scenario(scenario, settings)
+            spec = load_scenario(pddl_scenario(scenario, *more) if more else scenario, settings)
             name = f"{spec.name[:40]}-{spec.agent.strategy!s:.40}-{spec.seed}"
         with started(spec, _followed(follow)) as recording:
             folder = new_folder(out, name) if logs else None

@@ -15,7 +15,7 @@ from markupsafe import Markup, escape
 from ...worlds.scene import Scene, Shape
 from ..drawing.style import COST_COLOURS, CURVE_STYLES, SENDER_STYLES, STYLES
 from ..drawing.svg import scene_svg
-from ..text import reasons, wording
+from ..text import plans, reasons, wording
 from .timeline import trend
 
 _FOLDER = Path(__file__).parent
@@ -88,7 +88,7 @@ def templates() -> Environment:
     pages.globals.update(
         points=_points, stairs=_stairs, trend=trend, round_up=_round_up, cost_colours=COST_COLOURS
     )
-    pages.globals.update(curve_styles=CURVE_STYLES, sender_styles=SENDER_STYLES)
+    pages.globals.update(plans=plans, curve_styles=CURVE_STYLES, sender_styles=SENDER_STYLES)
     pages.filters.update(
         percent="{:.0%}".format, clip=wording.clip, codes=_codes, total=Counter.total
     )
@@ -103,7 +103,8 @@ def panels(name: str = "panels") -> Any:
 
 def panel_styles() -> Markup:
     """The style sheets of those macros."""
-    return Markup().join(web_text(f"{name}.css") for name in ("panels", "questions", "charts"))
+    names = ("panels", "questions", "charts", "plan")
+    return Markup().join(web_text(f"{name}.css") for name in names)
 
 
 def web_text(name: str) -> Markup:

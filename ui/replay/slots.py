@@ -58,6 +58,7 @@ class RunView:
         pictures = remembered_pictures(mind)
         return self._about(name) | {
             "headline": draw.headline(step, mind, state.start.changes, state.episode.number),
+            "plan": panels("plan").plan(mind.plan),
             "why": questions.why(mind, step.step),
             "questions": self._cached(
                 ("questions", name), questions.asked, mind.questions, mind.false_beliefs, pictures
@@ -83,6 +84,7 @@ class RunView:
             **self._about(name),
             **empty,
             "headline": headline,
+            "plan": Markup(),
             "probes": Markup(),
             "memories": Markup(),
         }

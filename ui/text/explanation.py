@@ -17,6 +17,7 @@ from ...scenarios.log.metrics import Accuracy
 from ...scenarios.log.reader import RunLog, RunState
 from ...scenarios.log.schema import AgentStep, EpisodeSummary, QuestionRecord, StepEvent
 from . import reasons, wording
+from .plans import plan_text
 
 _MOST_ROWS = 60
 _MOST_LISTED = 12
@@ -76,6 +77,8 @@ def step_text(
     for mind in step.agents:
         yield from ("", _text(wording.action_line(mind)))
         yield from _why(mind, number)
+        if mind.plan:
+            yield from ("  The plan", *(f"    {line}" for line in plan_text(mind.plan)))
         for section in wording.sections(mind):
             if everything or not section.folded:
                 yield f"  {section.title}"

@@ -10,7 +10,8 @@ from itertools import product
 from typing import Any
 
 from ...reasoning.logic.formula import Atom
-from ..scene import Opinion, Opinions, Scene, Shape, facts_scene
+from ..facts import facts_scene
+from ..scene import Opinion, Opinions, Scene, Shape
 from .vocabulary import Predicate
 
 _FLOOR, _BELIEVED_EMPTY = "#f4f1ea", "#cfe0f5"

@@ -20,6 +20,8 @@ from ...reasoning.names import suggestion
 from ..actions import Action, Result
 from ..base import BaseWorld
 from ..checks import split_sensed
+from ..declared.grounding import ground_within
+from ..declared.operators import GroundOperator, Operator
 from ..scene import Scene
 from ..settings import Costs
 from .picture import Picture
@@ -48,6 +50,8 @@ class Environment(BaseWorld):
         horizon: Reason over laws and beliefs at most this many links from the question. By default,
             over all that are connected to it.
         objects: What `mind.which` chooses among. Quantifiers range over these, or else the cells.
+        operators: Actions as data, each of which calls the agent's method of that name. With
+            these, agents can reach a formula without plans.
         costs: The prices of acting, thinking and talking.
         space: A space of `mesa.discrete_space`. By default, the one that the model has as an
             attribute.
@@ -78,6 +82,7 @@ class Environment(BaseWorld):
         half_lives: Mapping[str, float] | None = None,
         horizon: int | None = None,
         objects: Sequence[Any] = (),
+        operators: Iterable[Operator] = (),
         costs: Costs | None = None,
         space: Any = None,
         colours: Mapping[Any, str] | None = None,
@@ -102,6 +107,8 @@ class Environment(BaseWorld):
             "half_lives", half_lives, predicates, "steps above 0", lambda steps: steps > 0
         )
         self.rules.laws = self._read_laws(laws)
+        things = objects or list(self._cells.values())
+        self.rules.operators = ground_within(operators, things, self.rules.checked)
         self._laws_checked = False
 
     def experience(self, count: int) -> Experience:
@@ -147,6 +154,8 @@ class Environment(BaseWorld):
         actor = self.agents[agent]
         name, arguments = _call_for(action)
         if name not in (actions := _actions_of(type(actor))):
+            if isinstance(action, GroundOperator) and action.kind == "look":
+                return Result()  # What it observes is read from the truth.
             hint = suggestion(name, actions) if actions else "give it a method of that name"
             raise InputError(f"{type(actor).__name__} has no action {name!r}: {hint}")
         returned = getattr(actor, name)(*arguments)
@@ -264,7 +273,7 @@ def _numbers(
 
 def _call_for(action: Action) -> tuple[str, Sequence[Any]]:
     """The method and arguments for a `Do`, or for a dataclass such as `Walk(place)`."""
-    if isinstance(action, Do):
+    if isinstance(action, Do | GroundOperator):
         return action.name, action.arguments
     values = [getattr(action, one.name) for one in fields(action)] if is_dataclass(action) else []
     return type(action).__name__.lower(), values

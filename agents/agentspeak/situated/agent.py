@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ....reasoning.logic.formula import Formula
 from ....worlds.actions import Action, Result
@@ -20,6 +20,7 @@ from ..runtime.agent import Agent
 from ..runtime.host import Host
 from ..runtime.intentions import Event, Frame, Intention, Wait
 from ..runtime.outcomes import FAILURES, GOALS, fail_step
+from .planning import general_plan
 from .pursuits import Named, Pursuit
 from .solver import Used, WorldSolver
 from .world_beliefs import WorldBeliefs
@@ -160,6 +161,8 @@ class SituatedAgent(Agent):
         if guessed and event.operator in GOALS and (frame is None or frame.steps is None):
             self._ask_for(pursuit, event, sure=True)
             frame = super().choose(event)
+        if frame is None and (plan := general_plan(event, pursuit, self.world)):
+            frame = Frame(event.operator, event.literal, plan, self.new_bindings())
         used = [one for key, one in frame.bindings.items() if type(key) is Used] if frame else []
         self._rely(pursuit, used)
         if any(answer.source is Source.GUESS for answer in used):
@@ -222,7 +225,7 @@ class SituatedAgent(Agent):
                 self.take_out(pursuit.running)
             try_again()
 
-        self._request(Request(pursuit, wanted.look, then, wanted.open_answers))
+        self.request(pursuit, wanted.look, then, wanted.open_answers)
 
     def act(self, intention: Intention, action: Action, doubts: Sequence[Answer] = ()) -> None:
         """Have the intention wait for an action, or for a look that is to settle `doubts`."""
@@ -234,10 +237,11 @@ class SituatedAgent(Agent):
             cause = f"{action} failed: {result.note}" if result.note else f"{action} failed"
             fail_step(self, intention, Failure("action_failed", cause))
 
-        self._request(Request(self.pursuits[intention], action, then, list(doubts) or None))
+        self.request(self.pursuits[intention], action, then, list(doubts) or None)
 
-    def _request(self, request: Request) -> None:
-        self.requests.append(request)
+    def request(self, *parts: Any) -> None:
+        """Have a pursuit wait for its turn to act. The parts are those of a `Request`."""
+        self.requests.append(request := Request(*parts))
         if intention := request.pursuit.running:
             wait = Wait(Atom(str(request.action)))
             wait.is_action = True

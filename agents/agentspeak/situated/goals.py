@@ -63,6 +63,8 @@ class GivenGoals(Commitments):
             self._begin(desire, goal)
         elif self._has_own_goals and desire.requester is None and desire.condition is not None:
             self.desires.remove(desire)
+        elif desire.condition is not None and self._state.rules.operators:
+            self._begin(desire, goal)
         else:
             self._end(desire, "given up", f"the program has no plan for +!{goal}")
 

@@ -251,6 +251,8 @@ class AgentSpeak(Interpreter, Host):
         if not all(map(is_ground, action.args)):
             raise Failure("action_failed", f"{action} has an unbound argument")
         arguments = [vocabulary.spelt(to_python(argument)) for argument in action.args]
+        if self._state.rules.operators.has_name(action.functor):
+            return Do(action.functor, *arguments)
         if issubclass(self._world_class, Environment):
             return Do(action.functor, *arguments, look=Atom("look") in action.annots.items)
         try:

@@ -6,6 +6,7 @@ from collections import deque
 from pathlib import Path
 
 from ....reasoning.logic.formula import Formula
+from ...declared.planner import Planner
 from ...desires import Desire, Frame, Intention
 from ...inquiry import Inquiry
 from ...state import MentalState
@@ -39,6 +40,7 @@ class Pursuit(Intention):
         considering: While it looks to choose a plan, that plan as it would begin.
         handled: Why its own goal failed, if a failure plan has taken over.
         overruled: Another action was forced in place of its own.
+        planner: For its innermost goal, if no plan of the program applies to that.
     """
 
     def __init__(
@@ -54,6 +56,7 @@ class Pursuit(Intention):
         self.considering: intentions.Frame | None = None
         self.handled: str | None = None
         self.overruled = False
+        self.planner: Planner | None = None
         self._recent: deque[frozenset[Formula]] = deque(maxlen=_MOVES_RECALLED)
 
     @property

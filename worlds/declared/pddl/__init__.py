@@ -1,0 +1,1 @@
+"""Reads PDDL: its `syntax`, then `formulas`, then whole `files`."""
