@@ -1,4 +1,5 @@
 from .agent import BDIAgent as BDIAgent
+from .agentspeak.projects.model import JasonProject as JasonProject
 from .beliefs.base import Belief as Belief
 from .beliefs.base import Beliefs as Beliefs
 from .communication.messages import Message as Message
@@ -6,6 +7,7 @@ from .communication.messages import Post as Post
 from .desires import Achieve as Achieve
 from .desires import Desire as Desire
 from .desires import Intention as Intention
+from .history import SharedExperience as SharedExperience
 from .interpreter import Interpreter as Interpreter
 from .plans.library import PlanFailure as PlanFailure
 from .plans.library import Plans as Plans

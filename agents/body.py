@@ -8,6 +8,8 @@ from ..reasoning.errors import about
 from ..worlds.actions import Action, Percept, Result
 from ..worlds.base import BaseWorld
 from ..worlds.checks import split_sensed
+from ..worlds.environment.vocabulary import Place
+from ..worlds.environment.world import Environment
 
 
 class Body:
@@ -21,6 +23,10 @@ class Body:
         """What the world says that this agent senses, checked."""
         with about(self._blamed):
             return split_sensed(self._world.sense(self._name))
+
+    def place(self) -> Place:
+        """Where the agent stands in a model's space, as the arguments of an atom."""
+        return self._world.place_of(self._name) if isinstance(self._world, Environment) else ()
 
     def act(self, action: Action) -> Result:
         """Perform the action as the only one of its turn."""

@@ -93,6 +93,8 @@ class Journal:
         spent: The work and time that its thinking took.
         thinking: The train of thought that kept it from acting in this step, if one did.
         plan: The plan behind its action, if the general planner chose that.
+        began_afresh: It remembered a state before it asked anything, so the step is the first of
+            a new episode, and not the last of the old.
     """
 
     step: int
@@ -112,3 +114,4 @@ class Journal:
     spent: Spent = field(default_factory=Spent)
     thinking: Thought | None = None
     plan: Planned | None = None
+    began_afresh: bool = False

@@ -57,6 +57,8 @@ class MentalState:
     """The latest step that it has begun. The agents of a model count steps alike."""
     alive: bool = True
     """False after a fatal action, or once it is removed from its model."""
+    left_because: str = ""
+    """The reason that it was removed with, if any."""
     values: Values = field(default_factory=Values)
     """The numbers and objects that it has sensed, noted or been told."""
     desires: list[Desire] = field(default_factory=list)
@@ -104,6 +106,19 @@ class MentalState:
         """The step in which it will have finished the thinking that it has done so far."""
         return self.clock + self.pacing.steps_behind(self.spent, self.settings.pace)
 
+    @property
+    def is_done(self) -> bool:
+        """Whether it has reached or given up every goal, and no request is on its way."""
+        return not self.alive or not (self.desires or self._is_occupied())
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether it is done, or all that it maintains seems to hold."""
+        return self.is_done or not (self.intentions or self._is_occupied())
+
+    def _is_occupied(self) -> bool:
+        return self.journal.thinking is not None or self.post.expects(self.name)
+
     @cached_property
     def answerer(self) -> Answerer:
         """Its strategy, reasoner and guesser."""
@@ -115,7 +130,9 @@ class MentalState:
         if settings.effort == "auto":
             settings = settings.model_copy(update={"effort": self.rules.effort})
         if isinstance(self.rules, EnvironmentRules):
-            return LocalAnswerer(self.beliefs, self.rules, settings, self.guesser_seed)
+            return LocalAnswerer(
+                self.beliefs, self.rules, settings, self.guesser_seed, self.history
+            )
         laws, costs = self.rules.laws, self.rules.costs
         if isinstance(self.history, StartHistory):
             return StartAnswerer(self.beliefs, costs, settings, self.guesser_seed, self.history)
@@ -164,6 +181,12 @@ class MentalState:
         """Replace the logged answer to a question that was just asked."""
         asked, key = self.journal.asked, (question, self.beliefs.version)
         asked[key] = asked[key]._replace(answer=answer)
+
+    def remember(self) -> None:
+        """Make what has been perceived since the last time one state of the experience."""
+        if self.history.has_begun:
+            self.journal.began_afresh = not self.journal.asked
+            self.history.remember(self.rules)
 
     def note(self, event: str, goal: str, detail: str = "") -> None:
         """Log something that happened to a goal."""

@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from os import PathLike
 from typing import Any
 
+from ..reasoning.errors import InputError, about
 from ..reasoning.guessers.experience import Experience
 from ..reasoning.logic.evaluation import State, holds
-from ..reasoning.logic.formula import Formula, atoms_of, labelled, negate
+from ..reasoning.logic.formula import Atom, Formula, atoms_of, labelled, negate
+from ..reasoning.logic.parser import as_formula
 from ..reasoning.provers.consistency import ConsistencyChecker
 from ..reasoning.randomness import stream
 from .actions import Action, Percept, Result
 from .declared.operators import OUTCOME
 from .rules import Rules
-from .scene import Scene
+from .scene import Opinion, Opinions, Scene
 from .settings import Costs
 
 
@@ -32,6 +35,7 @@ class BaseWorld(ABC):
     def __init__(self, costs: Costs | None, seed: int) -> None:
         self.costs, self.seed = costs or Costs(), seed
         self._turns = stream(seed, "world", "turns")
+        self._tables: dict[Hashable, tuple[Any, Experience]] = {}
 
     @abstractmethod
     def sense(self, agent: str) -> Iterable[Percept | Formula | Mapping[str, Any]]:
@@ -64,9 +68,34 @@ class BaseWorld(ABC):
     def scene(self) -> Scene:
         """A picture of the true state, which is also how a notebook shows the world."""
 
+    def experience_in(self, table: Any, most: int | None = None) -> Experience:
+        """A user's table of earlier states, or its first `most`. Agents that name one share it."""
+        key = str(table) if isinstance(table, str | PathLike) else id(table), most
+        if key not in self._tables:
+            experience = read_table(table)
+            if experience.atoms:
+                with about("experience"):
+                    self._check_columns(experience.atoms)
+            if most is not None and most > len(experience):
+                raise InputError(
+                    f"experience: the table has {len(experience):,} states, not {most:,}"
+                )
+            # The table is kept too, so that no other gets its `id`.
+            self._tables[key] = table, Experience(experience.atoms, experience.values[:most])
+        return self._tables[key][1]
+
+    def _check_columns(self, atoms: Sequence[Atom]) -> None:
+        for atom in atoms:
+            self.rules.checked(atom)
+
     def is_true(self, formula: Formula) -> bool:
         """Whether `formula` holds in the present state."""
         return holds(formula, self.state)
+
+    def remembered_scene(self, known: Mapping[Atom, bool]) -> Scene:
+        """A picture of an earlier state, of which this much was perceived."""
+        opinions = {atom: Opinion(value) for atom, value in known.items()}
+        return self.rules.picture(Opinions(opinions.get, set(filter(known.get, known))))
 
     def fewest_moves(self) -> int | None:
         """The fewest moves from the start to the goal with full knowledge, if that is known."""
@@ -137,3 +166,12 @@ class BaseWorld(ABC):
             return result
         move = self.costs.move if result.succeeded else self.costs.failed_move
         return replace(result, cost=self.costs.look if action.kind == "look" else move)
+
+
+def read_table(table: Any) -> Experience:
+    """The experience in a file, a DataFrame, or anything else that makes one."""
+    if isinstance(table, Experience):
+        return table
+    from ..reasoning.files.experience_tables import as_experience
+
+    return as_experience(table, as_formula).experience

@@ -65,7 +65,7 @@ class Shape(NamedTuple):
     """A shape with a label.
 
     Attributes:
-        kind: rect, circle or text.
+        kind: rect, circle, text, or a line from (x, y) to (x + width, y + height).
         x: Its left edge.
         y: Its lower edge. y runs up.
         width: In the scene's units.
@@ -74,9 +74,10 @@ class Shape(NamedTuple):
         status: That of the opinion shown. Each status but plain has its own colours.
         note: Small print under the label.
         colour: The fill of a plain shape, as #rrggbb.
+        agent: The name of the agent that it stands for, which a page marks while that is on show.
     """
 
-    kind: Literal["rect", "circle", "text"]
+    kind: Literal["rect", "circle", "text", "line"]
     x: float
     y: float
     width: float
@@ -85,6 +86,7 @@ class Shape(NamedTuple):
     status: Status = "plain"
     note: str = ""
     colour: str = ""
+    agent: str = ""
 
 
 @dataclass(frozen=True)

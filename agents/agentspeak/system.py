@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
-from ...reasoning.errors import InputError
 from ...reasoning.randomness import derive_seed
 from .language.internal_actions import Failure, Runaway
-from .language.program import Program, read_program
-from .language.project import MAX_AGENTS, free_name, read_project
+from .language.program import Program
+from .language.project import MAX_AGENTS, free_name, read_files
 from .language.syntax import Atom, bare
 from .language.terms import Structure, show
 from .runtime.agent import Agent
@@ -35,15 +33,9 @@ def read_agents(*files: str | PathLike[str]) -> dict[str, Program]:
     Returns:
         Each agent's program, by name.
     """
-    programs: dict[str, Program] = {}
-    for path in map(Path, files):
-        if path.suffix.lower() not in (".asl", ".mas2j"):
-            raise InputError("AgentSpeak files end in .asl or .mas2j", path)
-        is_project = path.suffix.lower() == ".mas2j"
-        found = read_project(path) if is_project else {path.stem: read_program(path)}
-        for name, program in found.items():
-            programs[free_name(name, programs)] = program
-    return programs
+    agents = read_files(files)
+    agents.refuse_environment()
+    return agents.programs
 
 
 class System(Host):
@@ -62,6 +54,7 @@ class System(Host):
         status: The exit status given to `.stopMAS`, or None if that has not run.
 
     Example:
+        >>> from pathlib import Path
         >>> _ = Path("hello.asl").write_text('!greet. +!greet <- .print("Hello, world").')
         >>> System(read_agents("hello.asl")).run()
         [hello] Hello, world

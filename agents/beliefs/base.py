@@ -44,6 +44,7 @@ class Beliefs:
     Args:
         formulas: Background beliefs to start with.
         half_life: The steps in which a belief loses half its weight. None keeps weights whole.
+        closed: The predicates whose atoms are false unless they are believed.
 
     Attributes:
         now: The step from which ages are counted.
@@ -57,7 +58,13 @@ class Beliefs:
         (False, None)
     """
 
-    def __init__(self, formulas: Iterable[Formula] = (), half_life: float | None = None) -> None:
+    def __init__(
+        self,
+        formulas: Iterable[Formula] = (),
+        half_life: float | None = None,
+        closed: Container[str] = (),
+    ) -> None:
+        self._closed = closed
         self._held: dict[Formula, Belief] = {}
         self._ranks: dict[Formula, int] = {}
         self._sources: dict[Formula, dict[str, Belief]] = {}
@@ -105,7 +112,7 @@ class Beliefs:
 
     def rank(self, formula: Formula) -> int:
         """A number by which the held formulas sort into their order of arrival."""
-        return self._ranks[formula]
+        return self._ranks.get(formula, 0)
 
     def compounds_about(self, atom: Atom) -> Collection[Formula]:
         """The held formulas that mention the atom and are not literals, in order of arrival."""
@@ -125,13 +132,26 @@ class Beliefs:
         return old
 
     def value(self, formula: Formula) -> bool | None:
-        """True or false if the formula or its negation is stored as it stands; otherwise None."""
+        """True or false if the formula or its negation is stored as it stands; otherwise None.
+
+        An atom of a closed predicate that is not stored counts as denied.
+        """
         if formula in self._held:
             return True
         denied = (
             formula.parts[0] in self._held if type(formula) is Not else formula in self._negated
         )
-        return False if denied else None
+        if denied:
+            return False
+        return type(formula) is Not if self._closed and self.is_closed(formula) else None
+
+    def holds(self, formula: Formula) -> bool:
+        """Whether the formula is stored, or denies a closed atom that is not."""
+        return formula in self._held or (self.is_closed(formula) and bool(self.value(formula)))
+
+    def is_closed(self, formula: Formula) -> bool:
+        """Whether it is a literal of a predicate that is sensed in full."""
+        return as_literal(formula) is not None and formula.atoms[0].name in self._closed
 
     def freshness(self, belief: Belief, disputed: bool = False) -> float:
         """The share of its weight that a belief has kept: 1 when new, halved every half-life.

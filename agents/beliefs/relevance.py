@@ -3,15 +3,21 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from ...reasoning.logic.formula import Atom, Formula, Iff, conjuncts, labelled
+from ...reasoning.clock import setting_up
+from ...reasoning.logic.counts import at_most
+from ...reasoning.logic.formula import Atom, Formula, Iff, Not, as_literal, conjuncts, labelled
 from ...reasoning.logic.laws import Law, Laws
+from ...worlds.environment.vocabulary import EnvironmentRules
 from .base import Beliefs
 
 _LAW_SETS_KEPT = 256
+
+_Slot = tuple[str, tuple[str, ...]]
+"""A one-valued predicate, and its arguments before the value."""
 
 
 class Part(NamedTuple):
@@ -23,9 +29,14 @@ class Part(NamedTuple):
 
 
 class LawGraph:
-    """The laws by the atoms that they mention. Get it with `laws.shared(LawGraph)`."""
+    """The laws by the atoms that they mention.
 
-    def __init__(self, laws: Laws) -> None:
+    `one_valued` says of some predicates how many of their last arguments are the value. Atoms that
+    differ only there are rivals, and a law allows at most one of them.
+    """
+
+    def __init__(self, laws: Laws, one_valued: Mapping[str, int] | None = None) -> None:
+        self.one_valued = one_valued or {}
         self._laws = [Law(law.name, part) for law in laws for part in conjuncts(law.formula)]
         self._rates = laws.rates
         self._about: defaultdict[Atom, list[int]] = defaultdict(list)
@@ -34,6 +45,9 @@ class LawGraph:
                 self._about[atom].append(number)
         mentions = Counter({atom: len(numbers) for atom, numbers in self._about.items()})
         self._defines = [_defined_atom(law.formula, mentions) for law in self._laws]
+        self._in_slot: defaultdict[_Slot | None, list[Atom]] = defaultdict(list)
+        for atom in self._about if self.one_valued else ():
+            self._in_slot[self._slot(atom)].append(atom)
         self._subset = lru_cache(_LAW_SETS_KEPT)(self._new_subset)
 
     def part(
@@ -51,30 +65,44 @@ class LawGraph:
         distances = dict.fromkeys(atoms, 0)
         waiting, open_atoms = list(distances), []
         laws: set[int] = set()
-        held: set[Formula] = set()
+        held: dict[Formula, None] = {}
         for atom in waiting:
             value = beliefs.value(atom)
             if value is None:
                 open_atoms.append(atom)
             else:
-                held.add(labelled(atom, value))
+                held[labelled(atom, value)] = None
                 if value and atom in doubted and ~atom in beliefs:
-                    held.add(~atom)
+                    held[~atom] = None
             if distances[atom] == horizon or not (value is None or atom in doubted):
                 continue
             links = [formula for formula in beliefs.compounds_about(atom) if formula not in held]
-            held.update(links)
+            held.update(dict.fromkeys(links))
             for number in self._about.get(atom, ()):
                 if number not in laws and self._matters(number, distances, beliefs):
                     laws.add(number)
                     links.append(self._laws[number].formula)
+            if self.one_valued:
+                links += self.rivals(atom, beliefs)
             for formula in links:
                 for other in formula.atoms:
                     if other not in distances:
                         distances[other] = distances[atom] + 1
                         waiting.append(other)
         in_order = tuple(sorted(held, key=beliefs.rank))
-        return Part(self._subset(tuple(sorted(laws))), in_order, tuple(open_atoms))
+        groups = self._rival_groups(distances) if self.one_valued else ()
+        return Part(self._subset(tuple(sorted(laws)), groups), in_order, tuple(open_atoms))
+
+    def rivals(self, atom: Atom, beliefs: Beliefs) -> list[Atom]:
+        """The other values of a one-valued atom that are believed, or that a law or belief has."""
+        if (slot := self._slot(atom)) is None:
+            return []
+        believed = (
+            one for one in beliefs.formulas() if type(one) is not Not or not as_literal(one)
+        )
+        named = (one for formula in believed for one in formula.atoms if one.name == atom.name)
+        found = *self._in_slot.get(slot, ()), *(one for one in named if self._slot(one) == slot)
+        return [one for one in dict.fromkeys(found) if one is not atom]
 
     def mentions(self, atom: Atom) -> bool:
         """Whether any law is about this atom."""
@@ -91,8 +119,27 @@ class LawGraph:
             return True
         return beliefs.value(atom) is not None or bool(beliefs.compounds_about(atom))
 
-    def _new_subset(self, numbers: tuple[int, ...]) -> Laws:
-        return Laws([self._laws[number] for number in numbers], rates=self._rates)
+    def _slot(self, atom: Atom) -> _Slot | None:
+        width = self.one_valued.get(atom.name)
+        return None if width is None else (atom.name, atom.args[:-width])
+
+    def _rival_groups(self, atoms: Iterable[Atom]) -> tuple[tuple[Atom, ...], ...]:
+        groups: defaultdict[_Slot | None, list[Atom]] = defaultdict(list)
+        for atom in sorted((one for one in atoms if one.name in self.one_valued), key=str):
+            groups[self._slot(atom)].append(atom)
+        return tuple(tuple(group) for group in groups.values() if len(group) > 1)
+
+    def _new_subset(self, numbers: tuple[int, ...], groups: tuple[tuple[Atom, ...], ...]) -> Laws:
+        single = (Law(f"{one[0].name} has one value at a time", at_most(1, one)) for one in groups)
+        return Laws([*(self._laws[number] for number in numbers), *single], rates=self._rates)
+
+
+def law_graph(rules: EnvironmentRules) -> LawGraph:
+    """The graph that the agents of an `Environment` share."""
+    if "_law_graph" not in vars(rules):
+        with setting_up():
+            vars(rules)["_law_graph"] = LawGraph(rules.laws, rules.one_valued)
+    return vars(rules)["_law_graph"]
 
 
 def _defined_atom(law: Formula, mentions: Counter[Atom]) -> Atom | None:

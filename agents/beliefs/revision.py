@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ...reasoning import work
 from ...reasoning.clock import now
+from ...reasoning.errors import InputError
 from ...reasoning.logic.evaluation import holds, substitute
 from ...reasoning.logic.formula import (
     FALSE,
@@ -20,15 +21,15 @@ from ...reasoning.logic.formula import (
     labelled,
     negate,
 )
-from ...reasoning.logic.laws import Laws
 from ...reasoning.provers.consistency import ConsistencyChecker, Witness
 from ...reasoning.work import Spent
+from ...worlds.environment.vocabulary import EnvironmentRules
 from .base import BACKGROUND, NOTE, Belief, Beliefs
-from .relevance import LawGraph, Part
+from .relevance import Part, law_graph
 
 
 class Loss(NamedTuple):
-    """A dropped belief. The reason is conflict, changed, retracted, memory, age or episode."""
+    """A dropped belief. Reasons: conflict, changed, unsensed, retracted, memory, age, episode."""
 
     belief: Belief
     reason: str
@@ -122,10 +123,20 @@ class Reviser:
             for belief in self.beliefs.heaviest_first()[memory:]:
                 self._drop(belief.formula, "memory")
 
-    def forget_all(self) -> None:
-        """Drop every belief, as a new episode begins."""
-        for formula in self.beliefs.formulas():
-            self._drop(formula, "episode")
+    def forget_all(self, but: Iterable[Formula] | None = None) -> None:
+        """Drop every belief, as a new episode begins. With `but`, those and the notes are kept."""
+        kept = {part for formula in but or () for part in conjuncts(formula)}
+        for belief in list(self.beliefs):
+            if but is None or not (belief.formula in kept or belief.source in (NOTE, BACKGROUND)):
+                self._drop(belief.formula, "episode")
+
+    def drop_unsensed(self, sensed: Iterable[Formula]) -> None:
+        """Drop what was believed of the closed predicates, and is not among these percepts."""
+        beliefs, kept = self.beliefs, {part for formula in sensed for part in conjuncts(formula)}
+        for formula, source, *_ in list(beliefs):
+            if formula not in kept and source != NOTE and beliefs.is_closed(formula):
+                self._drop(formula, "unsensed")
+                self._unchecked.append(negate(formula))
 
     def _restore_consistency(self) -> list[Loss]:
         news, self._unchecked = self._unchecked, []
@@ -172,7 +183,11 @@ class Reviser:
         before = checker.work
         dropped = checker.give_up([belief.formula for belief in by_weight])
         self._count(len(by_weight), checker.work - before)
-        return [self._drop(formula, "conflict", kept) for formula, kept in dropped]
+        return [
+            self._drop(formula, "conflict", kept)
+            for formula, kept in dropped
+            if formula in self.beliefs
+        ]
 
     def _count(self, beliefs_checked: int, solver_work: float = 0) -> None:
         self.spent.upkeep_work += ceil(beliefs_checked * work.CHECKED_BELIEF + solver_work)
@@ -209,12 +224,17 @@ class Reviser:
 class LocalReviser(Reviser):
     """Checks news against only the laws and beliefs within `horizon` links of it."""
 
-    def __init__(self, beliefs: Beliefs, laws: Laws, horizon: int | None) -> None:
-        super().__init__(beliefs, ConsistencyChecker(laws))
-        self._graph, self._horizon = laws.shared(LawGraph), horizon
+    def __init__(self, beliefs: Beliefs, rules: EnvironmentRules) -> None:
+        super().__init__(beliefs, ConsistencyChecker(rules.laws))
+        self._graph, self._horizon = law_graph(rules), rules.horizon
+
+    def take_in(self, news: Iterable[Belief]) -> list[Loss]:
+        # That a closed atom is no longer sensed is news too.
+        return super().take_in(news) or (self._restore_consistency() if self._unchecked else [])
 
     def _restore_consistency(self) -> list[Loss]:
-        beliefs, losses = self.beliefs, []
+        beliefs = self.beliefs
+        losses = self._keep_one_value() if self._graph.one_valued else []
         self._count(len(self._unchecked))
         news, self._unchecked = [one for one in self._unchecked if not self._stands_alone(one)], []
         atoms = dict.fromkeys(atoms_of(news))
@@ -224,13 +244,29 @@ class LocalReviser(Reviser):
             if not part.beliefs or self._has_plain_model(part):
                 break
             held = beliefs.heaviest_first(filter(None, map(beliefs.get, part.beliefs)))
-            dropped = self._give_up(part.laws.shared(ConsistencyChecker), held)
+            # What is false for not being sensed outweighs all else.
+            unsensed = [Belief(one) for one in part.beliefs if one not in beliefs]
+            dropped = self._give_up(part.laws.shared(ConsistencyChecker), unsensed + held)
             losses += dropped
             # A dropped literal no longer shields what lies beyond it from the news.
             freed = atoms_of(loss.belief.formula for loss in dropped)
             if all(atom in atoms for atom in freed):
                 break
             atoms |= dict.fromkeys(freed)
+        return losses
+
+    def _keep_one_value(self) -> list[Loss]:
+        """Of two values of a one-valued predicate, drop the lighter. That needs no solver."""
+        beliefs, losses = self.beliefs, []
+        for atom in (one for one in self._unchecked if type(one) is Atom):
+            rivals = filter(None, map(beliefs.get, self._graph.rivals(atom, beliefs)))
+            if (new := beliefs.get(atom)) is None or (old := next(rivals, None)) is None:
+                continue
+            if old[1:] == new[1:] == ("sight", beliefs.now, 1) and old.formula in self._gained:
+                cause = f"{atom} and {old.formula} are sensed at once"
+                raise InputError(f"one_valued: {cause}, so {atom.name} has more than one value")
+            kept, lost = beliefs.heaviest_first((old, new))
+            losses.append(self._drop(lost.formula, "conflict", [kept.formula]))
         return losses
 
     def _has_plain_model(self, part: Part) -> bool:
@@ -244,4 +280,7 @@ class LocalReviser(Reviser):
         literal = as_literal(formula)
         if literal is None or negate(formula) in self.beliefs:
             return False
-        return not (self.beliefs.compounds_about(literal[0]) or self._graph.mentions(literal[0]))
+        atom, graph = literal[0], self._graph
+        if graph.one_valued and literal[1] and graph.rivals(atom, self.beliefs):
+            return False
+        return not (self.beliefs.compounds_about(atom) or graph.mentions(atom))

@@ -20,7 +20,7 @@ from ...worlds.declared.world import START, DeclaredRules
 from ...worlds.rules import Rules
 from ...worlds.settings import Costs
 from ..beliefs.base import Beliefs
-from ..history import History
+from ..history import History, SharedExperience
 from ..settings import AnswerSettings
 from ..strategies.answerer import Answerer, new_guesser
 
@@ -34,7 +34,7 @@ _LARGEST_VALUE = 500
 class StartHistory(History):
     """What the agent has learned of the start, and how the present follows from that."""
 
-    def __init__(self, problem: GroundProblem, experience: Experience) -> None:
+    def __init__(self, problem: GroundProblem, experience: Experience | SharedExperience) -> None:
         super().__init__(experience)
         self.problem = problem
         self._begin()
@@ -61,16 +61,19 @@ class StartHistory(History):
             values[atom] = Atom("tangled", self._coins)
         self._values |= values
 
-    def begin_episode(self, atoms: tuple[Atom, ...]) -> None:
-        """Remember what the evidence shows of the last start."""
+    def begin_episode(self, rules: Rules) -> None:
+        super().begin_episode(rules)
+        self._begin()
+
+    def remember(self, rules: Rules) -> None:
+        """Remember what the evidence shows of the start."""
         start = self.problem.start
         if start.atoms:
             self.start = Models(list(self.evidence), start).agree_on(start.atoms)
-            super().begin_episode(start.atoms)
-        self._begin()
+            self._add_start(start.atoms)
 
 
-def new_history(rules: Rules, experience: Experience) -> History:
+def new_history(rules: Rules, experience: Experience | SharedExperience) -> History:
     """The history for an agent with these rules."""
     is_declared = isinstance(rules, DeclaredRules)
     return StartHistory(rules.problem, experience) if is_declared else History(experience)

@@ -209,7 +209,7 @@ class Mind:
 
     def believes(self, condition: Formula | str) -> bool:
         """Whether the formula, or each of its conjuncts, is stored as it stands."""
-        return all(part in self.beliefs for part in conjuncts(self._read(condition)))
+        return all(map(self.beliefs.holds, conjuncts(self._read(condition))))
 
     def believe(self, formula: Formula | str, trust: float = 1.0) -> None:
         """Add a note: a belief that never fades, and may use atoms that the world lacks.
@@ -220,9 +220,25 @@ class Mind:
         """
         self._state.reviser.take_in([Belief(self._read(formula), NOTE, self.step, trust)])
 
-    def forget(self, formula: Formula | str) -> None:
-        """Drop a belief, if it is held."""
-        self._state.reviser.retract(self._read(formula))
+    def forget(self, formula: Formula | str | None = None) -> None:
+        """Drop a belief, if it is held.
+
+        Args:
+            formula: A formula, or its text. By default, all that was sensed or heard before this
+                step, as when the agent has come to a new case.
+        """
+        if formula is None:
+            self._state.reviser.forget_all(but=self._state.history.present)
+            self._state.open_guesses.outdate(lambda atom: True)
+        else:
+            self._state.reviser.retract(self._read(formula))
+
+    def remember(self) -> None:
+        """Make what has been perceived since the last call one state of the experience.
+
+        Each atom has the first value that it was perceived to have. The beliefs stay as they are.
+        """
+        self._state.remember()
 
     def tell(self, content: Any, to: str | Iterable[str] | None = None) -> None:
         """Send a message to teammates.
@@ -307,7 +323,7 @@ class Mind:
         inquiry = self._inquiry
 
         def first() -> Answer | None:
-            stored = [formula for formula in options if formula in self.beliefs]
+            stored = list(filter(self.beliefs.holds, options))
             candidates = stored[:1] or [one for one in options if self.beliefs.value(one) is None]
             return next(inquiry.which(candidates, template), None)
 

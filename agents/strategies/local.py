@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from ...reasoning import work
+from ...reasoning.guessers.experience import NO_EXPERIENCE, Experience
 from ...reasoning.guessers.guesser import Guesser
 from ...reasoning.guessers.guesses import Account, Guess
 from ...reasoning.logic.formula import Atom, Formula, as_literal
@@ -15,7 +16,8 @@ from ...reasoning.provers.verdicts import Verdict
 from ...worlds.environment.vocabulary import EnvironmentRules
 from ..beliefs.base import Beliefs
 from ..beliefs.confidence import PriorChances, still_true
-from ..beliefs.relevance import LawGraph, Part
+from ..beliefs.relevance import Part, law_graph
+from ..history import History
 from ..settings import AnswerSettings
 from .answerer import Answerer, choose, new_guesser
 from .patterns import MOST_OPEN_ATOMS, SmallProblem, rates_alone
@@ -23,19 +25,27 @@ from .patterns import MOST_OPEN_ATOMS, SmallProblem, rates_alone
 # An agent's questions are about one or two places at a time.
 _TOOLS_KEPT = 4
 _NEARLY_SURE = 0.95
+_NO_PAST = History()
 
 
 class LocalAnswerer(Answerer):
     """The answerer of an agent in an `Environment`. A question costs what is near it."""
 
     def __init__(
-        self, beliefs: Beliefs, rules: EnvironmentRules, settings: AnswerSettings, seed: int
+        self,
+        beliefs: Beliefs,
+        rules: EnvironmentRules,
+        settings: AnswerSettings,
+        seed: int,
+        history: History,
     ) -> None:
         rates = rates_alone(tuple(rules.rates.items()))
-        super().__init__(beliefs, rates, settings, rules.costs, seed)
+        super().__init__(beliefs, rates, settings, rules.costs, seed, history)
         parts = _Parts(beliefs, rules)
         self.reasoner = _LocalReasoner(parts, choose("reasoner", settings.reasoner), self._charge)
-        self.guesser = _LocalGuesser(parts, self.prior, settings, seed)
+        self.guesser = _LocalGuesser(
+            parts, self.prior, settings, seed, self.guesser.uses_experience
+        )
 
     def _load(self) -> None:
         self.reasoner.load(())
@@ -51,9 +61,9 @@ class _Parts:
     """The part that each question needs, kept until the beliefs change."""
 
     def __init__(self, beliefs: Beliefs, rules: EnvironmentRules) -> None:
-        self.beliefs, self.graph = beliefs, rules.laws.shared(LawGraph)
+        self.beliefs, self.graph = beliefs, law_graph(rules)
         self._horizon, self._version = rules.horizon, -1
-        self._found: dict[tuple[Atom, ...], Part] = {}
+        self._found: dict[Any, Part] = {}
 
     def of(self, question: Formula) -> Part:
         if self._version != self.beliefs.version:
@@ -64,10 +74,19 @@ class _Parts:
             return self.graph.part(atoms, self.beliefs, self._horizon, stale)
         if atoms not in self._found:
             self._found[atoms] = part = self.graph.part(atoms, self.beliefs, self._horizon)
-            if self._horizon is None and len(atoms) == 1 and not self.graph.defines(atoms[0]):
+            is_whole = self._horizon is None and not self.graph.one_valued
+            if is_whole and len(atoms) == 1 and not self.graph.defines(atoms[0]):
                 # The search would find the same from any other of its atoms.
                 self._found.update({(atom,): part for atom in part.open_atoms})
         return self._found[atoms]
+
+    def with_columns(self, question: Formula, columns: Mapping[Atom, None], key: object) -> Part:
+        """Experience links all its atoms, so every belief about one bears on the others."""
+        others = tuple(atom for atom in question.atoms if atom not in columns)
+        if (key, others) not in self._found:
+            part = self.graph.part((*columns, *others), self.beliefs, self._horizon, columns)
+            self._found[key, others] = part
+        return self._found[key, others]
 
 
 class _LocalReasoner:
@@ -91,33 +110,47 @@ class _LocalReasoner:
         return reasoner.ask(question, budget, deadline)
 
 
-class _Guessers:
-    """A guesser for each recent set of laws. One is fitted again only if its beliefs differ."""
+class _Informed:
+    """A guesser, and what it has been told so far."""
 
-    def __init__(self, new: Callable[[Laws], Guesser]) -> None:
-        self._for_laws = lru_cache(_TOOLS_KEPT)(new)
-        self._latest: tuple[Guesser, dict[Formula, float]] | None = None
+    def __init__(self, guesser: Guesser) -> None:
+        self.guesser, self._experience, self._followed = guesser, NO_EXPERIENCE, 0
+        self._beliefs: dict[Formula, float] | None = None
 
-    def for_laws(self, laws: Laws) -> Guesser:
-        return self._for_laws(laws)
-
-    def fit(self, guesser: Guesser, beliefs: dict[Formula, float]) -> Guesser:
-        if self._latest != (guesser, beliefs):
+    def fitted(self, beliefs: dict[Formula, float], past: History) -> Guesser:
+        """The guesser, brought up to date."""
+        guesser = self.guesser
+        if self._experience is not past.experience:
+            self._experience, self._followed, self._beliefs = past.experience, 0, None
+            guesser.remember(past.experience)
+        for changes in past.changes[self._followed :]:
+            guesser.follow(changes)
+        self._followed = len(past.changes)
+        if self._beliefs is not beliefs and self._beliefs != beliefs:
             guesser.fit(list(beliefs), list(beliefs.values()))
-            self._latest = guesser, beliefs
+        self._beliefs = beliefs
         return guesser
 
 
 class _LocalGuesser(Guesser):
     def __init__(
-        self, parts: _Parts, prior: PriorChances, settings: AnswerSettings, seed: int
+        self, parts: _Parts, prior: PriorChances, settings: AnswerSettings, seed: int, learns: bool
     ) -> None:
         self._parts, self._prior, self._limits = parts, prior, (None, None)
+        self._settings, self.seed, self._learns = settings, seed, learns
         self._counts = settings.guesser == "world" and settings.effort != 0
         self._latest: tuple[Part, dict[Formula, float], SmallProblem | None] | None = None
-        new = partial(new_guesser, settings, seed=seed)
-        # Accounts have guessers of their own, so that logging one changes no guess.
-        self._for_guesses, self._for_accounts = _Guessers(new), _Guessers(new)
+        self._past, self._columns = _NO_PAST, dict[Atom, None]()
+        self._guessers: dict[tuple[Laws, bool, bool], _Informed] = {}
+
+    def remember(self, experience: Experience) -> None:
+        if self._learns:
+            self._past = History(experience)
+            self._columns = experience.columns if len(experience) else {}
+
+    def follow(self, changes: Mapping[Atom, bool]) -> None:
+        if self._columns:
+            self._past.changes.append(changes)
 
     def fit(self, beliefs: Sequence[Formula], weights: Sequence[float] | None = None) -> None:
         self._latest = None
@@ -126,27 +159,45 @@ class _LocalGuesser(Guesser):
         self._limits = effort, deadline
 
     def guess(self, question: Formula) -> Guess:
-        part = self._parts.of(question)
+        part, past = self._part(question)
         if self._latest is None or self._latest[0] is not part:
             beliefs = self._weighted(part, question)
-            self._latest = part, beliefs, self._small_problem(part, beliefs)
+            small = self._small_problem(part, beliefs) if past is _NO_PAST else None
+            self._latest = part, beliefs, small
             self.work += work.COUNT + len(beliefs) * work.COUNTED_BELIEF
         _, beliefs, small = self._latest
         if small and (guess := small.guess(question)):
             self.method = "count"
             return guess
-        guesser = self._for_guesses.for_laws(part.laws)
-        before = guesser.work
+        informed = self._guesser_for(part.laws, past, accounts=False)
+        guesser, before = informed.guesser, informed.guesser.work
         guesser.limit(*self._limits)
-        guess = self._for_guesses.fit(guesser, beliefs).guess(question)
+        guess = informed.fitted(beliefs, past).guess(question)
         self.method = guesser.method
         self.work += guesser.work - before
         return guess
 
     def account(self, question: Formula, guess: Guess | None = None, count: int = 5) -> Account:
-        part, guessers = self._parts.of(question), self._for_accounts
-        guesser = guessers.fit(guessers.for_laws(part.laws), self._weighted(part, question))
-        return guesser.account(question, guess, count)
+        part, past = self._part(question)
+        informed = self._guesser_for(part.laws, past, accounts=True)
+        return informed.fitted(self._weighted(part, question), past).account(question, guess, count)
+
+    def _part(self, question: Formula) -> tuple[Part, History]:
+        """What bears on the question. Experience does if it has any of that part's open atoms."""
+        part, columns = self._parts.of(question), self._columns
+        if not columns or columns.keys().isdisjoint((*question.atoms, *part.open_atoms)):
+            return part, _NO_PAST
+        return self._parts.with_columns(question, columns, self._past.experience), self._past
+
+    def _guesser_for(self, laws: Laws, past: History, *, accounts: bool) -> _Informed:
+        """Accounts have guessers of their own, so that logging one changes no guess."""
+        kept, key = self._guessers, (laws, past is _NO_PAST, accounts)
+        informed = kept.pop(key, None) or _Informed(new_guesser(self._settings, laws, self.seed))
+        alike = [one for one in kept if one[2] == accounts]
+        if len(alike) >= _TOOLS_KEPT:
+            del kept[alike[0]]
+        kept[key] = informed
+        return informed
 
     def _small_problem(self, part: Part, beliefs: dict[Formula, float]) -> SmallProblem | None:
         if not self._counts or len(part.open_atoms) > MOST_OPEN_ATOMS:
@@ -155,8 +206,11 @@ class _LocalGuesser(Guesser):
 
     def _weighted(self, part: Part, question: Formula) -> dict[Formula, float]:
         beliefs, weights = self._parts.beliefs, {}
-        for belief in filter(None, map(beliefs.get, part.beliefs)):
-            formula, weight = belief.formula, beliefs.weight(belief)
+        for formula in part.beliefs:
+            if (belief := beliefs.get(formula)) is None:  # It denies a closed atom.
+                weights[formula] = 1.0
+                continue
+            weight = beliefs.weight(belief)
             # The many literals at the part's edge would multiply its states, were all in doubt.
             if weight < 1 and as_literal(formula) and formula.atoms[0] not in question.atoms:
                 chance = still_true(belief.trust, beliefs.freshness(belief), self._prior(formula))

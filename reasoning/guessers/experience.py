@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,15 +41,22 @@ class Experience:
     def __len__(self) -> int:
         return len(self.values)
 
+    @cached_property
+    def columns(self) -> dict[Atom, None]:
+        """The atoms, to look one up among."""
+        return dict.fromkeys(self.atoms)
+
     def state(self, row: int) -> dict[Atom, bool]:
         """What is known of the state in this row, counted from 0."""
         cells = zip(self.atoms, self.values[row].tolist(), strict=True)
         return {atom: value == 1 for atom, value in cells if value in (0, 1)}
 
-    def with_state(self, state: Mapping[Atom, bool]) -> Experience:
-        """This experience and one more state. If the table is full, the oldest gives way."""
-        values = np.vstack([self.values, Experience.of(self.atoms, [state]).values])
-        return Experience(self.atoms, values[-most_states(len(self.atoms)) :])
+    def with_states(self, states: Sequence[Mapping[Atom, bool]]) -> Experience:
+        """With more states, and a column for each new atom. In a full table the oldest give way."""
+        atoms = tuple(dict.fromkeys(chain(self.atoms, *states)))
+        gaps = np.full((len(self), len(atoms) - len(self.atoms)), np.nan, np.float32)
+        values = np.vstack([np.hstack([self.values, gaps]), Experience.of(atoms, states).values])
+        return Experience(atoms, values[-most_states(len(atoms)) :])
 
     def keeps(self, laws: Laws) -> bool:
         """Whether the laws are about its own columns alone, and hold in each state with no gap."""

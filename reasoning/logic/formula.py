@@ -6,8 +6,11 @@ size. The hash is an address, so no result may depend on the order of a set of f
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from numbers import Number
 from threading import Lock
 from typing import Any, ClassVar, NoReturn, Self
 from weakref import WeakValueDictionary
@@ -21,6 +24,8 @@ _LARGEST_TEXT_CACHED = 200
 KEYWORDS = ("not", "and", "or", "xor", "implies", "iff", "true", "false")
 NAME_PATTERN = r"[^\W\d]\w*"
 ARGUMENT_PATTERN = r"\w+(?:-\w+)*"
+NUMERAL_PATTERN = r"(?a:[-+]?\d+(?:\.\d+)?e\+\d+|[-+]?\d+\.\d+(?:e-\d+)?|[-+]\d+(?:e-\d+)?)"
+"""A number that has a sign or a point, and so is no word."""
 
 _interned: WeakValueDictionary[tuple[object, ...], Any] = WeakValueDictionary()
 _intern_lock = Lock()
@@ -177,27 +182,27 @@ class Atom(Formula):
 
     Args:
         name: A letter or `_`, then letters, digits or `_`. It may not be a connective's word.
-        *args: Each of letters, digits, `_` and `-`. They are kept as text, in `args`.
+        *args: Names or numbers. They are kept as text, in `args`. One that is neither a word nor a
+            number is written in quotes.
 
     Example:
         >>> Atom("on", "A", "Table"), Atom("pit", 1, 2).args
         (parse('on(A,Table)'), ('1', '2'))
+        >>> print(Atom("cold", "New York", -2.5))
+        cold("New York",-2.5)
     """
 
     __slots__ = ("args", "name")
     name: str
     args: tuple[str, ...]
 
-    def __new__(cls, name: str, *args: str | int) -> Self:
+    def __new__(cls, name: str, *args: str | float) -> Self:
         known = _interned.get((cls, name, args))
         if known is not None:
             return known
-        texts = tuple(map(str, args))
+        texts = tuple(map(argument_text, args))
         if not re.fullmatch(NAME_PATTERN, name) or name.lower() in KEYWORDS:
             raise InputError(f"{name!r} cannot name an atom: use a letter, then letters or digits")
-        for text in texts:
-            if not re.fullmatch(ARGUMENT_PATTERN, text):
-                raise InputError(f"{text!r} cannot be an argument: use letters, digits, _ and -")
         return cls._intern((cls, name, texts), (), name=name, args=texts)
 
     @property
@@ -208,7 +213,36 @@ class Atom(Formula):
         return Atom, (self.name, *self.args)
 
     def _format(self) -> str:
-        return f"{self.name}({','.join(self.args)})" if self.args else self.name
+        return f"{self.name}({','.join(map(written, self.args))})" if self.args else self.name
+
+
+def argument_text(argument: object) -> str:
+    """An argument as an atom keeps it. 2.0 is the same as 2."""
+    if type(argument) is int or isinstance(argument, str):
+        return str(argument)
+    text = str(argument)
+    if isinstance(argument, Number):
+        return "0" if text == "-0.0" else text.removesuffix(".0")
+    if " at 0x" in text:
+        raise InputError(f"a {type(argument).__name__} cannot be an argument: give its name")
+    return text
+
+
+def argument_value(text: str) -> str | float:
+    """The number that an argument's text stands for, or else the text, as for "007"."""
+    if text[-1:].isdecimal():
+        for kind in (int, float):
+            with suppress(ValueError):
+                if argument_text(number := kind(text)) == text:
+                    return number
+    return text
+
+
+def written(argument: str) -> str:
+    """An argument's text, in quotes if it would not parse back without."""
+    if re.fullmatch(ARGUMENT_PATTERN, argument) or argument_value(argument) != argument:
+        return argument
+    return json.dumps(argument, ensure_ascii=False)
 
 
 class Not(Formula):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections import deque
 from collections.abc import Iterable
@@ -20,6 +21,7 @@ from .formula import (
     KEYWORDS,
     MAX_NESTING,
     NAME_PATTERN,
+    NUMERAL_PATTERN,
     TRUE,
     And,
     Atom,
@@ -29,6 +31,7 @@ from .formula import (
     Not,
     Or,
     Xor,
+    argument_text,
 )
 from .quantifiers import Comparison, Quantified, check_variables, ground
 
@@ -36,6 +39,7 @@ MAX_CHARACTERS = 1_000_000
 # Programs print a long chain as (((a & b) & c) & d), so brackets may go far deeper than formulas.
 MAX_BRACKETS = 50_000
 
+_QUOTED = r""""(?:[^"\\]|\\.)*"|'[^']*'|“[^”]*”|‘[^’]*’"""
 _NO_KEYWORD = rf"(?!(?ai:{'|'.join(KEYWORDS)})\b)"
 
 # "exactly", "forall" and the like are no keywords: they name atoms unless another word follows.
@@ -72,7 +76,7 @@ _GRAMMAR = rf"""
     NUMBER: /[0-9]{{1,9}}\b/
     NAME: /{_NO_KEYWORD}{NAME_PATTERN}/
     VARIABLE: /{NAME_PATTERN}/
-    ARGUMENT: /{ARGUMENT_PATTERN}/
+    ARGUMENT: /{NUMERAL_PATTERN}|{ARGUMENT_PATTERN}|{_QUOTED}/
     %ignore /\s+/
 """
 
@@ -145,7 +149,7 @@ class _Build(Transformer[Token, _Part]):
         return FALSE
 
     def atom(self, tokens: list[Token]) -> Formula:
-        return Atom(*map(str, tokens))
+        return Atom(str(tokens[0]), *map(_argument, tokens[1:]))
 
     def count(self, children: list[Any]) -> Formula:
         words, bound, *parts = children
@@ -158,8 +162,23 @@ class _Build(Transformer[Token, _Part]):
         return Quantified(universal, tuple(map(str, variables)), _closed(body))
 
     def comparison(self, tokens: list[Token]) -> Formula:
-        left, sign, right = map(str, tokens)
-        return Comparison(left, right, sign.startswith("="))
+        left, sign, right = tokens
+        return Comparison(str(left), _argument(right), sign.startswith("="))
+
+
+def _argument(token: Token) -> str:
+    """The text of a word, of a number in its usual spelling, or of what is in quotes."""
+    if token[0] == '"':
+        try:
+            return json.loads(token, strict=False)
+        except ValueError:
+            cause = "in double quotes, a backslash is written twice"
+            raise InputError(cause, column=(token.start_pos or 0) + 1) from None
+    if token[0] in "'“‘":
+        return token[1:-1]
+    if re.fullmatch(ARGUMENT_PATTERN, token) or len(token) > 300:
+        return str(token)
+    return argument_text(int(token) if token[1:].isdecimal() else float(token))
 
 
 @cache

@@ -12,7 +12,7 @@ from typing import Any, Self
 
 from ..errors import InputError
 from .evaluation import substitute
-from .formula import MAX_SIZE, Atom, Constant, Formula, Not, all_of, any_of
+from .formula import MAX_SIZE, Atom, Constant, Formula, Not, all_of, any_of, argument_text, written
 
 Arguments = tuple[str, ...]
 """What an object puts in a variable's place: its name, or several, as for the cell (2, 3)."""
@@ -48,7 +48,7 @@ class Comparison(Formula):
         return cls._intern(key, (), args=(left, right), equal=equal, is_ground=False)
 
     def _format(self) -> str:
-        return (" = " if self.equal else " != ").join(self.args)
+        return (" = " if self.equal else " != ").join(map(written, self.args))
 
 
 def check_variables(formula: Formula, bound: frozenset[str] = frozenset()) -> set[str]:
@@ -106,7 +106,7 @@ def ground(formula: Formula, objects: Iterable[Any]) -> Formula:
     if isinstance(objects, str):
         raise InputError(f"expected a list of objects, not the one text {objects[:40]!r}")
     domain = dict.fromkeys(
-        tuple(map(str, one)) if isinstance(one, tuple) else (str(one),) for one in objects
+        tuple(map(argument_text, one if isinstance(one, tuple) else (one,))) for one in objects
     )
     if not domain:
         raise InputError("forall and exists need objects to range over, and none are given")

@@ -15,8 +15,9 @@ from ..loading.overrides import full_key
 from ..loading.own_models import ModelSpec, is_model, load_model
 from ..loading.schema import Scenario
 from ..loading.setup import Setup
+from ..log.series import metrics_of
 from ..running.runs import started
-from .measures import COST, Measure, measure_of, metrics_of
+from .measures import COST, Measure, measure_of
 from .user_code import import_path
 
 

@@ -11,8 +11,8 @@ from ..loading.own_models import ModelSpec
 from ..loading.schema import Scenario
 from ..log.metrics import ratio
 from ..log.observer import Observer
+from ..log.series import as_saved, read_metric
 from ..running.runs import run_to_end
-from .measures import as_saved, read_metric
 
 _COPIED = {
     "hit_step_limit": "boolean",

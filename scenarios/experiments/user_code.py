@@ -20,6 +20,7 @@ from uuid import uuid4
 from ...agents.plans.library import Plans
 from ...reasoning.errors import InputError
 from ..loading.kinds import importing_from, is_program, program_files
+from ..loading.own_models import is_project
 
 _OURS = __name__.partition(".")[0]
 _INSTALLED = {"site-packages", "dist-packages"}
@@ -62,7 +63,7 @@ class UserCode:
         return [name for name in names if found.get(name) != self.digests[name]]
 
     def _add(self, name: str, choice: Any) -> None:
-        if is_program(choice):
+        if is_project(choice) and (is_program(choice) or Path(choice).is_file()):
             self._programs.append(name)
             self.digests[name] = _program_digest(choice, self.folder)
         elif ":" in name:
@@ -167,7 +168,14 @@ def _file_digests(module: str) -> dict[str, str]:
 
 
 def _program_digest(name: str, folder: str | None) -> str:
-    return _digest(b"\0".join(file.read_bytes() for file in program_files(name, folder)))
+    if is_program(name):
+        files = program_files(name, folder)
+    else:
+        from ...agents.agentspeak.language.project import read_files
+
+        programs = read_files([name]).programs.values()
+        files = [Path(name), *dict.fromkeys(file for one in programs for file in one.files)]
+    return _digest(b"\0".join(file.read_bytes() for file in files))
 
 
 def _imports(spec: Any) -> Iterator[str]:

@@ -22,8 +22,10 @@ from ...agents.strategies.answerer import choose
 from ...reasoning.errors import InputError, about, blamed
 from ...reasoning.names import suggestion
 from .kinds import importing_from
+from .schema import Change
 
 DEFAULT_STEPS = 100
+PROJECT_STEPS = 1_000
 
 _NAME_OF_MODEL = re.compile(r"(?P<file>.+\.py)(?::(?P<own>\w+))?|[\w.]{2,}:\w+")
 _SEED_KEYS = ("rng", "seed")
@@ -34,10 +36,13 @@ class ModelSpec:
     """All that decides a run of a user's model. Get one from `load_model`.
 
     Attributes:
-        kind: The class or, if it can be imported, its `module:name`.
+        kind: The class or, if it can be imported, its `module:name`. Or a Jason project's file.
         code_folder: Where that module is looked for, besides the working folder.
         parameters: Keywords for the class.
         agent: Settings that are imposed on every BDI agent.
+        follow: Whom a saved run followed.
+        metrics: The figures that a saved run logged, by name.
+        changes: What `hunch fork` changes in the middle of the run.
     """
 
     kind: type | str
@@ -46,15 +51,22 @@ class ModelSpec:
     agent: Mapping[str, Any] = field(default_factory=dict)
     steps: int = DEFAULT_STEPS
     seed: int = 0
+    follow: Any = None
+    metrics: Mapping[str, Any] | None = None
+    changes: tuple[Change, ...] = ()
 
     @property
     def name(self) -> str:
-        """The name of the class."""
+        """The name of the class, or of the project."""
+        if is_project(self.kind):
+            return Path(str(self.kind)).stem
         return self.kind.rpartition(":")[2] if isinstance(self.kind, str) else self.kind.__name__
 
     def named_code(self) -> list[Any]:
         """Each choice that may be a user's own code."""
         code = [one for one in self.parameters.values() if callable(one) or isinstance(one, str)]
+        if is_project(self.kind):
+            code = [_as_import(one) if one is self.parameters.get("env") else one for one in code]
         return [self.kind, *self.agent.values(), *code]
 
     def in_force(self) -> AbstractContextManager[Any]:
@@ -70,6 +82,8 @@ class ModelSpec:
         keywords: dict[str, Any] = {
             "seed" if "seed" in known and "rng" not in known else "rng": self.seed
         }
+        if is_project(self.kind):
+            keywords["project"] = self.kind
         if "simulator" in known and "simulator" not in self.parameters:
             keywords |= _simulator_for(known["simulator"])
         try:
@@ -96,6 +110,12 @@ class ModelSpec:
         for name, least in (("seed", 0), ("steps", 1)):
             if type(value := own.get(name, least)) is not int or value < least:
                 raise InputError(f"{name}: expected a whole number, {least} or more; got {value!r}")
+        env = tables["model"].get("env")
+        if is_project(self.kind) and isinstance(env, str | PathLike) and ".py" in str(env):
+            from ...agents.agentspeak.projects.model import locate
+
+            tables["model"]["env"] = env = locate(str(env), Path(str(self.kind)).parent)
+            own["code_folder"] = str(Path(env).parent)
         return replace(self, parameters=tables["model"], agent=tables["agent"], **own)
 
     def full_key(self, key: str) -> tuple[str, str]:
@@ -117,6 +137,10 @@ class ModelSpec:
     def _class(self) -> type:
         if not isinstance(self.kind, str):
             return self.kind
+        if is_project(self.kind):
+            from ...agents.agentspeak.projects.model import JasonProject
+
+            return JasonProject
         module = _imported(self.kind.partition(":")[0], self.code_folder)
         found = getattr(module, self.name, None)
         if not (isinstance(found, type) and issubclass(found, mesa.Model)):
@@ -131,10 +155,15 @@ class ModelSpec:
         return inspect.signature(MethodType(self._class().__init__, self))
 
 
+def is_project(source: object) -> bool:
+    """Whether this is the path of a Jason project, or of one agent's program."""
+    return isinstance(source, str | PathLike) and str(source).lower().endswith((".mas2j", ".asl"))
+
+
 def is_model(source: object) -> bool:
-    """Whether this stands for a Mesa model: a class, `file.py:Class` or `module:Class`."""
+    """Whether this stands for a model: a class, `file.py:Class`, `module:Class` or a project."""
     if isinstance(source, str | PathLike):
-        return bool(_NAME_OF_MODEL.fullmatch(str(source)))
+        return is_project(source) or bool(_NAME_OF_MODEL.fullmatch(str(source)))
     return isinstance(source, type | mesa.Model)
 
 
@@ -146,6 +175,10 @@ def load_model(source: Any, code_folder: str | None = None) -> ModelSpec:
         if not issubclass(source, mesa.Model):
             raise InputError(f"{source.__name__} is not a Mesa model")
         return _by_name(source) or ModelSpec(source)
+    if is_project(source):
+        if not (path := Path(code_folder or ".", source)).is_file():
+            raise InputError("no such file", path)
+        return ModelSpec(str(path.resolve()), str(path.resolve().parent), steps=PROJECT_STEPS)
     found = _NAME_OF_MODEL.fullmatch(str(source))
     if found is None:
         raise InputError(f"model: expected file.py:Class or module:Class; got {source!r:.60}")
@@ -163,6 +196,12 @@ def load_model(source: Any, code_folder: str | None = None) -> ModelSpec:
         choice = f"write {path.name}:{' or :'.join(names)}" if names else "it defines no Mesa model"
         raise InputError(f"cannot tell which model to run: {choice}", path)
     return ModelSpec(f"{path.stem}:{names[0]}", folder)
+
+
+def _as_import(env: Any) -> Any:
+    """`folder/house.py:House` is `house:House`, in the spec's `code_folder`."""
+    stem, is_file, name = env.rpartition(".py") if isinstance(env, str) else ("", "", "")
+    return f"{Path(stem).name}:{name[1:]}" if is_file else env
 
 
 def _simulator_for(parameter: inspect.Parameter) -> dict[str, Any]:

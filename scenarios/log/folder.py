@@ -6,6 +6,7 @@ import csv
 import json
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
+from io import StringIO
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -15,9 +16,12 @@ from .schema import to_line
 
 
 class RunFolder(ExitStack):
-    """Opens each file when it is first written to, and closes all at the end of a `with` block."""
+    """Opens each file when it is first written to, and closes all at the end of a `with` block.
 
-    def __init__(self, path: Path) -> None:
+    With no path, the files are only kept in memory.
+    """
+
+    def __init__(self, path: Path | None) -> None:
         super().__init__()
         self._path = path
         self._files: dict[str, TextIO] = {}
@@ -37,9 +41,15 @@ class RunFolder(ExitStack):
 
     def write_summary(self, summary: Mapping[str, Any]) -> None:
         text = json.dumps(summary, indent=2, allow_nan=False)
-        write_whole(self._path / "summary.json", text + "\n")
+        if self._path:
+            write_whole(self._path / "summary.json", text + "\n")
+
+    def texts(self) -> dict[str, str]:
+        """The files that are kept in memory, by name."""
+        return {name: one.getvalue() for name, one in self._files.items() if type(one) is StringIO}
 
     def _file(self, name: str) -> TextIO:
         if name not in self._files:
-            self._files[name] = self.enter_context(open_log(self._path / name))
+            path = self._path
+            self._files[name] = self.enter_context(open_log(path / name)) if path else StringIO()
         return self._files[name]

@@ -19,6 +19,7 @@ class Following:
 
     Attributes:
         team: The minds of those that are followed now, in the order in which they were taken on.
+        choice: The number or the word that chose them, if one did.
         has_crowd: Whether a choice was made, so that the log also sums up the others.
     """
 
@@ -26,6 +27,7 @@ class Following:
         self.team: dict[MentalState, None] = {}
         self._leaving: list[MentalState] = []
         self.has_crowd = follow is not None
+        self.choice = follow if isinstance(follow, int | str) else None
         self._most, self._unmet = inf, []
         self._is_wanted: Callable[[BDIAgent], bool] = lambda agent: True
         if isinstance(follow, type):
@@ -39,8 +41,8 @@ class Following:
             raise InputError(f"follow: {wanted}; got {follow!r:.60}")
         elif follow is not None and follow != "all":
             chosen = [follow] if isinstance(follow, str | BDIAgent) else follow
-            names = [one.name if isinstance(one, BDIAgent) else str(one) for one in chosen]
-            self._unmet, self._is_wanted = list(names), lambda agent: agent.name in names
+            names = list(map(_name, chosen))
+            self._unmet, self._is_wanted = list(names), lambda agent: _name(agent) in names
 
     def follows(self, agent: BDIAgent) -> bool:
         """Whether to log this agent's turn. It is taken on if it is wanted and there is room."""
@@ -66,3 +68,7 @@ class Following:
         """At the end of a run, such a name was probably a slip."""
         if self._unmet:
             warn(f"follow: no agent was named {', '.join(self._unmet)}", RuntimeWarning, 2)
+
+
+def _name(agent: Any) -> str:
+    return agent.mental_state.name if isinstance(agent, BDIAgent) else str(agent)

@@ -9,7 +9,8 @@ from ...reasoning.guessers.experience import Experience
 from ...reasoning.guessers.guesses import Account
 from ...reasoning.logic.evaluation import holds
 from ...reasoning.logic.formula import Formula
-from ...worlds.scene import Opinion, Opinions, Scene
+from ...worlds.base import BaseWorld
+from ...worlds.scene import Scene
 from .schema import QuestionRecord, ReminderRecord
 
 
@@ -27,7 +28,8 @@ def reminders(state: MentalState, question: Formula, account: Account) -> list[R
 class MemoryScenes:
     """Draws each remembered state when an account first names it."""
 
-    def __init__(self) -> None:
+    def __init__(self, world: BaseWorld) -> None:
+        self._world = world
         self._logged: dict[tuple[str, int], tuple[Experience, Scene]] = {}
 
     def newly_named(
@@ -39,9 +41,7 @@ class MemoryScenes:
         for row in sorted({one.row for account in accounts for one in account.remembered}):
             drawn_from, logged = self._logged.get((state.name, row), (None, None))
             if drawn_from is not experience:
-                known = experience.state(row)
-                opinions = {atom: Opinion(value) for atom, value in known.items()}
-                scene = state.rules.picture(Opinions(opinions.get, set(filter(known.get, known))))
+                scene = self._world.remembered_scene(experience.state(row))
                 self._logged[state.name, row] = experience, scene
                 if scene != logged:
                     new[str(row)] = scene

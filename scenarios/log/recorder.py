@@ -48,7 +48,6 @@ class Recorder(Observer):
         self._last_values: dict[str, dict[str, str]] = {}
         self._cached_state: State | None = None
         self._probes_logged = 0
-        self._memories = MemoryScenes()
         self._checked_by_acting: dict[str, list[Checked]] = {}
         self._checked_before_acting: dict[str, int] = {}
 
@@ -59,6 +58,7 @@ class Recorder(Observer):
         is_small = len(team) <= _LARGEST_TEAM_INFERRED
         self._infers = run.infers and is_small and len(team) * len(atoms) <= _MOST_ATOMS_INFERRED
         self._grounds, self._messages = GroundTruths(world), MessageTruths(world)
+        self._memories = MemoryScenes(world)
         start = schema.StartEvent(
             format=schema.MODEL_FORMAT if run.following.has_crowd else schema.FORMAT,
             scenario=run.name,
@@ -96,6 +96,7 @@ class Recorder(Observer):
             self._add_action(record, report)
         gone = [state for state in self._views if state not in run.following.team]
         step.died = list(map(self._unfollow, gone)) or ()
+        step.left, step.metrics = run.leavers or (), run.series.present or None
         step.crowd = _crowd(run) if run.following.has_crowd else None
         self._step = None
         self._record(step)

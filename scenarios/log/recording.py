@@ -19,7 +19,8 @@ from .following import Follow, Following
 from .metrics import Report, Scored, Totals, ratio
 from .observer import Observer
 from .probes import Prober
-from .schema import ChangeRecord
+from .schema import ChangeRecord, LeavingRecord
+from .series import Series
 
 
 class Recording(ABC):
@@ -36,6 +37,8 @@ class Recording(ABC):
         reports: One for each turn that an agent took in the latest step.
         totals: The sums over all steps and agents.
         turnover: How many agents were `born` and `died` since the step before.
+        leavers: Those of the dead that gave a reason.
+        series: The model's own metrics.
         infers: Whether a picture of beliefs may show what the agent would answer if it were asked.
         happenings: What the world did by itself just before the latest step.
         meanings: What each sentence that agents are told was meant to say, where that is known.
@@ -56,6 +59,10 @@ class Recording(ABC):
         self.totals = Totals()
         self.reports: list[Report] = []
         self.turnover, self._uncounted = Counter[str](), Counter[str]()
+        self.leavers: list[LeavingRecord] = []
+        self._leaving: list[LeavingRecord] = []
+        self._reasons = Counter[str]()
+        self.series = Series(model, ())
         self.observers: list[Observer] = []
         self._prober = Prober(world, probes)
         self._steps_held, self._is_in_step = 0, False
@@ -134,6 +141,8 @@ class Recording(ABC):
         self.running = bool(self.model.running) and self.clock < self.step_limit
         self._is_in_step = False
         self.turnover, self._uncounted = self._uncounted, Counter[str]()
+        self.leavers, self._leaving = self._leaving, []
+        self.series.read()
         self._count()
         for observer in self.observers:
             observer.acted(self.model)
@@ -141,7 +150,8 @@ class Recording(ABC):
     def joined(self, agent: BDIAgent) -> None:
         """Count a birth."""
         if self._roster.agents[agent] is not self.world:
-            raise InputError(f"{agent.name} has a world of its own: give all the agents one world")
+            name = agent.mental_state.name
+            raise InputError(f"{name} has a world of its own: give all the agents one world")
         self._uncounted["born"] += 1
         for observer in self.observers:
             observer.joined(agent)
@@ -171,6 +181,10 @@ class Recording(ABC):
     def left(self, agent: BDIAgent) -> None:
         """Count a death."""
         self._uncounted["died"] += 1
+        state = agent.mental_state
+        if state.left_because:
+            self._leaving.append(LeavingRecord(state.name, state.left_because))
+            self._reasons[state.left_because] += 1
         self.following.left(agent)
 
     def summary(self) -> dict[str, Any]:
@@ -184,6 +198,8 @@ class Recording(ABC):
             "goal_held": None if self.goal is None else ratio(self._steps_held, self.clock),
             "optimal_moves": self.world.fewest_moves(),
             **self.totals.to_json(),
+            **({"metrics": dict(self.series.last)} if self.series.last else {}),
+            **({"left": dict(self._reasons)} if self._reasons else {}),
         }
 
     def _count(self) -> None:
@@ -201,4 +217,5 @@ class Recording(ABC):
             "beliefs": len(state.beliefs),
             "last_goal": self.totals.last_ending.get(state.name),
             "trust": {name: round(level, 6) for name, level in state.trust.levels().items()},
+            **({"left": state.left_because} if state.left_because else {}),
         }

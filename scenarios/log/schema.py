@@ -25,6 +25,7 @@ MODEL_FORMAT = 2
 SourceName = Literal["belief", "proof", "guess", "none"]
 Marks = dict[SourceName, tuple[int, int]]
 """For each source, how many of its answers were right, and how many questions it took."""
+MetricValue = int | float | Literal["inf", "-inf"] | None
 
 
 @dataclass(kw_only=True)
@@ -316,6 +317,14 @@ class CrowdRecord:
     probes: Marks | None = None
 
 
+@dataclass
+class LeavingRecord:
+    """An agent that was removed with a reason, such as "escaped"."""
+
+    name: str
+    reason: str
+
+
 class Scores(TypedDict):
     answered: int
     accuracy: float | None
@@ -336,6 +345,7 @@ class AgentSummary(TypedDict):
     beliefs: int
     last_goal: str | None
     trust: dict[str, float]
+    left: NotRequired[str]
 
 
 class EpisodeSummary(TypedDict):
@@ -373,6 +383,8 @@ class Summary(AnswerSummary):
     goals: dict[str, int]
     agents: dict[str, AgentSummary]
     population: NotRequired[dict[str, int]]
+    left: NotRequired[dict[str, int]]
+    metrics: NotRequired[dict[str, MetricValue]]
     episodes: NotRequired[list[EpisodeSummary]]
 
 
@@ -428,6 +440,10 @@ class StepEvent:
     """The agents that are followed from this step on."""
     died: Sequence[str] = ()
     """The followed agents that were removed in this step."""
+    left: Sequence[LeavingRecord] = ()
+    """All the agents that gave a reason for that, whether they are followed or not."""
+    metrics: dict[str, MetricValue] | None = None
+    """The model's own figures, after the step."""
     crowd: CrowdRecord | None = None
     redrawn: SceneChanges | None = None
     new_episode: EpisodeRecord | None = None

@@ -1,4 +1,4 @@
-"""Writes a recorded run to its folder."""
+"""Writes a recorded run: its tables, and its events."""
 
 from __future__ import annotations
 
@@ -10,7 +10,9 @@ from ...reasoning.clock import setup_seconds
 from .columns import ANSWER_COLUMNS, STEP_COLUMNS, step_row
 from .folder import RunFolder
 from .metrics import Report, Tally
+from .observer import Observer
 from .recorder import Recorder
+from .recording import Recording
 from .schema import EVENTS, EndEvent, Event
 
 _TIME_COLUMNS = (
@@ -24,11 +26,10 @@ _TIME_COLUMNS = (
 )
 
 
-class RunWriter(Recorder):
-    """Flushes every file at the end of each step, so that a killed run keeps its steps."""
+class TableWriter(Observer):
+    """Adds each step's rows to the CSV files, and its questions to decisions.jsonl."""
 
     def __init__(self, folder: RunFolder) -> None:
-        super().__init__(self._write_event)
         self._folder, self._began = folder, perf_counter()
         self._setup_seconds = setup_seconds()
         folder.add_row("steps.csv", STEP_COLUMNS)
@@ -37,7 +38,7 @@ class RunWriter(Recorder):
         folder.add_lines("probes.jsonl", [])
 
     def started(self, model: mesa.Model) -> None:
-        super().started(model)
+        self._run = Recording.of(model)
         if self._run.following.has_crowd:
             self._folder.add_row("crowd.csv", ["step", "agents", "born", "died", *ANSWER_COLUMNS])
 
@@ -53,7 +54,11 @@ class RunWriter(Recorder):
             tally = Tally(scored for report in run.reports for scored in report.questions)
             counts = run.clock, run.population, run.turnover["born"], run.turnover["died"]
             folder.add_row("crowd.csv", [*counts, *(one(tally) for one in ANSWER_COLUMNS.values())])
-        super().acted(model)
+        if metrics := run.series.present:
+            if run.clock == 1:
+                folder.add_row("metrics.csv", ["step", *metrics])
+            values = (float(one) if isinstance(one, str) else one for one in metrics.values())
+            folder.add_row("metrics.csv", [run.clock, *values])
 
     def _times(self, report: Report) -> list[object]:
         """Set-up is shared by the agents, so the first row after it has it."""
@@ -62,6 +67,14 @@ class RunWriter(Recorder):
         own = spent.reasoning_seconds, spent.guessing_seconds, spent.upkeep_seconds
         shared = self._setup_seconds - before, perf_counter() - self._began
         return [report.step, report.state.name, *(round(one, 6) for one in (*own, *shared))]
+
+
+class EventWriter(Recorder):
+    """Flushes every file at the end of each step, so that a killed run keeps its steps."""
+
+    def __init__(self, folder: RunFolder) -> None:
+        super().__init__(self._write_event)
+        self._folder = folder
 
     def _write_event(self, event: Event) -> None:
         self._folder.add_lines(EVENTS, [event])

@@ -98,7 +98,7 @@ class HunchModel(Replayable, mesa.Model):
                 change.apply(self.world, self._founders)
         recording.happenings = [] if is_first else checked_happenings(self.world)
         for agent in self.team:
-            agent.decide()
+            BDIAgent.decide(agent)
         for observer in recording.observers:
             observer.decided(self)
         self._act()
@@ -155,7 +155,7 @@ class HunchModel(Replayable, mesa.Model):
         Returns:
             A scene whose shapes are marked known, guessed, unknown or wrong.
         """
-        states = {one.name: one.mental_state for one in self.team}
+        states = {one.mental_state.name: one.mental_state for one in self.team}
         with importing_from(self.spec.code_folder):
             return BeliefView(self.world, states[pick_agent(agent, list(states))]).scene()
 
@@ -163,15 +163,12 @@ class HunchModel(Replayable, mesa.Model):
         return notebook_display().model_html(self)
 
     def _act(self) -> None:
-        team = {agent.name: agent for agent in self.team}
-        actions = {
-            name: agent.journal.action
-            for name, agent in team.items()
-            if agent.journal.action is not None
-        }
+        team = {agent.mental_state.name: agent for agent in self.team}
+        chosen = {name: agent.mental_state.journal.action for name, agent in team.items()}
+        actions = {name: action for name, action in chosen.items() if action is not None}
         results = self.world.settle(actions)
         for name in actions:
-            team[name].observe(results[name])
+            BDIAgent.observe(team[name], results[name])
 
     def _step_others(self) -> None:
         if len(self.agents) > len(roster_of(self).agents):

@@ -4,37 +4,41 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from inspect import getdoc
 from typing import Any
 
 import mesa
-import tomli_w
 
-from ...agents.roster import imposed_settings, roster_of
+from ...agents.roster import imposed_settings, imposing, roster_of
 from ...reasoning.errors import InputError
-from ...reasoning.names import name_of
 from ...worlds.base import BaseWorld
 from ...worlds.environment.world import seed_of
-from ...worlds.settings import NONE
-from ..loading.files import package_versions
-from ..loading.own_models import DEFAULT_STEPS
+from ..loading.model_files import MODEL_FILE, model_toml, spec_of
+from ..loading.own_models import DEFAULT_STEPS, ModelSpec
+from ..log.learning import Learning
 from ..log.observer import Observer
 from ..log.recording import Recording
-from ..log.schema import MODEL_FORMAT
-
-_MESAS_OWN = ("running", "steps", "agent_id_counter")
-_PLAIN = (str, int, float, bool)
+from ..log.schema import MODEL_FORMAT, ChangeRecord
+from .model_changes import check_change, make_change
 
 
 class ModelRecording(Recording):
     """Steps a model that knows nothing of being recorded."""
 
-    def __init__(self, model: mesa.Model, take_step: Callable[[], Any]) -> None:
+    def __init__(
+        self, model: mesa.Model, take_step: Callable[[], Any], spec: ModelSpec | None = None
+    ) -> None:
         super().__init__(model, _world_of(model), DEFAULT_STEPS)
-        self.name, self.seed = type(model).__name__, seed_of(model)
-        own_words = getdoc(model) if type(model).__doc__ and type(model) is not mesa.Model else ""
+        self.name, self.seed = spec.name if spec else type(model).__name__, seed_of(model)
+        own_words = getdoc(model) if model.__doc__ and type(model) is not mesa.Model else ""
         self.description = (own_words or "").partition("\n")[0]
-        self._take_step = take_step
+        self._take_step, self._spec = take_step, spec
+        self._changes, self._imposed = spec.changes if spec else (), dict(imposed_settings())
+        self.changes = [ChangeRecord(one.step, str(one)) for one in self._changes]
+        for change in self._changes:
+            check_change(change, model)
+        self._learning = Learning()
         self._founders, self._all_turnover = self.population, Counter[str]()
 
     def run(self, observers: Iterable[Observer] = ()) -> None:
@@ -46,29 +50,17 @@ class ModelRecording(Recording):
 
     def step(self) -> None:
         self.begin_step()
-        self._take_step()
+        for change in self._changes:
+            if change.step == self.clock:
+                self._imposed |= make_change(change, self.model)
+        with imposing(self._imposed):
+            self._take_step()
         self.end_step()
 
     def origin(self) -> tuple[str, str]:
-        kind = type(self.model)
-        attributes = {
-            name: value
-            for name, value in vars(self.model).items()
-            if name[0] != "_" and name not in _MESAS_OWN and type(value) in _PLAIN
-        }
-        imposed = {
-            key: NONE if value is None else value if type(value) in _PLAIN else name_of(value)
-            for key, value in imposed_settings().items()
-        }
-        known = {
-            "format": MODEL_FORMAT,
-            "model": f"{kind.__module__}:{kind.__qualname__}",
-            "seed": self.seed,
-            "attributes": attributes,
-            "agent": imposed,
-            "versions": package_versions(),
-        }
-        return "model.toml", tomli_w.dumps(known)
+        spec = self._spec or spec_of(self.model)
+        logged = {"follow": self.following.choice, "metrics": self.series.named}
+        return MODEL_FILE, model_toml(self.model, replace(spec, steps=self.step_limit, **logged))
 
     @property
     def hit_step_limit(self) -> bool:
@@ -86,10 +78,12 @@ class ModelRecording(Recording):
                 "at_end": self.population,
             },
             "agents": self._departed | followed,
+            **({"episodes": episodes} if (episodes := self._learning.episodes()) else {}),
         }
 
     def _count(self) -> None:
         self._all_turnover += self.turnover
+        self._learning.add(self.reports)
         super()._count()
 
 

@@ -16,7 +16,7 @@ from mesa.discrete_space import Cell, DiscreteSpace
 
 from ...agents import BDIAgent
 from ...agents.desires import describe
-from ...agents.roster import imposed_settings, imposing, roster_of
+from ...agents.roster import imposed_settings, imposing, is_collecting, roster_of
 from ...reasoning.logic.formula import Formula
 from ...worlds.base import BaseWorld
 from .stepping import stepper
@@ -62,6 +62,8 @@ class Replayable:
         return model
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        if is_collecting():
+            return self  # A replay would collect again, and so copy again.
         recipe = deepcopy(self._recipe, memo)
         memo[id(self)] = copy = _replayed(type(self), recipe, self.steps, _fingerprint(self))
         vars(copy).update(deepcopy(_added(self, copy), memo))

@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import mesa
+import pandas as pd
 
 from ...reasoning.errors import InputError
 from ...reasoning.files.folders import new_folder
+from ...reasoning.files.text_files import read_text
 from ...reasoning.files.writing import write_whole
 from ...worlds.scene import notebook_display
 from ..loading.files import DEFAULT_SCENARIO, ScenarioSource, load_scenario
@@ -22,9 +26,12 @@ from ..loading.own_models import ModelSpec
 from ..loading.schema import Scenario
 from ..log.folder import RunFolder
 from ..log.following import Follow
+from ..log.frames import decisions_frame, metrics_frame, steps_frame
 from ..log.observer import Observer
+from ..log.reader import RunLog
 from ..log.recording import Recording
-from ..log.writer import RunWriter
+from ..log.series import Metrics, Series
+from ..log.writer import EventWriter, TableWriter
 from .garbage import collecting_seldom
 from .model import HunchModel
 from .model_recording import ModelRecording
@@ -35,15 +42,64 @@ _DEFAULT_FOLLOWED = 12
 
 @dataclass(frozen=True)
 class Run:
-    """A finished run.
+    """A finished run. Its tables have the agents that were followed, and need no folder.
 
     Attributes:
         summary: The keys and values of summary.json.
         folder: Where its logs are, or None if it kept none.
+
+    Example:
+        >>> run = run_scenario("sussman")
+        >>> run.steps["action"].dropna().tolist()
+        ['move(C,Table)', 'move(B,C)', 'move(A,B)']
     """
 
     summary: dict[str, Any]
     folder: Path | None = None
+    _texts: dict[str, str] = field(default_factory=dict, kw_only=True, repr=False, compare=False)
+
+    @classmethod
+    def open(cls, folder: str | PathLike[str]) -> Run:
+        """Open a saved run. It runs no code.
+
+        Args:
+            folder: What `record` or `hunch run` wrote.
+
+        Returns:
+            The run. If it was stopped before its end, its summary is empty.
+        """
+        path = RunLog(folder).folder / "summary.json"
+        try:
+            return cls(json.loads(read_text(path)) if path.is_file() else {}, path.parent)
+        except json.JSONDecodeError as error:
+            raise InputError(f"the summary is damaged: {error.msg}", path, error.lineno) from None
+
+    @cached_property
+    def steps(self) -> pd.DataFrame:
+        """A row for each step and agent: the columns of steps.csv, and then those of times.csv."""
+        return steps_frame(self._text)
+
+    @cached_property
+    def decisions(self) -> pd.DataFrame:
+        """A row for each question of a plan, with its work and whether the answer was `right`."""
+        return decisions_frame(self._text, "decisions.jsonl")
+
+    @cached_property
+    def probes(self) -> pd.DataFrame:
+        """The same for each probe."""
+        return decisions_frame(self._text, "probes.jsonl")
+
+    @cached_property
+    def metrics(self) -> pd.DataFrame:
+        """The model's own metrics, with the step as the index."""
+        return metrics_frame(self._text)
+
+    def _text(self, name: str) -> str:
+        if self.folder is None:
+            return self._texts.get(name, "")
+        # A kill may have cut the last character short.
+        path = self.folder / name
+        return path.read_text("utf-8-sig", errors="replace") if path.is_file() else ""
 
     def _repr_html_(self) -> str:
         return notebook_display().run_html(self)
@@ -55,6 +111,7 @@ def record(
     *,
     out: str | PathLike[str] | None = None,
     follow: Follow | None = None,
+    metrics: Metrics | None = None,
     page: bool = True,
     observers: Iterable[Observer] = (),
 ) -> Run:
@@ -68,6 +125,9 @@ def record(
         follow: The agents that are logged in full: up to so many at a time, "all", some agents or
             their names, or a test of an agent. The others are scored too, but only counted. By
             default it is 12, or all of a scenario's.
+        metrics: The model's own figures, which are read after each step: names of its attributes,
+            methods or collected columns, or functions of the model, or a dict of either by name.
+            By default, the numbers that its `DataCollector` collects.
         page: Whether to write replay.html and accuracy.png after the last step.
         observers: Called as the run goes on.
 
@@ -82,7 +142,7 @@ def record(
         >>> record(model, steps=3).summary["steps"]
         3
     """
-    recording = _recording(model, steps, follow, from_outside=True)
+    recording = _recording(model, steps, follow, metrics)
     del follow  # It may hold agents, which must be free to go once they are removed.
     run = finish(recording, out, observers)
     if run.folder and page:
@@ -120,39 +180,47 @@ def run_scenario(
 
 def run_to_end(spec: Scenario | ModelSpec, observers: Iterable[Observer] = ()) -> Recording:
     """Make the model and run it, with no log."""
-    with started(spec, follow=0) as recording:
-        finish(recording, None, observers)
+    with started(spec, follow=0, metrics=()) as recording, collecting_seldom():
+        recording.run(observers)
     return recording
 
 
 @contextmanager
-def started(spec: Scenario | ModelSpec, follow: Follow | None = None) -> Iterator[Recording]:
+def started(
+    spec: Scenario | ModelSpec, follow: Follow | None = None, metrics: Metrics | None = None
+) -> Iterator[Recording]:
     """The recording of a new model. Run it in the block, where the spec is in force."""
     if isinstance(spec, Scenario):
         with importing_from(spec.code_folder):
-            yield _recording(HunchModel(spec, collect=False), None, follow)
+            yield _recording(HunchModel(spec, collect=False), None, follow, metrics)
     else:
         with spec.in_force():
-            yield _recording(spec.build(), spec.steps, follow)
+            follow = spec.follow if follow is None else follow
+            metrics = spec.metrics if metrics is None else metrics
+            yield _recording(spec.build(), spec.steps, follow, metrics, spec)
 
 
 def finish(
     recording: Recording, out: str | PathLike[str] | None, observers: Iterable[Observer] = ()
 ) -> Run:
     """Take all the steps of a new recording, and log them if there is a folder."""
-    folder = None
-    with ExitStack() as closing, collecting_seldom():
-        if out is not None:
-            name, text = recording.origin()
-            folder = new_folder(out, recording.name)
-            write_whole(folder / name, text)
-            observers = [RunWriter(closing.enter_context(RunFolder(folder))), *observers]
-        recording.run(observers)
-    return Run(recording.summary(), folder)
+    path = None
+    if out is not None:
+        name, text = recording.origin()
+        path = new_folder(out, recording.name)
+        write_whole(path / name, text)
+    with RunFolder(path) as folder, collecting_seldom():
+        writers = [TableWriter(folder), *([EventWriter(folder)] if path else [])]
+        recording.run([*writers, *observers])
+    return Run(recording.summary(), path, _texts=folder.texts())
 
 
 def _recording(
-    model: Any, steps: Any, follow: Follow | None, from_outside: bool = False
+    model: Any,
+    steps: Any,
+    follow: Follow | None,
+    metrics: Metrics | None,
+    spec: ModelSpec | None = None,
 ) -> Recording:
     if isinstance(model, type):
         raise InputError(f"record takes a model, not its class: write {model.__name__}(rng=1)")
@@ -168,8 +236,11 @@ def _recording(
     if isinstance(model, HunchModel):
         recording = model.recording
     else:
-        recording = ModelRecording(model, stepper(model, from_outside))
+        recording = ModelRecording(model, stepper(model, from_outside=spec is None), spec)
         follow = _DEFAULT_FOLLOWED if follow is None else follow
+    # A scenario's collector has only our own figures.
+    if metrics is not None or not isinstance(model, HunchModel):
+        recording.series = Series(model, metrics)
     recording.step_limit = int(steps or recording.step_limit)
     recording.follow(follow)
     return recording

@@ -79,7 +79,7 @@ class ScenarioRecording(Recording):
 
     def joined(self, agent: BDIAgent) -> None:
         super().joined(agent)
-        self._everyone[agent.name] = agent.mental_state
+        self._everyone[agent.mental_state.name] = agent.mental_state
 
     def summary(self) -> dict[str, Any]:
         summary = {
@@ -135,5 +135,6 @@ class ScenarioRecording(Recording):
         """With no goals at all, the agents only learn, and that goes on to the step limit."""
         idle_will_do = self._spec.stop == "idle"
         return self._has_had_goals() and all(
-            agent.idle if idle_will_do else agent.done for agent in self._roster.agents
+            agent.mental_state.is_idle if idle_will_do else agent.mental_state.is_done
+            for agent in self._roster.agents
         )

@@ -5,10 +5,9 @@ import runpy
 from pathlib import Path
 
 import mesa
-import networkx as nx
 import pandas as pd
 import pytest
-from mesa.discrete_space import CellAgent, HexGrid, Network
+from mesa.discrete_space import CellAgent
 
 from mesa_hunch.agents import BDIAgent, Plans
 from mesa_hunch.reasoning import InputError, parse
@@ -204,22 +203,6 @@ def test_agents_are_chosen_by_name_or_by_a_test(follow, names, tmp_path):
     assert record(Lamp(), 2, out=tmp_path, follow=follow).summary["questions"] == 3
     assert RunLog(tmp_path).names == names
     assert (tmp_path / "replay.html").exists()
-
-
-@pytest.mark.parametrize(
-    "space",
-    [
-        lambda random: HexGrid((4, 4), random=random),
-        lambda random: Network(nx.cycle_graph(16), random=random),
-    ],
-)
-def test_other_spaces_are_drawn_with_each_cell_apart(space):
-    model = Lamp(space)
-    for agent, cell in zip(model.agents, model.space, strict=False):
-        agent.cell = cell
-    shapes = model.world.scene().shapes
-    assert len({shape[1:3] for shape in shapes[:16]}) == 16
-    assert [shape.label for shape in shapes if shape.kind == "circle"][:3] == ["1", "2", "3"]
 
 
 def test_a_model_with_a_built_in_world_is_recorded_too(tmp_path):

@@ -12,7 +12,8 @@ from mesa.experimental.devs import ABMSimulator, DEVSimulator
 
 from mesa_hunch.agents import BDIAgent, Plans
 from mesa_hunch.scenarios import compare, record
-from mesa_hunch.worlds import Do, Environment
+from mesa_hunch.scenarios.log.reader import RunLog
+from mesa_hunch.worlds import Do, Environment, Predicate
 
 pytestmark = pytest.mark.filterwarnings("ignore::FutureWarning")
 
@@ -71,6 +72,54 @@ def test_mesas_own_examples(name, tmp_path):
     record(recorded, 6, out=tmp_path, page=False)
     assert course(recorded) == course(alone)
     assert before == (random.getstate(), np.random.get_state()[1].tolist())
+
+
+@pytest.mark.parametrize("name", mesa.examples.__all__)
+def test_a_mind_is_added_to_each_of_mesas_examples(name, tmp_path):
+    model, _ = example(name)
+    resident, plans, crowded = next(iter(model.agents)), Plans(), Predicate("crowded")
+    world = Environment(model, truth={crowded: lambda: len(model.agents) > 5})
+
+    @plans.achieve(object)
+    def wonder(mind, goal):
+        while True:
+            yield mind.ask(crowded())
+            yield
+
+    class Thinker(BDIAgent, type(resident)):
+        pass
+
+    # It is made as its neighbour was, wherever that one's class keeps what it was given.
+    known = {"initial_state": "state", "agent_type": "type"}
+    wanted = list(inspect.signature(type(resident).__init__).parameters.values())[1:]
+    keywords = {
+        one.name: getattr(resident, known.get(one.name, one.name))
+        for one in wanted
+        if one.name != "model" and (one.default is one.empty or hasattr(resident, one.name))
+    }
+    if cell := getattr(resident, "cell", None):
+        cell.capacity = None
+    thinker = Thinker(model, world, plans, [object()], **keywords)
+    if cell and thinker.cell is None:
+        thinker.cell = cell
+    if "Alliance" in name:
+        model.network.add_node(thinker.unique_id)
+    is_stepped = name.startswith(("Boid", "Boltzmann", "Epstein", "Pd", "Schelling", "Virus"))
+    if not is_stepped:  # The others step their agents by class, or by methods of their own.
+
+        def step(own_step=model._user_step):
+            thinker.step()
+            own_step()
+
+        model._user_step = step
+    run = record(model, 2, out=tmp_path, page=False)
+    assert len(run.decisions) == run.summary["steps"] == 2
+    scene = RunLog(tmp_path).step(2).scene
+    assert [one.kind for one in scene.shapes if one.agent == thinker.name] == ["circle"]
+    assert sum(one.kind == "circle" for one in scene.shapes) > 5
+    collected = getattr(getattr(model, "datacollector", None), "model_vars", {})
+    numbers = {key: one[-1] for key, one in collected.items() if one and type(one[-1]) is int}
+    assert numbers.items() <= run.summary.get("metrics", {}).items()
 
 
 class Alarm(mesa.Model):

@@ -71,7 +71,7 @@ def ask(
     knowledge = KnowledgeBase(knowledge_file, blocks, objects)
     history = History()
     if experience_file is not None:
-        history.experience = knowledge.read_experience(experience_file)
+        history = History(knowledge.read_experience(experience_file))
     as_written = _questions(knowledge, formulas or [], questions_file, history.experience.atoms)
     questions = [*map(knowledge.grounded, as_written)]
     beliefs = Beliefs()

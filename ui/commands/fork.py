@@ -40,7 +40,7 @@ def fork(
 ) -> None:
     """Run a saved run again with a change at one step. With no change, it finishes a killed one.
 
-    Like `hunch run`, this runs any code that the run's scenario names.
+    Like `hunch run`, this runs any code that the run names: its scenario's, or your model.
     """
     from ...reasoning.files.folders import new_folder
     from ...scenarios.log.reader import RunLog
@@ -66,4 +66,4 @@ def fork(
     if forked.departure:
         cause = "The scenario, your code or a package has changed since the run"
         say(f"warning: the past no longer replays the same: {forked.departure}.", stderr=True)
-        say(f"{cause}, or it has a deadline in seconds.", stderr=True)
+        say(f"{cause}, or it has a deadline in seconds, or no seed.", stderr=True)

@@ -22,6 +22,14 @@ Assignments = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Change any scenario key. May be repeated."),
 ]
+Environment = Annotated[
+    str | None,
+    typer.Option(
+        "--env",
+        metavar="FILE.py:CLASS",
+        help="The class that stands in for a Jason project's environment, or none.",
+    ),
+]
 Out = Annotated[
     Path | None,
     typer.Option(metavar="DIR", help="A new folder for the results [default: in runs/]"),

@@ -3,12 +3,22 @@
 from __future__ import annotations
 
 import re
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ..terminal import say_json
-from .options import Assignments, Json, Out, Quiet, printing_aside, settings_from, stoppable
+from .options import (
+    Assignments,
+    Environment,
+    Json,
+    Out,
+    Quiet,
+    printing_aside,
+    settings_from,
+    stoppable,
+)
 from .run_programs import is_program, run_agentspeak
 
 
@@ -27,6 +37,7 @@ def run(
             metavar="[MORE]...", help="The domain's problem, or more AgentSpeak agents."
         ),
     ] = None,
+    env: Environment = None,
     seed: Annotated[int | None, typer.Option(help="All randomness comes from this.")] = None,
     steps: Annotated[int | None, typer.Option(help="The step limit.")] = None,
     strategy: Annotated[str | None, typer.Option(help="reason, guess, hybrid or adaptive.")] = None,
@@ -44,6 +55,15 @@ def run(
             metavar="N|A,B|all", help="Agents to log in full [default: all; 12 of a model]"
         ),
     ] = None,
+    metrics: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--metric",
+            metavar="NAME",
+            help="An attribute of the model to log after each step. May be repeated "
+            "[default: its DataCollector's columns]",
+        ),
+    ] = None,
     out: Out = None,
     quiet: Quiet = False,
     logs: Annotated[bool, typer.Option(help="Write the run's folder, or only sum it up.")] = True,
@@ -54,12 +74,14 @@ def run(
     from ...scenarios.loading.overrides import read_value
 
     flags = {"seed": seed, "steps": steps, "strategy": strategy, "guesser": guesser}
-    flags |= {"reasoner": reasoner, "budget": budget and read_value(budget)}
+    flags |= {"reasoner": reasoner, "budget": budget and read_value(budget), "env": env}
     settings = settings_from(assignments, **flags)
     if out is not None and not logs:
         raise InputError("--out has nothing to hold with --no-logs")
+    if env is not None and not is_program(scenario):
+        raise InputError("--env is for AgentSpeak: give a .mas2j or .asl file")
     is_pddl = len(more or ()) == 1 and not any(map(is_program, [scenario, *(more or ())]))
-    if (more and not is_pddl) or is_program(scenario):
+    if ((more and not is_pddl) or is_program(scenario)) and "env" not in settings:
         return run_agentspeak([scenario, *(more or ())], settings, out, logs, quiet, as_json)
 
     from ...reasoning.files.folders import new_folder
@@ -72,12 +94,13 @@ def run(
 
     with printing_aside(as_json):
         if is_model(scenario):
-            spec = load_model(scenario).changed(settings)
+            others = {"more": list(map(Path, more))} if more else {}
+            spec = load_model(scenario).changed(settings | others)
             name = f"{spec.name[:40]}-{spec.seed}"
         else:
             spec = load_scenario(pddl_scenario(scenario, *more) if more else scenario, settings)
             name = f"{spec.name[:40]}-{spec.agent.strategy!s:.40}-{spec.seed}"
-        with started(spec, _followed(follow)) as recording:
+        with started(spec, _followed(follow), metrics or None) as recording:
             folder = new_folder(out, name) if logs else None
             with stoppable(folder):
                 with StepPrinter(tells_steps=not quiet) as printer:
@@ -88,6 +111,8 @@ def run(
         say_json(finished.summary | {"folder": folder and str(folder)})
     else:
         say_summary(finished.summary, folder)
+    if is_program(scenario) and (status := getattr(recording.model, "status", None)):
+        raise typer.Exit(status)
 
 
 def _followed(text: str | None) -> int | str | list[str] | None:

@@ -32,7 +32,7 @@ def run_agentspeak(
 
     seed, cycles = settings.pop("seed", 0), settings.pop("steps", MAX_CYCLES)
     if settings:
-        hint = f"to put the program in a world, run a scenario with --set plans={files[0]}"
+        hint = f"add --env file.py:Class, or run a scenario with --set plans={files[0]}"
         raise InputError(f"{next(iter(settings))} means nothing without a world: {hint}")
     if type(seed) is not int or type(cycles) is not int or seed < 0 or cycles < 1:
         raise InputError("the seed must be a whole number from 0, and steps one from 1")

@@ -21,7 +21,7 @@ from ...worlds.base import BaseWorld
 from ...worlds.scene import Scene
 from ..paths import RunSource, open_run
 from ..text import wording
-from .style import CURVE_STYLES, STYLES, Outline, Text, primitives, view_box
+from .style import CURVE_STYLES, STYLES, Outline, Stroke, Text, primitives, view_box
 
 if TYPE_CHECKING:
     from ...scenarios.running.model import HunchModel
@@ -50,9 +50,8 @@ def draw_scene(
     points_per_unit = ax.bbox.width / width * 72 / ax.figure.dpi
     for shape in scene.shapes:
         for mark in primitives(shape):
-            is_text = isinstance(mark, Text)
             # Unlike add_patch, this does not work out the data limits, which are set already.
-            ax.add_artist(_text(mark) if is_text else _outline(mark, points_per_unit))
+            ax.add_artist(_patch(mark, points_per_unit))
     return ax
 
 
@@ -191,6 +190,12 @@ def _is_running(source: object, step: int | None) -> bool:
 
 def _line(width: float, dashes: tuple[float, ...]) -> dict[str, Any]:
     return {"linewidth": width, "linestyle": (0, dashes) if dashes else "solid"}
+
+
+def _patch(mark: Outline | Stroke | Text, points_per_unit: float) -> Patch:
+    if isinstance(mark, Stroke):
+        return PathPatch(Path([mark.start, mark.stop]), edgecolor=mark.colour, linewidth=0.7)
+    return _text(mark) if isinstance(mark, Text) else _outline(mark, points_per_unit)
 
 
 def _outline(outline: Outline, points_per_unit: float) -> Patch:

@@ -80,6 +80,14 @@ class Outline(NamedTuple):
     line_width: float
 
 
+class Stroke(NamedTuple):
+    """A straight line."""
+
+    start: tuple[float, float]
+    stop: tuple[float, float]
+    colour: str
+
+
 class Text(NamedTuple):
     """Text centred on x, with its baseline at y."""
 
@@ -91,9 +99,15 @@ class Text(NamedTuple):
     bold: bool = True
 
 
-def primitives(shape: Shape) -> Iterator[Outline | Text]:
+def primitives(shape: Shape) -> Iterator[Outline | Stroke | Text]:
     """What to draw for a shape, back to front. A wrong one gets a cross at its corner."""
     style, side = _style(shape), min(shape.width, shape.height)
+    if shape.kind == "line":
+        stop = shape.x + shape.width, shape.y + shape.height
+        yield Stroke(
+            (shape.x, shape.y), stop, shape.colour if _is_colour(shape.colour) else style.line
+        )
+        return
     if shape.kind == "text":
         yield from _labels(shape, 0.9, shape.colour if _is_colour(shape.colour) else "#4a5361")
         return

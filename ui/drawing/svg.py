@@ -6,7 +6,7 @@ from functools import lru_cache
 from html import escape
 
 from ...worlds.scene import Scene, Shape
-from .style import Outline, Text, primitives, view_box
+from .style import Outline, Stroke, Text, primitives, view_box
 
 # Browsers draw text badly at font sizes below one unit.
 _SCALE = 100
@@ -34,13 +34,21 @@ def scene_svg(scene: Scene, size: tuple[float, float] | None = None, tight: bool
 @lru_cache(maxsize=1 << 14)
 def _shape(shape: Shape) -> str:
     status = "" if shape.status == "plain" else shape.status
-    title = escape(", ".join(filter(None, (shape.label, status, shape.note))))
-    parts = (_outline(one) if isinstance(one, Outline) else _text(one) for one in primitives(shape))
+    title = escape(", ".join(filter(None, (shape.agent or shape.label, status, shape.note))))
+    parts = map(_mark, primitives(shape))
     name = "" if shape.kind == "text" else escape(shape.label)
+    agent = shape.agent and f' data-agent="{escape(shape.agent)}"'
     return (
-        f'<g data-status="{escape(shape.status)}" data-name="{name}">'
+        f'<g data-status="{escape(shape.status)}" data-name="{name}"{agent}>'
         f"{title and f'<title>{title}</title>'}{''.join(parts)}</g>"
     )
+
+
+def _mark(mark: Outline | Stroke | Text) -> str:
+    if not isinstance(mark, Stroke):
+        return _outline(mark) if isinstance(mark, Outline) else _text(mark)
+    ends = " ".join(f"{_units(x)} {_units(-y)}" for x, y in (mark.start, mark.stop))
+    return f'<path d="M{ends}" stroke="{mark.colour}" vector-effect="non-scaling-stroke"/>'
 
 
 def _outline(outline: Outline) -> str:

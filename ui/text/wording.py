@@ -36,6 +36,7 @@ _LOSSES = {
     "memory": "memory was full",
     "age": "too old",
     "episode": "a new episode began",
+    "unsensed": "it is no longer sensed",
     "retracted": "a plan dropped it",
     "doubt": "it could not be shown to fit the other beliefs",
 }

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ...reasoning.errors import InputError
-from ...reasoning.logic.formula import Atom, Formula
+from ...reasoning.logic.formula import Atom, Formula, argument_value
 from ...reasoning.logic.laws import Laws
 from ...reasoning.logic.parser import as_formula
 from ...reasoning.names import suggestion
@@ -18,6 +20,9 @@ from ..rules import Rules
 from ..settings import Costs
 
 _PLAIN = frozenset({int, str, tuple})
+
+Place = tuple[str, ...]
+"""A cell, as the arguments of an atom."""
 
 
 @lru_cache(maxsize=1 << 17, typed=True)
@@ -28,7 +33,7 @@ def _literals(name: str, *arguments: Any) -> tuple[Atom, Formula]:
 
 
 class Predicate(str):
-    """The name of a predicate. Call it with names, whole numbers, coordinates or cells.
+    """The name of a predicate. Call it with names, numbers, coordinates, cells or agents.
 
     Example:
         >>> fire = Predicate("fire")
@@ -47,11 +52,16 @@ class Predicate(str):
 
 
 def flattened(arguments: Iterable[Any]) -> list[Any]:
-    """The arguments, with each cell or coordinate replaced by its numbers."""
+    """The arguments, with each cell or coordinate replaced by its numbers, and each agent."""
     flat: list[Any] = []
     for argument in arguments:
         place = getattr(argument, "coordinate", argument)
-        flat += place if isinstance(place, (tuple, list)) else (place,)
+        if isinstance(place, (tuple, list)):
+            flat += place
+        elif isinstance(place, np.ndarray):
+            flat += place.ravel().tolist()
+        else:
+            flat.append(getattr(place, "unique_id", place))
     return flat
 
 
@@ -88,7 +98,10 @@ class Do(Action):
         vars(self).update(name=name, arguments=arguments, kind="look" if look else "move")
 
     def __str__(self) -> str:
-        parts = (flattened([one]) if not isinstance(one, list) else [one] for one in self.arguments)
+        parts = (
+            [one] if isinstance(one, list) or hasattr(one, "unique_id") else flattened([one])
+            for one in self.arguments
+        )
         return f"{self.name}({','.join(as_text(part) for some in parts for part in some)})"
 
 
@@ -96,7 +109,10 @@ class Signature(NamedTuple):
     """The arguments that a predicate takes: how many or, for one of a cell, exactly which."""
 
     counts: range
-    places: frozenset[tuple[str, ...]] | None = None
+    places: Mapping[Place, bool] | None = None
+    """Each cell that the space has had, and whether it is still there."""
+    of_point: bool = False
+    """The arguments are a point of a continuous space."""
 
 
 class EnvironmentRules(Rules):
@@ -107,7 +123,11 @@ class EnvironmentRules(Rules):
         rates: For some predicates, the chance of each atom before anything is sensed.
         horizon: How many laws or beliefs away from a question an agent looks, or None for any
             number.
+        one_valued: For each predicate that has one value at a time, how many of its last arguments
+            are that value.
     """
+
+    closed: set[str]  # pyright: ignore[reportIncompatibleVariableOverride]
 
     def __init__(
         self,
@@ -121,6 +141,7 @@ class EnvironmentRules(Rules):
     ) -> None:
         super().__init__(Laws(), costs, objects, steady=steady)
         self.predicates, self.rates, self.horizon = predicates, rates, horizon
+        self.closed, self.one_valued = set(), dict[str, int]()
 
     def speaks_of(self, formula: Formula) -> bool:
         """Whether the model can say of each of the formula's atoms whether it is true."""
@@ -136,14 +157,10 @@ class EnvironmentRules(Rules):
         return formula
 
     def _domain(self) -> Sequence[Any]:
-        return self._places
-
-    @cached_property
-    def _places(self) -> list[tuple[Any, ...]]:
         """The objects, with cells as their coordinates. If there are no objects, all the cells."""
         if self.objects:
             return [tuple(flattened([one])) for one in self.objects]
-        cells = {place for one in self.predicates.values() for place in one.places or ()}
+        cells = {place for one in self.predicates.values() for place in _present(one)}
         return sorted(cells, key=lambda place: [(len(part), part) for part in place])
 
     def _fault(self, atom: Atom) -> str | None:
@@ -154,6 +171,12 @@ class EnvironmentRules(Rules):
             return suggestion(atom.name, self.predicates)
         if signature.places is not None:
             return None if atom.args in signature.places else "the space has no such cell"
+        if signature.of_point and any(isinstance(argument_value(one), str) for one in atom.args):
+            return "a point of a continuous space is given by numbers"
         if len(atom.args) not in signature.counts:
             return f"the function for {atom.name} does not take {len(atom.args)} argument(s)"
         return None
+
+
+def _present(signature: Signature) -> Iterator[Place]:
+    return (place for place, is_there in (signature.places or {}).items() if is_there)

@@ -14,7 +14,7 @@ import numpy as np
 
 from ...reasoning.errors import InputError, about
 from ...reasoning.guessers.experience import NO_EXPERIENCE, Experience
-from ...reasoning.logic.formula import Atom, Formula
+from ...reasoning.logic.formula import Atom, Formula, argument_text, argument_value
 from ...reasoning.logic.laws import Law, Laws
 from ...reasoning.names import suggestion
 from ..actions import Action, Result
@@ -25,10 +25,13 @@ from ..declared.operators import GroundOperator, Operator
 from ..scene import Scene
 from ..settings import Costs
 from .picture import Picture
-from .vocabulary import Do, EnvironmentRules, Signature, flattened
+from .spaces import space_of, view_of
+from .vocabulary import Do, EnvironmentRules, Place, Signature, flattened
 
 _OUR_PACKAGES = ("mesa", __name__.partition(".")[0], "builtins", "typing")
 _MESAS_ACTIONS = ("move", "move_to", "move_relative", "remove")
+_ANY_NUMBER = 1 << 30
+_DONE = Result()
 
 
 class Environment(BaseWorld):
@@ -40,7 +43,11 @@ class Environment(BaseWorld):
     Args:
         model: The model. Its `rng` seeds the agents too.
         cells: For each predicate of a cell, a function of the cell. These are drawn on the space.
-        truth: For each other predicate, a function of its arguments. Whole numbers arrive as ints.
+        truth: For each other predicate, a function of its arguments. Numbers arrive as numbers.
+        closed: The predicates that each agent senses in full in each step. What it does not sense
+            of them is false.
+        one_valued: The predicates that have one value at a time. The value is the cell, or else
+            the last argument. A dict gives the number of arguments that make up each one's value.
         laws: Formulas that always hold, and that agents know.
         rates: For some predicates, the chance that any one atom is true. Without it, that is a
             half.
@@ -53,8 +60,8 @@ class Environment(BaseWorld):
         operators: Actions as data, each of which calls the agent's method of that name. With
             these, agents can reach a formula without plans.
         costs: The prices of acting, thinking and talking.
-        space: A space of `mesa.discrete_space`. By default, the one that the model has as an
-            attribute.
+        space: Any of Mesa's spaces, or a graph of networkx. By default, the one that the model has
+            as an attribute.
         colours: A colour, as #rrggbb, for any predicate of a cell or class of agent.
 
     Attributes:
@@ -76,6 +83,8 @@ class Environment(BaseWorld):
         *,
         cells: Mapping[str, Callable[[Any], Any]] | None = None,
         truth: Mapping[str, Callable[..., Any]] | None = None,
+        closed: Iterable[str] = (),
+        one_valued: Iterable[str] | Mapping[str, int] = (),
         laws: Iterable[Law | Formula | str] = (),
         rates: Mapping[str, float] | None = None,
         steady: bool = False,
@@ -91,11 +100,13 @@ class Environment(BaseWorld):
             raise InputError("Environment needs a Mesa model that has called super().__init__()")
         super().__init__(costs, seed_of(model))
         self.model = model
-        self.space = _space_of(model) if space is None else space
+        self.space = space_of(model) if space is None else space
+        self._view = view_of(self.space)
         self.agents: dict[str, Any] = {}
         self._of_cells, self._of_others = _functions("cells", cells), _functions("truth", truth)
         self._colours = dict(colours or {})
-        self._cells = {tuple(map(str, flattened([cell]))): cell for cell in self.space or ()}
+        self._places = dict.fromkeys(self._view.cells, True)
+        self._names = {one for one in objects if isinstance(one, str)}
         predicates = self._signatures()
         if horizon is not None and not (isinstance(horizon, Integral) and horizon >= 1):
             raise InputError(f"horizon: expected a whole number, 1 or more; got {horizon!r:.60}")
@@ -106,15 +117,17 @@ class Environment(BaseWorld):
         self.rules.half_lives = _numbers(
             "half_lives", half_lives, predicates, "steps above 0", lambda steps: steps > 0
         )
+        self.rules.closed = set(_names("closed", closed))
+        self.rules.one_valued = self._widths(one_valued)
         self.rules.laws = self._read_laws(laws)
-        things = objects or list(self._cells.values())
+        things = objects or list(self._view.cells.values())
         self.rules.operators = ground_within(operators, things, self.rules.checked)
         self._laws_checked = False
 
     def experience(self, count: int) -> Experience:
-        """Refuse any, since the model has no earlier starts to show."""
+        """Refuse a count, since the model has no earlier starts to show."""
         if count:
-            raise InputError("experience: a Mesa model has no earlier states to show its agents")
+            raise InputError("experience: a Mesa model has no earlier states to show: give a table")
         return NO_EXPERIENCE
 
     @property
@@ -138,14 +151,27 @@ class Environment(BaseWorld):
 
     def sense(self, agent: str) -> Any:
         """What the named agent's `sense` method gives."""
-        if not self._laws_checked:
-            # Not before now, since a model may fill its grid after it has made its environment.
-            self._laws_checked = True
-            for law in self.rules.laws:
-                if not self.is_true(law.formula):
-                    raise InputError(f"laws: the model breaks this one: {law.name:.200}")
+        self._follow_space()
+        self._check_laws()
         sensed = self.agents[agent].sense()
         return () if sensed is None else sensed
+
+    def place_of(self, agent: str) -> Place:
+        """Where the named agent is, as the arguments of an atom."""
+        body = self.agents.get(agent)
+        cell = getattr(body, "cell", None)
+        if cell is None and body is not None:
+            cell = self._view.cell_of(body)
+        return tuple(map(argument_text, flattened([cell])))
+
+    def fitted(self, agent: str, action: Do) -> Do:
+        """An action that was read from a log, which writes a place as several arguments."""
+        method, arguments = self._method(self.agents[agent], action.name), action.arguments
+        if len(arguments) in (counts := _counts(method)):
+            return action
+        if 1 not in counts or not arguments:
+            raise InputError(f"{action.name} does not take {len(arguments)} argument(s)")
+        return Do(action.name, arguments)
 
     def perform(self, agent: str, action: Action) -> Result:
         """Call the named agent's method for the action, and turn what it returns into a result."""
@@ -153,37 +179,74 @@ class Environment(BaseWorld):
             return Result(False, note="it was removed before it could act")
         actor = self.agents[agent]
         name, arguments = _call_for(action)
-        if name not in (actions := _actions_of(type(actor))):
-            if isinstance(action, GroundOperator) and action.kind == "look":
-                return Result()  # What it observes is read from the truth.
-            hint = suggestion(name, actions) if actions else "give it a method of that name"
-            raise InputError(f"{type(actor).__name__} has no action {name!r}: {hint}")
-        returned = getattr(actor, name)(*arguments)
-        if isinstance(returned, Result):
-            return returned
-        if returned is None or type(returned).__name__ == "bool":  # NumPy's has this name too.
-            return Result(returned is None or bool(returned))
-        with about(f"{type(actor).__name__}.{name} may return None, a bool or a Result; or else"):
-            percepts, values = split_sensed(returned, "action")
-        return Result(percepts=tuple(percepts), values=values)
+        is_a_look = isinstance(action, GroundOperator) and action.kind == "look"
+        if is_a_look and name not in _actions_of(type(actor)):
+            return _DONE  # What it observes is read from the truth.
+        returned = self._method(actor, name)(*arguments)
+        return (
+            _DONE if returned is None else self._result(returned, f"{type(actor).__name__}.{name}")
+        )
 
     def scene(self) -> Scene:
         """The space, with the true predicates of its cells and every agent on it."""
-        return self.picture.of_truth(self._of_cells, self.model.agents)
+        self._follow_space()
+        names = {agent: name for name, agent in self.agents.items()}
+        return self.picture.of_truth(self._of_cells, self.model.agents, names)
+
+    def remembered_scene(self, known: Mapping[Atom, bool]) -> Scene:
+        """The cells of an earlier state or, if nothing is known of any, its facts."""
+        return self.picture.of_state(known)
 
     @cached_property
     def picture(self) -> Picture:
         """Draws the truth and agents' beliefs."""
-        return Picture(self._cells, list(self._of_cells), self._colours)
+        return Picture(self._view, list(self._of_cells), self._colours)
+
+    def _follow_space(self) -> None:
+        """Learn of new cells. A removed one can still be asked about: nothing holds there."""
+        if self._view.refresh():
+            self._places |= dict.fromkeys(self._places, False) | dict.fromkeys(
+                self._view.cells, True
+            )
+
+    def _check_laws(self) -> None:
+        """Not before the first percept, since a model may fill its grid after making us."""
+        if not self._laws_checked:
+            self._laws_checked = True
+            for law in self.rules.laws:
+                if not self.is_true(law.formula):
+                    raise InputError(f"laws: the model breaks this one: {law.name:.200}")
+
+    def _check_columns(self, atoms: Sequence[Atom]) -> None:
+        """A column may be about a percept that has no function, but not all may."""
+        known = [atom for atom in atoms if atom.name in self.rules.predicates]
+        for atom in known or atoms[:1]:
+            self.rules.checked(atom)
+
+    def _method(self, actor: Any, name: str) -> Callable[..., Any]:
+        if name not in (actions := _actions_of(type(actor))):
+            hint = suggestion(name, actions) if actions else "give it a method of that name"
+            raise InputError(f"{type(actor).__name__} has no action {name!r}: {hint}")
+        return getattr(actor, name)
+
+    def _result(self, returned: Any, method: str) -> Result:
+        if isinstance(returned, Result):
+            return returned
+        if returned is None or type(returned).__name__ == "bool":  # NumPy's has this name too.
+            return Result(returned is None or bool(returned))
+        with about(f"{method} may return None, a bool or a Result; or else"):
+            percepts, values = split_sensed(returned, "action")
+        return Result(percepts=tuple(percepts), values=values)
 
     def _holds(self, atom: Atom) -> bool:
         """An atom that is not the model's, as in an agent's own note, is false."""
-        if (test := self._of_cells.get(atom.name)) is not None:
-            cell = self._cells.get(atom.args)
+        view, test = self._view, self._of_cells.get(atom.name)
+        if test is not None and (not view.axes or self.rules.speaks_of(atom)):
+            cell = view.cell_at(atom.args)
             return cell is not None and bool(test(cell))
         if not self.rules.speaks_of(atom):
             return False
-        arguments = (int(one) if one.isdecimal() else one for one in atom.args)
+        arguments = (one if one in self._names else argument_value(one) for one in atom.args)
         return bool(self._of_others[atom.name](*arguments))
 
     def _signatures(self) -> dict[str, Signature]:
@@ -191,8 +254,22 @@ class Environment(BaseWorld):
             raise InputError("cells: the model has no space yet: make it first, or give space=")
         if twice := [name for name in self._of_cells if name in self._of_others]:
             raise InputError(f"{twice[0]} is in both cells and truth")
-        of_cells = dict.fromkeys(self._of_cells, Signature(range(0), frozenset(self._cells)))
+        axes = self._view.axes
+        of_a_cell = Signature(range(axes, axes + 1), None if axes else self._places, bool(axes))
+        of_cells = dict.fromkeys(self._of_cells, of_a_cell)
         return of_cells | {name: Signature(_counts(one)) for name, one in self._of_others.items()}
+
+    def _widths(self, one_valued: Any) -> dict[str, int]:
+        """For each one-valued predicate, how many of its last arguments are the value."""
+        widths = {}
+        for name in _names("one_valued", one_valued):
+            usual = _ANY_NUMBER if name in self._of_cells else 1
+            widths[name] = width = one_valued[name] if isinstance(one_valued, Mapping) else usual
+            if type(width) is not int or width < 1:
+                raise InputError(
+                    f"one_valued: {name}: expected a number of arguments; got {width!r:.60}"
+                )
+        return widths
 
     def _read_laws(self, laws: Iterable[Law | Formula | str]) -> Laws:
         if isinstance(laws, str | Formula | Law):
@@ -229,10 +306,15 @@ def seed_of(model: Any) -> int:
     return int(deepcopy(model.rng).integers(2**63))
 
 
-def _space_of(model: Any) -> Any:
-    from mesa.discrete_space import DiscreteSpace
-
-    return next((one for one in vars(model).values() if isinstance(one, DiscreteSpace)), None)
+def _names(key: str, given: Any) -> list[str]:
+    """Some predicates. They need have no function, since percepts may use any."""
+    names = [given] if isinstance(given, str) or not isinstance(given, Iterable) else list(given)
+    for name in names:
+        if not isinstance(name, str):
+            raise InputError(f"{key}: expected a list of predicates; got {name!r:.60}")
+        with about(key):
+            Atom(name)
+    return list(map(str, names))
 
 
 def _functions(key: str, given: Mapping[str, Any] | None) -> dict[str, Callable[..., Any]]:
@@ -251,9 +333,9 @@ def _counts(function: Callable[..., Any]) -> range:
     try:
         given = inspect.signature(function).parameters.values()
     except ValueError:
-        return range(1 << 30)
+        return range(_ANY_NUMBER)
     named = [one for one in given if one.kind <= one.POSITIONAL_OR_KEYWORD]
-    most = 1 << 30 if any(one.kind is one.VAR_POSITIONAL for one in given) else len(named)
+    most = _ANY_NUMBER if any(one.kind is one.VAR_POSITIONAL for one in given) else len(named)
     return range(sum(one.default is one.empty for one in named), most + 1)
 
 

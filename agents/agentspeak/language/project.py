@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from functools import cache
 from os import PathLike
 from pathlib import Path
@@ -12,6 +13,8 @@ from lark import Lark, Token, Tree, UnexpectedInput
 
 from ....reasoning.errors import InputError
 from ....reasoning.files.text_files import read_text
+from .internal_actions import to_python
+from .outline import skeleton
 from .parser import MAX_CHARACTERS, parse_term
 from .program import Program, find_file, read_program
 from .refusals import syntax_error
@@ -21,8 +24,10 @@ from .terms import Structure
 MAX_AGENTS = 10_000
 
 _GRAMMAR = r"""
-    start: "MAS" WORD "{" (infrastructure | java | agents | source_path | class_path)* "}"
+    start: "MAS" WORD "{" _section* "}"
+    _section: infrastructure | environment | java | agents | source_path | class_path
     infrastructure: "infrastructure" ":" WORD [PARAMETERS]
+    environment: "environment" ":" CLASS [ARGUMENTS] ["at" STRING] ";"?
     java: JAVA_SECTION
     agents: "agents" ":" agent*
     agent: WORD [FILE] [options] (copies | java_class)* ";"
@@ -33,9 +38,11 @@ _GRAMMAR = r"""
     source_path: "aslSourcePath" ":" (STRING ";")+
     class_path: "classpath" ":" (STRING ";")+
 
-    JAVA_SECTION.2: /(environment|executionControl|directives)(?=\s*:)[\s\S]*(?=\})/
+    JAVA_SECTION.2: /(executionControl|directives)(?=\s*:)[\s\S]*(?=\})/
     JAVA_CLASS.2: /(agentClass|agentArchClass|beliefBaseClass|at)\s[^;]*/
     PARAMETERS: /\([\s\S]*?\)(?=(\s|\/\/[^\n]*\n)*(\w+\s*:|\}))/
+    CLASS: /[^\W\d][\w.$]*/
+    ARGUMENTS: /\((?:"(?:[^"\\]|\\.)*"|[^()"]|\((?:"(?:[^"\\]|\\.)*"|[^()"])*\))*\)/
     WORD: /(?a:[A-Za-z]\w*)/
     FILE: /[\w.\/\\:-]+/
     COUNT: /[0-9]{1,9}/
@@ -60,21 +67,66 @@ def _grammar() -> Lark:
     return Lark(_GRAMMAR, parser="lalr")
 
 
-def read_project(path: str | PathLike[str]) -> dict[str, Program]:
-    """Each agent's program, by name. `p #3` makes p1, p2 and p3."""
+@dataclass
+class Agents:
+    """The agents of some files, and the environment that a project among those names.
+
+    Attributes:
+        programs: Each agent's program, by name.
+        environment: The name of the Java class, and where it stands.
+        arguments: What the project gives to that class.
+    """
+
+    programs: dict[str, Program] = field(default_factory=dict)
+    environment: tuple[str, Place] | None = None
+    arguments: list[Any] = field(default_factory=list)
+
+    def refuse_environment(self) -> None:
+        """If there is an environment, raise an error that shows how to stand in for it."""
+        if self.environment is not None:
+            java, place = self.environment
+            name = java.rpartition(".")[2].replace("$", "_")
+            raise InputError(
+                f"the environment {java} is in Java. Fill in this class, save it as env.py, and "
+                f"add --env env.py:{name}\n\n{skeleton(name, self.programs.values())}",
+                *place,
+            )
+
+
+def read_files(files: Iterable[str | PathLike[str]]) -> Agents:
+    """An `.asl` file is one agent, named after it. A `.mas2j` file names its own."""
+    agents = Agents()
+    for path in map(Path, files):
+        if path.suffix.lower() not in (".asl", ".mas2j"):
+            raise InputError("AgentSpeak files end in .asl or .mas2j", path)
+        is_project = path.suffix.lower() == ".mas2j"
+        found = _read_project(path) if is_project else Agents({path.stem: read_program(path)})
+        for name, program in found.programs.items():
+            agents.programs[free_name(name, agents.programs)] = program
+        if found.environment:
+            agents.environment, agents.arguments = found.environment, found.arguments
+    return agents
+
+
+def _read_project(path: Path) -> Agents:
+    """`p #3` makes p1, p2 and p3."""
     text = read_text(path)
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"a project may have at most {MAX_CHARACTERS:,} characters", path)
     try:
-        return _Project(Path(path), _grammar().parse(text)).programs
+        project = _Project(path, _grammar().parse(text))
     except UnexpectedInput as error:
         raise syntax_error(error, text, str(path)) from None
+    return Agents(project.programs, project.environment, project.arguments)
 
 
 class _Project:
     def __init__(self, path: Path, tree: Tree[Any]) -> None:
         self._path = path
         self._refuse_java(tree)
+        self.environment, self.arguments = None, []
+        for part in tree.find_data("environment"):
+            self._read_environment(*part.children[:2])
         named = [one for part in tree.find_data("source_path") for one in part.children]
         folders = [*(str(one)[1:-1].replace("\\", "/") for one in named), "", "src/agt", "src/asl"]
         self._folders = [path.parent / folder for folder in folders]
@@ -88,13 +140,17 @@ class _Project:
     def _place(self, token: Token) -> Place:
         return Place(str(self._path), token.line, token.column)
 
+    def _read_environment(self, name: Any, arguments: Any) -> None:
+        self.environment = str(name), self._place(name)
+        try:
+            self.arguments = to_python(parse_term(f"[{(arguments or '()')[1:-1]}]"))
+        except InputError:
+            self.arguments = [one.strip() for one in arguments[1:-1].split(",")]
+
     def _refuse_java(self, tree: Tree[Any]) -> None:
         for token in tree.scan_values(lambda one: "JAVA" in getattr(one, "type", "")):
             word = token.replace(":", " ").split()[0]
-            hint = '. Give a world this program with plans = "file.asl"' * (word == "environment")
-            raise InputError(
-                f"'{word}' needs Java, and is not supported{hint}", *self._place(token)
-            )
+            raise InputError(f"'{word}' needs Java, and is not supported", *self._place(token))
         for part in tree.find_data("infrastructure"):
             name: Any = part.children[0]
             if name not in ("Local", "Centralised"):

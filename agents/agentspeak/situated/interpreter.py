@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ....reasoning.errors import InputError
@@ -19,14 +19,15 @@ from ...interpreter import Event as News
 from ...interpreter import Interpreter
 from ...plans.options import Option
 from ...state import MentalState
-from ..language.internal_actions import Failure, to_python
+from ..language.internal_actions import Failure, action, to_python
 from ..language.program import Program
 from ..language.syntax import Atom, Rule
-from ..language.terms import Structure, is_ground
+from ..language.terms import Bindings, Structure, is_ground
 from ..runtime.host import Clock, Host, Speech, print_line, print_warning
 from ..runtime.intentions import Event, Intention
 from .agent import Request, SituatedAgent
 from .goals import GivenGoals
+from .percepts import PlainPercepts
 from .pursuits import Named
 from .talk import Society, Talk
 
@@ -36,9 +37,19 @@ MAX_CYCLES_PER_STEP = 10_000
 
 
 class AgentSpeak(Interpreter, Host):
-    """The interpreter of AgentSpeak plans. In a step, it cycles until all wait or want to act."""
+    """The interpreter of AgentSpeak plans. In a step, it cycles until all wait or want to act.
 
-    def __init__(self, state: MentalState, program: Program, world_class: type) -> None:
+    `terms` has the present percepts as they were written, if the world writes AgentSpeak.
+    """
+
+    def __init__(
+        self,
+        state: MentalState,
+        program: Program,
+        world_class: type,
+        terms: Mapping[Formula, Structure] | None = None,
+    ) -> None:
+        self._terms, self._is_jasons = {} if terms is None else terms, terms is not None
         self._state, self._program, self._world_class = state, program, world_class
         self._society = Society.of(state.post)
         state.post.programs.add(state.name)
@@ -50,7 +61,7 @@ class AgentSpeak(Interpreter, Host):
         state, program = self._state, self._program
         self.clock, self._began = Clock(), state.clock
         self._agent = agent = self._society.agents[state.name] = SituatedAgent(state, self, program)
-        self._talk = Talk(agent)
+        self._talk, self._percepts = Talk(agent), PlainPercepts(agent, self._terms)
         self._given = GivenGoals(agent, self._talk, bool(program.goals))
         self._noted: dict[Structure, None] = {}
         self._shown: list[Desire] = []
@@ -59,6 +70,18 @@ class AgentSpeak(Interpreter, Host):
         agent.on_end = self._given.ended
         agent.start(program)
         self._show()
+
+    @property
+    def is_at_rest(self) -> bool:
+        """Whether only a new percept or message could give it anything to do."""
+        agent, state = self._agent, self._state
+        waiting = (
+            agent.requests,
+            agent.mailbox,
+            self.clock.timers,
+            state.post.in_transit(state.name),
+        )
+        return agent.asleep and not any(waiting) and state.journal.thinking is None
 
     def handle(self, events: Iterable[News]) -> None:
         """Raise an event for each stored change, and pass on the messages."""
@@ -71,6 +94,7 @@ class AgentSpeak(Interpreter, Host):
         changed = state.values if state.clock == self._began + 1 else state.journal.values
         sensed = {name: value for name, value in changed.items() if state.values.own(name)}
         self._talk.hold_values(sensed, "percept")
+        self._percepts.update()
         for news in events:
             if isinstance(news, Message):
                 self._talk.receive(news)
@@ -90,6 +114,10 @@ class AgentSpeak(Interpreter, Host):
         """Run reasoning cycles, and return the action that has waited longest."""
         agent, state = self._agent, self._state
         self.clock.advance_to((step - 1 - self._began) * STEP_MILLISECONDS)
+        if self._is_jasons and self._result is not None:
+            # A Java environment shows an action's effects before the action returns.
+            self._think()
+            agent.wake()
         self._end_action()
         self._given.review(step)
         self._think()
@@ -119,7 +147,8 @@ class AgentSpeak(Interpreter, Host):
     def _note_own_beliefs(self) -> None:
         """Log the changes in the beliefs that are the program's alone."""
         beliefs = self._agent.beliefs
-        before, now = self._noted, dict.fromkeys(one for one in beliefs if type(one) is not Rule)
+        own = (one for one in beliefs if type(one) is not Rule and one not in self._percepts)
+        before, now = self._noted, dict.fromkeys(own)
         self._noted = now
         for event, these, others in (("believed", now, before), ("forgot", before, now)):
             if changed := [one for one in these if one not in others]:
@@ -261,7 +290,11 @@ class AgentSpeak(Interpreter, Host):
             raise Failure("action_failed", error.cause) from None
 
     def create(self, name: str, program: Program) -> str:
-        raise InputError(".create_agent cannot be used in a world, whose model makes its agents")
+        if self._society.create is None:
+            raise InputError(
+                ".create_agent cannot be used in a world, whose model makes its agents"
+            )
+        return self._society.create(name, program)
 
     def kill(self, name: str) -> bool:
         """End an agent's program. Its body stays in the world."""
@@ -269,8 +302,18 @@ class AgentSpeak(Interpreter, Host):
         return self._society.agents.pop(name, None) is not None
 
     def stop(self, status: int) -> None:
+        self._society.status = status
         for name in list(self._society.agents):
             self.kill(name)
+
+
+@action(".remember", in_context=False)
+def remember(agent: Any, bindings: Bindings) -> bool:
+    """What has been perceived becomes one state of the experience."""
+    if not isinstance(agent, SituatedAgent):
+        raise Failure("ia_failed", ".remember needs a world")
+    agent.state.remember()
+    return True
 
 
 def _is_suspended(request: Request) -> bool:

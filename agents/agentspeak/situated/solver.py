@@ -231,7 +231,7 @@ class WorldSolver(Solver):
         return {
             formula: literal
             for literal, formula in instances
-            if formula not in stored and (ground or stored.value(formula) is None)
+            if formula not in stored and (ground or stored.value(formula) is not False)
         }
 
     def _assume(

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
 from ....reasoning.errors import InputError
+from ....reasoning.logic.formula import argument_value
+from ..language.outline import literals_in, sentences
 from ..language.program import Program
 from ..language.syntax import Atom
-from ..language.terms import Structure, Term, Var, show
+from ..language.terms import Structure, Term, show
 
 
 def text_of(term: Term) -> str:
@@ -28,7 +30,7 @@ class Spelling:
         self._programs: dict[str, Term] = {}
         self._strings: set[str] = set()
         about_world = {name.lower() for name in predicates}
-        for literal in _literals(program):
+        for literal in literals_in(sentences([program])):
             name = literal.functor.removeprefix("~")
             if name.islower() or name.lower() not in self._programs:
                 self._programs[text_of(Atom(name)).lower()] = Atom(name)
@@ -73,19 +75,9 @@ class Spelling:
 
     def term(self, word: str) -> Term:
         """How the program writes one of the world's names or numbers."""
-        if re.fullmatch(r"-?\d{1,15}", word):
+        if len(word) <= 20 and not isinstance(argument_value(word), str):
             return float(word)
         name = word.lower()
         if name in self._programs:
             return self._programs[name]
         return Atom(name if re.fullmatch(r"[a-z]\w*", name, re.ASCII) else f"'{name}'")
-
-
-def _literals(program: Program) -> Iterator[Structure]:
-    terms: list[Term] = [*program.beliefs, *program.goals, *program.plans]
-    while terms:
-        term = terms.pop()
-        if type(term) not in (float, str, Var):
-            terms += term.parts()
-        if type(term) in (Structure, Atom):
-            yield term

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass
 from itertools import islice
 from typing import Any, cast
@@ -12,6 +12,7 @@ from ....reasoning.logic.formula import Formula, conjuncts, negate
 from ...communication.communicator import Communicator
 from ...communication.messages import Kind, Message, Post
 from ..language.internal_actions import to_python, to_term
+from ..language.program import Program
 from ..language.syntax import Atom, Rule, is_literal, source
 from ..language.terms import ListTerm, Structure, Term
 from ..runtime.host import Directory, Speech
@@ -27,6 +28,10 @@ class Society:
     agents: dict[str, SituatedAgent] = field(default_factory=dict)
     directory: Directory = field(default_factory=Directory)
     warned: set[str] = field(default_factory=set)
+    create: Callable[[str, Program], str] | None = None
+    """Adds an agent to the model, and returns its name. Only a Jason project has one."""
+    status: int | None = None
+    """What `.stopMAS` was given."""
 
     @staticmethod
     def of(post: Post) -> Society:

@@ -162,7 +162,7 @@ class _OpenVocabulary(Vocabulary):
     def has(self, name: str, arity: int) -> bool:
         if name not in self._names:
             return False
-        counts, places = self._rules.predicates[self._names[name]]
+        counts, places, _ = self._rules.predicates[self._names[name]]
         return arity == len(next(iter(places))) if places else arity in counts
 
     def _find(self, name: str, args: tuple[Term, ...]) -> Formula | None:
@@ -177,7 +177,9 @@ class _OpenVocabulary(Vocabulary):
     def _keys(self, name: str, arity: int) -> Iterable[Key]:
         places = self._rules.predicates[self._names[name]].places
         if places is not None:
-            return sorted(places, key=lambda place: [(len(word), word) for word in place])
+            return sorted(
+                filter(places.get, places), key=lambda place: [(len(word), word) for word in place]
+            )
         things = [_lowered(flattened([one])) for one in self._rules.objects]
         width = len(things[0]) if things else 1
         joined = (sum(some, ()) for some in product(things, repeat=arity // width))

@@ -58,7 +58,7 @@ def test_a_mistake_or_what_is_left_out_is_named_with_its_place(text, column, cau
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("environment: my.World(1) agents: a;", "'environment' needs Java.*plans ="),
+        ("environment: my.World(1) agents: a;", "my.World is in Java.*--env env.py:World"),
         ("agents: a agentClass my.Agent;", "'agentClass' needs Java"),
         ('infrastructure: Jade(host("x"), port(1)) agents: a;', "infrastructure Jade"),
         ("agents: a [events=requeue];", "the option events"),

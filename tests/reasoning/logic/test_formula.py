@@ -1,12 +1,22 @@
 import copy
+import math
 import pickle
 
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 from support import formulas, interpretations, truth
 
 from mesa_hunch.reasoning import FALSE, TRUE, Atom, InputError, all_of, any_of, parse
-from mesa_hunch.reasoning.logic.formula import MAX_NESTING, And, Not, as_literal, conjuncts, negate
+from mesa_hunch.reasoning.logic.formula import (
+    MAX_NESTING,
+    And,
+    Not,
+    argument_value,
+    as_literal,
+    conjuncts,
+    negate,
+)
 
 p, q, r = map(Atom, "pqr")
 
@@ -54,10 +64,32 @@ def test_misuse_is_explained():
         p.name = "q"
 
 
-@pytest.mark.parametrize("names", [("",), ("1p",), ("AND",), ("p q",), ("on", "A,B"), ("on", "")])
+@pytest.mark.parametrize("names", [("",), ("1p",), ("AND",), ("p q",), ("on", object())])
 def test_names_that_could_not_be_read_back_are_refused(names):
     with pytest.raises(InputError):
         Atom(*names)
+
+
+@given(st.lists(st.text(max_size=6) | st.integers() | st.floats(), max_size=3))
+def test_any_arguments_are_written_so_that_they_parse_back(arguments):
+    atom = Atom("p", *arguments)
+    assert parse(f"q & {atom}").parts[1] is atom
+    for given_as, text in zip(arguments, atom.args, strict=True):
+        if not isinstance(given_as, str) and math.isfinite(given_as) and abs(given_as) < 1e15:
+            assert argument_value(text) == given_as
+
+
+@pytest.mark.parametrize(
+    ("text", "arguments"),
+    [
+        ("p('New York', “São Paulo”)", ["New York", "São Paulo"]),
+        ("p(-3, +2.50, 2.0, -0.0)", [-3, 2.5, 2, 0]),
+        ('p(007, 1e5, a-b, "2.50")', ["007", "1e5", "a-b", "2.50"]),
+    ],
+)
+def test_spellings_of_arguments(text, arguments):
+    assert parse(text) is Atom("p", *arguments)
+    assert list(map(argument_value, parse(text).args)) == arguments
 
 
 def test_nesting_is_limited():

@@ -87,7 +87,7 @@ def test_objects_may_be_numbers_or_cells():
         ("forall x, x: p(x)", ["A"], "x is listed twice"),
         ("forall x: x != a -> p(x)", ["A"], "a is neither a variable nor an object"),
         ("p = q", ["p", "q"], "write <->"),
-        ("forall x: p(x)", ["a b"], "cannot be an argument"),
+        ("forall x: p(x)", [object()], "cannot be an argument"),
         ("forall u, v, w, x, y, z: p(u,v,w,x,y,z)", range(100), "over 100 objects"),
     ],
 )

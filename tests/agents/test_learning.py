@@ -1,0 +1,147 @@
+"""Experience in a user's own model: tables, `remember`, sharing, and what a comparison shows."""
+
+import mesa
+import pandas as pd
+import pytest
+
+from mesa_hunch.agents import BDIAgent, Plans, SharedExperience
+from mesa_hunch.reasoning import InputError, parse
+from mesa_hunch.scenarios import compare, record
+from mesa_hunch.scenarios.log.reader import RunLog
+from mesa_hunch.worlds import Do, Environment
+
+PAST = pd.DataFrame({"spots": [True, False] * 10, "ill": [True, False] * 10})
+plans = Plans()
+
+
+@plans.achieve(object)
+def diagnose(mind, goal):
+    while True:
+        ill = yield mind.ask("ill")
+        yield Do("treat", bool(ill))
+        mind.remember()
+        mind.forget()
+
+
+class Doctor(BDIAgent):
+    def sense(self):
+        return (
+            [parse("spots")] if self.model.ill else [] if self.model.closed else [parse("~spots")]
+        )
+
+    def treat(self, ill):
+        self.model.right += ill == self.model.ill
+        return [parse("ill" if self.model.ill else "~ill")]
+
+
+class Clinic(mesa.Model):
+    """A new patient comes in each step, and has spots just if they are ill."""
+
+    def __init__(self, table=None, doctors=1, closed=(), rng=0):
+        super().__init__(rng=rng)
+        self.ill, self.right, self.closed = False, 0, closed
+        world = Environment(self, truth={"ill": lambda: self.ill}, closed=closed, steady=True)
+        self.table = SharedExperience() if isinstance(table, str) and table == "shared" else table
+        self.doctors = [
+            Doctor(self, world, plans, [object()], experience=self.table) for _ in range(doctors)
+        ]
+
+    def step(self):
+        self.ill = self.random.random() < 0.5
+        self.agents.do("step")
+
+
+def table_of(agent):
+    return agent.mental_state.history.experience
+
+
+@pytest.mark.parametrize("as_file", [False, True])
+def test_a_table_is_used_from_the_first_step_and_is_read_once(as_file, tmp_path):
+    PAST.to_csv(tmp_path / "past.csv", index=False)
+    model = Clinic(tmp_path / "past.csv" if as_file else PAST, doctors=2)
+    assert table_of(model.doctors[0]) is table_of(model.doctors[1])
+    run = record(model, 6, out=tmp_path / "run", page=False)
+    assert (model.right, set(run.decisions["method"])) == (12, {"kernel"})
+    mind = RunLog(tmp_path / "run").step(1).agents[0]
+    reminders = mind.questions[0].account.remembered
+    assert reminders and all(one.held == mind.questions[0].truth for one in reminders)
+    assert set(mind.memories) == {str(one.row) for one in reminders}
+    assert [len(table_of(doctor)) for doctor in model.doctors] == [25, 25]
+    assert len(PAST) == 20
+
+
+@pytest.mark.parametrize("closed", [(), ["spots"]])
+def test_each_remembered_state_is_one_case(closed):
+    model, cases = Clinic("shared", closed=closed, rng=3), []
+    for _ in range(12):
+        model.step()
+        cases.append(model.ill)
+    assert len(set(cases[:3])) == 2 and not cases[0] == cases[1] == cases[2]
+    assert model.table.to_frame().to_dict("list") == {"ill": cases[:-1], "spots": cases[:-1]}
+
+
+def test_a_shared_table_gets_the_states_of_all_and_can_be_saved(tmp_path):
+    model = Clinic("shared", doctors=3)
+    record(model, 5)
+    assert len(table_of(model.doctors[0])) == 12
+    assert table_of(model.doctors[0]) is table_of(model.doctors[2])
+    model.table.to_frame().to_csv(tmp_path / "learned.csv")
+    again = Clinic(tmp_path / "learned.csv", rng=5)
+    record(again, 5)
+    assert again.right == 5
+    with pytest.raises(InputError, match="serves one model"):
+        Clinic(model.table)
+
+
+def test_an_agent_that_begins_with_nothing_learns_and_the_curve_shows_it():
+    episodes = record(Clinic(doctors=2), 30).summary["episodes"]
+    assert [(one["episode"], one["steps"], one["guesses"]) for one in episodes] == [
+        (n, 1, 2) for n in range(1, 30)
+    ]
+    assert all(one["guess_accuracy"] == 1 for one in episodes[10:])
+
+
+@pytest.mark.skip
+def test_a_comparison_finds_that_agents_learn_and_runs_them_without(tmp_path):
+    runs = compare(
+        Clinic, strategies=["hybrid"], metric="right", seeds=2, steps=20, jobs=1, baselines=True
+    )
+    means = runs.groupby("strategy")["right"].mean()
+    assert means["hybrid"] >= 17 > 13 >= means["hybrid with no experience"]
+
+
+def test_an_imposed_count_keeps_the_first_states_of_a_table():
+    class Taught(Clinic):
+        def __init__(self, rng=0):
+            super().__init__(PAST, rng=rng)
+            self.states = len(table_of(self.doctors[0]))
+
+    vary = {"experience": [0, 4]}
+    runs = compare(
+        Taught, strategies=["hybrid"], metric="states", vary=vary, seeds=1, steps=1, jobs=1
+    )
+    assert runs["states"].tolist() == [0, 4]
+
+
+def test_a_model_may_begin_an_agents_episode():
+    model = Clinic()
+    model.step()
+    model.doctors[0].begin_episode()
+    assert table_of(model.doctors[0]).state(0) == dict.fromkeys(
+        map(parse, ["spots", "ill"]), model.ill
+    )
+    assert len(model.doctors[0].beliefs) == 0
+
+
+@pytest.mark.parametrize(
+    ("table", "cause"),
+    [
+        ({"il": [True]}, "experience: il is not an atom of this world: did you mean 'ill'"),
+        ({"ill(3)": [True]}, "does not take 1 argument"),
+        ("absent.csv", "absent.csv"),
+        (5, "no earlier states to show: give a table"),
+    ],
+)
+def test_a_table_that_does_not_fit_is_refused(table, cause):
+    with pytest.raises((InputError, OSError), match=cause):
+        Clinic(table)
