@@ -13,7 +13,7 @@ sys.path.insert(0, str(Path(__file__).parent))
 
 from public_names import ROOT, constant_docstring, is_constant, public_modules
 
-ROOT_PAGES = {"index": "README.md", "contributing": "CONTRIBUTING.md"}
+ROOT_PAGES = {"index": "README.md", "changelog": "CHANGELOG.md", "contributing": "CONTRIBUTING.md"}
 
 project = "mesa-hunch"
 release = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
@@ -69,7 +69,7 @@ def write_api_pages(app):
 
 
 def add_root_pages(app, page, source):
-    """Brings in the two pages that stand at the top of the repository, and mends their links."""
+    """Brings in the pages that stand at the top of the repository, and mends their links."""
     if page in ROOT_PAGES:
         text = (ROOT / ROOT_PAGES[page]).read_text(encoding="utf-8")
         text = re.sub(r"\]\((?!http|#)", "](../", text).replace("](../docs/", "](")

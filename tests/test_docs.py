@@ -18,7 +18,7 @@ from mesa_hunch.scenarios.loading.validation import setting_paths
 from mesa_hunch.scenarios.log.columns import STEP_COLUMNS
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 SUSSMAN = """(define (problem sussman) (:domain blocks) (:objects a b c)
   (:init (on c a) (ontable a) (ontable b)) (:goal (and (on a b) (on b c))))"""
 
