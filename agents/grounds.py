@@ -17,6 +17,8 @@ class Ground:
     answer: Answer
     likeliest: bool = False
     """Its candidate was picked as the likeliest of several, though it was not held true."""
+    as_chance: bool = False
+    """The plan was handed its chance, and not true or false."""
 
 
 @dataclass(slots=True)
@@ -51,12 +53,14 @@ class Grounds:
         """All of them, with those that a later answer to the same question hides for now."""
         return (ground for level in self._levels for ground in level.grounds.values())
 
-    def add(self, step: int, answer: Answer, likeliest: bool = False) -> None:
+    def add(
+        self, step: int, answer: Answer, likeliest: bool = False, as_chance: bool = False
+    ) -> None:
         """Note an answer that the innermost plan was handed."""
         if self._levels[-1].spent:
             self._levels[-1] = _Level()
         self._levels[-1].grounds.pop(answer.formula, None)
-        self._levels[-1].grounds[answer.formula] = Ground(step, answer, likeliest)
+        self._levels[-1].grounds[answer.formula] = Ground(step, answer, likeliest, as_chance)
 
     def moved(self) -> None:
         """Note that a plan took an action. A look that a question sent does not count."""

@@ -287,7 +287,7 @@ class Mind:
     def _chance(self, formula: Formula, unknown: float) -> Steps:
         yield from ()
         answer = self._inquiry.answer(Question(formula))
-        self._inquiry.grounds.add(self.step, answer)
+        self._inquiry.grounds.add(self.step, answer, as_chance=True)
         return unknown if answer.chance is None else answer.chance
 
     def _weigh(self, options: list[Option]) -> Steps:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from weakref import WeakKeyDictionary
 
-from ...agents import MentalState, Message
+from ...agents import MentalState, Message, Source
 from ...agents.desires import describe
 from ...agents.grounds import Ground
 from ...agents.journal import Checked, Journal
@@ -39,6 +39,7 @@ class GroundTruths:
 
     def _record(self, ground: Ground) -> schema.GroundRecord:
         answer = ground.answer
+        has_chance = ground.as_chance or answer.source is Source.GUESS
         return schema.GroundRecord(
             step=ground.step,
             formula=str(answer.formula),
@@ -46,6 +47,8 @@ class GroundTruths:
             source=answer.source.value,
             truth=self._truths[ground],
             likeliest=ground.likeliest or None,
+            chance=round(answer.chance, 4) if has_chance and answer.chance is not None else None,
+            as_chance=ground.as_chance or None,
         )
 
 

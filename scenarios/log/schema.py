@@ -47,6 +47,8 @@ class Decision:
     why: str | None
     method: str | None = None
     guess_work: int | None = None
+    line: str | None = None
+    """The place and text of the AgentSpeak line that asked it."""
 
     @property
     def right(self) -> bool | None:
@@ -161,6 +163,10 @@ class GroundRecord:
     truth: bool
     likeliest: bool | None = None
     """The plan acts as if it were true, since no other candidate was likelier."""
+    chance: float | None = None
+    """The chance that it is true, if it was guessed or if the plan asked for that."""
+    as_chance: bool | None = None
+    """The plan was handed the chance, and not true or false."""
 
 
 @dataclass

@@ -30,9 +30,10 @@ def view(
 ) -> None:
     """Open a run's replay page, and build it from the log if it is missing."""
     from ...reasoning.errors import InputError
+    from ...reasoning.files.writing import write_whole
     from ...scenarios.log.reader import RunLog, pick_agent
-    from ..replay.files import replay_page
-    from ..replay.page import Replay
+    from ..paths import unused
+    from ..replay.files import replay_html, replay_page
 
     log = RunLog(run)
     pick_agent(agent, [*dict.fromkeys(log.names + (RunLog(other).names if other else []))])
@@ -44,7 +45,7 @@ def view(
         return say(save_gif(run, gif, agent=agent))
     if step is not None and other is None:
         log.step(step)
-    page = Replay(run, other).save(out) if out else replay_page(run, other)
+    page = write_whole(unused(out), replay_html(run, other)) if out else replay_page(run, other)
     say(page)
     place = {key: value for key, value in (("step", step), ("agent", agent)) if value is not None}
     address = page.resolve().as_uri() + (f"#{urlencode(place)}" if place else "")

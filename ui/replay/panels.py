@@ -15,7 +15,7 @@ from markupsafe import Markup, escape
 from ...worlds.scene import Scene, Shape
 from ..drawing.style import COST_COLOURS, CURVE_STYLES, SENDER_STYLES, STYLES
 from ..drawing.svg import scene_svg
-from ..text import plans, reasons, wording
+from ..text import causes, plans, reasons, wording
 from .timeline import trend
 
 _FOLDER = Path(__file__).parent
@@ -84,13 +84,14 @@ def environment(folder: Path) -> Environment:
 @cache
 def templates() -> Environment:
     pages = environment(_FOLDER)
-    pages.globals.update(wording=wording, reasons=reasons, marked=_marked, swatches=_swatches())
+    pages.globals.update(wording=wording, reasons=reasons, causes=causes)
+    pages.globals.update(marked=_marked, swatches=_swatches())
     pages.globals.update(
         points=_points, stairs=_stairs, trend=trend, round_up=_round_up, cost_colours=COST_COLOURS
     )
     pages.globals.update(plans=plans, curve_styles=CURVE_STYLES, sender_styles=SENDER_STYLES)
     pages.filters.update(
-        percent="{:.0%}".format, clip=wording.clip, codes=_codes, total=Counter.total
+        percent=wording.percent, clip=wording.clip, codes=_codes, total=Counter.total
     )
     return pages
 

@@ -10,7 +10,7 @@ from markupsafe import Markup, escape
 from ...scenarios.log.reader import RunState
 from ...scenarios.log.schema import StepEvent
 from ...worlds.scene import Scene
-from ..text import wording
+from ..text import causes, wording
 from .memories import remembered_pictures
 from .panels import panels, picture
 from .sizes import Sizes
@@ -27,10 +27,17 @@ class RunView:
     def __init__(self, state: RunState) -> None:
         self.state, self.timeline, self.sizes = state, Timeline(), Sizes()
         self._cache: dict[tuple[str, str], tuple[tuple[Any, ...], Markup]] = {}
+        self._decided: dict[str, tuple[str, int]] = {}
+        self._thinking: set[str] = set()
 
     def add(self, step: StepEvent) -> None:
         """Take in the step that `state` has just read."""
         self.timeline.add(step)
+        for mind in step.agents:
+            # After steps of thought, an action rests on what was asked and weighed in the first.
+            if mind.questions or mind.name not in self._thinking:
+                self._decided[mind.name] = causes.weighing(mind), step.step
+            (self._thinking.add if mind.thinking else self._thinking.discard)(mind.name)
 
     def shared(self) -> Slots:
         """What is the same whichever agent is followed."""
@@ -52,14 +59,14 @@ class RunView:
         if step is None:
             return self._without_a_step(name, draw.opening(state.start), _NO_STEP_YET)
         if mind is None or not any(one is mind for one in step.agents):
-            why = "is not followed yet" if mind is None else "took no turn in this step"
-            remark = f"{name} {'has left the model' if name in state.removed else why}."
-            return self._without_a_step(name, draw.absent(step, remark), remark)
+            why = "has left the model" if name in state.removed else "took no turn in this step"
+            remark = f"{name} {why}." if name in state.members else "No agent is followed."
+            return self._without_a_step(name, draw.absent(step.step, remark), remark)
         pictures = remembered_pictures(mind)
         return self._about(name) | {
             "headline": draw.headline(step, mind, state.start.changes, state.episode.number),
             "plan": panels("plan").plan(mind.plan),
-            "why": questions.why(mind, step.step),
+            "why": questions.why(mind, step.step, *self._decided[name]),
             "questions": self._cached(
                 ("questions", name), questions.asked, mind.questions, mind.false_beliefs, pictures
             ),
@@ -67,6 +74,12 @@ class RunView:
             "memories": Markup().join(dict.fromkeys(one.definition for one in pictures.values())),
             "mind": draw.mind(mind),
         }
+
+    def before_followed(self, name: str, number: int) -> Slots:
+        """One agent in an earlier step, before it was born or was taken into the log."""
+        remark = f"{name} is not followed yet."
+        slots = self._without_a_step(name, panels().absent(number, remark), remark)
+        return slots | {"believed": Markup()}
 
     def afterwards(self, name: str) -> Slots:
         """One agent once the log has ended."""

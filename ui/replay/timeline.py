@@ -6,12 +6,22 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from math import ceil
 from statistics import fmean
+from typing import NamedTuple
 
-from ...scenarios.log.schema import StepEvent
+from ...scenarios.log.schema import CheckRecord, StepEvent
 
 _MOST_BARS = 200
 _MOST_SENDERS = 6
 _RECENT = 5
+
+
+class Standing(NamedTuple):
+    """The trust in a sender from one step on, and how many of its claims were checked by then."""
+
+    step: int
+    level: float
+    confirmed: int
+    refuted: int
 
 
 @dataclass
@@ -19,11 +29,22 @@ class Sender:
     """One agent's trust in another, with the claims that moved it."""
 
     name: str
-    levels: list[tuple[int, float]] = field(default_factory=list)
-    """The steps at which the trust changed, with its new level."""
-    confirmed: int = 0
+    standings: list[Standing] = field(default_factory=list)
     refuted: list[tuple[int, float, list[str]]] = field(default_factory=list)
     """Each step at which claims were found false, with the level and those claims."""
+
+    @property
+    def levels(self) -> list[tuple[int, float]]:
+        return [one[:2] for one in self.standings]
+
+    def add(self, step: int, level: float, checked: CheckRecord | None) -> None:
+        last = self.standings[-1] if self.standings else Standing(0, -1, 0, 0)
+        confirmed, refuted = (checked.confirmed, checked.refuted) if checked else ([], [])
+        if checked or level != last.level:
+            counts = last.confirmed + len(confirmed), last.refuted + len(refuted)
+            self.standings.append(Standing(step, level, *counts))
+        if refuted:
+            self.refuted.append((step, level, refuted))
 
 
 @dataclass
@@ -79,12 +100,7 @@ class Timeline:
             self.costs[-1].update(mind.costs)
             for name, level in mind.trust.items():
                 sender = self._senders[mind.name].setdefault(name, Sender(name))
-                if not sender.levels or sender.levels[-1][1] != level:
-                    sender.levels.append((step.step, level))
-                if checked := (mind.checked or {}).get(name):
-                    sender.confirmed += len(checked.confirmed)
-                    if checked.refuted:
-                        sender.refuted.append((step.step, level, checked.refuted))
+                sender.add(step.step, level, (mind.checked or {}).get(name))
         self.spent.update(self.costs[-1])
 
     @property
@@ -100,5 +116,5 @@ class Timeline:
     def senders(self, agent: str) -> list[Sender]:
         """Those whom the agent has heard from or, of many, those that it now trusts least."""
         heard = list(self._senders[agent].values())
-        least = sorted(heard, key=lambda sender: sender.levels[-1][1])[:_MOST_SENDERS]
+        least = sorted(heard, key=lambda sender: sender.standings[-1].level)[:_MOST_SENDERS]
         return [sender for sender in heard if sender in least]

@@ -16,7 +16,7 @@ from ...reasoning.provers.proofs import proof_lines
 from ...scenarios.log.metrics import Accuracy
 from ...scenarios.log.reader import RunLog, RunState
 from ...scenarios.log.schema import AgentStep, EpisodeSummary, QuestionRecord, StepEvent
-from . import reasons, wording
+from . import causes, reasons, wording
 from .plans import plan_text
 
 _MOST_ROWS = 60
@@ -119,12 +119,12 @@ def _why(mind: AgentStep, now: int) -> Iterator[str]:
         return
     yield "  Why this action"
     if mind.looking_for:
-        yield f"    {reasons.sent_to_look(mind)} {'; '.join(map(wording.brief, mind.looking_for))}"
+        yield f"    {causes.sent_to_look(mind)} {'; '.join(map(wording.brief, mind.looking_for))}"
     elif not mind.rests_on:
-        yield f"    {reasons.without_causes(mind)}"
-    for cause in reasons.causes(mind):
-        when = "this step" if cause.step == now else f"step {cause.step}"
-        yield f"    {wording.clip(cause.formula)}, {cause.how} in {when}{': WRONG' * cause.wrong}"
+        yield f"    {causes.without_causes(mind)}"
+    for ground, how, wrong, _ in causes.causes(mind):
+        when = "this step" if ground.step == now else f"step {ground.step}"
+        yield f"    {wording.clip(ground.formula)}, {how} in {when}{': WRONG' * wrong}"
 
 
 def _questions(questions: Iterable[QuestionRecord], mind: AgentStep) -> Iterator[str]:
@@ -190,6 +190,8 @@ def _verdict(question: QuestionRecord) -> str:
 
 def _reasons(question: QuestionRecord, mind: AgentStep) -> Iterator[str]:
     yield from reasons.how_answered(question, mind.false_beliefs)
+    if question.line:
+        yield f"Asked at {question.line}"
     if question.proof:
         yield from map(wording.clip, proof_lines(question.proof))
     if question.account:

@@ -1,11 +1,11 @@
-"""Puts reasons into words: how a question was answered, and which answers an action rests on."""
+"""Puts reasons into words: how a question was answered."""
 
 from __future__ import annotations
 
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
-from ...scenarios.log.schema import AgentStep, GroundRecord, QuestionRecord, ReminderRecord
+from ...scenarios.log.schema import QuestionRecord, ReminderRecord
 from .wording import brief, counted, word
 
 _OUTCOMES = {
@@ -18,10 +18,9 @@ _OUTCOMES = {
 # Any other field of a question is told as "Name: value."
 _WORDED_FIELDS = {
     *("formula", "answer", "source", "outcome", "confidence", "work", "truth", "intention"),
-    *("proof", "guess", "evidence", "account", "method", "guess_work"),
+    *("proof", "guess", "evidence", "account", "method", "guess_work", "line"),
 }
 _METHODS = {"kernel": "The similarity classifier", "count": "A count of the states that fit"}
-_VERBS = {"belief": "believed", "proof": "proved", "guess": "guessed"}
 # By what an account's weights are, and whether it names any belief.
 _REST = {
     ("shapley", True): "Other beliefs, and what these shares miss",
@@ -29,7 +28,6 @@ _REST = {
     (None, True): "Other beliefs, and beliefs together",
     (None, False): "The beliefs together",
 }
-_NEAREST_GROUNDS = 3
 _MOST_ROUTINE = 6
 
 
@@ -128,52 +126,3 @@ def reminder(state: ReminderRecord) -> str:
     """A remembered state's part in a guess."""
     there = "" if state.held is None else f"; {word(state.held)} there"
     return f"State {state.row + 1}: {state.share:.0%} of the say{there}"
-
-
-class Cause(NamedTuple):
-    """An answer behind an action, as in "covered(A), guessed false, in step 3"."""
-
-    formula: str
-    how: str
-    step: int
-    source: str
-    wrong: bool
-    weighty: bool
-    """Worth showing at once: it is among the nearest, or a guess, or wrong."""
-
-
-def causes(mind: AgentStep) -> list[Cause]:
-    """The answers that the agent's action rests on, nearest first."""
-
-    def cause(place: int, ground: GroundRecord) -> Cause:
-        if ground.likeliest:
-            how, wrong = "picked as the likeliest", not ground.truth
-        elif ground.answer is None:
-            how, wrong = "left open", False
-        else:
-            how = f"{_VERBS[ground.source]} {word(ground.answer)}"
-            wrong = ground.answer != ground.truth
-        weighty = place < _NEAREST_GROUNDS or wrong or ground.source == "guess"
-        return Cause(ground.formula, how, ground.step, ground.source, wrong, weighty)
-
-    return [cause(*one) for one in enumerate(mind.rests_on or ())]
-
-
-def sent_to_look(mind: AgentStep) -> str:
-    """The words before the questions that sent a look."""
-    if len(mind.looking_for) == 1:
-        return "It looks to settle"
-    return f"It looks to find which of these {len(mind.looking_for)} holds:"
-
-
-def without_causes(mind: AgentStep) -> str:
-    """Why no answer stands behind the action."""
-    if mind.thinking:
-        return f"There is none yet: it goes on thinking until step {mind.thinking.until}."
-    if mind.action is None:
-        return "There is no action in this step."
-    if mind.rests_on is None:
-        return "This log does not say which answers an action rests on."
-    if forced := next((note for note in mind.notes if note.event == "forced"), None):
-        return f"It was forced, {forced.detail}."
-    return "Its plan chose it without asking a question."

@@ -18,7 +18,12 @@ from ...scenarios.log.schema import (
 
 Tone = Literal["", "good", "bad", "faint"]
 
-MISHAPS = {"wrong": "wrong guess", "timeout": "timeout", "failed": "failed move"}
+MISHAPS = {
+    "wrong": "wrong guess",
+    "timeout": "timeout",
+    "failed": "failed move",
+    "misled": "misleading belief",
+}
 """What is marked on a run's timeline."""
 MOMENTS = MISHAPS | {
     "right": "right guess",
@@ -81,12 +86,15 @@ def word(value: bool | None) -> str:
     return {True: "true", False: "false", None: "no answer"}[value]
 
 
+def percent(chance: float) -> str:
+    """Only a certainty reads 0% or 100%."""
+    text = f"{chance:.0%}"
+    return {"0%": "<1%", "100%": ">99%"}.get(text, text) if 0 < chance < 1 else text
+
+
 def share(curve: Curve) -> str:
-    """The curve's last value. Only a perfect score reads 100%."""
-    if not curve.whole:
-        return "–"
-    text = f"{curve.part / curve.whole:.0%}"
-    return ">99%" if text == "100%" and curve.part < curve.whole else text
+    """The curve's last value."""
+    return percent(curve.part / curve.whole) if curve.whole else "–"
 
 
 def setup(member: AgentRecord) -> str:
@@ -140,6 +148,7 @@ def question_moments(question: QuestionRecord, is_probe: bool = False) -> list[s
     if is_probe:
         return ["probe"] * is_guess
     judged = ["right" if question.right else "wrong"] * is_guess
+    judged += ["misled"] * (question.right is False and not is_guess)
     return judged + ["timeout"] * (question.outcome == "timeout")
 
 

@@ -1,5 +1,10 @@
 """Getting about the replay page: jumps, ticks, keys and links, wide and narrow."""
 
+import json
+import re
+from copy import deepcopy
+from itertools import pairwise
+
 import pytest
 
 IS_KIND = {
@@ -18,6 +23,13 @@ IS_IN_VIEW = """(element) => {
 
 def at(page, step, agent=None):
     page.wait_for_selector(f"body[data-step='{step}']" + (f"[data-agent='{agent}']" * bool(agent)))
+
+
+def click_on(page, mark):
+    """Click where the reader sees it, whatever else lies there."""
+    mark.scroll_into_view_if_needed()
+    box = mark.bounding_box()
+    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 
 
 def shows(page, step, agent, place, row=".question:not(.probe)"):
@@ -63,7 +75,7 @@ def test_jumps_reach_failed_moves_and_probes(replay, eventful):
 def test_a_tick_can_be_clicked(replay, eventful):
     step, agent, place, _ = next(one for one in eventful.questions() if IS_KIND["w"](one[3]))
     page = replay(eventful.folder, step="end", agent=agent)
-    page.click(f".tick.wrong[data-step='{step}']")
+    click_on(page, page.locator(f".tick.wrong[data-step='{step}']"))
     shows(page, step, agent, place)
 
 
@@ -122,18 +134,100 @@ def test_the_heading_follows_an_override(replay, save_run):
     assert page.inner_text(".masthead p") == "Changed from the scenario as written: blocks = 5."
 
 
-def test_on_a_phone_pictures_rows_and_the_action_stay_in_view(replay, eventful):
+@pytest.mark.parametrize("size", [(1440, 900), (1280, 720), (390, 700)])
+def test_after_a_jump_the_pictures_the_action_and_the_answer_are_in_view(replay, eventful, size):
     page = replay(eventful.folder)
-    page.set_viewport_size({"width": 390, "height": 700})
-    assert page.locator(".headline").evaluate(IS_IN_VIEW)
-    for name in ("goal", "believed", "world"):
-        page.click(f"[data-picture={name}] .picture")
-        assert page.locator(f".enlarged[data-picture={name}] .picture").evaluate(IS_IN_VIEW)
-    for key in ("w", "t", "Shift+w"):
-        page.evaluate("scrollTo(0, document.body.scrollHeight)")
-        page.evaluate("document.querySelector('.revealed')?.classList.remove('revealed')")
+    page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
+    for key in ("w", "t", "Shift+w", "p"):
+        page.evaluate("scrollTo(0, document.body.scrollHeight); unreveal()")
         page.keyboard.press(key)
         assert page.locator(".revealed > summary").evaluate(IS_IN_VIEW)
+        for part in ("[data-picture=world]", "[data-picture=believed]", ".headline"):
+            assert page.locator(part).evaluate(IS_IN_VIEW), (key, part)
+
+
+@pytest.mark.parametrize("width", [390, 1440])
+def test_an_enlarged_picture_is_larger_and_legible(replay, save_run, width):
+    page = replay(save_run("depot", probes=0, steps=12).folder)
+    page.set_viewport_size({"width": width, "height": 700})
+    for name in ("goal", "believed", "world"):
+        scene = page.locator(f"[data-picture={name}] .picture .scene")
+        before = scene.bounding_box()["width"]
+        scene.click()
+        assert scene.bounding_box()["width"] > 1.4 * before
+        assert scene.locator("..").evaluate(IS_IN_VIEW)
+        assert page.evaluate(SMALLEST_TEXT.replace(".picture", ".enlarged .picture")) >= 10
+        scene.locator("..").click()
+
+
+def test_a_dot_leads_to_its_own_step_where_dots_overlap(replay, save_run):
+    run = save_run("drift", probes=0, steps=60)
+    page = replay(run.folder)
+    page.set_viewport_size({"width": 390, "height": 700})
+    steps = sorted({step for step, *_, one in run.questions() if is_misled(one)})
+    pairs = [pair for pair in pairwise(steps) if pair[1] - pair[0] == 1]
+    for step in pairs[0] + pairs[-1]:
+        click_on(page, page.locator(f".tick.misled[data-step='{step}']"))
+        at(page, step)
+        assert "✗ wrong" in page.inner_text(".revealed > summary")
+
+
+def is_misled(question):
+    return question["source"] in ("belief", "proof") and question["answer"] != question["truth"]
+
+
+def test_a_link_opens_its_own_answer_where_a_formula_was_asked_twice(replay, eventful, copy):
+    step, mind, ground = next(
+        (step, mind, one)
+        for step, mind in eventful.minds()
+        for one in mind.get("rests_on", [])[:3]
+        if one["step"] == step and one["source"] == "guess"
+    )
+    asked = next(one for one in mind["questions"] if one["formula"] == ground["formula"])
+    events = deepcopy(eventful.events)
+    twin = next(one for one in events[step]["agents"] if one["name"] == mind["name"])
+    twin["questions"].append(asked | {"source": "none", "answer": None})
+    (copy / "events.jsonl").write_text("".join(json.dumps(one) + "\n" for one in events))
+    page = replay(copy, step=step, agent=mind["name"])
+    page.locator(f".cause a[data-formula='{ground['formula']}']").click()
+    shows(page, step, mind["name"], mind["questions"].index(asked))
+
+
+def test_one_can_move_by_episode(replay, save_run):
+    run = save_run("apprentice", blocks=6, clues=2, episodes=8, probes=0)
+    firsts = [1] + [one["step"] for one in run.steps if "new_episode" in one]
+    page = replay(run.folder)
+    for key, number in (("e", 2), ("e", 3), ("Shift+e", 2)):
+        page.keyboard.press(key)
+        at(page, firsts[number - 1])
+        assert page.inner_text(".when").endswith(f"episode {number}")
+    page.select_option("#episode", label="episode 7")
+    at(page, firsts[6])
+    click_on(page, page.locator(".chart .episode").nth(4))
+    at(page, firsts[4])
+    assert page.input_value("#episode") == str(firsts[4])
+
+
+def test_the_trust_legend_is_of_the_step_in_view_and_follows_the_key(replay, eventful):
+    page, counts = replay(eventful.folder, agent="ada"), {"confirmed": 0, "refuted": 0}
+    assert "(confirmed + 9.5) ÷ (checked + 10)" in page.text_content(".key")
+    legend = page.locator(".senders [data-sender=liar]")
+    for step in eventful.steps:
+        at(page, step["step"])
+        mind = step["agents"][0]
+        for kind, claims in mind.get("checked", {}).get("liar", {}).items():
+            counts[kind] += len(claims)
+        level, (right, wrong) = mind["trust"].get("liar"), counts.values()
+        said = f"{level:.0%} {right} confirmed, {wrong} found false" if level else "not heard from"
+        assert said in legend.inner_text()
+        by_the_key = (right + 9.5) / (right + wrong + 10)
+        assert by_the_key - 0.001 <= (level or 0.95) < by_the_key + 0.05
+        page.keyboard.press("ArrowRight")
+    dot = page.locator(".trust .dot").last
+    number, claim = re.match(r"Step (\d+): .* about ([^;]+)", dot.text_content()).groups()
+    click_on(page, dot)
+    at(page, number)
+    assert claim in page.inner_text(".spotlight")
 
 
 def test_view_follows_an_agent_that_only_the_second_run_has(hunch, visit, save_run, eventful):

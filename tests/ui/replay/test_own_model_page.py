@@ -7,6 +7,7 @@ import pytest
 
 from mesa_hunch.scenarios import record
 from mesa_hunch.scenarios.log.reader import RunLog
+from mesa_hunch.ui import Replay
 
 EVACUATION = Path(__file__).parents[3] / "examples" / "evacuation.py"
 Evacuation = runpy.run_path(str(EVACUATION))["Evacuation"]
@@ -40,3 +41,31 @@ def test_a_large_grid_fits_the_window(replay, tmp_path, follow):
     boxes = [picture.bounding_box() for picture in page.locator(".picture").all()]
     assert len(boxes) == 2
     assert all(box["y"] + box["height"] < page.viewport_size["height"] for box in boxes)
+
+
+def test_two_runs_part_where_an_agent_that_is_not_followed_differs(replay, tmp_path):
+    class Pushed(Evacuation):
+        def step(self):
+            super().step()
+            if self.steps == 2:
+                self.agents[-1].cell = self.grid[0, 0]
+
+    for name, kind in (("a", Evacuation), ("b", Pushed), ("c", Evacuation)):
+        record(kind(people=4, size=8, rng=2), 3, out=tmp_path / name, follow=0, page=False)
+    told = replay(tmp_path / "a", tmp_path / "b").inner_text("#parting")
+    assert told.startswith("The runs part at step 3: their worlds differ")
+    assert "The logs never part" in Replay(tmp_path / "a", tmp_path / "c").html
+
+
+def test_a_plan_that_chose_by_chances_shows_the_chance_of_its_choice_first(replay, tmp_path):
+    Minesweeper = runpy.run_path(str(EVACUATION.with_name("minesweeper.py")))["Minesweeper"]
+    record(Minesweeper(size=4, mines=5, rng=0), 1, out=tmp_path, page=False)
+    (mind,) = RunLog(tmp_path).step(1).agents
+    chances = {
+        one.formula: one.confidence if one.answer else 1 - one.confidence for one in mind.questions
+    }
+    safest, *_ = sorted(chances, key=chances.get)
+    assert 0 < chances[safest] < 0.5
+    shown = replay(tmp_path).locator(".cause:visible").all_inner_texts()
+    assert shown[0].startswith(f"{safest} guessed: a chance of {chances[safest]:.0%}")
+    assert len(shown) == 3 < len(chances)

@@ -270,3 +270,28 @@ def test_messages_trust_and_cost_are_shown_as_logged(replay, eventful):
     assert sorted(page.locator(".trust title").all_text_contents()) == sorted(found_false) != []
     spent = sum(sum(own["costs"].values()) for number, own in eventful.minds() if number <= step)
     assert page.inner_text("[data-kind=all] b") == f"{spent:.2f}"
+
+
+def test_an_unfinished_episode_is_not_counted_as_done(replay, save_run, tmp_path):
+    run = save_run("apprentice", blocks=6, clues=2, episodes=8, probes=0)
+    third = [one["step"] for one in run.steps if "new_episode" in one][1]
+    lines = (run.folder / "events.jsonl").read_bytes().splitlines(keepends=True)
+    (tmp_path / "events.jsonl").write_bytes(b"".join(lines[: third + 1]))
+    chart = replay(tmp_path).locator(".episodes .chart").first
+    assert chart.locator(".unfinished title").text_content().startswith("Episode 3, so far")
+    assert len(chart.locator("polyline").get_attribute("points").split()) == 2
+
+
+def test_the_page_of_a_fork_always_has_its_original(hunch, visit, tmp_path):
+    def parting(name):
+        assert hunch("view", "fork", "--out", name, "--no-open").code == 0
+        return visit((tmp_path / name).as_uri()).inner_text("#parting")
+
+    hunch("run", "sussman", "--out", "first")
+    hunch("fork", "first", "--step", 2, "--do", "look(A)", "--out", "fork")
+    (tmp_path / "fork" / "replay.html").unlink()
+    told = parting("built.html")
+    assert told.startswith("The runs part at step 2") and "look(A) in B" in told
+    hunch("view", "fork", "--no-open")
+    shutil.rmtree(tmp_path / "first")
+    assert parting("kept.html") == told
