@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from ..reasoning.logic.formula import Formula, all_of, any_of, conjuncts
 from ..worlds.actions import Action
@@ -25,6 +25,7 @@ class Inquiry:
 
     Attributes:
         asker: The goal under which its questions and notes are logged.
+        locate: Gives the line of its program that is asking, if it has one.
         wary: No guess will do where a look could tell.
         tried: The looks already taken for the present question.
         heard: The answers given since this was last cleared, with the candidates passed over.
@@ -34,6 +35,7 @@ class Inquiry:
 
     def __init__(self, state: MentalState, asker: object, grounds: Grounds | None = None) -> None:
         self.state, self.asker = state, asker
+        self.locate: Callable[[], str | None] | None = None
         self.wary = False
         self.tried: list[Action] = []
         self.heard: list[Answer] = []
@@ -42,7 +44,7 @@ class Inquiry:
 
     def answer(self, question: Question) -> Answer:
         """The strategy's answer, with no look."""
-        return self.state.answer(question, self.asker)
+        return self.state.answer(question, self.asker, self.locate)
 
     def ask(self, question: Question) -> Answer:
         """An answer that will do, or the best that there is. Raises `LookFirst` to get a better."""

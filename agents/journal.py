@@ -21,6 +21,8 @@ class Asked(NamedTuple):
 
     answer: Answer
     intention: str
+    line: str | None = None
+    """The place and text of the AgentSpeak line that asked."""
 
 
 class Checked(NamedTuple):

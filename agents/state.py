@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -169,11 +170,13 @@ class MentalState:
         self.desires.append(desire)
         self.has_had_goals = True
 
-    def answer(self, question: Question, asker: object) -> Answer:
+    def answer(
+        self, question: Question, asker: object, locate: Callable[[], str | None] | None = None
+    ) -> Answer:
         """Answer a question for the goal named `asker`, and log it. A repeat in a step is free."""
         asked, key = self.journal.asked, (question, self.beliefs.version)
         if key not in asked:
-            asked[key] = Asked(self.answerer.answer(question), str(asker))
+            asked[key] = Asked(self.answerer.answer(question), str(asker), locate and locate())
             self.open_guesses.keep(asked[key].answer)
         return asked[key].answer
 

@@ -100,6 +100,9 @@ def eventful(save_run):
             and any(one.get("proof", {}).get("laws") and one["proof"]["beliefs"] for one in asked)
             and any(one.get("evidence") for one in asked)
             and any(one["source"] == "guess" and one["answer"] != one["truth"] for one in asked)
+            and any(
+                one["source"] != "guess" and one["answer"] is (not one["truth"]) for one in asked
+            )
             and any(one["outcome"] == "timeout" for one in asked)
             and any(mind["result"] and not mind["result"]["succeeded"] for mind in minds)
             and any(loss["against"] for mind in minds for loss in mind["lost"])

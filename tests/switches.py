@@ -96,7 +96,7 @@ class Room(mesa.Model):
             for agent in self.agents:
                 agent.step()
                 self.notes += agent.journal.notes
-                self.asked += [answer for answer, _ in agent.journal.asked.values()]
+                self.asked += [one.answer for one in agent.journal.asked.values()]
         return self.world.done
 
     def noted(self, event):

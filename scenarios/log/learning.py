@@ -27,7 +27,7 @@ class Learning:
             figures = self._open[name]
             figures[0] += 1
             figures[1] += sum(report.costs().values())
-            for answer, truth, _ in report.questions:
+            for answer, truth, *_ in report.questions:
                 if answer.source == "guess":
                     figures[2] += 1
                     figures[3] += answer.value == truth

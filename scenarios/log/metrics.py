@@ -48,6 +48,7 @@ class Scored(NamedTuple):
     answer: Answer
     truth: bool
     intention: str | None = None
+    line: str | None = None
 
     def decision(self) -> Decision:
         """What the log keeps of it."""
@@ -56,6 +57,7 @@ class Scored(NamedTuple):
             truth=self.truth,
             intention=self.intention,
             why=self.answer.why or None,
+            line=self.line,
         )
 
     def to_json(self) -> dict[str, Any]:
@@ -71,7 +73,7 @@ class Tally:
         self.add(scored)
 
     def add(self, scored: Iterable[Scored]) -> None:
-        for answer, truth, _ in scored:
+        for answer, truth, *_ in scored:
             self.count(answer.source, answer.outcome, answer.value, truth)
 
     def count(self, source: str, outcome: str | None, answer: bool | None, truth: bool) -> None:

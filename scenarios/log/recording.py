@@ -170,7 +170,7 @@ class Recording(ABC):
             journal=state.journal,
             is_followed=self.following.follows(agent),
             beliefs=len(state.beliefs),
-            questions=[Scored(answer, is_true(answer.formula), goal) for answer, goal in asked],
+            questions=[Scored(one.answer, is_true(one.answer.formula), *one[1:]) for one in asked],
             probes=self._prober.put(state),
             probe_answerer=self._prober.answerers.get(state.name),
         )

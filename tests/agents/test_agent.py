@@ -85,7 +85,7 @@ def test_another_interpreter_gets_the_cycles_calls_and_the_logged_answers():
     agent = room.add(Peeker, sees=[p])
     assert room.go(1) == ["peek(q)"]
     assert calls == [[Belief(p, "sight", 1)], Source.GUESS, (True, True), (q, True)]
-    assert [asker for _, asker in agent.journal.asked.values()] == ["curiosity"]
+    assert [one.intention for one in agent.journal.asked.values()] == ["curiosity"]
 
 
 def test_a_strategy_may_have_its_answer_filled_in():

@@ -10,7 +10,7 @@ from .frames import RenderedRun
 
 _KEYS = {
     **{"wrong": "w", "timeout": "t", "failed": "f", "misled": "m"},
-    **{"right": "r", "probe": "p", "thinking": "h"},
+    **{"right": "r", "probe": "p", "thinking": "h", "replanned": "c"},
 }
 # These have a button even where there are none, since that is worth seeing too.
 _ALWAYS_SHOWN = ("wrong", "timeout", "failed")

@@ -71,14 +71,14 @@ function reveal(row) {
   unreveal();
   const above = row.closest(".run").querySelector(".above");
   let shown = row;
-  if (row.matches("details")) {
+  if (!above.contains(row)) {
     shown = above.querySelector(".spotlight").appendChild(row.cloneNode(true));
     shown.open = true;
     for (const name of ["data-moments", "data-part"]) shown.removeAttribute(name);
     row.classList.add("marked");
   }
   shown.classList.add("revealed");
-  frame(above, shown.querySelector("summary") ?? shown);
+  frame(above, shown.querySelector("summary, h3") ?? shown);
 }
 
 /** Scroll to show as much as fits of this run, and of any above it, but `needed` in any case. */

@@ -41,7 +41,7 @@ def _answer(ground: GroundRecord, is_near: bool) -> Cause:
         how, wrong = f"{_VERBS[ground.source]} {word(ground.answer)}", ground.answer != ground.truth
     if ground.source == "guess" and ground.chance is not None:
         is_denied = ground.answer is False and not ground.likeliest
-        how += f", at {percent(1 - ground.chance if is_denied else ground.chance)}"
+        how += f" ({percent(1 - ground.chance if is_denied else ground.chance)})"
     return Cause(ground, how, wrong, is_near or wrong or ground.source == "guess")
 
 

@@ -29,6 +29,7 @@ MOMENTS = MISHAPS | {
     "right": "right guess",
     "probe": "guessed probe",
     "thinking": "step of thought",
+    "replanned": "change of plan",
 }
 """What a reader may want to jump to."""
 VERDICTS = {True: "Goal reached", False: "Goal not reached", None: "Ran with no goal"}
@@ -160,6 +161,8 @@ def moments(mind: AgentStep) -> list[str]:
         found.add("failed")
     if mind.thinking:
         found.add("thinking")
+    if mind.plan and mind.plan.why:
+        found.add("replanned")
     return [kind for kind in MOMENTS if kind in found]
 
 

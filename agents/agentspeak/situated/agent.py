@@ -21,7 +21,7 @@ from ..runtime.host import Host
 from ..runtime.intentions import Event, Frame, Intention, Wait
 from ..runtime.outcomes import FAILURES, GOALS, fail_step
 from .planning import general_plan
-from .pursuits import Named, Pursuit
+from .pursuits import Named, Pursuit, quoted
 from .solver import Used, WorldSolver
 from .world_beliefs import WorldBeliefs
 
@@ -209,7 +209,11 @@ class SituatedAgent(Agent):
 
     def _ask_for(self, pursuit: Pursuit, cause: Event | Frame, sure: bool = False) -> None:
         pursuit.inquiry.asker, pursuit.inquiry.wary = Named(cause), sure or pursuit.fruitless > 0
+        pursuit.inquiry.locate = self._line
         self._solver.begin(pursuit.inquiry, sure)
+
+    def _line(self) -> str | None:
+        return quoted(self.place())
 
     def _rely(self, pursuit: Pursuit, used: list[Answer]) -> None:
         """Any guess may have decided a choice. What is shown as its grounds is what was used."""

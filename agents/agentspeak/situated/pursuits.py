@@ -11,7 +11,7 @@ from ...desires import Desire, Frame, Intention
 from ...inquiry import Inquiry
 from ...state import MentalState
 from ..language.program import source_line
-from ..language.syntax import Plan, bare
+from ..language.syntax import Place, Plan, bare
 from ..runtime import intentions
 
 _FRAMES_SHOWN = 40
@@ -93,5 +93,10 @@ def _shown(frame: intentions.Frame, step: int) -> Frame:
     name = "" if label.startswith("p__") else f"@{label} "
     if begins.file is None or at.file is None:
         return Frame(goal, str(goal), step, name + "without a file")
-    line = f"{Path(at.file).name}:{at.line}  {source_line(at)}"
-    return Frame(goal, str(goal), step, f"{name}at {Path(begins.file).name}:{begins.line}", line)
+    plan = f"{name}at {Path(begins.file).name}:{begins.line}"
+    return Frame(goal, str(goal), step, plan, quoted(at))
+
+
+def quoted(place: Place) -> str | None:
+    """A line of a program, after its file's name and its number."""
+    return place.file and f"{Path(place.file).name}:{place.line}  {source_line(place)}"

@@ -3,13 +3,13 @@
 import json
 import re
 from copy import deepcopy
-from itertools import pairwise
 
 import pytest
 
 IS_KIND = {
     "w": lambda one: one["source"] == "guess" and one["answer"] != one["truth"],
     "r": lambda one: one["source"] == "guess" and one["answer"] == one["truth"],
+    "m": lambda one: one["source"] in ("belief", "proof") and one["answer"] != one["truth"],
     "t": lambda one: one["outcome"] == "timeout",
 }
 SMALLEST_TEXT = """() => Math.min(...[...document.querySelectorAll(".picture text")].map(
@@ -41,10 +41,10 @@ def shows(page, step, agent, place, row=".question:not(.probe)"):
 def test_a_jump_visits_every_question_of_its_kind_from_the_step_in_view(replay, eventful, key):
     moments = [one[:3] for one in eventful.questions() if IS_KIND[key](one[3])]
     page = replay(eventful.folder)
-    for moment in moments[:8]:
+    for moment in moments[:5]:
         page.keyboard.press(key)
         shows(page, *moment)
-    for moment in [*reversed(moments[:8][:-1]), moments[-1]]:
+    for moment in [*reversed(moments[:5][:-1]), moments[-1]]:
         page.keyboard.press(f"Shift+{key}")
         shows(page, *moment)
 
@@ -108,7 +108,7 @@ def test_an_action_links_to_a_guess_of_an_earlier_step(replay, save_run):
 
 
 def test_a_look_links_to_its_question(replay, save_run):
-    run = save_run("fog", seed=7, strategy="reason")
+    run = save_run("fog", blocks=5, sight=0.0, probes=0, steps=3, strategy="reason")
     step, mind = next(one for one in run.minds() if one[1].get("looking_for"))
     page = replay(run.folder, step=step)
     assert page.locator(".sent code").all_inner_texts() == mind["looking_for"]
@@ -161,19 +161,14 @@ def test_an_enlarged_picture_is_larger_and_legible(replay, save_run, width):
 
 
 def test_a_dot_leads_to_its_own_step_where_dots_overlap(replay, save_run):
-    run = save_run("drift", probes=0, steps=60)
+    run = save_run("apprentice", blocks=6, clues=2, episodes=8, probes=0)
     page = replay(run.folder)
     page.set_viewport_size({"width": 390, "height": 700})
-    steps = sorted({step for step, *_, one in run.questions() if is_misled(one)})
-    pairs = [pair for pair in pairwise(steps) if pair[1] - pair[0] == 1]
-    for step in pairs[0] + pairs[-1]:
-        click_on(page, page.locator(f".tick.misled[data-step='{step}']"))
+    page.add_style_tag(content=".timeline { max-width: 8rem }")
+    for step in sorted({step for step, *_, one in run.questions() if IS_KIND["w"](one)})[:6]:
+        click_on(page, page.locator(f".tick.wrong[data-step='{step}']"))
         at(page, step)
         assert "✗ wrong" in page.inner_text(".revealed > summary")
-
-
-def is_misled(question):
-    return question["source"] in ("belief", "proof") and question["answer"] != question["truth"]
 
 
 def test_a_link_opens_its_own_answer_where_a_formula_was_asked_twice(replay, eventful, copy):

@@ -1,6 +1,8 @@
 """Drives replay.html in Chromium, and checks what it shows against the log."""
 
+import re
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -295,3 +297,14 @@ def test_the_page_of_a_fork_always_has_its_original(hunch, visit, tmp_path):
     hunch("view", "fork", "--no-open")
     shutil.rmtree(tmp_path / "first")
     assert parting("kept.html") == told
+
+
+def test_a_guess_for_an_agentspeak_condition_shows_its_line(replay, save_run):
+    program = Path(__file__).parents[3] / "examples" / "blocks.asl"
+    run = save_run("fog", plans=str(program), blocks=5, sight=0.0, probes=0, steps=4)
+    row, question = open_question(replay, run, lambda one: one["source"] == "guess")
+    number, text = re.fullmatch(
+        r"Asked at blocks.asl:(\d+) (.+)", row.locator(".source-line").inner_text()
+    ).groups()
+    assert text.split() == program.read_text().splitlines()[int(number) - 1].split()
+    assert re.search(r"\w+\(", question["formula"])[0] in text

@@ -70,5 +70,8 @@ def test_explain_leads_from_an_action_to_an_earlier_answer(hunch, save_run):
         if one["source"] == "guess" and one["step"] < step
     )
     told = hunch("explain", run.folder, "--step", step).out
-    assert f"{ground['formula']}, guessed true in step {ground['step']}" in told
+    assert (
+        f"{ground['formula']}, guessed true ({ground['chance']:.0%}) in step {ground['step']}"
+        in told
+    )
     assert "out of reach: the gold lies in a pit" in hunch("explain", run.folder).out
