@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Container, Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Container, Iterable, Mapping, Sequence
 from math import nan
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ..reasoning.errors import InputError
 from ..reasoning.guessers.experience import NO_EXPERIENCE, Experience
 from ..reasoning.logic.formula import Atom, Formula, as_literal, conjuncts
 from ..worlds.base import BaseWorld, read_table
-from ..worlds.environment.vocabulary import EnvironmentRules
+from ..worlds.environment.vocabulary import EnvironmentRules, Place
 from ..worlds.rules import Rules
 
 
@@ -38,7 +40,8 @@ class SharedExperience:
     def table(self) -> Experience:
         """The states so far."""
         if self._new:
-            self._table, self._new = self._table.with_states(self._new), []
+            new, self._new = self._new, []
+            self._table = self._completed(self._table.with_states(new), len(new))
         return self._table
 
     def to_frame(self) -> pd.DataFrame:
@@ -60,17 +63,34 @@ class SharedExperience:
             raise InputError("a SharedExperience serves one model: make it in the model's __init__")
         return self
 
-    def add(self, state: Mapping[Atom, Any], closed: Collection[str]) -> None:
-        """Add a state. An atom of a closed predicate is false in each state that leaves it out."""
-        if not closed:
-            return self._new.append(state)
-        before = self.table
-        unsensed = {atom: False for atom in before.atoms if atom.name in closed}
-        self._table = after = before.with_states([unsensed | dict(state)])
-        self._own_states += 1
-        for place in range(len(before.atoms), len(after.atoms)):
-            if after.atoms[place].name in closed:
-                after.values[-self._own_states : -1, place] = 0
+    def add(self, state: Mapping[Atom, Any], rules: Rules, case_width: int = 0) -> None:
+        """Add a state of the whole world, or of one case. An agent's history calls this."""
+        if case_width != self._table.case_width:
+            if self._new or self._table.atoms:
+                had, new = (_kind_of_row(one) for one in (self._table.case_width, case_width))
+                raise InputError(f"remember: the experience is of {had}, and this is of {new}")
+            self._table = Experience((), self._table.values, case_width)
+        self._rules = rules
+        self._new.append(state)
+
+    def _completed(self, table: Experience, new: int) -> Experience:
+        """Where the rules say that an atom which was not perceived is false, so does the table."""
+        self._own_states = min(self._own_states + new, len(table))
+        own, rules = table.values[len(table) - self._own_states :], self._rules
+        slots: defaultdict[Any, list[int]] = defaultdict(list)
+        for place, atom in enumerate(table.atoms) if isinstance(rules, EnvironmentRules) else ():
+            if atom.name in rules.closed:
+                np.nan_to_num(own[:, place], copy=False)
+            elif width := rules.one_valued.get(atom.name):
+                slots[atom.name, atom.args[:-width]].append(place)
+        for places in slots.values():
+            values = own[:, places]
+            own[:, places] = np.where((values == 1).any(axis=1)[:, None], values == 1, values)
+        return table
+
+
+def _kind_of_row(case_width: int) -> str:
+    return f"cases that {case_width} argument(s) name" if case_width else "whole states"
 
 
 class History:
@@ -86,8 +106,11 @@ class History:
     """
 
     def __init__(self, experience: Experience | SharedExperience = NO_EXPERIENCE) -> None:
-        is_shared = isinstance(experience, SharedExperience)
-        self._memory = experience if is_shared else SharedExperience(experience)
+        if not isinstance(experience, SharedExperience):
+            experience = SharedExperience(experience)
+        self._memory = experience
+        self._later: dict[Atom, bool] = {}
+        """The atoms of closed predicates that were first sensed after the episode's first step."""
         self.changes: list[Mapping[Atom, bool]] = []
         self.start: dict[Atom, bool] = {}
         self.present: Sequence[Formula] = ()
@@ -126,21 +149,29 @@ class History:
 
     def remember(self, rules: Rules) -> None:
         """Add this episode's start to the experience, and begin another."""
-        if isinstance(rules, EnvironmentRules):
-            self._add_start((), rules.closed)
-        else:
-            self._add_start(rules.laws.atoms)
+        self._add_start(() if isinstance(rules, EnvironmentRules) else rules.laws.atoms, rules)
 
-    def _add_start(self, columns: Sequence[Atom], closed: Collection[str] = ()) -> None:
+    def remember_case(self, case: Place, rules: Rules) -> None:
+        """Add a row of what has been perceived about this one thing, if anything has."""
+        state, width = {}, len(case)
+        for first_values in (self._later, self.start):
+            for atom in [one for one in first_values if one.args[:width] == case]:
+                state[Atom(atom.name, *atom.args[width:])] = first_values.pop(atom)
+        if state:
+            self._memory.add(state, rules, width)
+            self.changes = [one for one in self.changes if all(a.args[:width] != case for a in one)]
+            self.episodes += 1
+
+    def _add_start(self, columns: Sequence[Atom], rules: Rules) -> None:
         """If there are `columns`, the state has those and no others."""
-        state = {atom: self.start.get(atom, nan) for atom in columns} or self.start
-        self._memory.add(state, closed)
+        self._memory.add({atom: self.start.get(atom, nan) for atom in columns} or self.start, rules)
         self.episodes += 1
-        self.changes, self.start, self.has_begun = [], {}, False
+        self.changes, self.start, self._later, self.has_begun = [], {}, {}, False
 
-    def _note(self, percepts: Iterable[Formula], left_out: Container[str] = ()) -> None:
-        start = self.start
+    def _note(self, percepts: Iterable[Formula], too_late: Container[str] = ()) -> None:
         for percept in percepts:
             for part in conjuncts(percept):
-                if (literal := as_literal(part)) and literal[0].name not in left_out:
-                    start.setdefault(*literal)
+                if literal := as_literal(part):
+                    (self._later if literal[0].name in too_late else self.start).setdefault(
+                        *literal
+                    )

@@ -10,9 +10,11 @@ from typing import Any
 
 from numpy.random import Generator
 
+from ..reasoning.errors import InputError
+from ..reasoning.logic.formula import argument_text
 from ..reasoning.work import Spent
 from ..worlds.actions import Action, Percept
-from ..worlds.environment.vocabulary import EnvironmentRules
+from ..worlds.environment.vocabulary import EnvironmentRules, flattened
 from ..worlds.rules import Rules
 from .beliefs.base import Belief, Beliefs
 from .beliefs.revision import Loss, Reviser
@@ -185,11 +187,16 @@ class MentalState:
         asked, key = self.journal.asked, (question, self.beliefs.version)
         asked[key] = asked[key]._replace(answer=answer)
 
-    def remember(self) -> None:
-        """Make what has been perceived since the last time one state of the experience."""
-        if self.history.has_begun:
-            self.journal.began_afresh = not self.journal.asked
-            self.history.remember(self.rules)
+    def remember(self, about: Any = None) -> None:
+        """Make what has been perceived, of everything or of one thing, a row of the experience."""
+        self.journal.began_afresh = not self.journal.asked
+        if about is None:
+            if self.history.has_begun:
+                self.history.remember(self.rules)
+        elif isinstance(self.rules, EnvironmentRules):
+            self.history.remember_case(tuple(map(argument_text, flattened([about]))), self.rules)
+        else:
+            raise InputError("remember: only an agent in an Environment remembers single cases")
 
     def note(self, event: str, goal: str, detail: str = "") -> None:
         """Log something that happened to a goal."""

@@ -73,20 +73,21 @@ class BaseWorld(ABC):
         key = str(table) if isinstance(table, str | PathLike) else id(table), most
         if key not in self._tables:
             experience = read_table(table)
-            if experience.atoms:
-                with about("experience"):
-                    self._check_columns(experience.atoms)
+            with about("experience"):
+                width = self._case_width(experience.atoms) if experience.atoms else 0
             if most is not None and most > len(experience):
                 raise InputError(
                     f"experience: the table has {len(experience):,} states, not {most:,}"
                 )
             # The table is kept too, so that no other gets its `id`.
-            self._tables[key] = table, Experience(experience.atoms, experience.values[:most])
+            self._tables[key] = table, Experience(experience.atoms, experience.values[:most], width)
         return self._tables[key][1]
 
-    def _check_columns(self, atoms: Sequence[Atom]) -> None:
-        for atom in atoms:
+    def _case_width(self, columns: Sequence[Atom]) -> int:
+        """Check a table's columns, and return how many first arguments they leave out."""
+        for atom in columns:
             self.rules.checked(atom)
+        return 0
 
     def is_true(self, formula: Formula) -> bool:
         """Whether `formula` holds in the present state."""

@@ -70,7 +70,7 @@ class StartHistory(History):
         start = self.problem.start
         if start.atoms:
             self.start = Models(list(self.evidence), start).agree_on(start.atoms)
-            self._add_start(start.atoms)
+            self._add_start(start.atoms, rules)
 
 
 def new_history(rules: Rules, experience: Experience | SharedExperience) -> History:

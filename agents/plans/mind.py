@@ -233,12 +233,16 @@ class Mind:
         else:
             self._state.reviser.retract(self._read(formula))
 
-    def remember(self) -> None:
+    def remember(self, about: Any = None) -> None:
         """Make what has been perceived since the last call one state of the experience.
 
         Each atom has the first value that it was perceived to have. The beliefs stay as they are.
+
+        Args:
+            about: One of many like things, such as a cell. The state is then of the atoms that
+                have it as their first argument, and will be applied to the other things too.
         """
-        self._state.remember()
+        self._state.remember(about)
 
     def tell(self, content: Any, to: str | Iterable[str] | None = None) -> None:
         """Send a message to teammates.

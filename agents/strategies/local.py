@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...reasoning import work
 from ...reasoning.guessers.experience import NO_EXPERIENCE, Experience
@@ -25,7 +25,16 @@ from .patterns import MOST_OPEN_ATOMS, SmallProblem, rates_alone
 # An agent's questions are about one or two places at a time.
 _TOOLS_KEPT = 4
 _NEARLY_SURE = 0.95
-_NO_PAST = History()
+
+
+class _Past(NamedTuple):
+    """An experience, and what the agent's actions have changed since the start that it is about."""
+
+    experience: Experience = NO_EXPERIENCE
+    changes: Sequence[Mapping[Atom, bool]] = ()
+
+
+_NO_PAST = _Past()
 
 
 class LocalAnswerer(Answerer):
@@ -80,13 +89,14 @@ class _Parts:
                 self._found.update({(atom,): part for atom in part.open_atoms})
         return self._found[atoms]
 
-    def with_columns(self, question: Formula, columns: Mapping[Atom, None], key: object) -> Part:
+    def with_columns(self, question: Formula, experience: Experience) -> Part:
         """Experience links all its atoms, so every belief about one bears on the others."""
+        columns = experience.columns
         others = tuple(atom for atom in question.atoms if atom not in columns)
-        if (key, others) not in self._found:
+        if (key := (experience.atoms, others)) not in self._found:
             part = self.graph.part((*columns, *others), self.beliefs, self._horizon, columns)
-            self._found[key, others] = part
-        return self._found[key, others]
+            self._found[key] = part
+        return self._found[key]
 
 
 class _LocalReasoner:
@@ -117,7 +127,7 @@ class _Informed:
         self.guesser, self._experience, self._followed = guesser, NO_EXPERIENCE, 0
         self._beliefs: dict[Formula, float] | None = None
 
-    def fitted(self, beliefs: dict[Formula, float], past: History) -> Guesser:
+    def fitted(self, beliefs: dict[Formula, float], past: _Past) -> Guesser:
         """The guesser, brought up to date."""
         guesser = self.guesser
         if self._experience is not past.experience:
@@ -140,17 +150,15 @@ class _LocalGuesser(Guesser):
         self._settings, self.seed, self._learns = settings, seed, learns
         self._counts = settings.guesser == "world" and settings.effort != 0
         self._latest: tuple[Part, dict[Formula, float], SmallProblem | None] | None = None
-        self._past, self._columns = _NO_PAST, dict[Atom, None]()
+        self._experience, self._changes = NO_EXPERIENCE, list[Mapping[Atom, bool]]()
         self._guessers: dict[tuple[Laws, bool, bool], _Informed] = {}
 
     def remember(self, experience: Experience) -> None:
         if self._learns:
-            self._past = History(experience)
-            self._columns = experience.columns if len(experience) else {}
+            self._experience, self._changes = experience, []
 
     def follow(self, changes: Mapping[Atom, bool]) -> None:
-        if self._columns:
-            self._past.changes.append(changes)
+        self._changes.append(changes)
 
     def fit(self, beliefs: Sequence[Formula], weights: Sequence[float] | None = None) -> None:
         self._latest = None
@@ -182,14 +190,18 @@ class _LocalGuesser(Guesser):
         informed = self._guesser_for(part.laws, past, accounts=True)
         return informed.fitted(self._weighted(part, question), past).account(question, guess, count)
 
-    def _part(self, question: Formula) -> tuple[Part, History]:
+    def _part(self, question: Formula) -> tuple[Part, _Past]:
         """What bears on the question. Experience does if it has any of that part's open atoms."""
-        part, columns = self._parts.of(question), self._columns
-        if not columns or columns.keys().isdisjoint((*question.atoms, *part.open_atoms)):
+        part = self._parts.of(question)
+        if self._experience is NO_EXPERIENCE or not len(self._experience):
             return part, _NO_PAST
-        return self._parts.with_columns(question, columns, self._past.experience), self._past
+        atoms = (*question.atoms, *part.open_atoms)
+        experience = self._experience.about(atoms)
+        if experience.columns.keys().isdisjoint(atoms):
+            return part, _NO_PAST
+        return self._parts.with_columns(question, experience), _Past(experience, self._changes)
 
-    def _guesser_for(self, laws: Laws, past: History, *, accounts: bool) -> _Informed:
+    def _guesser_for(self, laws: Laws, past: _Past, *, accounts: bool) -> _Informed:
         """Accounts have guessers of their own, so that logging one changes no guess."""
         kept, key = self._guessers, (laws, past is _NO_PAST, accounts)
         informed = kept.pop(key, None) or _Informed(new_guesser(self._settings, laws, self.seed))

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
 
 import numpy as np
@@ -18,6 +18,7 @@ from ..provers.sat import WarmSolver
 
 MAX_STATES = 10_000
 MAX_CELLS = 5_000_000
+_CASES_KEPT = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,10 +28,13 @@ class Experience:
     Attributes:
         atoms: The columns.
         values: 1 for true, 0 for false, and NaN for what was not perceived.
+        case_width: If each row is about one of many like things, such as a cell, how many first
+            arguments name that thing. The columns leave those out: `wet` stands for `wet(x,y)`.
     """
 
     atoms: tuple[Atom, ...]
     values: NDArray[np.float32]
+    case_width: int = 0
 
     @classmethod
     def of(cls, atoms: Sequence[Atom], states: Iterable[Mapping[Atom, bool]]) -> Experience:
@@ -46,6 +50,25 @@ class Experience:
         """The atoms, to look one up among."""
         return dict.fromkeys(self.atoms)
 
+    def about(self, atoms: Iterable[Atom]) -> Experience:
+        """The table as it applies to these atoms. If it is of cases, to the first one's case."""
+        if not (width := self.case_width):
+            return self
+        for atom in atoms:
+            if len(atom.args) >= width and Atom(atom.name, *atom.args[width:]) in self.columns:
+                return self._of_case(atom.args[:width])
+        return NO_EXPERIENCE
+
+    @cached_property
+    def _of_case(self) -> Callable[[tuple[str, ...]], Experience]:
+        atoms, values = self.atoms, self.values
+
+        @lru_cache(maxsize=_CASES_KEPT)
+        def of_case(case: tuple[str, ...]) -> Experience:
+            return Experience(tuple(Atom(one.name, *case, *one.args) for one in atoms), values)
+
+        return of_case
+
     def state(self, row: int) -> dict[Atom, bool]:
         """What is known of the state in this row, counted from 0."""
         cells = zip(self.atoms, self.values[row].tolist(), strict=True)
@@ -56,7 +79,7 @@ class Experience:
         atoms = tuple(dict.fromkeys(chain(self.atoms, *states)))
         gaps = np.full((len(self), len(atoms) - len(self.atoms)), np.nan, np.float32)
         values = np.vstack([np.hstack([self.values, gaps]), Experience.of(atoms, states).values])
-        return Experience(atoms, values[-most_states(len(atoms)) :])
+        return Experience(atoms, values[-most_states(len(atoms)) :], self.case_width)
 
     def keeps(self, laws: Laws) -> bool:
         """Whether the laws are about its own columns alone, and hold in each state with no gap."""

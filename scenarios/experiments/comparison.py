@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -12,6 +12,7 @@ import pandas as pd
 
 from ...reasoning.errors import InputError
 from ..loading.files import DEFAULT_SCENARIO, ScenarioSource
+from ..log.series import Metric
 from .design import MOST_RUNS, Experiment, Job
 from .experiment_files import load_experiment
 from .results import Results
@@ -31,7 +32,7 @@ def compare(
     scheduler: str | None = None,
     out: str | PathLike[str] | None = None,
     questions: bool = False,
-    metric: str | Callable[[Any], Any] | None = None,
+    metric: Metric | Sequence[Metric] | None = None,
     minimise: bool | None = None,
     steps: int | None = None,
     guessers: Iterable[Any] | None = None,
@@ -53,8 +54,8 @@ def compare(
         questions: Also put each seed's questions to every reasoner and guesser.
         metric: What to compare at the end of a run: the name of an attribute, method or
             `datacollector` column of the model, or of a column of the runs, or a function of the
-            model. For a scenario it is `cost` by default.
-        minimise: Less of the metric is better.
+            model. For a scenario it is `cost` by default. With a list, each is compared.
+        minimise: Less of the metric is better. To say so of one among several, write "-deaths".
         steps: The step limit. For a model it is 100 by default.
         guessers: The guessers to put them to, beside the agents' own and the baselines: names,
             classes or scikit-learn classifiers. By default, all the built-in ones.
@@ -95,6 +96,7 @@ def compare(
         if missing := missing_jobs(experiment, store, baselines):
             _check_reloaded(experiment, saving=out is not None)
         workforce.do(experiment, missing, store.save)
+        workforce.do(experiment, later_jobs(experiment, store, baselines), store.save)
         results = Results(experiment, store)
         if out is not None:
             results.write_tables(store.folder)
@@ -110,8 +112,14 @@ def missing_jobs(experiment: Experiment, store: Store, baselines: bool = False) 
     # Quizzes are the longest jobs. If they came last, cores would stand idle at the end.
     missing = store.missing(experiment.quizzes()) + store.missing(experiment.runs())
     # Baselines can be added to a comparison later, but not by other code than made it.
-    wanted = experiment.baseline_runs() if baselines and not store.outdated else ()
-    return missing + store.missing(wanted)
+    if baselines and not store.outdated:
+        missing += store.missing(experiment.baseline_runs(store.shows_learning(experiment)))
+    return missing
+
+
+def later_jobs(experiment: Experiment, store: Store, baselines: bool) -> list[Job]:
+    """The jobs that the finished runs have shown to be needed too."""
+    return [job for job in missing_jobs(experiment, store, baselines) if job not in store]
 
 
 def _warn(line: str) -> None:

@@ -19,7 +19,7 @@ from ...worlds.settings import NONE
 from ..loading.files import DEFAULT_SCENARIO
 from .baselines import BASELINES, NO_PAST, REASON
 from .bootstrap import FEWEST_SEEDS
-from .measures import COUNTS, LABELS
+from .measures import COUNTS, LABELS, directed
 from .questions.methods import Methods
 from .subjects import Preview, Subject, load_subject
 from .trial import FIGURES
@@ -71,7 +71,14 @@ class Experiment:
     ) -> None:
         self.subject = load_subject(scenario)
         self.name = self.subject.spec.name
-        self.metric, self.measure = metric, self.subject.measure(metric, minimise)
+        self.metric, self.minimise = metric, minimise
+        metrics = directed(metric, minimise)
+        self.metrics = [one for one, _ in metrics if one is not None]
+        self.measures = [one for pair in metrics if (one := self.subject.measure(*pair))]
+        self.measure = next(iter(self.measures), None)
+        """The first decides the conclusion. None leaves the choice to the runs."""
+        if self.measures:
+            _refuse_repeats("metric", [one.column for one in self.measures])
         self.strategies = _named(STRATEGIES if strategies is None else strategies)
         count = whole_number("seeds", seeds, 1, MOST_RUNS)
         first = whole_number("first_seed", first_seed, 0, _LAST_SEED + 1 - count)
@@ -104,7 +111,9 @@ class Experiment:
         """The user's own code that the runs depend on."""
         specs = [subject.spec for cell in self.cells for subject in cell.subjects.values()]
         named = [one for spec in specs for one in spec.named_code()]
-        return UserCode([*(self.guessers or ()), self.metric, *named], specs[0].code_folder)
+        return UserCode(
+            [*(self.guessers or ()), *(self.metrics or [None]), *named], specs[0].code_folder
+        )
 
     @cached_property
     def baseline_strategy(self) -> str | None:
@@ -125,13 +134,16 @@ class Experiment:
         for cell, (turn, seed) in product(range(len(self.cells)), enumerate(self.question_seeds)):
             yield Job("quiz", cell, names[turn % len(names)], seed)
 
-    def baseline_runs(self) -> Iterator[Job]:
-        """A job for each cell, seed and baseline that tells something new here."""
+    def baseline_runs(self, learned: bool = False) -> Iterator[Job]:
+        """A job for each cell, seed and baseline that tells something new here.
+
+        Only a model's runs show whether its agents, though they began with nothing, have `learned`.
+        """
         if self.baseline_strategy is None:
             return
         needless = {
             REASON: REASON in self.strategies,
-            NO_PAST: not any(cell.preview.has_past for cell in self.cells),
+            NO_PAST: not (learned or any(cell.preview.has_past for cell in self.cells)),
         }
         baselines = [name for name in BASELINES if not needless.get(name)]
         for cell, seed, baseline in product(range(len(self.cells)), self.seeds, baselines):
@@ -184,7 +196,7 @@ class Experiment:
 
     def _heading(self, key: str) -> str:
         """The key as it was given, unless a result already goes by that name."""
-        if key not in (*FIGURES, *LABELS, *COUNTS, self.measure and self.measure.column):
+        if key not in (*FIGURES, *LABELS, *COUNTS, *(one.column for one in self.measures)):
             return key
         return "step_limit" if key == "steps" else self.subject.full_key(key)
 

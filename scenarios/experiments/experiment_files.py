@@ -69,7 +69,9 @@ def load_experiment(
 def describe(experiment: Experiment) -> dict[str, Any]:
     """All that decides the results, as the data of an experiment file."""
     measure = experiment.measure
-    measured = {"metric": experiment.metric, "minimise": measure.minimise} if measure else {}
+    is_single = experiment.metrics == [experiment.metric]
+    minimise = measure.minimise if measure and is_single else experiment.minimise
+    measured = {"metric": experiment.metric, "minimise": minimise} if measure else {}
     return _plain(
         {
             "strategies": list(experiment.strategies.values()),

@@ -31,7 +31,7 @@ def work_of(experiment: Experiment, job: Job) -> partial[Result]:
         agent = experiment.cells[job.cell].preview.agent
         return partial(_guarded, quiz, spec, agent, experiment.methods)
     observers = [BASELINES[job.kind]] if job.kind in BASELINES else []
-    return partial(_guarded, trial, spec, experiment.metric, observers)
+    return partial(_guarded, trial, spec, experiment.metrics, observers)
 
 
 def _guarded(function: Any, *arguments: Any) -> Result:

@@ -59,3 +59,14 @@ def measure_of(metric: Any, minimise: Any) -> Measure:
     column = "metric" if name in (*LABELS, *COUNTS) else name
     lead = f"scores {{size}} {'lower' if minimise else 'higher'} on {{words}} than {{other}}"
     return Measure(column, minimise, column, ",.4g", lead, gap_style=",.4g")
+
+
+def directed(metric: Any, minimise: Any) -> list[tuple[Any, Any]]:
+    """Each of one or several metrics, and whether less of it is better, as "-deaths" says."""
+    several = metric if isinstance(metric, list | tuple) else [metric]
+    if not several:
+        raise InputError("metric: expected one or more; got an empty list")
+    return [
+        (one[1:], True) if isinstance(one, str) and one.startswith("-") else (one, minimise)
+        for one in several
+    ]

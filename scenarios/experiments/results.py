@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cached_property, reduce
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,7 @@ from .measures import COST, PROBES, TIMES
 from .questions.results import QuestionResults
 from .store import Store
 from .task_scores import by_episode, groups, has_any, paired_differences, summarise
-from .trial import FIGURES
+from .trial import FIGURES, metric_key
 from .worth import Answer, sides
 
 _MOST_CELLS_COMPARED = 40
@@ -32,26 +32,30 @@ class Results:
         compares_cells: With one strategy, the cells of a sweep take the strategies' place.
     """
 
-    def __init__(self, experiment: Experiment, store: Store) -> None:
+    def __init__(self, experiment: Experiment, store: Store, rank: int = 0) -> None:
         self.experiment, self.keys = experiment, list(experiment.keys)
         self.compares_cells = (
             len(experiment.strategies) == 1 and 1 < len(experiment.cells) <= _MOST_CELLS_COMPARED
         )
-        baseline_jobs = list(experiment.baseline_runs())
+        baseline_jobs = list(experiment.baseline_runs(store.shows_learning(experiment)))
         unfinished = {job.kind for job in baseline_jobs if job not in store}
         jobs = [*experiment.runs(), *(job for job in baseline_jobs if job.kind not in unfinished)]
         everything = self._read_runs(store, jobs)
         has_goal = has_any(everything, "solved") or not has_any(everything, "probe_right")
-        self.measure = experiment.measure or (COST if has_goal else PROBES)
-        # `summarise` knows the measure by its place.
-        column = self.measure.column
-        everything.insert(len(self.keys) + 3, column, everything.pop(column))
+        measures = experiment.measures or [COST if has_goal else PROBES]
+        self.measure = measures[rank]
+        # `summarise` knows the measures by their place.
+        for column in [*(one.column for one in reversed(measures)), self.measure.column]:
+            everything.insert(len(self.keys) + 3, column, everything.pop(column))
         self.runs_with_baselines = everything
         """The runs, and then the baselines', under names such as "hybrid with a coin"."""
         self.runs = everything.iloc[: sum(job.kind == "run" for job in jobs)]
         self.questions = QuestionResults(experiment, store)
         self.by_episode = by_episode(self._read_episodes(store))
         """The learning curve of each strategy, over all cells. Empty without episodes."""
+        further = () if rank else range(1, len(measures))
+        self.others = [Results(experiment, store, one) for one in further]
+        """The same runs, compared on each further metric."""
 
     @cached_property
     def summary(self) -> pd.DataFrame:
@@ -134,7 +138,7 @@ class Results:
             "run_times": runs[[*keys, "strategy", "seed", *TIMES]],
             "summary": self.summary,
             "differences": paired_differences(runs, keys),
-            "baselines": self.baselines,
+            "baselines": reduce(_joined, (one.baselines for one in self.others), self.baselines),
             "by_episode": self.by_episode,
         }
         if keys:
@@ -164,8 +168,7 @@ class Results:
         return self.runs.drop(columns=self.keys).assign(strategy=names)
 
     def _read_runs(self, store: Store, jobs: list[Job]) -> pd.DataFrame:
-        rows, measure = [], self.experiment.measure
-        metric = {measure.column: "float64"} if measure else {}
+        rows, metric = [], {one.column: "float64" for one in self.experiment.measures}
         for job in jobs:
             result = store.result(job)
             name = job.strategy if job.kind == "run" else full_name(job.strategy, job.kind)
@@ -174,7 +177,7 @@ class Results:
             row |= {"status": status} | {
                 one: result.get(one) for one in (*FIGURES, "error", *TIMES)
             }
-            rows.append(row | dict.fromkeys(metric, result.get("metric")))
+            rows.append(row | {one: result.get(metric_key(n)) for n, one in enumerate(metric)})
         runs = pd.DataFrame(rows).astype(FIGURES | dict.fromkeys(TIMES, "float64") | metric)
         for _, own in groups(runs, self.keys):
             if "solved" not in metric and has_any(own, "solved"):
@@ -189,3 +192,8 @@ class Results:
             for job, name in zip(self.experiment.runs(), self.contestants["strategy"], strict=True)
             for episode in store.result(job).get("episodes", ())
         )
+
+
+def _joined(table: pd.DataFrame, more: pd.DataFrame) -> pd.DataFrame:
+    """With the columns that only the second has. Both have the same rows."""
+    return table.join(more.drop(columns=more.columns.intersection(table.columns)))

@@ -19,6 +19,7 @@ from ...reasoning.files.writing import naming, write_whole
 from ..loading.files import built_in_scenarios, read_toml
 from .design import Experiment, Job
 from .experiment_files import changed_records, describe, differing_settings
+from .subjects import ModelSubject
 
 DESCRIPTION = "experiment.toml"
 RESULTS = "results.jsonl"
@@ -83,6 +84,12 @@ class Store:
         """The saved result of a job."""
         self._file.seek(self._offsets[job])
         return json.loads(self._file.readline())["result"]
+
+    def shows_learning(self, experiment: Experiment) -> bool:
+        """Whether the agents of a user's model remembered anything in a finished run."""
+        finished = (job for job in experiment.runs() if job in self)
+        is_model = isinstance(experiment.subject, ModelSubject)
+        return is_model and any("episodes" in self.result(job) for job in finished)
 
     def _index(self, job: Job, result: Result, offset: int) -> None:
         self._offsets[job] = offset

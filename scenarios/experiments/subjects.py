@@ -106,12 +106,14 @@ class ModelSubject:
             model, again = recording.model, spec.build()
         if seed_of(model) != seed_of(again):
             raise InputError(f"{spec.name} ignores its seed: pass rng=rng to super().__init__")
-        agents = [agent.mental_state.settings for agent in roster_of(model).agents]
-        first = agents[0] if agents else read_settings(dict(spec.agent))
+        minds = [agent.mental_state for agent in roster_of(model).agents]
+        first = minds[0].settings if minds else read_settings(dict(spec.agent))
         # Mesa keeps models in its own tables, so let go of the agents' minds.
         model.remove_all_agents()
         again.remove_all_agents()
-        return Preview(first, True, any(one.experience for one in agents), metrics_of(model))
+        return Preview(
+            first, True, any(len(one.history.experience) for one in minds), metrics_of(model)
+        )
 
     def file_keys(self, has_code: bool) -> dict[str, Any]:
         return {"model": import_path(self.spec.kind), "code_folder": self.spec.code_folder}

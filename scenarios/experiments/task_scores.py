@@ -53,6 +53,7 @@ class PairedRuns:
 
     Attributes:
         measured: The column that the experiment is about, which comes just after `status`.
+        metrics: That, and any further metrics, which follow it.
     """
 
     def __init__(self, runs: pd.DataFrame) -> None:
@@ -68,6 +69,9 @@ class PairedRuns:
         self.seeds = len(np.unique(self._seeds))
         columns = list(runs.columns)
         self.measured: str = columns[columns.index("status") + 1]
+        after = columns[columns.index("status") + 2 :]
+        further = after[: after.index("hit_step_limit")] if "hit_step_limit" in after else []
+        self.metrics: list[str] = [self.measured, *(one for one in further if one != "solved")]
 
     def counts(self, strategy: str) -> dict[str, int]:
         """The strategy's runs: all, those that failed, and those measured as infinite or None."""
@@ -122,7 +126,7 @@ def summarise(runs: pd.DataFrame, by: Sequence[str] | None = None) -> pd.DataFra
 
 
 def _summary(paired: PairedRuns, name: str, columns: list[Any]) -> dict[str, Any]:
-    compared = [one for one in dict.fromkeys((paired.measured, *_WITH_INTERVALS)) if one in columns]
+    compared = [one for one in dict.fromkeys((*paired.metrics, *_WITH_INTERVALS)) if one in columns]
     row: dict[str, Any] = {"strategy": name, **paired.counts(name)}
     for measure in compared:
         row |= paired.mean(measure, name).columns(measure)
@@ -130,7 +134,9 @@ def _summary(paired: PairedRuns, name: str, columns: list[Any]) -> dict[str, Any
     row["baseline"] = baseline = paired.baseline
     for measure in compared:
         row |= paired.difference(measure, name, baseline).columns(f"{measure}_difference")
-    return row | paired.change("cost", name, baseline).columns("cost_change")
+    for measure in dict.fromkeys(("cost", *paired.metrics)):
+        row |= paired.change(measure, name, baseline).columns(f"{measure}_change")
+    return row
 
 
 def paired_differences(runs: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
@@ -146,7 +152,7 @@ def paired_differences(runs: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
                     *paired.change(measure, name, other),
                     paired.left_out(measure, name, other),
                 )
-                for measure in dict.fromkeys((paired.measured, *_COMPARED))
+                for measure in dict.fromkeys((*paired.metrics, *_COMPARED))
             ]
     figures = [*Estimate().columns("difference"), *Estimate().columns("change"), "left_out"]
     return pd.DataFrame(rows, columns=[*by, "strategy", "against", "measure", *figures])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from time import perf_counter
 from typing import Any
 
@@ -35,10 +35,15 @@ FIGURES = {
 """What every run is measured on, with the type of each column."""
 
 
+def metric_key(rank: int) -> str:
+    """Where a run's result has its first metric, its second, and so on."""
+    return f"metric{rank + 1}" if rank else "metric"
+
+
 def trial(
-    spec: Scenario | ModelSpec, metric: Any = None, observers: Iterable[Observer] = ()
+    spec: Scenario | ModelSpec, metrics: Sequence[Any] = (), observers: Iterable[Observer] = ()
 ) -> dict[str, Any]:
-    """Run to the end, and return the `FIGURES`, the times and any `metric`."""
+    """Run to the end, and return the `FIGURES`, the times and the `metrics`."""
     started = perf_counter()
     recording = run_to_end(spec, observers)
     seconds, summary = perf_counter() - started, recording.summary()
@@ -54,11 +59,14 @@ def trial(
         "probe_accuracy": probes["accuracy"],
         "probe_right": ratio(recording.totals.probes.confusion().right, probes["questions"]),
     }
-    if isinstance(spec, Scenario) and metric in FIGURES:
-        row["metric"] = as_saved(row[metric])
-    elif metric is not None:
-        with importing_from(spec.code_folder):
-            row["metric"] = as_saved(read_metric(recording.model, metric, row))
+    with importing_from(spec.code_folder):
+        values = [
+            row[one]
+            if isinstance(spec, Scenario) and one in FIGURES
+            else read_metric(recording.model, one, row)
+            for one in metrics
+        ]
+    row |= {metric_key(rank): as_saved(value) for rank, value in enumerate(values)}
     if isinstance(spec, ModelSpec):
         # Mesa keeps models in its own tables, so let go of the agents' minds.
         recording.model.remove_all_agents()

@@ -69,8 +69,8 @@ class Workforce:
             if (error := result.get("error", "")).startswith("InputError: metric: "):
                 raise InputError(error.removeprefix("InputError: "))
 
-        metric, known = experiment.metric, experiment.cells[0].preview.metrics
-        if isinstance(metric, str) and metric not in (*known, *FIGURES):
+        known = {*experiment.cells[0].preview.metrics, *FIGURES}
+        if any(isinstance(metric, str) and metric not in known for metric in experiment.metrics):
             self.do(experiment, [next(experiment.runs())], check)
 
 

@@ -22,7 +22,7 @@ class Learning:
         """Count a step's turns."""
         for report in reports:
             name, ended = report.state.name, report.state.history.episodes
-            if report.journal.began_afresh:
+            if report.journal.began_afresh and self._open[name][4] != ended:
                 self._close(name, ended)
             figures = self._open[name]
             figures[0] += 1

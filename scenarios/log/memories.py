@@ -18,7 +18,7 @@ def reminders(state: MentalState, question: Formula, account: Account) -> list[R
     """The account's remembered states, each with what the question was in it."""
 
     def held(row: int) -> bool | None:
-        known = state.history.experience.state(row)
+        known = state.history.experience.about(question.atoms).state(row)
         is_settled = all(atom in known for atom in question.atoms)
         return holds(question, frozenset(filter(known.get, known))) if is_settled else None
 

@@ -8,7 +8,7 @@ from mesa_hunch.agents import BDIAgent, Plans, SharedExperience
 from mesa_hunch.reasoning import InputError, parse
 from mesa_hunch.scenarios import compare, record
 from mesa_hunch.scenarios.log.reader import RunLog
-from mesa_hunch.worlds import Do, Environment
+from mesa_hunch.worlds import Do, Environment, Predicate
 
 PAST = pd.DataFrame({"spots": [True, False] * 10, "ill": [True, False] * 10})
 plans = Plans()
@@ -101,7 +101,6 @@ def test_an_agent_that_begins_with_nothing_learns_and_the_curve_shows_it():
     assert all(one["guess_accuracy"] == 1 for one in episodes[10:])
 
 
-@pytest.mark.skip
 def test_a_comparison_finds_that_agents_learn_and_runs_them_without(tmp_path):
     runs = compare(
         Clinic, strategies=["hybrid"], metric="right", seeds=2, steps=20, jobs=1, baselines=True
@@ -145,3 +144,72 @@ def test_a_model_may_begin_an_agents_episode():
 def test_a_table_that_does_not_fit_is_refused(table, cause):
     with pytest.raises((InputError, OSError), match=cause):
         Clinic(table)
+
+
+class Picker(BDIAgent):
+    """Each meets mushrooms of its own. Those with spots are red, and the others are brown."""
+
+    def sense(self):
+        self.place = self.unique_id, self.model.steps
+        yield {"place": self.place}
+        yield from [spotted(self.place)] * self.model.has_spots(*self.place)
+
+    def cut(self):
+        return flesh(self.place, self.model.flesh(*self.place))
+
+
+spotted, flesh, picking = Predicate("spotted"), Predicate("flesh"), Plans()
+
+
+@picking.achieve(object)
+def pick(mind, goal):
+    while True:
+        place = mind.values["place"]
+        yield mind.ask(flesh(place, "red"))
+        yield Do("cut")
+        mind.remember(place)
+
+
+class Wood(mesa.Model):
+    def __init__(self, table=None):
+        super().__init__(rng=0)
+        truth = {flesh: lambda x, y, colour: self.flesh(x, y) == colour}
+        world = Environment(self, truth=truth, closed=[spotted], one_valued=[flesh])
+        self.table = SharedExperience(table)
+        for _ in range(3):
+            Picker(self, world, picking, [object()], experience=self.table)
+
+    def has_spots(self, x, y):
+        return (x + y) % 2
+
+    def flesh(self, x, y):
+        return "red" if self.has_spots(x, y) else "brown"
+
+    def step(self):
+        self.agents.do("step")
+
+
+def test_what_is_learned_of_some_things_is_applied_to_others(tmp_path):
+    run = record(model := Wood(), 6, out=tmp_path, page=False)
+    table = model.table.to_frame()
+    assert (sorted(table), len(table)) == (["flesh(brown)", "flesh(red)", "spotted"], 15)
+    assert (
+        table["spotted"].tolist()
+        == table["flesh(red)"].tolist()
+        == (~table["flesh(brown)"]).tolist()
+    )
+    assert run.decisions.query("step > 3")["right"].all()
+    asked = RunLog(tmp_path).step(6).agents[0].questions[0]
+    assert {one.held for one in asked.account.remembered} == {asked.truth}
+    assert record(Wood(table), 2).decisions["right"].all()
+    with pytest.raises(InputError, match=r"of cases that 2 argument.s. name, and this is of whole"):
+        next(iter(model.agents)).mental_state.remember()
+
+
+def test_a_program_remembers_too(tmp_path):
+    (program := tmp_path / "a.asl").write_text("+place(X,Y) <- cut; .remember(X,Y).")
+    model = Wood()
+    world, own = next(iter(model._bdi_roster.agents.values())), SharedExperience()
+    Picker(model, world, program, experience=own)
+    record(model, 5)
+    assert own.to_frame()["spotted"].tolist() == [True, False, True, False]

@@ -121,7 +121,7 @@ def test_logging_changes_no_guess_of_the_kernel(tmp_path):
                 yield
 
         world = Environment(model, truth={"p": lambda number: number > 0}, steady=True)
-        agent = BDIAgent(model, world, plans, [Flip()], knows=knows)
+        agent = BDIAgent(model, world, plans, [Flip()], knows=knows, effort=40)
         model.step = agent.step
         record(model, 3, page=False, **keywords)
         return given

@@ -11,7 +11,7 @@ from typing import Annotated, Any
 import typer
 
 from ..terminal import progress_bar, say
-from .options import Assignments, Json, settings_from
+from .options import Assignments, Environment, Json, settings_from
 
 _STARTED_EARLY = min(os.cpu_count() or 1, 8)
 
@@ -21,10 +21,11 @@ def compare(
         str,
         typer.Argument(
             metavar="[SCENARIO]",
-            help="A scenario's name or file, an experiment file, a comparison's folder, or a Mesa "
-            "model as file.py:Class.",
+            help="A scenario's name or file, an experiment file, a comparison's folder, a Mesa "
+            "model as file.py:Class, or a Jason project.",
         ),
     ] = "fog",
+    env: Environment = None,
     strategies: Annotated[
         str | None,
         typer.Option(metavar="A,B", help="Names or module:Class [default: all built in]"),
@@ -59,9 +60,11 @@ def compare(
         typer.Option(help="Also set the guesser against reason, even, the laws and the truth."),
     ] = True,
     metric: Annotated[
-        str | None,
+        list[str] | None,
         typer.Option(
-            metavar="NAME", help="The model's attribute, or the column, to compare [default: cost]"
+            metavar="A,-B",
+            help="The model's attributes, or the columns, to compare. A minus says that less is "
+            "better [default: cost]",
         ),
     ] = None,
     minimise: Annotated[bool, typer.Option("--minimise", help="Less of it is better.")] = False,
@@ -85,7 +88,7 @@ def compare(
         # They load their libraries while this process loads its own.
         processes.start(min(jobs or _STARTED_EARLY, _STARTED_EARLY))
 
-    from ...scenarios.experiments.comparison import missing_jobs
+    from ...scenarios.experiments.comparison import later_jobs, missing_jobs
     from ...scenarios.experiments.experiment_files import load_experiment
     from ...scenarios.experiments.results import Results
     from ...scenarios.experiments.store import REPORT, open_store, saved_defaults, source_and_folder
@@ -94,6 +97,7 @@ def compare(
 
     workforce = Workforce(jobs, scheduler, _warn, saving=True)
     scenario, out = source_and_folder(scenario, out)
+    metrics = _split(",".join(metric or ()))
     # A user's own modules may print, and that must not end up among the JSON.
     with redirect_stdout(sys.stderr):
         experiment = load_experiment(
@@ -105,8 +109,8 @@ def compare(
             first_seed=first_seed,
             question_seeds=question_seeds,
             vary=_sweeps(vary or []),
-            settings=settings_from(assignments, steps=steps),
-            metric=metric,
+            settings=settings_from(assignments, steps=steps, env=_located(env, scenario)),
+            metric=metrics if len(metrics) > 1 else next(iter(metrics), None),
             minimise=minimise or None,
         )
         workforce.check_metric(experiment)
@@ -127,6 +131,9 @@ def compare(
                     bar.advance(task)
 
                 workforce.do(experiment, missing, keep)
+                if later := later_jobs(experiment, store, baselines):
+                    bar.update(task, total=size + len(later))
+                    workforce.do(experiment, later, keep)
             results = Results(experiment, store)
             if not (folder / REPORT).exists():
                 from ..report.page import write_report
@@ -145,6 +152,15 @@ def compare(
 
 def _warn(line: str) -> None:
     say(f"warning: {line}", stderr=True)
+
+
+def _located(env: str | None, project: str) -> str | None:
+    """With its whole path, so that the comparison resumes from any folder."""
+    if env is None or ".py" not in env:
+        return env
+    from ...agents.agentspeak.projects.model import locate
+
+    return locate(env, Path(project).parent)
 
 
 def _sweeps(assignments: list[str]) -> dict[str, list[Any]]:

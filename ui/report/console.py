@@ -30,6 +30,8 @@ def say_results(results: Results, folder: Path) -> None:
         say_table(*tables.sweep_table(results))
     elif not results.keys and questions.solver_findings:
         say(f"{questions.solver_findings[0][1]}\n")
+    for other in results.others:
+        say(f"On {other.measure.words}: {other.conclusion.sentence}\n")
     if len(results.baselines):
         say_table(*tables.baseline_table(results))
     header, rows, title = tables.task_table(results)
@@ -53,6 +55,7 @@ def say_results_as_json(results: Results, folder: Path) -> None:
         {
             "folder": str(folder),
             **results.conclusion._asdict(),
+            "others": {one.measure.column: one.conclusion._asdict() for one in results.others},
             "answer": list(filter(None, answer)),
             **{name: sum(results.overall[name]) for name in COUNTS},
             "summary": _records(results.summary),

@@ -97,7 +97,7 @@ class Picture:
 
     def of_state(self, known: Mapping[Atom, bool]) -> Scene:
         """A remembered state, as far as it was perceived."""
-        about_cells = [atom for atom in known if atom.name in self._predicates]
+        about_cells = [atom for atom in known if atom.name in self._predicates and atom.args]
         if not about_cells:
             opinions = {atom: Opinion(value) for atom, value in known.items()}
             return facts_scene(list(known), Opinions(opinions.get))

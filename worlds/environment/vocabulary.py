@@ -114,6 +114,11 @@ class Signature(NamedTuple):
     of_point: bool = False
     """The arguments are a point of a continuous space."""
 
+    @property
+    def fewest(self) -> int:
+        """The fewest arguments that it takes."""
+        return min(map(len, self.places)) if self.places else self.counts.start
+
 
 class EnvironmentRules(Rules):
     """What agents know of a Mesa model in advance. Its atoms are never listed.

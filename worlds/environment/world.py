@@ -217,11 +217,16 @@ class Environment(BaseWorld):
                 if not self.is_true(law.formula):
                     raise InputError(f"laws: the model breaks this one: {law.name:.200}")
 
-    def _check_columns(self, atoms: Sequence[Atom]) -> None:
+    def _case_width(self, columns: Sequence[Atom]) -> int:
         """A column may be about a percept that has no function, but not all may."""
-        known = [atom for atom in atoms if atom.name in self.rules.predicates]
-        for atom in known or atoms[:1]:
-            self.rules.checked(atom)
+        predicates = self.rules.predicates
+        known = [atom for atom in columns if atom.name in predicates] or columns[:1]
+        lacking = {
+            predicates[one.name].fewest - len(one.args) for one in known if one.name in predicates
+        }
+        if len(lacking) == 1 and (width := lacking.pop()) > 0:
+            return width
+        return super()._case_width(known)
 
     def _method(self, actor: Any, name: str) -> Callable[..., Any]:
         if name not in (actions := _actions_of(type(actor))):

@@ -22,7 +22,7 @@ from ...state import MentalState
 from ..language.internal_actions import Failure, action, to_python
 from ..language.program import Program
 from ..language.syntax import Atom, Rule
-from ..language.terms import Bindings, Structure, is_ground
+from ..language.terms import Bindings, Structure, Term, is_ground
 from ..runtime.host import Clock, Host, Speech, print_line, print_warning
 from ..runtime.intentions import Event, Intention
 from .agent import Request, SituatedAgent
@@ -308,11 +308,11 @@ class AgentSpeak(Interpreter, Host):
 
 
 @action(".remember", in_context=False)
-def remember(agent: Any, bindings: Bindings) -> bool:
-    """What has been perceived becomes one state of the experience."""
+def remember(agent: Any, bindings: Bindings, *about: Term) -> bool:
+    """What has been perceived, of everything or of one thing, becomes a row of the experience."""
     if not isinstance(agent, SituatedAgent):
         raise Failure("ia_failed", ".remember needs a world")
-    agent.state.remember()
+    agent.state.remember([agent.world.vocabulary.spelt(to_python(one)) for one in about] or None)
     return True
 
 

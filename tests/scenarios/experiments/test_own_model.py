@@ -157,7 +157,8 @@ def test_hunch_run_records_a_model_and_explains_it(quiz, hunch):
     assert (
         "agent2 is not in the log" in hunch("explain", "run", "--step", 1, "--agent", "agent2").out
     )
-    assert "no scenario.toml" in hunch("fork", "run", "--step", 1, "--out", "fork").err
+    hunch("fork", "run", "--step", 2, "--set", "strategy=reason", "--out", "fork")
+    assert "At the end" in hunch("fork", "fork", "--out", "again").out
 
 
 class Unseeded(mesa.Model):

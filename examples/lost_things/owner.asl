@@ -1,0 +1,5 @@
+!leave.
+
++!leave <- .send(robot, achieve, gather([keys, glasses, phone])).
+
++gathered[source(robot)] <- .print("Thank you. Goodbye!"); .stopMAS.
