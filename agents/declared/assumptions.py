@@ -7,12 +7,13 @@ completes them to a state that fits the beliefs, and ordinary search finds a pla
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from itertools import islice
 from math import inf, log
 from statistics import median
 from typing import NamedTuple
 
-from ...reasoning.logic.formula import Atom, Formula, as_literal, labelled, negate
+from ...reasoning.logic.formula import Atom, Formula, all_of, as_literal, labelled, negate
 from ...worlds.settings import Costs
 from .possible import Possible
 from .relaxation import towards_the_goal
@@ -74,14 +75,11 @@ def make_plan(
 ) -> Plan:
     """A plan that takes none of the `untestable` formulas on trust. Raises `NoPlan`."""
     limits, choice = possible.limits, _Choice(task, possible, prices, chance, untestable)
-    # A step also pays for what it would need on trust, or search would assume more for nothing.
-    costs, assumable = list(prices.steps), union(1 << place for place in choice.offers)
-    for step in task.moves if assumable else ():
-        if trusted := step.needs.literals & assumable:
-            costs[step.number] += sum(map(choice.offers.__getitem__, places(trusted)))
     tried: set[int] = set()
     for start in islice(choice.starts(), _MOST_STATES_TRIED):
-        if start not in tried and (steps := find_plan(task, start, costs, limits)) is not None:
+        if start in tried:
+            continue
+        if (steps := find_plan(task, start, choice.costs_from(start), limits)) is not None:
             return _traced(task, start, steps)
         tried.add(start)
         if limits.exhausted():
@@ -120,7 +118,7 @@ class _Choice:
 
     def starts(self) -> Iterator[int]:
         """States that fit the beliefs: the one that a relaxed plan would like, and then others."""
-        task, possible, assumed = self._task, self._possible, self._assumed()
+        task, possible, assumed = self._task, self._possible, self._assumed
         if not self.unknown:
             yield self._known
             return
@@ -135,6 +133,21 @@ class _Choice:
             yield self._known | union(task.bit(one, one in true) for one in atoms) & ~self._barred
             wishes = [labelled(atom, bool(sample[atom] >> row & 1)) for atom in atoms]
 
+    def costs_from(self, start: int) -> list[float]:
+        """A step also pays for any further assumption, or search would make those for nothing."""
+        task, costs = self._task, list(self._prices.steps)
+        further = [at for at in self.offers if start >> at & 1 and at not in self._assumed]
+        if not further:
+            return costs
+        sample = self._possible.sample()
+        fitting = sample.mask & sample.where(all_of(map(task.literal, self._assumed)))
+        for place in further:
+            if not fitting or fitting & ~sample.where(task.literal(place)):
+                for number in task.needing.get(place, ()):
+                    costs[number] += self.offers[place]
+        return costs
+
+    @cached_property
     def _assumed(self) -> list[int]:
         task, possible, relaxation = self._task, self._possible, towards_the_goal(self._task)
         given = self._known, self._prices.steps, possible.limits

@@ -121,7 +121,7 @@ class Planner:
     def _investigate(self) -> Action | None:
         operator, doubt = self._detour[0].operator, self._doubt
         action = self._meet(operator, conjuncts(operator.needs))
-        if action is not None and doubt is not None:
+        if action is not None and doubt is not None and operator.observes:
             self._inquiry.grounds.looking_for = [self._doubts.ask(doubt)]
         return action
 

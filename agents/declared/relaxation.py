@@ -17,6 +17,8 @@ from ...reasoning.provers.limits import Limits
 from .task import Condition, Step, Task, places
 
 _FREE = -1
+AT_RISK = 1.0
+"""The way to a step that rests on an assumption may be wasted, so it counts this much more."""
 
 
 class RelaxedPlan(NamedTuple):
@@ -92,6 +94,7 @@ class Relaxation:
         for cost, node in queue:
             reached[node] = cost
         heapify(queue)
+        risky = {rule for node, price in prices.items() if price for rule in users[node]}
         nodes = edges = 0
         while queue:
             cost, node = heappop(queue)
@@ -105,6 +108,8 @@ class Relaxation:
                 waiting[rule] -= 1
                 if not waiting[rule]:
                     total = totals[rule] + (owners[rule] != _FREE and costs[owners[rule]])
+                    if rule in risky:
+                        total *= 1 + AT_RISK
                     for output in outputs[rule]:
                         if total < reached[output]:
                             reached[output], causes[output] = total, rule

@@ -96,7 +96,12 @@ def find_plan(task: Task, start: int, costs: Sequence[float], limits: Limits) ->
     if not is_decided:
         greedy = _Expander(task, [1.0] * len(costs), limits, seeks_novelty=True)
         found = best_first(start, greedy.expand, _GREEDY_WEIGHT, limits)
-    return found and _without_detours(task, start, found.steps, limits)
+    if found is None:
+        return None
+    relaxed = towards_the_goal(task).plan(start, costs, limits)
+    if relaxed and sum(costs[step.number] for step in found.steps) <= relaxed.cost:
+        return found.steps
+    return _shortened(task, start, found.steps, costs, limits)
 
 
 class _Expander:
@@ -155,20 +160,29 @@ class _Expander:
         return taken, state
 
 
-def _without_detours(task: Task, state: int, steps: list[Step], limits: Limits) -> list[Step]:
-    """Drop each step, with those that then cannot be taken, if the rest still reach the goal."""
+def _shortened(
+    task: Task, state: int, steps: list[Step], costs: Sequence[float], limits: Limits
+) -> list[Step]:
+    """Drop each step if the rest still reach the goal, and for less.
+
+    A later step that then cannot be taken is replaced by one that does much the same, or dropped.
+    """
     kept: list[Step] = []
-    while steps:
-        limits.spend(ceil(len(steps) * work.REPLAYED_STEP))
+    while steps and not limits.exhausted():
         first, *steps = steps
         trial, rest = state, []
         for step in steps:
-            if step.needs.holds(trial):
+            if not step.needs.holds(trial):
+                others = applicable(task.alike(step), trial, limits)
+                step = max(others, key=lambda one: (one.made & step.made).bit_count(), default=None)
+            if step is not None:
                 trial = task.after(trial, step)
                 rest.append(step)
-        if task.goal.holds(trial):
+        limits.spend(ceil(len(steps) * work.REPLAYED_STEP))
+        old, new = (sum(costs[step.number] for step in some) for some in ([first, *steps], rest))
+        if new < old and task.goal.holds(trial):
             steps = rest
         else:
             kept.append(first)
             state = task.after(state, first)
-    return kept
+    return kept + steps

@@ -68,6 +68,7 @@ class Task:
         steps: Every operator.
         moves: Those with an effect that may lead to the goal.
         wanted: The literals that the goal and those moves ask for.
+        needing: For each literal, the numbers of the moves that need it.
         restorable: The literals that some step makes true.
     """
 
@@ -80,7 +81,15 @@ class Task:
         self._trues = union(self.bits.values())
         self.restorable = union(step.all_made for step in self.steps)
         self.has_hidden_effects = any(step.maybe for step in self.steps)
+        self._makers: dict[int, list[Step]] = {}
+        for step in self.steps:
+            for place in places(step.all_made):
+                self._makers.setdefault(place, []).append(step)
         self.moves, self.wanted = self._relevant()
+        self.needing: dict[int, list[int]] = {}
+        for step in self.moves:
+            for place in places(step.needs.literals):
+                self.needing.setdefault(place, []).append(step.number)
 
     def literal(self, place: int) -> Formula:
         return labelled(self.atoms[place >> 1], not place & 1)
@@ -100,15 +109,15 @@ class Task:
         made &= ~(true << 1)
         return state & ~(true << 1 | (made ^ true) >> 1) | made
 
+    def alike(self, step: Step) -> list[Step]:
+        """The steps that make one of the same atoms true."""
+        return [one for place in places(step.made & self._trues) for one in self._makers[place]]
+
     def _relevant(self) -> tuple[list[Step], int]:
-        makers: dict[int, list[Step]] = {}
-        for step in self.steps:
-            for place in places(step.all_made):
-                makers.setdefault(place, []).append(step)
         chosen: dict[int, Step] = {}
         wanted = new = self.goal.named()
         while new:
-            found = {s.number: s for at in places(new) for s in makers.get(at, ())}
+            found = {s.number: s for at in places(new) for s in self._makers.get(at, ())}
             fresh = [step for number, step in found.items() if number not in chosen]
             chosen |= found
             # It may be as important to keep a conditional effect from happening.
