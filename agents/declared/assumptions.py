@@ -27,7 +27,11 @@ _MOST_STATES_TRIED = 12
 
 
 class NoPlan(Exception):
-    """The goal must be given up. The message says why."""
+    """The goal must be given up. The message says why, and `is_proved` that there is no way."""
+
+    def __init__(self, cause: str, is_proved: bool = False) -> None:
+        super().__init__(cause)
+        self.is_proved = is_proved
 
 
 class Prices(NamedTuple):
@@ -41,7 +45,7 @@ class Prices(NamedTuple):
     def of(cls, task: Task, costs: Costs) -> Prices:
         prices = [step.operator.price(costs) for step in task.steps]
         move = median([price for step in task.moves if (price := prices[step.number])] or [1.0])
-        looks = (prices[step.number] for step in task.steps if step.operator.observes)
+        looks = (prices[step.number] for step in task.looks)
         # A step that is free must still count, or plans would wander.
         return cls([price or move / 100 for price in prices], move, min(looks, default=inf))
 
@@ -85,7 +89,7 @@ def make_plan(
         if limits.exhausted():
             raise NoPlan("the search for a plan reached its limit")
     where = f" in any of {len(tried)} state(s) that fit the beliefs" if choice.unknown else ""
-    raise NoPlan(f"no sequence of actions reaches the goal{where}")
+    raise NoPlan(f"no sequence of actions reaches the goal{where}", not where)
 
 
 class _Choice:
@@ -162,7 +166,7 @@ class _Choice:
         state = self._known | union(1 << place for place in offers)
         missing = relaxation.beyond_reach(state, task.goal.literals, possible.limits)
         what = task.literal(missing[0]) if missing else "the goal"
-        raise NoPlan(f"no sequence of actions makes {what} true")
+        raise NoPlan(f"no sequence of actions makes {what} true", is_proved=True)
 
 
 def _traced(task: Task, start: int, steps: list[Step]) -> Plan:

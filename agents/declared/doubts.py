@@ -37,7 +37,10 @@ class Doubts:
 
     def assumption(self, literal: Formula) -> Assumption:
         """An open literal with its chance. Where the strategy gives none, that is its share."""
-        answer, share = self.ask(literal), self._possible.share(literal)
+        share = self._possible.share(literal)
+        # No proof could settle what holds in some of the states and not in others.
+        is_worth_asking = self._state.answerer.strategy.guesses or share in (0, 1)
+        answer = self.ask(literal) if is_worth_asking else Answer(literal)
         if answer.chance is None or (answer.is_open and not share):
             return Assumption(literal, share, Source.NONE, share)
         return Assumption(literal, answer.chance, answer.source, answer.chance)

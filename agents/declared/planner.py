@@ -34,7 +34,7 @@ class Planner:
         self._inquiry, self._goal = inquiry, goal
         self._state = state = inquiry.state
         self._task = task_of(state.rules.operators, goal)
-        self._possible = Possible(state, Limits(0, None))
+        self._possible = Possible(state.beliefs, state.rules.laws, state.random, Limits(0, None))
         self._prices = Prices.of(self._task, state.rules.costs)
         self._plan, self._at = Plan([], [0], [0], [0]), 0
         self._flaw: str | None = ""
@@ -90,7 +90,8 @@ class Planner:
         return self._plan.rests_on[moment] & ~self._task.restorable
 
     def _assumed(self) -> list[int]:
-        return list(places(self._plan.rests_on[self._at] & ~self._known))
+        decided = self._known | self._task.opposite(self._known)
+        return list(places(self._plan.rests_on[self._at] & ~decided))
 
     def _abandon(self, flaw: str) -> None:
         self._flaw, self._doubt, self._detour = flaw, None, []
@@ -110,13 +111,21 @@ class Planner:
         if any(map(self._looks_early_at, self._assumed())):
             return None
         if not steps:
-            return self._meet(_FINISH, conjuncts(self._goal), wary=True)
+            return self._confirm()
         operator, precious = steps[0].operator, self._precious(self._at + 1)
         harms = [
             one for one in operator.effects if self._task.bit(one.atom, not one.value) & precious
         ]
         needs = [*conjuncts(operator.needs), *(negate(harm.condition) for harm in harms)]
         return self._meet(operator, needs, wary=bool(harms))
+
+    def _confirm(self) -> Action | None:
+        """Make sure of the goal, beginning with the part that is quickest to find out."""
+        parts = conjuncts(self._goal)
+        doubts = [part for part in parts if 0 < self._possible.share(part) < 1]
+        if len(doubts) > 1 and self._begin_detour(all_of(doubts)):
+            return None
+        return self._meet(_FINISH, parts, wary=True)
 
     def _investigate(self) -> Action | None:
         operator, doubt = self._detour[0].operator, self._doubt
@@ -237,7 +246,8 @@ class Planner:
         return way is not None
 
     def _is_open(self, doubt: Formula) -> bool:
-        return self._doubts.ask(doubt).is_open and 0 < self._possible.share(doubt) < 1
+        is_split = 0 < self._possible.share(doubt) < 1
+        return is_split and len(conjuncts(doubt)) == 1 and self._doubts.ask(doubt).is_open
 
     def _outline(self, work: int) -> Planned:
         return Planned(

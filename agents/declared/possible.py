@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from functools import cached_property
 from math import ceil
 
+from numpy.random import Generator
+
 from ...reasoning import work
 from ...reasoning.kernel.states import States, coin_flips, pack
 from ...reasoning.logic.evaluation import substitute
@@ -21,7 +23,7 @@ from ...reasoning.logic.formula import (
 from ...reasoning.logic.laws import Laws
 from ...reasoning.provers.limits import Limits
 from ...worlds.declared.states import Models, Sampler, constants, independent_parts
-from ..state import MentalState
+from ..beliefs.base import Beliefs
 
 STATES = 2048
 FEWEST_STATES = 48
@@ -42,9 +44,8 @@ class Possible:
     Call `update` after the beliefs change. The work is spent from `limits`.
     """
 
-    def __init__(self, state: MentalState, limits: Limits) -> None:
-        self.limits, self._beliefs, self._random = limits, state.beliefs, state.random
-        self._laws = state.rules.laws
+    def __init__(self, beliefs: Beliefs, laws: Laws, random: Generator, limits: Limits) -> None:
+        self.limits, self._beliefs, self._laws, self._random = limits, beliefs, laws, random
         self._fixed, self._compound_laws = self._laws.shared(_split_laws)
         self._drawn: dict[tuple[Formula, ...], Columns] = {}
         self._drawn_under: set[Formula] | None = None

@@ -152,4 +152,4 @@ def towards_the_goal(task: Task) -> Relaxation:
 def towards_a_look(task: Task) -> Relaxation:
     with setting_up():
         moves = [step for step in task.steps if step.operator.effects]
-        return Relaxation(task, moves, [step for step in task.steps if step.operator.observes])
+        return Relaxation(task, moves, task.looks)

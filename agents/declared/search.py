@@ -15,7 +15,7 @@ from .task import Step, Task, union
 
 Node = TypeVar("Node", bound=Hashable)
 
-WEIGHT = 2
+WEIGHT = 1.5
 """How many times the estimate of what is left counts, against the cost so far."""
 CAREFUL_WORK = 10_000
 """The work after which a short plan matters less than finding any."""
@@ -90,16 +90,16 @@ def applicable(steps: Sequence[Step], state: int, limits: Limits) -> list[Step]:
 
 def find_plan(task: Task, start: int, costs: Sequence[float], limits: Limits) -> list[Step] | None:
     """Steps that reach the goal. None if there are none, or if the limits run out."""
+    careful = _Expander(task, costs, limits)
     with limits.at_most(CAREFUL_WORK):
-        found = best_first(start, _Expander(task, costs, limits).expand, WEIGHT, limits)
+        found = best_first(start, careful.expand, WEIGHT, limits)
         is_decided = found is not None or not limits.exhausted()
     if not is_decided:
         greedy = _Expander(task, [1.0] * len(costs), limits, seeks_novelty=True)
         found = best_first(start, greedy.expand, _GREEDY_WEIGHT, limits)
     if found is None:
         return None
-    relaxed = towards_the_goal(task).plan(start, costs, limits)
-    if relaxed and sum(costs[step.number] for step in found.steps) <= relaxed.cost:
+    if is_decided and found.cost <= careful.first_estimate:
         return found.steps
     return _shortened(task, start, found.steps, costs, limits)
 
@@ -116,6 +116,7 @@ class _Expander:
     ) -> None:
         self._task, self._costs, self._limits = task, costs, limits
         self._relaxation = towards_the_goal(task)
+        self.first_estimate = 0.0
         self._seen: dict[float, int] | None = {} if seeks_novelty else None
 
     def expand(self, state: int) -> Expansion:
@@ -125,6 +126,7 @@ class _Expander:
         if relaxed is None:
             return None
         left = relaxed.cost
+        self.first_estimate = self.first_estimate or left
         if self._seen is not None:
             seen = self._seen.get(left, 0)
             self._seen[left] = seen | state

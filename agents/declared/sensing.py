@@ -7,12 +7,12 @@ something else that bears on the doubt, and an action that must come first to le
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import reduce
+from functools import cached_property, reduce
 from math import ceil, inf, log2
 
 from ...reasoning import work
 from ...reasoning.logic.evaluation import evaluate
-from ...reasoning.logic.formula import Atom, Formula
+from ...reasoning.logic.formula import Atom, Formula, conjuncts
 from .possible import Possible, Sample
 from .relaxation import towards_a_look
 from .search import Branch, Expansion, Way, applicable, best_first
@@ -34,17 +34,17 @@ def find_look(
     precious: int,
     after: Sequence[Step] = (),
 ) -> Way | None:
-    """Steps that end in a look, and what settling the doubt that way is likely to cost.
+    """Steps that end in a look, and the likely cost of settling the doubt or a conjunct of it.
 
     The way begins `after` some steps. None of its own may undo one of the `precious` literals.
     """
-    if (sample := possible.split_by(doubt)) is None:
+    parts = [part for part in conjuncts(doubt) if 0 < possible.share(part) < 1]
+    if (sample := possible.sample() if parts else possible.split_by(doubt)) is None:
         return None
-    search = _LookSearch(task, possible, sample, costs, doubt, task.opposite(precious))
+    search = _LookSearch(task, possible, sample, costs, parts or [doubt], task.opposite(precious))
+    start = reduce(search.after, after, search.start)
     with possible.limits.at_most(MOST_WORK):
-        return best_first(
-            reduce(search.after, after, search.start), search.expand, 1, possible.limits
-        )
+        return search.at_hand(start) or best_first(start, search.expand, 1, possible.limits)
 
 
 class _LookSearch:
@@ -54,20 +54,25 @@ class _LookSearch:
         possible: Possible,
         sample: Sample,
         costs: Sequence[float],
-        doubt: Formula,
+        doubts: Sequence[Formula],
         harms: int,
     ) -> None:
         self._task, self._sample, self._limits = task, sample, possible.limits
-        self._steps = [step for step in task.steps if not step.all_made & harms]
-        self._true, self._linked = sample.where(doubt) & sample.mask, possible.linked_to(doubt)
-        self._doubt = self._entropy(sample.mask)
-        agreed = (self._agreed(atom, sample[atom]) for atom in task.atoms)
-        self.start: _Node = union(agreed), ()
-        self._costs, self._estimates = costs, list(costs)
-        for step in task.steps:
-            if step.operator.kind == "look":
-                self._estimates[step.number] = self._price(step, self.start)
-        self._limits.spend(ceil((len(task.atoms) + len(task.steps)) * work.WEIGHED_LOOK))
+        self._costs, self._harms = costs, harms
+        self._doubts = [
+            (sample.where(one) & sample.mask, possible.linked_to(one)) for one in doubts
+        ]
+        self.start: _Node = union(self._agreed(atom, sample[atom]) for atom in task.atoms), ()
+        self._limits.spend(ceil(len(task.atoms) * work.WEIGHED_LOOK))
+
+    def at_hand(self, node: _Node) -> Way | None:
+        """A look that can be taken now and tells all, if no look is cheaper."""
+        looks = [step for step in self._task.looks if step.operator.kind == "look"]
+        cheapest = min((self._costs[step.number] for step in self._task.looks), default=inf)
+        ready = applicable(looks, node[0], self._limits)
+        return next(
+            (Way([one], cheapest) for one in ready if self._price(one, node) <= cheapest), None
+        )
 
     def expand(self, node: _Node) -> Expansion:
         relaxed = towards_a_look(self._task).plan(node[0], self._estimates, self._limits)
@@ -77,30 +82,41 @@ class _LookSearch:
         left = relaxed.cost if relaxed and not node[1] else 0.0
         return left, self._branches(node, left)
 
-    def _branches(self, node: _Node, left: float) -> Iterator[Branch]:
-        for step in applicable(self._steps, node[0], self._limits):
-            child, cost = self.after(node, step), self._costs[step.number]
-            if step.operator.observes and (price := self._price(step, child)) < inf:
-                yield Branch((step,), price, None, 0.0)
-            if child != node:
-                yield Branch((step,), cost, child, 0.0 if step.maybe else max(left - cost, 0.0))
-
     def after(self, node: _Node, step: Step) -> _Node:
-        task, (literals, _), columns = self._task, node, dict(node[1])
+        task, literals, columns = self._task, node[0], dict(node[1])
         if not step.maybe:
             for effect in step.operator.effects:
                 columns.pop(effect.atom, None)
             return task.after(literals, step), tuple(columns.items())
         for atom, cause in step.operator.successors.items():
             before = {one: self._column(one, node) for one in cause.atoms}
-            bits = evaluate(cause, before, self._sample.everywhere) & self._sample.mask
-            agreed = self._agreed(atom, bits)
+            columns[atom] = evaluate(cause, before, self._sample.everywhere) & self._sample.mask
+            agreed = self._agreed(atom, columns[atom])
             literals = literals & ~(3 * task.bits[atom]) | agreed
-            columns[atom] = bits
             if agreed:
                 del columns[atom]
             self._limits.spend(ceil(work.evaluating(cause.size + 8, self._sample.count)))
         return literals, tuple(sorted(columns.items(), key=lambda one: task.bits[one[0]]))
+
+    @cached_property
+    def _estimates(self) -> list[float]:
+        """The costs of the steps, with each look's raised by how little it would tell now."""
+        estimates = list(self._costs)
+        self._limits.spend(ceil(len(self._task.looks) * len(self._doubts) * work.WEIGHED_LOOK))
+        for step in self._task.looks:
+            if step.operator.kind == "look":
+                estimates[step.number] = self._price(step, self.start)
+        return estimates
+
+    def _branches(self, node: _Node, left: float) -> Iterator[Branch]:
+        for step in applicable(self._task.steps, node[0], self._limits):
+            if step.all_made & self._harms:
+                continue
+            child, cost = self.after(node, step), self._costs[step.number]
+            if step.operator.observes and (price := self._price(step, child)) < inf:
+                yield Branch((step,), price, None, 0.0)
+            if child != node:
+                yield Branch((step,), cost, child, 0.0 if child[1] else max(left - cost, 0.0))
 
     def _column(self, atom: Atom, node: _Node) -> int:
         if node[0] & 3 * (bit := self._task.bits[atom]):
@@ -113,18 +129,20 @@ class _LookSearch:
         return self._task.bit(atom, bool(bits)) if bits in (0, self._sample.mask) else 0
 
     def _price(self, look: Step, node: _Node) -> float:
-        """Its cost, divided by the share of the doubt's entropy that it removes."""
-        outcomes = [self._sample.mask]
-        for atom in look.operator.observes:
-            if atom in self._linked or any(one is atom for one, _ in node[1]):
+        """Its cost, divided by the greatest share of a doubt's entropy that it removes."""
+        everything, told, traces = self._sample.mask, 0.0, dict(node[1])
+        for true, linked in self._doubts:
+            outcomes = [everything]
+            for atom in (one for one in look.operator.observes if one in linked or one in traces):
                 bits = self._column(atom, node)
                 outcomes = [part for one in outcomes for part in (one & bits, one & ~bits) if part]
-        if len(outcomes) == 1:
-            return inf
-        told = 1 - sum(map(self._entropy, outcomes)) / (self._doubt or inf)
-        return self._costs[look.number] / max(told, _LEAST_TOLD)
+            if len(outcomes) > 1 and (before := _entropy(true, everything)):
+                left = sum(_entropy(true, outcome) for outcome in outcomes)
+                told = max(told, 1 - left / before, _LEAST_TOLD)
+        return self._costs[look.number] / told if told else inf
 
-    def _entropy(self, states: int) -> float:
-        """That of the doubt among these states, times their number."""
-        size, true = states.bit_count(), (states & self._true).bit_count()
-        return -sum(count * log2(count / size) for count in (true, size - true) if count)
+
+def _entropy(true: int, states: int) -> float:
+    """That of a formula among some states, times their number. It holds in the `true` ones."""
+    size, count = states.bit_count(), (states & true).bit_count()
+    return -sum(part * log2(part / size) for part in (count, size - count) if part)

@@ -66,6 +66,7 @@ class Task:
 
     Attributes:
         steps: Every operator.
+        looks: Those that observe something.
         moves: Those with an effect that may lead to the goal.
         wanted: The literals that the goal and those moves ask for.
         needing: For each literal, the numbers of the moves that need it.
@@ -77,6 +78,7 @@ class Task:
         """The bit for each atom's being true."""
         self.goal = self._condition(goal)
         self.steps = [self._step(number, one) for number, one in enumerate(operators)]
+        self.looks = [step for step in self.steps if step.operator.observes]
         self.atoms = list(self.bits)
         self._trues = union(self.bits.values())
         self.restorable = union(step.all_made for step in self.steps)

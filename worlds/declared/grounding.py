@@ -18,6 +18,7 @@ from ...reasoning.logic.formula import (
     Atom,
     Formula,
     Implies,
+    argument_text,
     as_literal,
     atoms_of,
     conjuncts,
@@ -168,7 +169,7 @@ class Schema:
 def spelt(thing: Any) -> Arguments:
     """What an object puts in a variable's place. A cell or a tuple puts in each of its parts."""
     place = getattr(thing, "coordinate", thing)
-    return tuple(map(str, place)) if isinstance(place, tuple | list) else (str(place),)
+    return tuple(map(argument_text, place if isinstance(place, tuple | list) else [place]))
 
 
 def ground(schemas: Sequence[Schema], statics: Statics | None = None) -> Operators:

@@ -20,23 +20,24 @@ class Premises:
         self, index: LawIndex, beliefs: tuple[Formula, ...], last: Premises | None = None
     ) -> None:
         self.beliefs = beliefs
-        self.form = form = ClauseForm(index.laws.form)
+        known = index.laws.form.literals
+        others = [belief for belief in beliefs if belief not in known]
+        if last and list(last._clauses) == others:
+            self.form, self._clauses, self._definitions = (
+                last.form,
+                last._clauses,
+                last._definitions,
+            )
+        else:
+            self._encode(index, others, last._clauses if last else {})
         self.sources: dict[Clause, Formula] = {}
-        self._clause_cache: dict[Formula, list[Clause]] = {}
-        known, cached = index.laws.form.literals, last._clause_cache if last else {}
         for belief in beliefs:
-            if belief in known:
-                self.sources.setdefault((known[belief],), belief)
-                continue
-            clauses = cached.get(belief) or form.clauses(belief)
-            if type(belief) is Or and all(map(known.__contains__, belief.parts)):
-                self._clause_cache[belief] = clauses
-            for clause in clauses:
+            for clause in [(known[belief],)] if belief in known else self._clauses[belief]:
                 self.sources.setdefault(clause, belief)
-        longer = form.definitions()
+        longer = list(self._definitions)
 
         # Units are propagated first, so that the longer clauses that they satisfy need no watches.
-        self.root = root = Propagator(index, form.variables)
+        self.root = root = Propagator(index, self.form.variables)
         for clause in self.sources:
             if len(clause) == 1:
                 root.add(clause)
@@ -49,6 +50,17 @@ class Premises:
         for clause in index.others:
             root.add(clause)
         root.propagate_all()
+
+    def _encode(
+        self, index: LawIndex, beliefs: list[Formula], cached: dict[Formula, list[Clause]]
+    ) -> None:
+        """Write the clauses of beliefs that are no literals of the laws."""
+        self.form, known = ClauseForm(index.laws.form), index.laws.form.literals
+        self._clauses: dict[Formula, list[Clause]] = {}
+        for belief in beliefs:
+            is_plain = type(belief) is Or and all(map(known.__contains__, belief.parts))
+            self._clauses[belief] = (is_plain and cached.get(belief)) or self.form.clauses(belief)
+        self._definitions = self.form.definitions()
 
     def absorb(self, beliefs: tuple[Formula, ...]) -> bool:
         """Take on a longer list of beliefs as it is, if that says nothing new.
