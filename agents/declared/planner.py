@@ -16,6 +16,7 @@ from ..plans.options import Option
 from .assumptions import NoPlan, Plan, Prices, known_literals, make_plan
 from .doubts import Doubts
 from .possible import Possible
+from .sensing import find_safe_way
 from .task import Step, places, task_of
 
 MOST_WORK = 2_000_000
@@ -104,7 +105,9 @@ class Planner:
             # The way to a look may leave the plan behind. Finish with its question first.
             if doubt is not None and self._is_open(doubt) and self._begin_detour(doubt):
                 return None
-            self._plan_again(flaw)
+            if self._untestable and self._possible.share(self._goal) == 1:
+                self._untestable = []
+            return self._plan_again(flaw)
         steps = self._plan.steps[self._at :]
         if not steps and self._inquiry.is_reached(self._goal):
             return _FINISH
@@ -185,12 +188,27 @@ class Planner:
         return None
 
     def _plan_again(self, flaw: str) -> None:
-        state = self._state
-        situation = frozenset(state.beliefs.formulas()), len(self._untestable), self._gambles
+        task, possible, state = self._task, self._possible, self._state
+        # Where effects are hidden, other beliefs may leave just the same states possible.
+        situation = (
+            possible.sample().distinct(task.atoms)
+            if self._untestable
+            else frozenset(state.beliefs.formulas()),
+            len(self._untestable),
+            self._gambles,
+        )
         self._visits[situation] += 1
-        if self._visits[situation] > state.settings.attempts:
-            raise NoPlan(f"its plans keep leading back to where {flaw}")
-        self._plan = self._new_plan()
+        try:
+            if self._visits[situation] > (1 if self._untestable else state.settings.attempts):
+                raise NoPlan(f"its plans keep leading back to where {flaw}")
+            self._plan = make_plan(
+                task, possible, self._prices, self._doubts.chance, self._untestable
+            )
+        except NoPlan:
+            if not self._untestable:
+                raise
+            return self._fall_back()
+        self._has_news = False
         self._at, self._flaw, self._why, self._is_roundabout = 0, None, self._why or flaw, {}
         self._doubts.precious = self._precious(0)
         literals = {place: self._task.literal(place) for place in self._assumed()}
@@ -200,18 +218,16 @@ class Planner:
             *(("planned again", f"{size}, as {flaw}") if flaw else ("planned", size))
         )
 
-    def _new_plan(self) -> Plan:
-        """If no plan is safe, a strategy that guesses takes the risk rather than give up."""
-        given = self._task, self._possible, self._prices, self._doubts.chance
-        try:
-            return make_plan(*given, self._untestable)
-        except NoPlan:
-            if not self._untestable:
-                raise
-            if self._gambles or not self._state.answerer.strategy.guesses:
-                raise NoPlan(_untold(self._untestable[-1])) from None
-        self._untestable, self._gambles = [], True
-        return make_plan(*given, [])
+    def _fall_back(self) -> None:
+        """Every plan rests on what cannot be tested. Seek any safe progress, or take the risk."""
+        doubt = self._untestable[-1]
+        way = find_safe_way(self._task, self._possible, self._prices.steps, self._goal)
+        if way and way.steps:
+            self._doubt, self._detour = self._goal, list(way.steps)
+        elif self._state.answerer.strategy.guesses and not self._gambles:
+            self._untestable, self._gambles = [], True
+        else:
+            raise NoPlan(_untold(doubt))
 
     def _looks_early_at(self, place: int) -> bool:
         """Turn to what a later step needs, if now is the time to find that out."""

@@ -10,7 +10,7 @@ from math import ceil
 from numpy.random import Generator
 
 from ...reasoning import work
-from ...reasoning.kernel.states import States, coin_flips, pack
+from ...reasoning.kernel.states import States, coin_flips, pack, unpack
 from ...reasoning.logic.evaluation import substitute
 from ...reasoning.logic.formula import (
     Atom,
@@ -173,6 +173,11 @@ class Sample(States):
         self._value, self.mask = possible.value, self.everywhere
         for columns in parts:
             self.update(columns)
+
+    def distinct(self, atoms: Sequence[Atom]) -> frozenset[bytes]:
+        """The different states, as far as these atoms go."""
+        kept = unpack([self.mask], self.count)[0] == 1
+        return frozenset(map(bytes, self.matrix(atoms)[kept]))
 
     def column(self, atom: Atom) -> int:
         value = self._value(atom)

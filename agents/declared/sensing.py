@@ -47,7 +47,26 @@ def find_look(
         return search.at_hand(start) or best_first(start, search.expand, 1, possible.limits)
 
 
+def find_safe_way(
+    task: Task, possible: Possible, costs: Sequence[float], goal: Formula
+) -> Way | None:
+    """Steps that reach the goal from every state, or end in any look that rules some states out.
+
+    The search is blind, so it is a last resort. But with no dead ends, such steps always exist.
+    """
+    search = _LookSearch(task, possible, possible.sample(), costs, [], 0)
+
+    def expand(node: _Node) -> Expansion:
+        is_won = search.is_sure(goal, node)
+        return 0.0, [Branch((), 0.0, None, 0.0)] if is_won else search.branches(node, 0.0)
+
+    with possible.limits.at_most(MOST_WORK):
+        return best_first(search.start, expand, 1, possible.limits)
+
+
 class _LookSearch:
+    """With no `doubts`, any look that could come out either way will do."""
+
     def __init__(
         self,
         task: Task,
@@ -80,7 +99,7 @@ class _LookSearch:
             return None
         # The relaxation knows nothing of what hidden effects could show.
         left = relaxed.cost if relaxed and not node[1] else 0.0
-        return left, self._branches(node, left)
+        return left, self.branches(node, left)
 
     def after(self, node: _Node, step: Step) -> _Node:
         task, literals, columns = self._task, node[0], dict(node[1])
@@ -89,13 +108,11 @@ class _LookSearch:
                 columns.pop(effect.atom, None)
             return task.after(literals, step), tuple(columns.items())
         for atom, cause in step.operator.successors.items():
-            before = {one: self._column(one, node) for one in cause.atoms}
-            columns[atom] = evaluate(cause, before, self._sample.everywhere) & self._sample.mask
+            columns[atom] = self._where(cause, node)
             agreed = self._agreed(atom, columns[atom])
             literals = literals & ~(3 * task.bits[atom]) | agreed
             if agreed:
                 del columns[atom]
-            self._limits.spend(ceil(work.evaluating(cause.size + 8, self._sample.count)))
         return literals, tuple(sorted(columns.items(), key=lambda one: task.bits[one[0]]))
 
     @cached_property
@@ -108,18 +125,33 @@ class _LookSearch:
                 estimates[step.number] = self._price(step, self.start)
         return estimates
 
-    def _branches(self, node: _Node, left: float) -> Iterator[Branch]:
-        for step in applicable(self._task.steps, node[0], self._limits):
-            if step.all_made & self._harms:
-                continue
+    def branches(self, node: _Node, left: float) -> Iterator[Branch]:
+        ready = applicable(self._task.steps, node[0], self._limits)
+        # A disjunction may hold in every state, though none of its parts does.
+        ready += (
+            step
+            for step in self._task.disjunctive
+            if node[0] & step.needs.literals == step.needs.literals
+            and not step.needs.holds(node[0])
+            and self.is_sure(step.operator.needs, node)
+        )
+        for step in (one for one in ready if not one.all_made & self._harms):
             child, cost = self.after(node, step), self._costs[step.number]
             if step.operator.observes and (price := self._price(step, child)) < inf:
                 yield Branch((step,), price, None, 0.0)
             if child != node:
                 yield Branch((step,), cost, child, 0.0 if child[1] else max(left - cost, 0.0))
 
+    def is_sure(self, formula: Formula, node: _Node) -> bool:
+        return self._where(formula, node) == self._sample.mask
+
+    def _where(self, formula: Formula, node: _Node) -> int:
+        sample, columns = self._sample, {one: self._column(one, node) for one in formula.atoms}
+        self._limits.spend(ceil(work.evaluating(formula.size + 8, sample.count)))
+        return evaluate(formula, columns, sample.everywhere) & sample.mask
+
     def _column(self, atom: Atom, node: _Node) -> int:
-        if node[0] & 3 * (bit := self._task.bits[atom]):
+        if node[0] & 3 * (bit := self._task.bits.get(atom, 0)):
             return self._sample.everywhere if node[0] & bit else 0
         return next((bits for one, bits in node[1] if one is atom), self._sample[atom])
 
@@ -131,6 +163,10 @@ class _LookSearch:
     def _price(self, look: Step, node: _Node) -> float:
         """Its cost, divided by the greatest share of a doubt's entropy that it removes."""
         everything, told, traces = self._sample.mask, 0.0, dict(node[1])
+        if not self._doubts:
+            told = any(
+                not self._agreed(one, self._column(one, node)) for one in look.operator.observes
+            )
         for true, linked in self._doubts:
             outcomes = [everything]
             for atom in (one for one in look.operator.observes if one in linked or one in traces):

@@ -67,6 +67,7 @@ class Task:
     Attributes:
         steps: Every operator.
         looks: Those that observe something.
+        disjunctive: Those whose needs can be met in more than one way.
         moves: Those with an effect that may lead to the goal.
         wanted: The literals that the goal and those moves ask for.
         needing: For each literal, the numbers of the moves that need it.
@@ -79,6 +80,7 @@ class Task:
         self.goal = self._condition(goal)
         self.steps = [self._step(number, one) for number, one in enumerate(operators)]
         self.looks = [step for step in self.steps if step.operator.observes]
+        self.disjunctive = [step for step in self.steps if step.needs.least]
         self.atoms = list(self.bits)
         self._trues = union(self.bits.values())
         self.restorable = union(step.all_made for step in self.steps)

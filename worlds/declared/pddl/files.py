@@ -79,17 +79,25 @@ class Files:
         with placed(domain.name):
             actions = rules.every(":action")
             self._has_costs = any(map(_increases_cost, actions))
-            operators = list(map(self._operator, actions))
+            operators: dict[str, Operator] = {}
+            for action in actions:
+                operator = self._operator(action)
+                if operators.setdefault(operator.name.replace("-", "_"), operator) is not operator:
+                    raise action.error(f"there is a second action {operator.name}")
         with placed(problem.name):
-            start, unknown = self._start(task.one(":init", needed=True))
+            start, unknown = self._start(init := task.one(":init", needed=True))
             goal = all_of(words.condition(one, {}) for one in task.one(":goal", True).lists())
             _check_metric(task.one(":metric"))
             objects = list(words.objects)
             self.problem = Problem(
-                operators=operators, objects=objects, start=start, unknown=unknown, goal=goal
+                operators=list(operators.values()),
+                objects=objects,
+                start=start,
+                unknown=unknown,
+                goal=goal,
             )
+        with placed(problem.name, init.line):
             _ = self.problem.grounded
-        self.name = " ".join(task.title.words())
 
     def hidden(self, source: Source) -> list[State]:
         """The starts that a file lists, each as the unknown atoms that are true in it."""
