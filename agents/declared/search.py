@@ -174,12 +174,9 @@ def _shortened(
         first, *steps = steps
         trial, rest = state, []
         for step in steps:
-            if not step.needs.holds(trial):
-                others = applicable(task.alike(step), trial, limits)
-                step = max(others, key=lambda one: (one.made & step.made).bit_count(), default=None)
-            if step is not None:
-                trial = task.after(trial, step)
-                rest.append(step)
+            if taken := step if step.needs.holds(trial) else _stand_in(task, step, trial, limits):
+                trial = task.after(trial, taken)
+                rest.append(taken)
         limits.spend(ceil(len(steps) * work.REPLAYED_STEP))
         old, new = (sum(costs[step.number] for step in some) for some in ([first, *steps], rest))
         if new < old and task.goal.holds(trial):
@@ -188,3 +185,8 @@ def _shortened(
             kept.append(first)
             state = task.after(state, first)
     return kept + steps
+
+
+def _stand_in(task: Task, step: Step, state: int, limits: Limits) -> Step | None:
+    others = applicable(task.alike(step), state, limits)
+    return max(others, key=lambda one: (one.made & step.made).bit_count(), default=None)

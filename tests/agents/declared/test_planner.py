@@ -156,20 +156,13 @@ def test_the_leak_is_found_by_its_traces():
         assert any(one.startswith("read-gauge") for one in outcome.actions)
 
 
-def test_episodes_show_it_learning_only_where_there_are_habits():
-    def gain(habits):
-        runs = [
-            run_scenario("mislaid", seed=seed, probes=0, episodes=12, habits=habits)
-            for seed in range(2)
-        ]
-        steps = [[episode["steps"] for episode in one.summary["episodes"]] for one in runs]
-        return mean(mean(some[4:]) / some[0] for some in steps), mean(
-            mean(some[4:]) for some in steps
-        )
+def test_it_learns_the_habits_from_its_own_episodes():
+    def later_steps(guesser):
+        summary = run_scenario("mislaid", probes=0, episodes=10, habits=1, guesser=guesser).summary
+        assert summary["solved"]
+        return mean(episode["steps"] for episode in summary["episodes"][3:])
 
-    (with_habits, steps), (_, steps_without) = gain(1), gain(0)
-    assert with_habits < 0.9
-    assert steps < 0.8 * steps_without
+    assert later_steps("world") < 0.8 * later_steps("prior")
 
 
 class Lamps(World):

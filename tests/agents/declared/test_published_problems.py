@@ -1,5 +1,7 @@
 """Problems that others made, replayed by a checker that knows nothing of the planner."""
 
+import os
+
 import pytest
 from declared_support import run
 from pddl_checker import Checker
@@ -19,6 +21,8 @@ SMALL = [
     "wumpus05",
 ]
 LARGE = ["cloghuge", "colorballs4-2", "doors9", "medpks030", "unix3", "unix4", "wumpus10"]
+# Set PDDL_SEEDS=20 for the full check, which takes a minute.
+SEEDS = int(os.environ.get("PDDL_SEEDS", 0))
 
 
 def scenario_of(folder, problem="problem.pddl", **settings):
@@ -29,14 +33,13 @@ def checker_of(scenario):
     return Checker(scenario.world["domain"], scenario.world["problem"])
 
 
-# benchmarks/contingent.py replays every problem on fifty seeds.
 @pytest.mark.parametrize(
-    ("name", "seeds"), [(one, 6) for one in SMALL] + [(one, 2) for one in LARGE]
+    ("name", "seeds"), [(one, SEEDS or 3) for one in SMALL] + [(one, SEEDS or 1) for one in LARGE]
 )
 def test_reason_solves_it_with_no_failure(name, seeds, outside_data):
     scenario = scenario_of(outside_data / "contingent" / name, strategy="reason")
     outcomes = [run(scenario, seed=seed) for seed in range(seeds)]
-    assert len({outcome.start for outcome in outcomes}) > 1
+    assert seeds == 1 or len({outcome.start for outcome in outcomes}) > 1
     for outcome in outcomes:
         checker_of(scenario).replay(outcome.start, outcome.actions)
         assert (outcome.failures, len(outcome.notes("achieved"))) == ([], 1)

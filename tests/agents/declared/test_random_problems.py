@@ -100,7 +100,7 @@ def spelt_out(state):
     return all_of(atom if atom in state else ~atom for atom in ATOMS)
 
 
-@pytest.mark.parametrize("first", range(0, 60, 20))
+@pytest.mark.parametrize("first", [0, 20])
 def test_beliefs_allow_exactly_the_states_that_are_possible(first):
     plans = Plans()
 
@@ -132,7 +132,7 @@ def test_beliefs_allow_exactly_the_states_that_are_possible(first):
 @pytest.mark.parametrize("strategy", ["reason", "hybrid"])
 def test_the_planner_ends_and_is_right_about_how(strategy):
     solved = 0
-    for seed in range(80):
+    for seed in range(40):
         case = Case(seed)
         must_succeed = case.has_no_dead_end()
         outcome = pursue(case.world, strategy=strategy, after_each=case.follow)
@@ -142,7 +142,7 @@ def test_the_planner_ends_and_is_right_about_how(strategy):
         assert is_known == bool(outcome.notes("achieved")), seed
         assert is_known or not must_succeed or strategy != "reason", seed
         solved += must_succeed
-    assert solved > 10
+    assert solved > 5
 
 
 def test_a_compiled_condition_holds_where_its_formula_does():

@@ -30,7 +30,7 @@ def test_a_run_keeps_its_files_and_can_be_explained_and_forked(hunch, files):
     told = hunch("explain", "one", "--step", 1).out
     assert "It made a plan." in told
     assert "of the possible states" in told
-    assert hunch("fork", "one", "--at", 1, "--do", "feel-wall(hall)", "--out", "three").code == 0
+    assert hunch("fork", "one", "--step", 1, "--do", "feel-wall(hall)", "--out", "three").code == 0
     assert "feel-wall(hall)" in Path("three/steps.csv").read_text().splitlines()[1]
 
 

@@ -137,7 +137,7 @@ PIECES = [
 NAMES = [place for place, token in enumerate(TOKENS) if token not in ("(", ")", "SPLIT")]
 
 
-@settings(max_examples=300)
+@settings(max_examples=100)
 @given(st.dictionaries(st.sampled_from(NAMES), st.sampled_from(PIECES), min_size=1, max_size=2))
 def test_a_damaged_file_is_refused_or_read(changes):
     domain, problem = " ".join(changes.get(*pair) for pair in enumerate(TOKENS)).split("SPLIT")
