@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -37,31 +36,30 @@ class Circuit(NamedTuple):
 def build_circuit(formulas: Sequence[Formula], columns: Mapping[Atom, int]) -> Circuit:
     """The circuit of these formulas, whose atoms are the nodes numbered in `columns`."""
     bounds: list[tuple[int, int]] = []
-    fed: dict[int, list[int]] = {}
-    gates: dict[Formula, int] = {}
+    sources: list[int] = []
+    targets: list[int] = []
+    wire_of: dict[Formula, int] = {atom: 2 * column for atom, column in columns.items()}
 
     def wire_from(formula: Formula) -> int:
-        if type(formula) is Atom:
-            return 2 * columns[formula]
         if type(formula) is Not:
             return wire_from(formula.parts[0]) ^ 1
-        if formula not in gates:
-            inputs = list(map(wire_from, formula.parts))
+        if formula not in wire_of:
+            inputs = [wire_of.get(part) or wire_from(part) for part in formula.parts]
             if type(formula) is Implies:
                 inputs[0] ^= 1
-            gates[formula] = gate = 2 * (len(columns) + len(bounds))
+            wire_of[formula] = gate = 2 * (len(columns) + len(bounds))
             bounds.append(_bounds(formula))
-            for wire in inputs:
-                fed.setdefault(wire >> 1, []).append(gate | wire & 1)
-        return gates[formula]
+            sources.extend(inputs)
+            targets.extend([gate] * len(inputs))
+        return wire_of[formula]
 
-    outputs = list(map(wire_from, formulas))
+    outputs = np.array(list(map(wire_from, formulas)), np.int64)
     least, most = np.zeros((2, len(columns) + len(bounds)), np.int64)
     least[len(columns) :], most[len(columns) :] = np.reshape(bounds, (-1, 2)).T
-    sizes = np.zeros(len(least) + 1, np.int64)
-    sizes[1:][list(fed)] = list(map(len, fed.values()))
-    wires = _integers(chain.from_iterable(fed[node] for node in sorted(fed)))
-    return Circuit(least, most, sizes.cumsum(dtype=np.int64), wires, _integers(outputs))
+    nodes, negates = np.divmod(np.array(sources, np.int64), 2)
+    wires = (np.array(targets, np.int64) | negates)[nodes.argsort(kind="stable")]
+    starts = np.bincount(nodes + 1, minlength=len(least) + 1).cumsum(dtype=np.int64)
+    return Circuit(least, most, starts, wires, outputs)
 
 
 def _bounds(formula: Formula) -> tuple[int, int]:
@@ -75,7 +73,3 @@ def _bounds(formula: Formula) -> tuple[int, int]:
     if kind is Xor or kind is Iff:
         return ODD, int(kind is Xor)
     return (0, 0) if formula is TRUE else (1, 0)
-
-
-def _integers(values: Iterable[int]) -> Integers:
-    return np.fromiter(values, np.int64)

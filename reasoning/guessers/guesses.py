@@ -103,9 +103,12 @@ def heaviest(evidence: Iterable[Evidence], count: int) -> list[Evidence]:
 
 def weighted(beliefs: Sequence[Formula], weights: Sequence[float] | None) -> dict[Formula, float]:
     """Each belief with its weight. One that is given twice keeps the higher."""
-    weights = [1.0] * len(beliefs) if weights is None else weights
-    if len(weights) != len(beliefs) or not all(0 < weight <= 1 for weight in weights):
+    distinct = {1.0} if weights is None else set(weights)
+    is_paired = weights is None or len(weights) == len(beliefs)
+    if not is_paired or not all(0 < weight <= 1 for weight in distinct):
         raise InputError("each belief needs one weight, above 0 and at most 1")
+    if weights is None or distinct == {1.0}:
+        return dict.fromkeys(beliefs, 1.0)
     found: dict[Formula, float] = {}
     for belief, weight in zip(beliefs, weights, strict=True):
         found[belief] = max(float(weight), found.get(belief, 0.0))
