@@ -11,7 +11,7 @@ from typing import Any
 from numpy.random import Generator
 
 from ..reasoning.errors import InputError
-from ..reasoning.logic.formula import argument_text
+from ..reasoning.logic.formula import argument_text, conjuncts
 from ..reasoning.work import Spent
 from ..worlds.actions import Action, Percept
 from ..worlds.environment.vocabulary import EnvironmentRules, flattened
@@ -145,7 +145,12 @@ class MentalState:
         """Make the answerer's work the agent's, to be priced and paced."""
         answerer.spent, answerer.pace = self.spent, self.settings.pace
         answerer.spare_work = lambda: self.pacing.spare(self.spent, self.settings.pace)
+        answerer.facts_to_achieve = self._facts_to_achieve
         return answerer
+
+    def _facts_to_achieve(self) -> int:
+        conditions = (one.condition for one in self.desires if one.condition is not None)
+        return sum(fact not in self.beliefs for one in conditions for fact in conjuncts(one))
 
     def adjust(self, settings: AgentSettings, repriced: bool = False) -> None:
         """Go on with other settings or costs. The parts that they leave alone keep their state."""

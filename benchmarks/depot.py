@@ -3,67 +3,63 @@
 from collections import Counter
 
 import numpy as np
+from common.costs import FIRST_SEED, against, mean, runs
 
 from mesa_hunch.scenarios import Observer, run_scenario
-from mesa_hunch.scenarios.experiments.bootstrap import ratio_of_sums
 
-SEEDS = range(100)
-FREE_THOUGHT = {"strategy": "reason", "reasoner": "sat", "budget": None, "think": 0}
-RIDDLE = {"blocks": 20, "riddle": 12, "budget": 2000}
+SEEDS = 100
+WAYS = {
+    "reason": {"strategy": "reason"},
+    "reason, sat, no budget": {"strategy": "reason", "reasoner": "sat", "budget": None},
+    "even": {"guesser": "even"},
+    "the laws alone": {"guesser": "prior"},
+    "hybrid, no experience": {"experience": 0},
+    "hybrid, other habits": {"new_habits": True},
+    "hybrid, effort 0": {"effort": 0},
+    "hybrid": {},
+    "guess": {"strategy": "guess"},
+    "adaptive": {"strategy": "adaptive"},
+    "adaptive, no experience": {"strategy": "adaptive", "experience": 0},
+}
 
 
 class Guesses(Observer):
     def __init__(self):
-        self.methods, self.seeds_with_timeouts = Counter(), set()
+        self.methods = Counter()
 
-    def decided(self, model):
-        for answer, *_ in model.reports[0].questions:
-            if answer.source == "guess":
-                self.methods[answer.method] += 1
-                if answer.outcome == "timeout":
-                    self.seeds_with_timeouts.add(model.spec.seed)
+    def scored(self, report):
+        self.methods.update(one.method for one, *_ in report.questions if one.source == "guess")
 
 
-def costs(scenario, seeds=SEEDS, **settings):
-    runs = [run_scenario(scenario, seed=seed, probes=0, **settings).summary for seed in seeds]
-    if unsolved := sum(not run["solved"] for run in runs):
-        print(f"{unsolved} runs of {scenario} with {settings} are unsolved")
-    return np.array([run["cost"] for run in runs])
-
-
-def say(what, ours, theirs):
-    change, low, high = ratio_of_sums(np.arange(len(ours)), ours - theirs, theirs)
-    means = f"{ours.mean():.1f} against {theirs.mean():.1f}"
-    print(f"{what}: {means}, {change:+.1%} [{low:+.1%}, {high:+.1%}]", flush=True)
-
-
-def depot():
-    guesses = Guesses()
-    hybrid = costs("depot", observers=[guesses])
-    print(
-        f"Runs with a timeout and then a guess: {len(guesses.seeds_with_timeouts)} of {len(SEEDS)}"
-    )
-    print(f"Guesses by the kernel: {guesses.methods['kernel']} of {guesses.methods.total()}")
-    say("hybrid against reason with sat and free thought", hybrid, costs("depot", **FREE_THOUGHT))
-    say("wrong habits against none", costs("depot", new_habits=True), costs("depot", experience=0))
-
-
-def riddle():
-    adaptive = costs("riddle", range(30), strategy="adaptive", **RIDDLE)
-    for other in ("hybrid", "reason"):
-        theirs = costs("riddle", range(30), strategy=other, **RIDDLE)
-        say(f"On the riddle of 20 blocks, adaptive against {other}", adaptive, theirs)
+def depot(names, **prices):
+    print(f"\ndepot {prices or ''}: actions | with all work priced | against even")
+    tables, guesses = {}, Guesses()
+    for name in names:
+        watchers = [guesses] * (name == "hybrid")
+        tables[name] = runs("depot", SEEDS, observers=watchers, **WAYS[name], **prices)
+    even = tables["even"]
+    for name, table in tables.items():
+        print(
+            f"{name:25}{mean(table, 'actions')}  {against(table.actions, even.actions):26}| "
+            f"{table.cost.mean():.1f}  {against(table.cost, even.cost):26}"
+            f"upkeep {table.upkeep.sum() / table.cost.sum():.1%}",
+            flush=True,
+        )
+    print(f"The guesses of hybrid, by method: {dict(guesses.methods)}")
 
 
 def apprentice():
-    runs = [run_scenario("apprentice", seed=seed, probes=0).summary for seed in range(30)]
-    spent = np.array([[episode["cost"] for episode in run["episodes"]] for run in runs])
-    say(
-        "The last ten episodes against the first five", spent[:, -10:].mean(1), spent[:, :5].mean(1)
+    seeds = range(FIRST_SEED, FIRST_SEED + 30)
+    summaries = [run_scenario("apprentice", seed=seed, probes=0).summary for seed in seeds]
+    spent = np.array([[episode["cost"] for episode in one["episodes"]] for one in summaries])
+    last, first = spent[:, -10:].mean(axis=1), spent[:, :5].mean(axis=1)
+    print(
+        f"\napprentice: the last ten episodes cost {last.mean():.1f} each, and the first five "
+        f"{first.mean():.1f}: {against(last, first)}"
     )
 
 
 if __name__ == "__main__":
-    depot()
-    riddle()
+    depot(WAYS)
+    depot(["reason", "even", "hybrid, no experience", "hybrid", "adaptive"], failed_move=8)
     apprentice()

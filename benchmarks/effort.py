@@ -66,8 +66,8 @@ def by_effort(size):
         print(row(f"Effort {effort}", *found[effort]), f"|{plain[0]:8.3f}{plain[1]:7.3f}")
     accuracy, _, milliseconds = found[0]
     print(
-        f"At effort 0 a fit is {release[2] / milliseconds:.0f} times faster than the release's, and "
-        f"{(accuracy - laws[0]) / (release[0] - laws[0]):.0%} of the way to its accuracy."
+        f"At effort 0 a fit is {release[2] / milliseconds:.0f} times faster than the release's, "
+        f"and {(accuracy - laws[0]) / (release[0] - laws[0]):.0%} of the way to its accuracy."
     )
 
 

@@ -3,7 +3,7 @@
     python benchmarks/tables.py [FOLDER]
 
 FOLDER holds CSV files of 0s and 1s with headings. Without it, scikit-learn's digits are the table.
-The first 300 rows are remembered. In each of the next 40, a random quarter of the columns are
+The first 300 rows are remembered. In each of the next 100, a random quarter of the columns are
 known and the others are asked.
 """
 
@@ -19,7 +19,7 @@ from sklearn.linear_model import Ridge
 
 from mesa_hunch.reasoning import Atom, SimilarityClassifier
 
-REMEMBERED, ASKED = 300, 40
+REMEMBERED, ASKED = 300, 100
 RIDGES = (1, 3, 10, 30, 100)
 
 

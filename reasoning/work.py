@@ -85,6 +85,11 @@ def evaluating(connectives: int, states: int) -> float:
     return connectives * (CONNECTIVE + states * CONNECTIVE_STATE)
 
 
+def regressing(beliefs: int, states: int) -> float:
+    """The work of a regression on so many beliefs over so many states."""
+    return REGRESSION + beliefs * states * (REGRESSED_VALUE + beliefs * MULTIPLICATION)
+
+
 @dataclass(slots=True)
 class Spent:
     """What thinking has taken so far. Only the work is priced; the seconds are for the log.

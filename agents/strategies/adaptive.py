@@ -45,9 +45,7 @@ class Adaptive(Strategy):
         if question.sure:
             _because(answer, "a guess will not do here")
             return self._search(answer, self.costs.look if question.can_look else stake, answerer)
-        # Better states serve all the candidates, and one of those will be tried.
-        mistake = min(self.costs.failed_move, 2 * self.costs.look) if question.one_of_many else 0
-        answerer.guess(answer, self._effort(max(stake, mistake), answerer))
+        answerer.guess(answer, self._effort(question, answerer))
         can_look = question.can_look and not question.one_of_many
         risk = self._check(answer, stake, answerer, self.costs.look if can_look else inf)
         if answer.source is not Source.GUESS:
@@ -71,7 +69,7 @@ class Adaptive(Strategy):
             return _because(doubted(answer), reason).withhold()
         if not answer.is_stale:
             return answer
-        return answerer.guess(doubted(answer), self._effort(stake, answerer))
+        return answerer.guess(doubted(answer), self._effort(question, answerer))
 
     def reconsider(self, answer: Answer, stake: float, answerer: Inference) -> None:
         """Seek a proof for longer, now that more is at stake."""
@@ -102,12 +100,18 @@ class Adaptive(Strategy):
     def _stake(self, question: Question) -> float:
         return self.costs.failed_move if question.stake is None else question.stake
 
-    def _effort(self, stake: float, answerer: Inference) -> int:
-        """The work that costs what a toss of a coin would risk, and any that causes no wait."""
-        money, spare, think = stake / 2, answerer.spare_work(), self.costs.think
+    def _effort(self, question: Question, answerer: Inference) -> int:
+        """The work that costs what a toss of a coin would risk, and any that pays for itself."""
+        # A look would settle it too. Better states serve all the candidates, if there are many.
+        usual = min(self.costs.failed_move / 2, self.costs.look)
+        money = usual if question.stake is None else question.stake / 2
+        money = max(money, usual) if question.one_of_many else money
+        spare, think = answerer.spare_work(), self.costs.think
         if spare * think >= money:
-            return int(money / think) if think else spare
-        return min(spare + self._work_for(money - spare * think, answerer), _MOST_WORK)
+            paid_for = int(money / think) if think else spare
+        else:
+            paid_for = spare + self._work_for(money - spare * think, answerer)
+        return min(paid_for + int(answerer.work_spared_by_effort()), _MOST_WORK)
 
     def _check(self, answer: Answer, stake: float, answerer: Inference, most: float = inf) -> float:
         """Seek a proof in place of the guess, if its risk or `most` pays for one. Give the risk."""

@@ -30,6 +30,7 @@ class Inference:
         budget: The most work for one proof, or None for no limit.
         pace: The work that the agent can do in a step, or None if thinking takes no steps.
         spare_work: Gives the work that still fits into the present step.
+        facts_to_achieve: Gives how many facts of its goals the agent does not yet believe.
         deadline: The seconds allowed for one proof or guess, or None for no limit.
         min_confidence: A guess below this counts as no answer.
         prior: Gives a formula's chance before any belief.
@@ -49,6 +50,7 @@ class Inference:
         self.budget, self.deadline = settings.budget, settings.deadline
         self.pace: int | None = None
         self.spare_work: Callable[[], int] = lambda: 0
+        self.facts_to_achieve: Callable[[], int] = lambda: 0
         self.min_confidence = settings.min_confidence
         self.prior, self.spent = prior, Spent()
         self._loaded_version = -1
@@ -109,6 +111,13 @@ class Inference:
         """The upkeep that the next proof needs first: after news, about a unit a belief."""
         return 0 if self._loaded_version == self.beliefs.version else len(self.beliefs)
 
+    def work_spared_by_effort(self) -> float:
+        """What moving the guesser's states now would spare it, on the way to the agent's goals."""
+        self._remember()
+        each_fit = self.guesser.work_spared_by_effort(len(self.beliefs))
+        # Each fact that is still to be achieved will take a decision, and so a fit.
+        return each_fit and each_fit * self.facts_to_achieve()
+
     def forget_lessons(self) -> None:
         """Make the reasoner start its next question from the beliefs alone."""
         self._loaded_version, self._last_proved = -1, None
@@ -117,12 +126,15 @@ class Inference:
         """What the reasoner finds from the present beliefs within `budget` steps."""
         return self._cached_verdict(question, budget) or self._new_verdict(question, budget)
 
+    def _remember(self) -> None:
+        if self._remembered is not (experience := self._history.experience):
+            self._remembered, self._followed, self._fitted = experience, 0, None
+            self.guesser.remember(experience)
+
     def _update_guesser(self) -> None:
         """Tell the guesser what has happened since its last guess."""
         beliefs, history, guesser = self.beliefs, self._history, self.guesser
-        if self._remembered is not history.experience:
-            self._remembered, self._followed, self._fitted = history.experience, 0, None
-            guesser.remember(history.experience)
+        self._remember()
         for changes in history.changes[self._followed :]:
             guesser.follow(changes)
         self._followed = len(history.changes)

@@ -14,6 +14,7 @@ from ..kernel.lawful import POOL_STATES, drawn_states, positions
 from ..kernel.states import States, pack_rows, repeat, unpack
 from ..logic.formula import Atom
 from ..logic.laws import Laws
+from ..provers.sat import WarmSolver
 from .experience import Experience
 from .ridge import Floats
 
@@ -62,6 +63,16 @@ class StatesAtHand(States):
         """Whether the laws, their rates or the experience say anything of the atom."""
         laws = self.laws
         return atom in laws.shared(positions) or atom in self._recalled or atom.name in laws.rates
+
+    def settled_by(self, known: dict[Atom, bool]) -> dict[Atom, bool]:
+        """These values, and those that laws with no prior then give by unit propagation."""
+        if self.laws.prior or not self.laws.atoms:
+            return known
+        return self._solver.implied(known, self.laws.atoms) | known
+
+    @cached_property
+    def _solver(self) -> WarmSolver:
+        return WarmSolver(self.laws)
 
     def column(self, atom: Atom) -> int:
         bits = self._pool[atom] >> self._offset & (1 << self.drawn) - 1

@@ -23,6 +23,8 @@ RIDGE_STATES = 8.0
 NOISE_PER_BELIEF = 2.0
 # Beliefs overlap, so as evidence each counts for only this much of an independent one.
 INDEPENDENCE = 0.5
+# A remembered state's say falls by this much, as log odds, with each belief that it breaks.
+BROKEN_BELIEF = 1.5
 
 
 class FirstGuess(Distribution):
@@ -39,7 +41,7 @@ class FirstGuess(Distribution):
     def __init__(self, at_hand: StatesAtHand, beliefs: Mapping[Formula, float]) -> None:
         self.at_hand, self._all_beliefs = at_hand, beliefs
         literals = (as_literal(belief) for belief, weight in beliefs.items() if weight == 1)
-        known = dict(filter(None, literals))
+        known = at_hand.settled_by(dict(filter(None, literals)))
         if len(beliefs) > MOST_BELIEFS:
             heaviest = sorted(beliefs, key=beliefs.__getitem__)[-MOST_BELIEFS:]
             beliefs = {belief: beliefs[belief] for belief in heaviest}
@@ -47,11 +49,15 @@ class FirstGuess(Distribution):
         self._kept = at_hand.table(list(map(at_hand.where, beliefs)))
         self.doubt = self._doubt() if at_hand.remembered else 1.0
         self._chooser: RidgeChooser | None = None
-        self.ridge = self._regression()
-        super().__init__(_WithKnown(at_hand, known), self, weights=self.ridge.state_weights())
+        if self.doubt < 1 and not at_hand.laws.prior:
+            self.ridge = self._over_a_table()
+            final = self.ridge.around(self._kept, self._favouring_the_nearest())
+            self._chooser = RidgeChooser(final, at_hand.remembered)
+        else:
+            self.ridge = final = self._over_lawful_states()
+        super().__init__(_WithKnown(at_hand, known), self, weights=final.state_weights())
         evaluating = work.evaluating(sum(belief.size + 2 for belief in beliefs), at_hand.count)
-        per_value = work.REGRESSED_VALUE + len(beliefs) * work.MULTIPLICATION
-        self.work = work.REGRESSION + evaluating + self._kept.size * per_value
+        self.work = evaluating + work.regressing(len(beliefs), at_hand.count)
 
     def __contains__(self, atom: object) -> bool:
         """Whether the states say more of the atom than a fair coin would."""
@@ -72,22 +78,34 @@ class FirstGuess(Distribution):
         weights = self.ridge.weights * (totals == totals.max())
         return Distribution(self.states, self, weights=weights / weights.sum())
 
-    def _regression(self) -> KernelRidge:
+    def _over_a_table(self) -> KernelRidge:
+        """The ridge is that of Laplace's rule, so that a few rows give no certainty."""
+        states = self.at_hand
+        weights, spread = states.weights(self.doubt), states.weights(0)
+        return KernelRidge(self._kept, weights, self._noise(), 0.5 / states.remembered, spread)
+
+    def _favouring_the_nearest(self) -> Floats:
+        """Rows that keep nearly every belief show what no linear rule does, so they count more.
+
+        All the other states together count for one row that keeps every belief.
+        """
+        trust = np.fromiter(self.beliefs.values(), np.float32)
+        broken, rows = trust.sum() - trust @ self._kept, self.ridge.spread * self.at_hand.remembered
+        weights = self.ridge.weights + rows * np.exp(-BROKEN_BELIEF * broken) * bool(len(trust))
+        return weights / weights.sum()
+
+    def _noise(self) -> Floats:
+        """A doubted belief is a noisy label."""
+        return 1 / np.fromiter(self.beliefs.values(), float) - 1
+
+    def _over_lawful_states(self) -> KernelRidge:
         states, laws = self.at_hand, self.at_hand.laws
-        weights = states.weights(self.doubt)
-        # A doubted belief is a noisy label.
-        noise = 1 / np.fromiter(self.beliefs.values(), float) - 1
-        if self.doubt < 1 and not laws.prior:
-            # The usual ridge is then the variance of one state of fair coins.
-            ridge, spread = 0.25 / states.remembered, states.weights(0)
-            regression = KernelRidge(self._kept, weights, noise, ridge, spread)
-            self._chooser = RidgeChooser(regression, states.remembered)
-            return regression
         # How atoms go together takes about a state for each to learn. Until so many are
         # remembered, the drawn states make up the number.
         remembered = states.remembered * (1 - self.doubt) / (1 - states.share_of_the_laws or 1)
         spread = states.weights(1 - remembered / (len(laws.atoms) + remembered or 1))
-        noise += NOISE_PER_BELIEF * len(self.beliefs) / states.drawn
+        weights = states.weights(self.doubt)
+        noise = self._noise() + NOISE_PER_BELIEF * len(self.beliefs) / states.drawn
         return KernelRidge(self._kept, weights, noise, RIDGE_STATES / states.drawn, spread)
 
     def _doubt(self) -> float:

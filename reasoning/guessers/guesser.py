@@ -69,6 +69,10 @@ class Guesser:
             deadline: The most seconds to spend on that.
         """
 
+    def work_spared_by_effort(self, beliefs: int) -> float:
+        """What effort now would spare each later fit to so many beliefs. `adaptive` weighs it."""
+        return 0
+
     def remember(self, experience: Experience) -> None:
         """Begin an episode, with these earlier states to go by."""
 

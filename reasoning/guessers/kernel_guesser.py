@@ -14,7 +14,7 @@ from ..logic.laws import NO_LAWS, Laws
 from ..provers.limits import Limits
 from ..randomness import stream
 from .accounts import Accountant
-from .at_hand import StatesAtHand
+from .at_hand import DRAWN_STATES, StatesAtHand
 from .constraints import (
     Constraints,
     in_parts,
@@ -95,6 +95,10 @@ class KernelGuesser(Guesser):
 
     def limit(self, effort: int | None, deadline: float | None) -> None:
         self._limits = effort, deadline
+
+    def work_spared_by_effort(self, beliefs: int) -> float:
+        """Moved states need no regression over those at hand, unless they lean on experience."""
+        return 0 if len(self._experience) else work.regressing(beliefs, DRAWN_STATES)
 
     def guess(self, question: Formula) -> Guess:
         distribution = self.distribution(question)

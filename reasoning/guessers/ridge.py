@@ -8,13 +8,15 @@ each state, and a guess costs the same however many beliefs there are.
 
 from __future__ import annotations
 
+from copy import copy
+
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.floating]
 
 # The ridges that a question may choose among, as multiples of the usual one.
-STRENGTHS = 4.0 ** np.arange(-3, 7)
+STRENGTHS = 4.0 ** np.arange(6)
 
 
 class KernelRidge:
@@ -49,6 +51,12 @@ class KernelRidge:
         self._scaled *= self._roots
         self.kernel = (self._scaled @ self._scaled.T).astype(float)
         self.kernel.flat[:: len(self.kernel) + 1] *= 1 + noise
+
+    def around(self, kept: Floats, weights: Floats) -> KernelRidge:
+        """The same regression, but starting from the frequencies that other weights give."""
+        moved = copy(self)
+        moved.weights, moved.shares = weights, kept @ weights
+        return moved
 
     def covariances(self, values: Floats) -> Floats:
         """The covariance of each belief with something that has a value in each state."""

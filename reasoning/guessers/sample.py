@@ -35,8 +35,7 @@ class Sample:
     def work(self) -> float:
         """What `classified` takes."""
         taught = int(self.broken.any(axis=0).sum())
-        per_value = work.REGRESSED_VALUE + taught * work.MULTIPLICATION
-        return work.REGRESSION * bool(taught) + taught * len(self.weights) * per_value
+        return work.regressing(taught, len(self.weights)) if taught else 0
 
     def unclassified(self, backing: Backing) -> Distribution:
         """The states with their own weights."""

@@ -185,7 +185,7 @@ def _say_answer(report: dict[str, Any]) -> None:
 def _account_lines(account: dict[str, Any]) -> list[str]:
     """The chance that the formula is true, as a sum."""
     parts = [(one["weight"], shortened(one["belief"])) for one in account["beliefs"]]
-    parts.append((account["rest"], "other beliefs, and beliefs together"))
+    parts.append((account["rest"], "other beliefs, and what these shares miss"))
     lines = [f"{account['base']:6.2f}  the chance of true before any belief"]
     lines += [f"{weight:+6.2f}  {cause}" for weight, cause in parts if abs(weight) >= 0.005]
     if len(lines) > 1:
