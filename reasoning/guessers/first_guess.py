@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import cached_property
-from math import log, tanh
+from math import log, log1p, tanh
 
 import numpy as np
 
@@ -24,7 +24,8 @@ NOISE_PER_BELIEF = 2.0
 # Beliefs overlap, so as evidence each counts for only this much of an independent one.
 INDEPENDENCE = 0.5
 # A remembered state's say falls by this much, as log odds, with each belief that it breaks.
-BROKEN_BELIEF = 1.5
+# Once so many break none, the others are less needed, and it falls faster.
+BROKEN_BELIEF, ENOUGH_ROWS = 1.2, 10
 
 
 class FirstGuess(Distribution):
@@ -91,7 +92,8 @@ class FirstGuess(Distribution):
         """
         trust = np.fromiter(self.beliefs.values(), np.float32)
         broken, rows = trust.sum() - trust @ self._kept, self.ridge.spread * self.at_hand.remembered
-        weights = self.ridge.weights + rows * np.exp(-BROKEN_BELIEF * broken) * bool(len(trust))
+        fall = BROKEN_BELIEF + log1p(float(rows @ (broken < 0.01)) / ENOUGH_ROWS)
+        weights = self.ridge.weights + rows * np.exp(-fall * broken) * bool(len(trust))
         return weights / weights.sum()
 
     def _noise(self) -> Floats:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..errors import InputError
 from ..kernel.models import some_models
@@ -85,7 +86,7 @@ def sample_states(
 
 def _fitting(
     source: Distribution, atoms: Sequence[Atom], firm: Sequence[Formula], rng: np.random.Generator
-) -> tuple[np.ndarray, np.ndarray]:
+) -> tuple[NDArray[np.bool_], NDArray[np.float64]]:
     """The states that keep these formulas, as rows over the atoms, and their weights."""
     states, mask, weights = source.states, source.mask, source.weights
     for formula in firm:
@@ -102,7 +103,7 @@ def _fitting(
     return rows.reshape(len(atoms), len(fitting)).T, shares.astype(float)
 
 
-def _are_lawful(rows: np.ndarray, atoms: Sequence[Atom], laws: Laws) -> list[bool]:
+def _are_lawful(rows: NDArray[np.bool_], atoms: Sequence[Atom], laws: Laws) -> list[bool]:
     """A remembered state may break the laws, above all where its gaps were filled."""
     checker = ConsistencyChecker(laws)
     spelt_out = ([*map(labelled, atoms, row.tolist())] for row in rows)

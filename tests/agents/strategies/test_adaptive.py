@@ -87,3 +87,13 @@ def test_a_stake_may_be_infinite():
     answerer = told_p_or_q()
     assert answerer.answer(Question(parse("p"), stake=inf)).value is True
     assert answerer.answer(Question(parse("p"), stake=inf, prize=10)).value is None
+
+
+@pytest.mark.parametrize(("scenario", "moves_states"), [("rush", True), ("depot", False)])
+def test_where_thought_is_dear_it_buys_effort_only_if_that_spares_work(scenario, moves_states):
+    def work(**settings):
+        (run,) = summaries(scenario, 1, strategy="adaptive", think=0.01, **settings)
+        return run["guess_work"]
+
+    assert (work() != work(effort=0)) == moves_states
+    assert work() <= work(effort=0)

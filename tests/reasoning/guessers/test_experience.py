@@ -139,3 +139,17 @@ def test_a_real_table_is_guessed_as_well_as_by_a_ridge_on_its_rows(name, outside
         )
     ours, theirs = np.mean(errors, axis=0)
     assert ours < theirs + 0.003
+
+
+@pytest.mark.parametrize(("days", "least", "most"), [(1, 0.6, 0.85), (3, 0.8, 0.97), (50, 0.98, 1)])
+def test_a_few_days_give_no_certainty(days, least, most):
+    rain = [True, False] * days
+    model = SimilarityClassifier(experience={"rain": rain, "wet": rain}).fit(["wet"], [True])
+    assert least < model.predict_proba(["rain"])[0, 1] < most
+
+
+def test_close_rows_show_what_no_linear_rule_does():
+    a, b = np.random.default_rng(0).random((2, 200)) < 0.5
+    model = SimilarityClassifier(experience={"a": a, "b": b, "differ": a ^ b})
+    assert model.fit(["a", "b"], [True, False]).predict_proba(["differ"])[0, 1] > 0.8
+    assert model.fit(["a", "b"], [True, True]).predict_proba(["differ"])[0, 1] < 0.2
