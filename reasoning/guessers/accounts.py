@@ -62,6 +62,8 @@ class Accountant:
             return Account.of(chance, base, [], self._reminders)
         is_counted = not (by_regression or self._first.at_hand.remembered)
         paths = self._by_count(question) if is_counted else self._by_regression(question)
+        if by_regression:
+            paths.chances[:, -1] = chance  # With all the beliefs, close rows have their say too.
         orders, places = self._orders, self._orders.argsort(axis=1)
         steps = np.take_along_axis(np.diff(paths.chances.clip(0, 1)), places, axis=1)
         shares, noise = steps.mean(axis=0), np.take_along_axis(paths.noise, places, 1).mean(axis=0)
