@@ -61,9 +61,13 @@ def fork(
         say_json(forked.summary | {"folder": str(folder), "departure": forked.departure})
     else:
         say_summary(forked.summary, folder)
-        if is_changed and (before := log.state().end):
+        # After another past, a difference in cost need not come from the change.
+        if is_changed and not forked.departure and (before := log.state().end):
             say(cost_comparison({"the original": before.summary, "the fork": forked.summary}))
     if forked.departure:
         cause = "The scenario, your code or a package has changed since the run"
         say(f"warning: the past no longer replays the same: {forked.departure}.", stderr=True)
         say(f"{cause}, or it has a deadline in seconds, or no seed.", stderr=True)
+        if is_changed:
+            advice = "fork the run with no change, and then fork that"
+            say(f"To see what your change alone does, {advice}.", stderr=True)

@@ -77,6 +77,7 @@ def test_a_past_that_no_longer_replays_is_named(hunch, fog):
     finished = hunch("fork", "edited", "--step", 3, "--do", "look(A)", "--json")
     assert "the past no longer replays the same: in step 1" in finished.err
     assert json.loads(finished.out)["departure"].startswith("in step 1")
+    assert "cheaper" not in hunch("fork", "edited", "--step", 3, "--do", "look(A)").out
 
 
 @pytest.mark.parametrize(
