@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -36,11 +36,18 @@ _SENTENCE = re.compile(r"[\w'’-]+(,? +[\w'’-]+)+[.?!]?")
 class KnowledgeBase:
     """The beliefs in a file. With blocks, the block laws hold and English is read too.
 
-    Quantifiers range over the blocks, or the `objects`, or else the arguments in the beliefs.
+    Quantifiers range over the blocks, or the `objects`, or else the arguments in the beliefs and
+    in the questions that will be `asked`.
     """
 
-    def __init__(self, path: Path, blocks: str | None, objects: str | None = None) -> None:
-        self.path = path
+    def __init__(
+        self,
+        path: Path,
+        blocks: str | None,
+        objects: str | None = None,
+        asked: Iterable[Formula] = (),
+    ) -> None:
+        self.path, self._asked = path, asked
         self.laws = NO_LAWS
         self.variables = 0
         """How many variables a DIMACS header declares."""
@@ -140,7 +147,7 @@ class KnowledgeBase:
             return self.laws.objects
         if self._given_objects is not None:
             objects = _names(normalise(self._given_objects))
-        elif objects := objects_named(entry.formula for entry in self._entries):
+        elif objects := objects_named([*(one.formula for one in self._entries), *self._asked]):
             say(f"note: forall and exists range over {shortened(', '.join(objects))}", stderr=True)
         if not objects:
             raise InputError("forall and exists need objects: list them with --objects")

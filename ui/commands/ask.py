@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,7 +11,9 @@ import typer
 
 from ...reasoning.errors import InputError, placed
 from ...reasoning.files.knowledge_files import read_questions
+from ...reasoning.files.text_files import normalise
 from ...reasoning.logic.formula import Formula, atoms_of
+from ...reasoning.logic.parser import parse_as_written
 from ...reasoning.names import listed
 from ...reasoning.provers.proofs import proof_lines
 from ...reasoning.provers.sat import SatReasoner
@@ -68,7 +71,7 @@ def ask(
         raise InputError("there is no question: give a formula, or --questions FILE")
     if not 0 <= min_confidence <= 1:  # The option's own bounds let NaN through.
         raise InputError("--min-confidence must be from 0 to 1")
-    knowledge = KnowledgeBase(knowledge_file, blocks, objects)
+    knowledge = KnowledgeBase(knowledge_file, blocks, objects, _foreseen(formulas, questions_file))
     history = History()
     if experience_file is not None:
         history = History(knowledge.read_experience(experience_file))
@@ -123,6 +126,14 @@ def ask(
     if answerer.guesser.is_rough:
         cause = "the sampled states fit the beliefs poorly"
         say(f"note: {cause}, so a guess's confidence may be far off", stderr=True)
+
+
+def _foreseen(texts: list[str] | None, file: Path | None) -> Iterator[Formula]:
+    """The questions, only for the objects that they name. `_questions` reports their mistakes."""
+    with suppress(InputError):
+        yield from (parse_as_written(normalise(text)) for text in texts or ())
+        if file is not None:
+            yield from (entry.formula for entry in read_questions(file, parse_as_written))
 
 
 def _questions(

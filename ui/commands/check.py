@@ -45,7 +45,7 @@ Objects = Annotated[
     str | None,
     typer.Option(
         metavar="a,b,c",
-        help="What forall and exists range over. By default, the arguments in the beliefs.",
+        help="What forall and exists range over. By default, every argument that is named.",
     ),
 ]
 ReasonerName = Annotated[str, typer.Option(help="resolution, sat, or module:Class.")]

@@ -35,6 +35,12 @@ def test_the_objects_can_be_listed(hunch):
     assert "range over a\n" in hunch("ask", "kb.txt", "forall x: p(x)").err
 
 
+def test_an_object_that_only_a_question_names_is_one_of_all(hunch, tmp_path):
+    (tmp_path / "asked.txt").write_text("mortal(plato)\n")
+    found = answers(hunch, "forall x: mortal(x)\n", "mortal(zeno)", "--questions", "asked.txt")
+    assert [(one["answer"], one["confidence"]) for one in found] == [(True, 1.0)] * 2
+
+
 def test_with_blocks_they_range_over_the_blocks(hunch):
     text = (
         "forall x: clear(x) | x = B\nat most 2 of (ontable(a), AonTbl, BonTbl)\nCcovered | BonTbl"
