@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..reasoning.errors import about
+from ..reasoning.errors import InputError, about
 from ..worlds.actions import Action, Percept, Result
 from ..worlds.base import BaseWorld
 from ..worlds.checks import split_sensed
@@ -21,8 +21,11 @@ class Body:
 
     def perceive(self) -> tuple[list[Percept], dict[str, Any]]:
         """What the world says that this agent senses, checked."""
-        with about(self._blamed):
+        try:
             return split_sensed(self._world.sense(self._name))
+        except InputError:
+            with about(self._blamed):  # Not round the call, which every agent makes in every step.
+                raise
 
     def place(self) -> Place:
         """Where the agent stands in a model's space, as the arguments of an atom."""
@@ -30,4 +33,4 @@ class Body:
 
     def act(self, action: Action) -> Result:
         """Perform the action as the only one of its turn."""
-        return self._world.settle({self._name: action})[self._name]
+        return self._world.act(self._name, action)

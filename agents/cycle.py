@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from ..reasoning.logic.formula import Formula, labelled
 from ..worlds.actions import Action, Percept, Result
+from ..worlds.declared.operators import GroundOperator
 from ..worlds.environment.vocabulary import EnvironmentRules, Place
 from .ageing import Ageing
 from .beliefs.base import Belief
@@ -37,24 +38,39 @@ class Cycle:
         state.journal = Journal(step)
         if state.alive:
             percepts = self._perceive()
-            claims = self._communicator.listen()
-            self._update_beliefs(percepts, claims)
+            self._update_beliefs(percepts, self._communicator.listen())
             state.journal.values = state.values.changes()
-            self._communicator.respond()
+            if state.inbox:
+                self._communicator.respond()
             self._interpreter.handle(self._events())
             state.journal.action = self._next_action()
             self._log_own_changes()
-            self._stood_at = self.body.place()
+            self._stood_at = self.body.place() if state.open_guesses else ()
         state.journal.spent = state.pacing.end_step(state.spent, state.settings.pace)
         return state.journal.action
 
     def observe(self, result: Result) -> None:
         """Update the beliefs and the acting intention after this step's action."""
         state = self.state
-        state.values.update(result.values)
         # An action's effects belong to the next step.
         state.beliefs.now = state.clock + 1
+        if result.values:
+            state.values.sense(result.values)
         operator = state.rules.operators.find(state.journal.action)
+        if operator or result.percepts or result.changes:
+            self._learn_from(result, operator)
+        else:
+            self._interpreter.resume(result, result.clashed)
+            self._allow_for_unreported_effects(result)
+        if result.clashed or state.clashes:
+            self._back_off(result.clashed)
+        if result.fatal:
+            state.alive = False
+            self._interpreter.give_up_all(result.note)
+
+    def _learn_from(self, result: Result, operator: GroundOperator | None) -> None:
+        """Take in what an action showed and what it changed, and tell the team."""
+        state = self.state
         before, after = parted(result, state) if operator else (result.percepts, ())
         if operator:
             state.journal.result = replace(result, percepts=(*before, *after))
@@ -63,8 +79,8 @@ class Cycle:
         renews = any(state.beliefs.is_stale(one.formula) for one in before)
         news = self._revise(before, [])
         self._interpreter.resume(result, bool(news or after) or renews or result.clashed)
-        if self._in_a_model and not (result.changes or operator):
-            self._allow_for_unreported_effects(result, self.body.place())
+        if not (result.changes or operator):
+            self._allow_for_unreported_effects(result)
         self._check_guesses(before)
         if operator and operator.effects and result.succeeded:
             news += progress(state, operator) + self._revise(after, [])
@@ -75,10 +91,6 @@ class Cycle:
             state.open_guesses.outdate(result.changes.__contains__)
             news += [labelled(atom, value) for atom, value in result.changes.items()]
         self._communicator.announce([fact for fact in dict.fromkeys(news) if fact in state.beliefs])
-        self._back_off(result.clashed)
-        if result.fatal:
-            state.alive = False
-            self._interpreter.give_up_all(result.note)
 
     def begin_episode(self, knows: Iterable[Formula]) -> None:
         """Remember what was perceived, and start afresh."""
@@ -102,7 +114,7 @@ class Cycle:
 
     def _perceive(self) -> list[Percept]:
         state, (percepts, values) = self.state, self.body.perceive()
-        state.values.update(values)
+        state.values.sense(values)
         state.history.sensed([one.formula for one in percepts], state.rules.closed)
         state.journal.percepts, state.action_percepts = state.action_percepts + percepts, []
         return percepts
@@ -110,41 +122,48 @@ class Cycle:
     def _update_beliefs(self, percepts: list[Percept], claims: list[Belief]) -> None:
         """Take in what was sensed and heard, pass on the news, and forget what has faded."""
         state = self.state
-        self._ageing.begin_step(has_teammates=bool(self._communicator.teammates(1)))
+        has_teammates = state.post.size > 1
+        self._ageing.begin_step(has_teammates)
         if state.rules.closed:
             claims = [one for one in claims if not state.beliefs.is_closed(one.formula)]
             state.reviser.drop_unsensed(state.history.present)
         news = self._revise(percepts, claims)
         self._check_guesses(percepts)
-        self._communicator.announce(news)
+        if has_teammates:
+            self._communicator.announce(news)
         state.reviser.forget(state.settings.memory, self._ageing.max_age())
         state.journal.gained, state.journal.lost = state.reviser.changes()
 
     def _revise(self, percepts: Iterable[Percept], claims: list[Belief]) -> list[Formula]:
         """Revise the beliefs and the trust in senders. Return the percepts that were news."""
-        beliefs = self.state.beliefs
-        sensed = [Belief(one.formula, one.source, beliefs.now, one.trust) for one in percepts]
-        news = [belief.formula for belief in sensed if belief.formula not in beliefs]
-        self.state.history.perceived(news)
-        self._communicator.credit(sensed + claims)
+        state, held, now = self.state, self.state.beliefs.held, self.state.beliefs.now
+        sensed = [Belief(formula, source, now, trust) for formula, source, trust in percepts]
+        news = [belief.formula for belief in sensed if belief.formula not in held]
+        state.history.perceived(news)
+        if state.trust:
+            self._communicator.credit(sensed + claims)
         self._ageing.confirm(sensed)
-        if losses := self.state.reviser.take_in(claims + sensed):
+        if losses := state.reviser.take_in(claims + sensed):
             self._communicator.blame(losses)
             self._ageing.overturn(losses, sensed, claims)
-        return [formula for formula in news if formula in beliefs]
+        return [formula for formula in news if formula in held]
 
     def _check_guesses(self, percepts: Iterable[Percept]) -> None:
         """Tell the strategy and the interpreter of each guess that these percepts settle."""
         state = self.state
+        if not state.open_guesses:
+            return
         for formula, guess, right in state.open_guesses.settle(one.formula for one in percepts):
             state.answerer.strategy.learn(guess, right)
             self._interpreter.guess_settled(formula, guess.answer, right)
 
-    def _allow_for_unreported_effects(self, result: Result, here: Place) -> None:
+    def _allow_for_unreported_effects(self, result: Result) -> None:
         """A model's method may have changed any fact, but a walk leaves other places alone."""
-        state, places = self.state, {self._stood_at, here}
-        action = state.journal.action
-        if result.succeeded and action and action.kind != "look":
+        state, action = self.state, self.state.journal.action
+        if not (self._in_a_model and state.open_guesses and result.succeeded):
+            return
+        if action and action.kind != "look":
+            places = {self._stood_at, here := self.body.place()}
             state.open_guesses.outdate(
                 lambda atom: len(places) == 1 or atom.args in places or len(atom.args) != len(here)
             )
@@ -169,9 +188,10 @@ class Cycle:
         is_free = state.under_way is None and not state.pacing.holds(state.clock)
         if is_free and state.clock > state.waits_until:
             action = self._interpreter.deliberate(state.clock)
-            asked = (one.answer for one in state.journal.asked.values())
-            state.pacing.begin_thought(state.clock, state.ready_at, asked, state.spent)
-            self._begin(action, state.ready_at)
+            if (ready_at := state.ready_at) > state.clock:
+                asked = (one.answer for one in state.journal.asked.values())
+                state.pacing.begin_thought(state.clock, ready_at, asked, state.spent)
+            self._begin(action, ready_at)
         if state.forced is not None:
             self._overrule(state.forced)
         state.journal.thinking = state.pacing.holds(state.clock)

@@ -9,7 +9,7 @@ from ..reasoning.logic.formula import Formula
 from .strategies.answers import Answer
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True, weakref_slot=True)
 class Ground:
     """An answer that was handed to a plan, and the step in which it was."""
 
@@ -57,10 +57,11 @@ class Grounds:
         self, step: int, answer: Answer, likeliest: bool = False, as_chance: bool = False
     ) -> None:
         """Note an answer that the innermost plan was handed."""
-        if self._levels[-1].spent:
-            self._levels[-1] = _Level()
-        self._levels[-1].grounds.pop(answer.formula, None)
-        self._levels[-1].grounds[answer.formula] = Ground(step, answer, likeliest, as_chance)
+        level = self._levels[-1]
+        if level.spent:
+            level.grounds, level.spent = {}, False
+        level.grounds.pop(answer.formula, None)
+        level.grounds[answer.formula] = Ground(step, answer, likeliest, as_chance)
 
     def moved(self) -> None:
         """Note that a plan took an action. A look that a question sent does not count."""

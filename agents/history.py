@@ -12,7 +12,7 @@ import pandas as pd
 
 from ..reasoning.errors import InputError
 from ..reasoning.guessers.experience import NO_EXPERIENCE, Experience
-from ..reasoning.logic.formula import Atom, Formula, as_literal, conjuncts
+from ..reasoning.logic.formula import And, Atom, Formula
 from ..worlds.base import BaseWorld, read_table
 from ..worlds.environment.vocabulary import EnvironmentRules, Place
 from ..worlds.rules import Rules
@@ -77,8 +77,10 @@ class SharedExperience:
         """Where the rules say that an atom which was not perceived is false, so does the table."""
         self._own_states = min(self._own_states + new, len(table))
         own, rules = table.values[len(table) - self._own_states :], self._rules
+        if not isinstance(rules, EnvironmentRules):
+            return table
         slots: defaultdict[Any, list[int]] = defaultdict(list)
-        for place, atom in enumerate(table.atoms) if isinstance(rules, EnvironmentRules) else ():
+        for place, atom in enumerate(table.atoms):
             if atom.name in rules.closed:
                 np.nan_to_num(own[:, place], copy=False)
             elif width := rules.one_valued.get(atom.name):
@@ -170,8 +172,8 @@ class History:
 
     def _note(self, percepts: Iterable[Formula], too_late: Container[str] = ()) -> None:
         for percept in percepts:
-            for part in conjuncts(percept):
-                if literal := as_literal(part):
-                    (self._later if literal[0].name in too_late else self.start).setdefault(
-                        *literal
-                    )
+            if literal := percept.literal:
+                atom, value = literal
+                (self._later if atom.name in too_late else self.start).setdefault(atom, value)
+            elif type(percept) is And:
+                self._note(percept.parts, too_late)

@@ -8,7 +8,6 @@ the world and the other agents go on.
 from __future__ import annotations
 
 from collections.abc import Iterable
-from copy import copy
 from typing import NamedTuple
 
 from ..reasoning.logic.formula import Formula
@@ -16,6 +15,7 @@ from ..reasoning.work import Spent
 from .strategies.answers import Answer
 
 _MOST_QUESTIONS_NAMED = 3
+_NOTHING = Spent()
 
 
 class Thought(NamedTuple):
@@ -56,12 +56,10 @@ class Pacing:
         return 0 if pace is None else (self.steps_behind(spent, pace) + 1) * pace - self.owed(spent)
 
     def begin_thought(self, step: int, until: int, answers: Iterable[Answer], spent: Spent) -> None:
-        """Note the deliberation of this step, if it ends in a later one."""
-        if until > step:
-            dearest = sorted(answers, key=lambda one: -one.work - one.guess_work)
-            about = dict.fromkeys(one.formula for one in dearest if one.work or one.guess_work)
-            named = tuple(about)[:_MOST_QUESTIONS_NAMED]
-            self.thought = Thought(step, until, self.owed(spent), named)
+        """Note the deliberation of this step, which ends in a later one."""
+        dearest = sorted(answers, key=lambda one: -one.work - one.guess_work)
+        about = dict.fromkeys(one.formula for one in dearest if one.work or one.guess_work)
+        self.thought = Thought(step, until, self.owed(spent), tuple(about)[:_MOST_QUESTIONS_NAMED])
 
     def holds(self, step: int) -> Thought | None:
         """The thought that fills this step, if there is one."""
@@ -70,5 +68,5 @@ class Pacing:
     def end_step(self, spent: Spent, pace: int | None) -> Spent:
         """Cover a step's share of the work. Return what was spent since the last step ended."""
         self._covered = spent.total if pace is None else min(self._covered + pace, spent.total)
-        before, self._before_step = self._before_step, copy(spent)
+        before, self._before_step = self._before_step, spent - _NOTHING
         return spent - before

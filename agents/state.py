@@ -107,7 +107,8 @@ class MentalState:
     @property
     def ready_at(self) -> int:
         """The step in which it will have finished the thinking that it has done so far."""
-        return self.clock + self.pacing.steps_behind(self.spent, self.settings.pace)
+        pace = self.settings.pace
+        return self.clock + self.pacing.steps_behind(self.spent, pace) if pace else self.clock
 
     @property
     def is_done(self) -> bool:
@@ -182,10 +183,12 @@ class MentalState:
     ) -> Answer:
         """Answer a question for the goal named `asker`, and log it. A repeat in a step is free."""
         asked, key = self.journal.asked, (question, self.beliefs.version)
-        if key not in asked:
-            asked[key] = Asked(self.answerer.answer(question), str(asker), locate and locate())
-            self.open_guesses.keep(asked[key].answer)
-        return asked[key].answer
+        if earlier := asked.get(key):
+            return earlier.answer
+        answer = self.answerer.answer(question)
+        asked[key] = Asked(answer, str(asker), locate and locate())
+        self.open_guesses.keep(answer)
+        return answer
 
     def amend(self, question: Question, answer: Answer) -> None:
         """Replace the logged answer to a question that was just asked."""

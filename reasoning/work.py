@@ -7,7 +7,7 @@ read while an agent runs, so runs repeat.
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 
 # Loading beliefs into the resolution reasoner, and indexing them for its first search.
 LOAD = 7.0
@@ -113,5 +113,11 @@ class Spent:
         return self.work + self.guess_work + self.upkeep_work
 
     def __sub__(self, earlier: Spent) -> Spent:
-        names = (one.name for one in fields(self))
-        return Spent(*(getattr(self, name) - getattr(earlier, name) for name in names))
+        return Spent(
+            self.work - earlier.work,
+            self.guess_work - earlier.guess_work,
+            self.upkeep_work - earlier.upkeep_work,
+            self.reasoning_seconds - earlier.reasoning_seconds,
+            self.guessing_seconds - earlier.guessing_seconds,
+            self.upkeep_seconds - earlier.upkeep_seconds,
+        )

@@ -66,3 +66,7 @@ class Result:
     """Whether the agent can never act again."""
     values: Mapping[str, Any] = field(default_factory=dict)
     """Numbers and objects that the action revealed, by name."""
+
+
+DONE = Result()
+"""The usual result: the action succeeded, and showed nothing."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from os import PathLike
 from typing import Any
 
@@ -16,7 +16,7 @@ from ..reasoning.logic.formula import Atom, Formula, atoms_of, labelled, negate
 from ..reasoning.logic.parser import as_formula
 from ..reasoning.provers.consistency import ConsistencyChecker
 from ..reasoning.randomness import stream
-from .actions import Action, Percept, Result
+from .actions import DONE, Action, Percept, Result
 from .declared.operators import OUTCOME
 from .rules import Rules
 from .scene import Opinion, Opinions, Scene
@@ -139,6 +139,10 @@ class BaseWorld(ABC):
             results[agent] = self._priced(action, result)
         return results
 
+    def act(self, agent: str, action: Action) -> Result:
+        """Perform an action as the only one of its turn, and fill in its cost."""
+        return self._priced(action, self._carry_out(agent, action))
+
     def _carry_out(self, agent: str, action: Action) -> Result:
         """An operator's agent is told whether its needs held and what it observes, and no more."""
         operator, fatal = self.rules.operators.find(action), self.rules.failure_is_fatal
@@ -166,7 +170,13 @@ class BaseWorld(ABC):
         if result.cost is not None:
             return result
         move = self.costs.move if result.succeeded else self.costs.failed_move
-        return replace(result, cost=self.costs.look if action.kind == "look" else move)
+        cost = self.costs.look if action.kind == "look" else move
+        return _done_at(cost) if result is DONE else replace(result, cost=cost)
+
+
+@lru_cache(maxsize=16, typed=True)
+def _done_at(cost: float) -> Result:
+    return Result(cost=cost)
 
 
 def read_table(table: Any) -> Experience:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from types import GeneratorType
 from typing import Any
 
 from ..reasoning.errors import InputError
@@ -37,13 +38,17 @@ def split_sensed(sensed: Any, source: str = "sight") -> tuple[list[Percept], dic
     """The percepts and the values among what was sensed. A bare formula is a certain percept."""
     percepts: list[Percept] = []
     values: dict[str, Any] = {}
-    is_one = isinstance(sensed, (Percept, str, Mapping)) or not isinstance(sensed, Iterable)
+    is_one = type(sensed) not in (list, GeneratorType) and (
+        isinstance(sensed, (Percept, str, Mapping)) or not isinstance(sensed, Iterable)
+    )
     for one in (sensed,) if is_one else sensed:
-        if isinstance(one, Formula):
+        if type(one) is dict:
+            values.update(one)
+        elif isinstance(one, Formula):
             percepts.append(Percept(one, source))
         elif type(one) is Percept and isinstance(one.formula, Formula):
             percepts.append(one)
-        elif isinstance(one, (dict, Mapping)):
+        elif isinstance(one, Mapping):
             values.update(one)
         else:
             wanted = "expected Percepts, formulas or dicts of values (use parse() for text)"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
 
@@ -56,8 +56,6 @@ class Rules:
     """For some predicates, the steps in which a belief about them loses half its weight."""
     failure_is_fatal: bool = False
     """Whether an agent can never act again after trying an operator whose needs are false."""
-    closed: Collection[str] = ()
-    """The predicates that are sensed in full in each step: what is not sensed is false."""
 
     def __init__(
         self,
@@ -72,6 +70,8 @@ class Rules:
         self.costs = costs
         self.objects = tuple(objects) or laws.objects
         self.steady = steady
+        self.closed: set[str] = set()
+        """The predicates that are sensed in full in each step: what is not sensed is false."""
         self.operators = ground_within(operators, self.objects, self.checked)
 
     def where_to_look(

@@ -119,12 +119,14 @@ def notebook_display() -> Any:
 
 
 def _shape_json(shape: Shape) -> dict[str, Any]:
-    return dict(_shape_fields(*shape[:5], *map(str, shape[5:])))
+    # Many agents stand in the same places, so the name is left out of the cache.
+    fields = _shape_fields(*shape[:5], *map(str, shape[5:-1]))
+    return fields | {"agent": str(shape.agent)} if shape.agent else dict(fields)
 
 
 @lru_cache(maxsize=1 << 14)
 def _shape_fields(kind: str, *rest: Any) -> dict[str, Any]:
-    fields = zip(Shape._fields, (kind, *map(_rounded, rest[:4]), *rest[4:]), strict=True)
+    fields = zip(Shape._fields[:-1], (kind, *map(_rounded, rest[:4]), *rest[4:]), strict=True)
     return {name: value for name, value in fields if value != Shape._field_defaults.get(name)}
 
 

@@ -47,6 +47,7 @@ class Beliefs:
         closed: The predicates whose atoms are false unless they are believed.
 
     Attributes:
+        held: Each belief, by its formula. Only read it.
         now: The step from which ages are counted.
         half_lives: Those that are given for some predicates.
         learned_half_lives: Those that the agent has learned for others.
@@ -66,6 +67,7 @@ class Beliefs:
     ) -> None:
         self._closed = closed
         self._held: dict[Formula, Belief] = {}
+        self.held: Mapping[Formula, Belief] = self._held
         self._ranks: dict[Formula, int] = {}
         self._sources: dict[Formula, dict[str, Belief]] = {}
         """Only for the formulas that have had more than one source."""
@@ -163,6 +165,9 @@ class Beliefs:
         if age <= 0 or belief.source == NOTE:
             return 1.0
         usual, given, learned = self.half_life or inf, self.half_lives, self.learned_half_lives
+        if not disputed and (literal := belief.formula.literal):
+            name = literal[0].name
+            return _decay(age, given.get(name) or learned.get(name, usual))
         shortest, longest = inf, usual if disputed else inf
         for atom in belief.formula.atoms:
             life = given.get(atom.name) or min(learned.get(atom.name, usual), longest)
@@ -176,7 +181,7 @@ class Beliefs:
 
     def is_stale(self, formula: Formula) -> bool:
         """Whether the formula or its negation is stored, and older than its half-life."""
-        if not self.fade or (value := self.value(formula)) is None:
+        if (value := self.value(formula)) is None or not self.fade:
             return False
         held = self._held.get(labelled(formula, value))
         return held is not None and self.freshness(held) < STALE
@@ -203,8 +208,9 @@ class Beliefs:
             self._ranks[formula] = self.version = self.version + 1
             if type(formula) is Not:
                 self._negated.add(formula.parts[0])
-            self._index(formula)
-        else:
+            if formula.literal is None:
+                self._index(formula)
+        elif held.source != belief.source or self._sources:
             self.add_source(belief)
         self.doubted += (belief.trust != 1) - (held is not None and held.trust != 1)
         self._held[formula] = belief

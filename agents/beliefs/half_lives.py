@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
@@ -23,26 +23,43 @@ _CANDIDATES = FIRST_HALF_LIFE * 2**_DOUBLINGS
 # Even over the short ones, and thinning over the long, so that it errs towards doubt.
 _LOG_PRIOR = -np.log1p((_DOUBLINGS.clip(min=0) / 4) ** 2)
 
+_rounded = lru_cache(1 << 10)(round)  # Rounding to decimals is slow.
+
 _Check = tuple[int, float, float, float, bool]
 """A belief's age, trust and prior chance, the percept's trust, and whether the two agreed."""
+
+
+class _Posterior:
+    """Over the candidates for a half-life."""
+
+    def __init__(self, logs: NDArray[np.floating]) -> None:
+        self.logs = logs
+        below = np.exp(logs - logs.max()).cumsum()
+        self.median: float = _CANDIDATES.item(below.searchsorted(below[-1] / 2))
+
+
+_PRIOR = _Posterior(_LOG_PRIOR)
+
+
+@lru_cache(maxsize=1 << 14)
+def _updated(before: _Posterior, checks: tuple[tuple[_Check, int], ...]) -> _Posterior:
+    """The agents of a crowd often make the same checks in the same order."""
+    return _Posterior(sum((count * _log_likelihood(*one) for one, count in checks), before.logs))
 
 
 class _Evidence:
     """The checks of one predicate's beliefs."""
 
     def __init__(self) -> None:
-        self.log_posterior = _LOG_PRIOR
-        self.pending: Counter[_Check] = Counter()
+        self.posterior = _PRIOR
+        self.pending: dict[_Check, int] = {}
         self.checks = self.weighed = 0
 
     def half_life(self) -> float:
         """The median of the posterior."""
-        for check, count in self.pending.items():
-            self.log_posterior = self.log_posterior + count * _log_likelihood(*check)
-        self.pending.clear()
-        self.weighed = self.checks
-        below = np.exp(self.log_posterior - self.log_posterior.max()).cumsum()
-        return _CANDIDATES.item(below.searchsorted(below[-1] / 2))
+        self.posterior = _updated(self.posterior, tuple(self.pending.items()))
+        self.pending, self.weighed = {}, self.checks
+        return self.posterior.median
 
 
 class HalfLifeLearner:
@@ -55,12 +72,12 @@ class HalfLifeLearner:
 
     def confirm(self, sensed: Iterable[Belief]) -> None:
         """Count the held literals that these percepts repeat. Call it before they are taken in."""
-        for percept in sensed:
-            for part in conjuncts(percept.formula):
-                if literal := as_literal(part):
+        for formula, _, _, trust in sensed:
+            for part in (formula,) if formula.literal else conjuncts(formula):
+                if literal := part.literal:
                     self._sensed_kinds.add((literal[0].name, literal[1]))
-                    if held := self._beliefs.get(part):
-                        self._count(held, literal[0].name, percept.trust, agreed=True)
+                    if held := self._beliefs.held.get(part):
+                        self._count(held, literal[0].name, trust, True)
 
     def overturn(
         self, losses: Iterable[Loss], sensed: Sequence[Belief], told: set[Formula]
@@ -80,8 +97,9 @@ class HalfLifeLearner:
         age = self._beliefs.now - held.step
         if age <= 0 or held.source == NOTE or predicate in self._beliefs.half_lives:
             return
-        evidence, prior = self._evidence[predicate], round(self._prior(held.formula), 3)
-        evidence.pending[age, round(held.trust, 2), prior, trust, agreed] += 1
+        evidence, prior = self._evidence[predicate], _rounded(self._prior(held.formula), 3)
+        check = age, _rounded(held.trust, 2), prior, trust, agreed
+        evidence.pending[check] = evidence.pending.get(check, 0) + 1
         evidence.checks += 1
         # One more confirmation among many changes little.
         if not agreed or evidence.checks > 1.2 * evidence.weighed:

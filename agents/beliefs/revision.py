@@ -13,6 +13,7 @@ from ...reasoning.logic.evaluation import holds, substitute
 from ...reasoning.logic.formula import (
     FALSE,
     TRUE,
+    And,
     Atom,
     Formula,
     as_literal,
@@ -76,7 +77,7 @@ class Reviser:
         before = self.beliefs.version
         for belief in news:
             self._add(belief)
-        if self.beliefs.version == before:
+        if self._is_unchanged(before):
             return []
         started = now()
         losses = self._restore_consistency()
@@ -138,6 +139,9 @@ class Reviser:
                 self._drop(formula, "unsensed")
                 self._unchecked.append(negate(formula))
 
+    def _is_unchanged(self, version: int) -> bool:
+        return self.beliefs.version == version
+
     def _restore_consistency(self) -> list[Loss]:
         news, self._unchecked = self._unchecked, []
         self._count(len(news))
@@ -193,21 +197,24 @@ class Reviser:
         self.spent.upkeep_work += ceil(beliefs_checked * work.CHECKED_BELIEF + solver_work)
 
     def _add(self, belief: Belief) -> None:
-        for formula in conjuncts(belief.formula):
-            part = belief if formula is belief.formula else belief._replace(formula=formula)
-            held = self.beliefs.get(formula)
-            if held is None:
-                if formula is not TRUE:
-                    self.beliefs.put(part)
-                    self._gained[formula] = part
-                    self._unchecked.append(formula)
-            elif self._outweighs(part, held):
-                self.beliefs.put(part)
-            else:
-                self.beliefs.add_source(part)
+        beliefs, formula = self.beliefs, belief.formula
+        if type(formula) is And:
+            for part in formula.parts:
+                self._add(belief._replace(formula=part))
+        elif (held := beliefs.held.get(formula)) is None:
+            if formula is not TRUE:
+                beliefs.put(belief)
+                self._gained[formula] = belief
+                self._unchecked.append(formula)
+        elif self._outweighs(belief, held):
+            beliefs.put(belief)
+        else:
+            beliefs.add_source(belief)
 
     def _outweighs(self, report: Belief, held: Belief) -> bool:
         """Of two equal reports the later stands, unless that would let a note start to fade."""
+        if report.trust == 1 and report.step >= self.beliefs.now and held.source != NOTE:
+            return True
         lead = self.beliefs.weight(report) - self.beliefs.weight(held)
         return lead > 0 or (lead == 0 and (held.source != NOTE or report.source == NOTE))
 
@@ -228,16 +235,16 @@ class LocalReviser(Reviser):
         super().__init__(beliefs, ConsistencyChecker(rules.laws))
         self._graph, self._horizon = law_graph(rules), rules.horizon
 
-    def take_in(self, news: Iterable[Belief]) -> list[Loss]:
+    def _is_unchanged(self, version: int) -> bool:
         # That a closed atom is no longer sensed is news too.
-        return super().take_in(news) or (self._restore_consistency() if self._unchecked else [])
+        return not self._unchecked
 
     def _restore_consistency(self) -> list[Loss]:
         beliefs = self.beliefs
         losses = self._keep_one_value() if self._graph.one_valued else []
         self._count(len(self._unchecked))
         news, self._unchecked = [one for one in self._unchecked if not self._stands_alone(one)], []
-        atoms = dict.fromkeys(atoms_of(news))
+        atoms = dict.fromkeys(atoms_of(news)) if news else {}
         while atoms:
             part = self._graph.part(atoms, beliefs, self._horizon, doubted=atoms)
             self._count(len(part.beliefs) + len(part.open_atoms))
@@ -277,10 +284,11 @@ class LocalReviser(Reviser):
 
     def _stands_alone(self, formula: Formula) -> bool:
         """Most news is a literal about which nothing else is known."""
-        literal = as_literal(formula)
-        if literal is None or negate(formula) in self.beliefs:
+        if (literal := formula.literal) is None:
             return False
         atom, graph = literal[0], self._graph
+        if (~atom if literal[1] else atom) in self.beliefs.held:
+            return False
         if graph.one_valued and literal[1] and graph.rivals(atom, self.beliefs):
             return False
         return not (self.beliefs.compounds_about(atom) or graph.mentions(atom))

@@ -26,14 +26,14 @@ class Values(MutableMapping[str, Any]):
         self._changed: dict[str, Any] = {}
 
     def __getitem__(self, name: str) -> Any:
-        if name not in self._latest:
+        try:
+            return self._latest[name]
+        except KeyError:
             hint = suggestion(str(name), map(str, self)) if self else "none has been sensed or told"
-            raise KeyError(f"no value is named {name!r}: {hint}")
-        return self._latest[name]
+            raise KeyError(f"no value is named {name!r}: {hint}") from None
 
     def __setitem__(self, name: str, value: Any) -> None:
-        self._own.add(name)
-        self._store(name, value)
+        self.sense({name: value})
 
     def __delitem__(self, name: str) -> None:
         del self._latest[name]
@@ -56,6 +56,11 @@ class Values(MutableMapping[str, Any]):
         """The value of this name, or the default."""
         return self._latest.get(name, default)
 
+    def sense(self, values: Mapping[str, Any]) -> None:
+        """Take in the values of a percept."""
+        self._own.update(values)
+        self._store(values)
+
     def own(self, name: str) -> bool:
         """Whether the value of this name was sensed or noted, and is not hearsay."""
         return name in self._own
@@ -68,23 +73,21 @@ class Values(MutableMapping[str, Any]):
         """Take in the values of a message."""
         for name, value in values.items():
             self._told.setdefault(name, {})[sender] = value
-            if name not in self._own:
-                self._store(name, value)
+        self._store({name: value for name, value in values.items() if name not in self._own})
 
     def changes(self) -> dict[str, Any]:
         """The values that have changed since the last call."""
         changed, self._changed = self._changed, {}
         return changed
 
-    def _store(self, name: str, value: Any) -> None:
-        # An array compares element by element, so only a plain True means "the same".
-        if name not in self._latest or _equal(self._latest[name], value) is not True:
-            self._changed[name] = value
-        self._latest[name] = value
-
-
-def _equal(old: Any, new: Any) -> Any:
-    try:
-        return old == new
-    except ValueError:
-        return False
+    def _store(self, values: Mapping[str, Any]) -> None:
+        latest = self._latest
+        for name, value in values.items():
+            try:
+                # An array compares element by element, so only a plain True means "the same".
+                is_same = name in latest and (latest[name] == value) is True
+            except ValueError:
+                is_same = False
+            if not is_same:
+                self._changed[name] = value
+        latest.update(values)

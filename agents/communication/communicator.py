@@ -80,7 +80,8 @@ class Communicator:
                     Belief(part, message.sender, message.step, trust)
                     for part in conjuncts(message.content)
                 ]
-        state.journal.seconded = self._seconded(claims)
+        if claims:
+            state.journal.seconded = self._seconded(claims)
         return claims
 
     def respond(self) -> list[Message]:

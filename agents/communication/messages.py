@@ -56,13 +56,19 @@ class Post:
         self, delay: int = 0, loss: float = 0.0, neighbours: int | None = None, seed: int = 0
     ) -> None:
         self.delay, self.loss, self.neighbours = delay, loss, neighbours
-        self._random = sealed_stream(seed, "post")
+        # Every lone agent has a post, which seldom loses anything. Its seed, 0, is no secret.
+        self._random = sealed_stream(seed, "post") if seed else None
         self.programs: set[str] = set()
         self._members: list[str] = []
         self._ranks: dict[str, int] = {}
         self._gone: set[str] = set()
         self._joined = 0
         self._in_transit: defaultdict[str, list[_Envelope]] = defaultdict(list)
+
+    @property
+    def size(self) -> int:
+        """How many agents are on the team."""
+        return len(self._members)
 
     def join(self, name: str) -> None:
         """Add an agent to the team, or raise `InputError` if the name is taken."""
@@ -109,8 +115,10 @@ class Post:
         if not self.knows(message.receiver):
             hint = suggestion(message.receiver, self._members)
             raise InputError(f"no agent is named {message.receiver!r}: {hint}")
-        if self.loss and self._random.random() < self.loss:
-            return False
+        if self.loss:
+            self._random = self._random or sealed_stream(0, "post")
+            if self._random.random() < self.loss:
+                return False
         self.deliver(message, now + 1 + self.delay, routine)
         return True
 
@@ -120,7 +128,8 @@ class Post:
 
     def collect(self, name: str, now: int) -> list[Message]:
         """Remove and return the named agent's messages that are due by step `now`."""
-        waiting = self._in_transit.pop(name, [])
+        if not (waiting := self._in_transit.pop(name, None)):
+            return []
         if later := [envelope for envelope in waiting if envelope.due > now]:
             self._in_transit[name] = later
         return [envelope.message for envelope in waiting if envelope.due <= now]

@@ -29,8 +29,8 @@ class Agenda(Commitments, Interpreter):
 
     def handle(self, events: Iterable[Event]) -> None:
         """Add a desire to run each plan that these events trigger."""
-        reactions = self._plans.reactions(events, self._read)
-        self.desires += [Desire(reaction, reaction.priority) for reaction in reactions]
+        for reaction in self._plans.reactions(events, self._read):
+            self.desires.append(Desire(reaction, reaction.priority))
 
     def deliberate(self, step: int) -> Action | None:
         """Review the desires if that is due, then take one step of the most urgent intention."""
@@ -64,12 +64,8 @@ class Agenda(Commitments, Interpreter):
         """Run intentions, highest priority first, until one acts or all are waiting."""
         stalled: list[PlanIntention] = []
         for _ in range(MAX_TURNS_PER_STEP):
-            if not (ready := [one for one in self.intentions if one not in stalled]):
+            if (intention := self._most_urgent(stalled)) is None:
                 break
-            intention = max(ready, key=lambda one: one.desire.priority)
-            self._suspend_below(intention)
-            self.intentions.remove(intention)
-            self.intentions.append(intention)
             try:
                 action = intention.advance()
             except StopIteration:
@@ -85,6 +81,18 @@ class Agenda(Commitments, Interpreter):
                 stalled.append(intention)
         self._state.acting = None
         return None
+
+    def _most_urgent(self, stalled: list[PlanIntention]) -> PlanIntention | None:
+        """Among equals they take turns, so the chosen one goes to the back."""
+        intentions = self.intentions
+        if len(intentions) == 1 and not (stalled or intentions[0].suspended):
+            return intentions[0]
+        ready = (one for one in intentions if one not in stalled)
+        if chosen := max(ready, key=lambda one: one.desire.priority, default=None):
+            self._suspend_below(chosen)
+            intentions.remove(chosen)
+            intentions.append(chosen)
+        return chosen
 
     def _suspend_below(self, chosen: PlanIntention) -> None:
         for intention in self.intentions:
@@ -125,4 +133,7 @@ class Agenda(Commitments, Interpreter):
             self.intentions.remove(intention)
 
     def _intention_for(self, desire: Desire) -> PlanIntention | None:
-        return next((one for one in self.intentions if one.desire is desire), None)
+        for intention in self.intentions:
+            if intention.desire is desire:
+                return intention
+        return None

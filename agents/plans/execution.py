@@ -17,7 +17,7 @@ from ..desires import Achieve, Desire, Frame, Intention, describe
 from ..inquiry import Inquiry
 from ..state import MentalState
 from .library import Plan, PlanFailure, Plans, Reaction
-from .mind import Mind, Query, Steps, with_looks
+from .mind import ChanceQuery, Mind, Query, Steps, with_looks
 
 MAX_SUBGOAL_DEPTH = 120
 # A plan that loops without acting waits a step after this many yields, so that the run goes on.
@@ -203,6 +203,9 @@ class PlanIntention(Intention):
         while True:
             try:
                 step = body.throw(failure) if failure else body.send(reply)
+                while type(step) is ChanceQuery and self._yields < self._most_yields:
+                    self._yields += 1
+                    step = body.send(step.value())
             except StopIteration as stopped:
                 return stopped.value
             except PlanFailure:
@@ -216,7 +219,11 @@ class PlanIntention(Intention):
             if self._yields > self._most_yields and step is not None:
                 yield from self._interrupt(body)
             try:
-                reply, failure = (yield from self._execute(step)), None
+                if isinstance(step, Action):
+                    reply = _unless_failed(step, (yield step))
+                else:
+                    reply = yield from self._execute(step)
+                failure = None
             except PlanFailure as failed:
                 failure = failed
 
@@ -245,15 +252,16 @@ class PlanIntention(Intention):
             raise InputError(f"{self._plan_name()} yielded the class {step.__name__}: call it")
         if isinstance(step, Formula | str):
             step = Achieve(self.mind.rules.checked(step))
-        if not isinstance(step, Action):
-            return (yield from self._pursue(step))
-        result: Result = yield step
-        if not result.succeeded:
-            raise PlanFailure(f"{step} failed: {result.note}" if result.note else f"{step} failed")
-        return result
+        return (yield from self._pursue(step))
 
     def _update_asker(self) -> None:
         self.inquiry.asker = self.stack[-1].label if self.stack else self.label
 
     def _plan_name(self) -> str:
         return f"{self.stack[-1].plan if self.stack else 'the check'}, for {self.inquiry.asker},"
+
+
+def _unless_failed(action: Action, result: Result) -> Result:
+    if not result.succeeded:
+        raise PlanFailure(f"{action} failed: {result.note}" if result.note else f"{action} failed")
+    return result

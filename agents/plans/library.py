@@ -153,6 +153,8 @@ class Plans:
 
     def reactions(self, events: Iterable[Event], read: Reader) -> list[Reaction]:
         """A goal for each plan that each event triggers. `read` parses a pattern given as text."""
+        if not (self._triggers or self._inherited):
+            return []
         triggers = [trigger for library in self._libraries() for trigger in library._triggers]
         return [
             Reaction(plan, event.belief if isinstance(event, Loss) else event, priority)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterable, Sequence
+from functools import lru_cache
 from math import inf
 from typing import Any, NoReturn, TypeVar
 
@@ -33,6 +34,28 @@ class Query:
 
     def __bool__(self) -> NoReturn:
         raise TypeError("a question must be yielded: write `(yield mind.ask(...))`")
+
+
+class ChanceQuery(Query):
+    """A question that takes no step. A plan's runner gets its `value` with no generator."""
+
+    def __init__(self, inquiry: Inquiry, formula: Formula, unknown: float) -> None:
+        self._inquiry, self._formula, self._unknown = inquiry, formula, unknown
+
+    def __iter__(self) -> Steps:
+        yield from ()
+        return self.value()
+
+    def value(self) -> float:
+        """Ask, and return the chance."""
+        inquiry, state = self._inquiry, self._inquiry.state
+        answer = state.answer(_plain_question(self._formula), inquiry.asker)
+        inquiry.grounds.add(state.clock, answer, as_chance=True)
+        chance = answer.chance
+        return self._unknown if chance is None else chance
+
+
+_plain_question = lru_cache(1 << 14)(Question)
 
 
 def with_looks(inquiry: Inquiry, ask: Callable[[], Any]) -> Steps:
@@ -155,7 +178,7 @@ class Mind:
             A query. Yield it for a number from 0 to 1: the guesser's chance or, for what is
             believed or proved, what the trust and the age of the beliefs leave of it.
         """
-        return Query(self._chance(self.rules.checked(question), unknown))
+        return ChanceQuery(self._inquiry, self.rules.checked(question), unknown)
 
     def weigh(self, options: Iterable[Option]) -> Query:
         """Take the try or the look with the least expected waste for its chance of advancing.
@@ -287,12 +310,6 @@ class Mind:
         answer = yield from with_looks(self._inquiry, lambda: self._inquiry.ask(question))
         self._inquiry.rely_on(answer)
         return answer.value
-
-    def _chance(self, formula: Formula, unknown: float) -> Steps:
-        yield from ()
-        answer = self._inquiry.answer(Question(formula))
-        self._inquiry.grounds.add(self.step, answer, as_chance=True)
-        return unknown if answer.chance is None else answer.chance
 
     def _weigh(self, options: list[Option]) -> Steps:
         for option in options:

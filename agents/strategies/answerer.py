@@ -8,7 +8,7 @@ from typing import Any
 from ...reasoning.errors import InputError
 from ...reasoning.guessers.factory import GUESSERS, make_guesser
 from ...reasoning.guessers.guesser import Guesser
-from ...reasoning.logic.formula import Formula, labelled
+from ...reasoning.logic.formula import Formula, negate
 from ...reasoning.logic.laws import NO_LAWS, Laws
 from ...reasoning.names import resolve, with_defaults
 from ...reasoning.reasoners import REASONERS
@@ -28,6 +28,8 @@ STRATEGIES: dict[str, type[Strategy]] = {
     "hybrid": Hybrid,
     "adaptive": Adaptive,
 }
+
+_BELIEF = Source.BELIEF
 
 # For each part: the built-in choices, and the methods of which any other choice needs one.
 _PARTS: dict[str, tuple[Mapping[str, Any], tuple[str, ...]]] = {
@@ -94,12 +96,15 @@ class Answerer(Inference):
         """Answer a question, or a bare formula, from a stored belief or else by the strategy."""
         if isinstance(question, Formula):
             question = Question(question)
-        value = self.beliefs.value(question.formula)
-        if value is None:
+        beliefs, formula = self.beliefs, question.formula
+        if (value := beliefs.value(formula)) is None:
             answer = self.strategy.answer(question, self)
         else:
-            answer = Answer(question.formula, value, Source.BELIEF)
-            self._rest_on(answer, [labelled(question.formula, value)])
+            answer = Answer(formula, value, _BELIEF, 1.0)
+            held = beliefs.held.get(formula if value else negate(formula))
+            if held is None or (held.trust == 1 and held.step >= beliefs.now):
+                return answer
+            self._rest_on(answer, [held.formula])
         if answer.is_open or answer.freshness == 1:
             return answer
         return self.strategy.doubt(answer, question, self)

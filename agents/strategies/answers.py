@@ -21,6 +21,9 @@ class Source(StrEnum):
     NONE = "none"
 
 
+_OPEN = (Source.GUESS, Source.NONE)
+
+
 class Question(NamedTuple):
     """A formula, and what the asker can do about it."""
 
@@ -83,12 +86,12 @@ class Answer:
     @property
     def is_open(self) -> bool:
         """Whether no belief or proof settles the question."""
-        return self.source in (Source.GUESS, Source.NONE)
+        return self.source in _OPEN
 
     @property
     def chance(self) -> float | None:
         """The chance that the formula is true, or None if it was neither settled nor guessed."""
-        if self.is_open:
+        if self.source in _OPEN:
             return self.guess and self.guess.chance
         sure = 1.0 if self.confidence is None else self.confidence
         return sure if self.value else 1 - sure

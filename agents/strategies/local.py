@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from ...reasoning import work
@@ -12,7 +12,8 @@ from ...reasoning.guessers.guesser import Guesser
 from ...reasoning.guessers.guesses import Account, Guess
 from ...reasoning.logic.formula import Atom, Formula, as_literal
 from ...reasoning.logic.laws import Laws
-from ...reasoning.provers.verdicts import Verdict
+from ...reasoning.provers.resolution.reasoner import ResolutionReasoner
+from ...reasoning.provers.verdicts import Outcome, Verdict
 from ...worlds.environment.vocabulary import EnvironmentRules
 from ..beliefs.base import Beliefs
 from ..beliefs.confidence import PriorChances, still_true
@@ -20,11 +21,12 @@ from ..beliefs.relevance import Part, law_graph
 from ..history import History
 from ..settings import AnswerSettings
 from .answerer import Answerer, choose, new_guesser
-from .patterns import MOST_OPEN_ATOMS, SmallProblem, rates_alone
+from .patterns import MOST_OPEN_ATOMS, Attempts, rates_alone, small_problem
 
 # An agent's questions are about one or two places at a time.
 _TOOLS_KEPT = 4
 _NEARLY_SURE = 0.95
+_MOST_PARTS_OF_A_PATTERN = 16
 
 
 class _Past(NamedTuple):
@@ -35,6 +37,7 @@ class _Past(NamedTuple):
 
 
 _NO_PAST = _Past()
+_Counter = Callable[[Formula], Guess | None]
 
 
 class LocalAnswerer(Answerer):
@@ -71,6 +74,7 @@ class _Parts:
 
     def __init__(self, beliefs: Beliefs, rules: EnvironmentRules) -> None:
         self.beliefs, self.graph = beliefs, law_graph(rules)
+        self.rates = tuple(rules.rates.items())
         self._horizon, self._version = rules.horizon, -1
         self._found: dict[Any, Part] = {}
 
@@ -103,21 +107,40 @@ class _LocalReasoner:
     def __init__(self, parts: _Parts, kind: Any, charge: Callable[[int], None]) -> None:
         self._parts, self._charge = parts, charge
         self._reasoner_for = lru_cache(_TOOLS_KEPT)(kind)
+        self._by_pattern = kind is ResolutionReasoner
         self._loaded: Part | None = None
+        self._tried: tuple[Part | None, Attempts] = None, ()
 
     def load(self, beliefs: Sequence[Formula]) -> int:
-        self._loaded = None
+        self._loaded, self._tried = None, (None, ())
         return 0
 
     def ask(
         self, question: Formula, budget: int | None = None, deadline: float | None = None
     ) -> Verdict:
         part = self._parts.of(question)
+        if deadline is None and (verdict := self._known_failure(part, question, budget)):
+            return verdict
         reasoner = self._reasoner_for(part.laws)
         if part is not self._loaded:
             self._charge(reasoner.load(part.beliefs))
             self._loaded = part
         return reasoner.ask(question, budget, deadline)
+
+    def _known_failure(self, part: Part, question: Formula, budget: int | None) -> Verdict | None:
+        """Most attempts settle nothing. A small one is charged as ever, but is made only once."""
+        is_small = len(part.beliefs) + len(part.open_atoms) <= _MOST_PARTS_OF_A_PATTERN
+        if not (self._by_pattern and is_small) or part.laws.atoms or part is self._loaded:
+            return None
+        earlier = self._tried[1] if self._tried[0] is part else ()
+        if len(earlier) >= MOST_OPEN_ATOMS:
+            return None
+        self._tried = part, (*earlier, (question, budget))
+        loading, verdict = small_problem(part.beliefs, self._parts.rates).attempt(self._tried[1])
+        if verdict.outcome not in (Outcome.UNDETERMINED, Outcome.TIMEOUT):
+            return None
+        self._charge(loading)
+        return verdict
 
 
 class _Informed:
@@ -149,7 +172,7 @@ class _LocalGuesser(Guesser):
         self._parts, self._prior, self._limits = parts, prior, (None, None)
         self._settings, self.seed, self._learns = settings, seed, learns
         self._counts = settings.guesser == "world" and settings.effort != 0
-        self._latest: tuple[Part, dict[Formula, float], SmallProblem | None] | None = None
+        self._latest: tuple[Part, dict[Formula, float], _Counter | None] | None = None
         self._experience, self._changes = NO_EXPERIENCE, list[Mapping[Atom, bool]]()
         self._guessers: dict[tuple[Laws, bool, bool], _Informed] = {}
 
@@ -174,7 +197,7 @@ class _LocalGuesser(Guesser):
             self._latest = part, beliefs, small
             self.work += work.COUNT + len(beliefs) * work.COUNTED_BELIEF
         _, beliefs, small = self._latest
-        if small and (guess := small.guess(question)):
+        if small and (guess := small(question)):
             self.method = "count"
             return guess
         informed = self._guesser_for(part.laws, past, accounts=False)
@@ -211,10 +234,12 @@ class _LocalGuesser(Guesser):
         kept[key] = informed
         return informed
 
-    def _small_problem(self, part: Part, beliefs: dict[Formula, float]) -> SmallProblem | None:
+    def _small_problem(self, part: Part, beliefs: dict[Formula, float]) -> _Counter | None:
         if not self._counts or len(part.open_atoms) > MOST_OPEN_ATOMS:
             return None
-        return SmallProblem(beliefs | {law.formula: 1.0 for law in part.laws}, part.laws.rates)
+        premises = beliefs | {law.formula: 1.0 for law in part.laws} if part.laws.atoms else beliefs
+        problem = small_problem(tuple(premises), self._parts.rates)
+        return partial(problem.guess, tuple(premises.values()))
 
     def _weighted(self, part: Part, question: Formula) -> dict[Formula, float]:
         beliefs, weights = self._parts.beliefs, {}

@@ -18,6 +18,9 @@ class OpenGuesses:
     def __init__(self) -> None:
         self._open: dict[Formula, Guess] = {}
 
+    def __len__(self) -> int:
+        return len(self._open)
+
     def keep(self, answer: Answer) -> None:
         """Remember the answer's guess in place of any earlier one, unless a proof settled it."""
         self._open.pop(answer.formula, None)
@@ -29,14 +32,15 @@ class OpenGuesses:
     def settle(self, percepts: Iterable[Formula]) -> list[tuple[Formula, Guess, bool]]:
         """Close the guesses that these percepts decide, each with whether it was right."""
         settled: list[tuple[Formula, Guess, bool]] = []
-        for percept in percepts if self._open else ():
-            for formula, truth in ((percept, True), (negate(percept), False)):
-                if guess := self._open.pop(formula, None):
-                    settled.append((formula, guess, guess.answer == truth))
-            if (
-                len(percept.atoms) > 1
-                and (culprit := self._least_sure_against(percept)) is not None
-            ):
+        for percept in percepts:
+            if guess := self._open.pop(percept, None):
+                settled.append((percept, guess, bool(guess.answer)))
+            # To make the negation of a long percept takes time, and few guesses are about one.
+            may_be_denied = percept.literal or not all(one.literal for one in self._open)
+            if may_be_denied and (guess := self._open.pop(denial := negate(percept), None)):
+                settled.append((denial, guess, not guess.answer))
+            is_long = not percept.literal and len(percept.atoms) > 1
+            if is_long and (culprit := self._least_sure_against(percept)) is not None:
                 settled.append((culprit, self._open.pop(culprit), False))
         return settled
 

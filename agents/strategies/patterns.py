@@ -1,4 +1,4 @@
-"""Guesses each small problem once, whatever its atoms are called.
+"""Guesses each small problem once, and fails to prove it once, whatever its atoms are called.
 
 A crowd on a grid meets the same few problems over and over, each time about other cells.
 """
@@ -6,6 +6,7 @@ A crowd on a grid meets the same few problems over and over, each time about oth
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import lru_cache
 
 from ...reasoning.guessers.factory import make_guesser
@@ -13,6 +14,8 @@ from ...reasoning.guessers.guesser import Guesser
 from ...reasoning.guessers.guesses import Guess
 from ...reasoning.logic.formula import Atom, Formula
 from ...reasoning.logic.laws import Laws
+from ...reasoning.provers.resolution.reasoner import ResolutionReasoner
+from ...reasoning.provers.verdicts import Verdict
 
 # With so few open atoms the guesser counts the states, so its answer depends on nothing else.
 MOST_OPEN_ATOMS = 12
@@ -20,46 +23,78 @@ _PLAIN = "_x"
 
 _Pattern = tuple[Formula, tuple[Atom, ...]]
 """A formula over the atoms _x(0), _x(1), …, and the problem's own atom for each of those."""
-_Premises = tuple[tuple[_Pattern, float], ...]
 _Rates = tuple[tuple[str, float], ...]
+Attempts = tuple[tuple[Formula, int | None], ...]
+"""Questions in the order of asking, each with its budget."""
+
+
+class _Premises:
+    """The patterns of some premises. Equal ones are one object, which is quick to look up."""
+
+    def __init__(self, patterns: tuple[_Pattern, ...], rates: _Rates) -> None:
+        self.formulas, self.rates = list(map(_instance, patterns)), rates
+
+
+_premises = lru_cache(1 << 14)(_Premises)
 
 
 class SmallProblem:
-    """Weighted premises, with their atoms numbered in order of appearance.
+    """Premises, with their atoms numbered in order of appearance. Get it with `small_problem`.
 
     An atom keeps its predicate only if that has a rate.
     """
 
-    def __init__(self, premises: Mapping[Formula, float], rates: Mapping[str, float]) -> None:
+    def __init__(self, premises: tuple[Formula, ...], rates: _Rates) -> None:
         self._numbered: dict[Atom, Atom] = {}
-        self._rates = rates
-        self._premises = tuple((self._pattern(one), weight) for one, weight in premises.items())
+        self._rated = dict(rates)
+        patterns = tuple(self._pattern(one, self._numbered) for one in premises)
+        self._premises = _premises(patterns, rates)
 
-    def guess(self, question: Formula) -> Guess | None:
+    def guess(self, weights: tuple[float, ...], question: Formula) -> Guess | None:
         """What the `world` guesser would say, or None if it cannot count the states."""
-        return _counted(self._premises, tuple(self._rates.items()), self._pattern(question))
+        return _counted(self._premises, weights, self._renamed(question))
 
-    def _pattern(self, formula: Formula) -> _Pattern:
-        numbered = self._numbered
+    def attempt(self, attempts: Attempts) -> tuple[int, Verdict]:
+        """The upkeep of the last attempt by resolution, and its verdict without the proof."""
+        return _attempted(
+            self._premises, tuple([(self._renamed(one), budget) for one, budget in attempts])
+        )
+
+    def _renamed(self, question: Formula) -> Formula:
+        if (atom := self._numbered.get(question)) is not None:  # pyright: ignore
+            return atom
+        return _instance(self._pattern(question, dict(self._numbered)))
+
+    def _pattern(self, formula: Formula, numbered: dict[Atom, Atom]) -> _Pattern:
         for atom in formula.atoms:
             if atom not in numbered:
-                numbered[atom] = _atom(
-                    atom.name if atom.name in self._rates else _PLAIN, len(numbered)
-                )
+                name = atom.name if atom.name in self._rated else _PLAIN
+                numbered[atom] = _atom(name, len(numbered))
         return _shape(formula), tuple(map(numbered.__getitem__, formula.atoms))
 
 
+small_problem = lru_cache(1 << 14)(SmallProblem)
+
+
 @lru_cache(maxsize=1 << 15)
-def _counted(premises: _Premises, rates: _Rates, question: _Pattern) -> Guess | None:
-    guesser = _fitted(premises, rates)
-    guess = guesser.guess(_instance(question))
+def _counted(premises: _Premises, weights: tuple[float, ...], question: Formula) -> Guess | None:
+    guesser = _fitted(premises, weights)
+    guess = guesser.guess(question)
     return guess if guesser.method == "count" else None
 
 
+@lru_cache(maxsize=1 << 15)
+def _attempted(premises: _Premises, attempts: Attempts) -> tuple[int, Verdict]:
+    reasoner = ResolutionReasoner()
+    loading = reasoner.load(premises.formulas)
+    *earlier, last = (reasoner.ask(question, budget) for question, budget in attempts)
+    return 0 if earlier else loading, replace(last, proof=None)
+
+
 @lru_cache(maxsize=64)
-def _fitted(premises: _Premises, rates: _Rates) -> Guesser:
-    guesser = make_guesser("world", rates_alone(rates))
-    guesser.fit([_instance(one) for one, _ in premises], [weight for _, weight in premises])
+def _fitted(premises: _Premises, weights: tuple[float, ...]) -> Guesser:
+    guesser = make_guesser("world", rates_alone(premises.rates))
+    guesser.fit(premises.formulas, weights)
     return guesser
 
 

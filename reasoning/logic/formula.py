@@ -42,6 +42,7 @@ class Formula:
         parts: The operands of its main connective. An atom or a constant has none.
         size: How many atoms and connectives it has.
         depth: How many levels it has.
+        literal: The atom and its sign, if it is an atom or a negated one. Otherwise None.
 
     Example:
         >>> rain, hose, wet = map(Atom, ["rain", "hose", "wet"])
@@ -49,11 +50,12 @@ class Formula:
         parse('rain | hose -> wet')
     """
 
-    __slots__ = ("__weakref__", "_atoms", "_text", "depth", "is_ground", "parts", "size")
+    __slots__ = ("__weakref__", "_atoms", "_text", "depth", "is_ground", "literal", "parts", "size")
 
     parts: tuple[Formula, ...]
     depth: int
     size: int
+    literal: tuple[Atom, bool] | None
     is_ground: bool
     """Whether it is free of quantifiers, as all that `parse` returns is."""
     _atoms: tuple[Atom, ...] | None
@@ -89,6 +91,7 @@ class Formula:
         _set(formula, "is_ground", is_ground)
         _set(formula, "_atoms", None)
         _set(formula, "_text", None)
+        _set(formula, "literal", None)
         for name, value in fields.items():
             _set(formula, name, value)
         with _intern_lock:
@@ -192,7 +195,9 @@ class Atom(Formula):
         cold("New York",-2.5)
     """
 
-    __slots__ = ("args", "name")
+    __slots__ = ("_negation", "args", "atoms", "name")  # pyright: ignore
+    _negation: Formula | None
+    atoms: tuple[Atom, ...]  # pyright: ignore[reportIncompatibleMethodOverride]
     name: str
     args: tuple[str, ...]
 
@@ -203,11 +208,16 @@ class Atom(Formula):
         texts = tuple(map(argument_text, args))
         if not re.fullmatch(NAME_PATTERN, name) or name.lower() in KEYWORDS:
             raise InputError(f"{name!r} cannot name an atom: use a letter, then letters or digits")
-        return cls._intern((cls, name, texts), (), name=name, args=texts)
+        atom = cls._intern((cls, name, texts), (), name=name, args=texts, _negation=None)
+        # Attributes, and not methods, since agents read these many times in each step.
+        _set(atom, "atoms", (atom,))
+        _set(atom, "literal", (atom, True))
+        return atom
 
-    @property
-    def atoms(self) -> tuple[Atom, ...]:
-        return (self,)
+    def __invert__(self) -> Formula:
+        if (negation := self._negation) is None:
+            _set(self, "_negation", negation := Not(self))
+        return negation
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Atom, (self.name, *self.args)
@@ -250,7 +260,8 @@ class Not(Formula):
     precedence = 5
 
     def __new__(cls, operand: Formula) -> Self:
-        return cls._intern((cls, operand), (operand,))
+        literal = (operand, False) if type(operand) is Atom else None
+        return cls._intern((cls, operand), (operand,), literal=literal)
 
     def _format(self) -> str:
         (operand,) = self.parts
@@ -347,7 +358,7 @@ def negate(formula: Formula) -> Formula:
     """The opposite of a formula, without stacking a second `~`."""
     if type(formula) is Not:
         return formula.parts[0]
-    return Constant(not formula.value) if isinstance(formula, Constant) else Not(formula)
+    return Constant(not formula.value) if isinstance(formula, Constant) else ~formula
 
 
 def labelled(formula: Formula, truth: bool) -> Formula:
@@ -357,11 +368,7 @@ def labelled(formula: Formula, truth: bool) -> Formula:
 
 def as_literal(formula: Formula) -> tuple[Atom, bool] | None:
     """The atom and its sign, if the formula is an atom or a negated one."""
-    if type(formula) is Atom:
-        return formula, True
-    if type(formula) is Not and type(operand := formula.parts[0]) is Atom:
-        return operand, False
-    return None
+    return formula.literal
 
 
 def conjuncts(formula: Formula) -> tuple[Formula, ...]:

@@ -32,6 +32,9 @@ class Outcome(StrEnum):
     INCONSISTENT = "inconsistent"
 
 
+_ANSWERS = {Outcome.PROVED: True, Outcome.REFUTED: False}
+
+
 @dataclass(frozen=True, slots=True)
 class Verdict:
     """A reasoner's reply to one question.
@@ -58,7 +61,7 @@ class Verdict:
     @property
     def answer(self) -> bool | None:
         """True if proved, false if refuted, and otherwise None."""
-        return {Outcome.PROVED: True, Outcome.REFUTED: False}.get(self.outcome)
+        return _ANSWERS.get(self.outcome)
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,6 +12,7 @@ from ...agents.journal import Checked, Journal
 from ...reasoning.logic.formula import Formula, conjuncts
 from ...worlds.base import BaseWorld
 from . import schema
+from .metrics import Report, Scored
 
 _MOST_STEPS_LOGGED = 20
 
@@ -22,20 +23,32 @@ class GroundTruths:
     def __init__(self, world: BaseWorld) -> None:
         self._world = world
         self._truths: WeakKeyDictionary[Ground, bool] = WeakKeyDictionary()
+        self._latest: WeakKeyDictionary[MentalState, list[Scored]] = WeakKeyDictionary()
 
-    def note(self, state: MentalState) -> None:
-        """Score the new answers. Call it each time that an agent has decided."""
-        for intention in state.intentions:
-            for ground in intention.grounds.held():
-                if ground not in self._truths:
-                    self._truths[ground] = self._world.is_true(ground.answer.formula)
+    def note(self, report: Report) -> None:
+        """Score the new answers. Call it each time that an agent has decided.
+
+        Of an agent that is not followed, only the latest answers are kept, in case it will be.
+        """
+        state = report.state
+        if not report.is_followed:
+            if report.questions:
+                self._latest[state] = report.questions
+            return
+        earlier = {id(one.answer): one.truth for one in self._latest.pop(state, ())}
+        for ground in (one for intention in state.intentions for one in intention.grounds.held()):
+            if ground.step == state.clock:
+                self._truths[ground] = self._world.is_true(ground.answer.formula)
+            elif id(ground.answer) in earlier:
+                self._truths[ground] = earlier[id(ground.answer)]
 
     def of_action(self, state: MentalState) -> list[schema.GroundRecord]:
         """The grounds of this step's action, but for the agent's own notes, which have no truth."""
         if state.acting is None or state.journal.action is None:
             return []
         speaks_of = self._world.rules.speaks_of
-        return [self._record(one) for one in state.acting.grounds if speaks_of(one.answer.formula)]
+        scored = (one for one in state.acting.grounds if one in self._truths)
+        return [self._record(one) for one in scored if speaks_of(one.answer.formula)]
 
     def _record(self, ground: Ground) -> schema.GroundRecord:
         answer = ground.answer

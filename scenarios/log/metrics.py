@@ -6,9 +6,11 @@ Answers are scored against the truth here. An agent never sees any of this.
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...reasoning.provers.verdicts import Outcome
@@ -23,6 +25,7 @@ SOURCES = ("belief", "proof", "guess")
 _ACTIONS = ("moves", "failed_moves", "looks")
 _COSTS = (*_ACTIONS, "thinking", "guessing", "upkeep", "waiting", "messages")
 _WORK = ("work", "guess_work", "upkeep_work")
+_SECONDS = ("reasoning_seconds", "guessing_seconds", "upkeep_seconds")
 _GOAL_ENDINGS = ("achieved", "restored", "given up", "dropped", "set aside")
 
 
@@ -73,12 +76,22 @@ class Tally:
         self.add(scored)
 
     def add(self, scored: Iterable[Scored]) -> None:
-        for answer, truth, *_ in scored:
-            self.count(answer.source, answer.outcome, answer.value, truth)
+        kinds = [
+            (answer.source, answer.verdict and answer.verdict.outcome, answer.value, truth)
+            for answer, truth, _, _ in scored
+        ]
+        for kind, times in Counter(kinds).items() if kinds else ():
+            self.count(*kind, times)
 
-    def count(self, source: str, outcome: str | None, answer: bool | None, truth: bool) -> None:
-        self.outcomes[outcome] += 1
-        self._counts["none" if answer is None else source, answer, truth] += 1
+    def count(
+        self, source: str, outcome: str | None, answer: bool | None, truth: bool, times: int = 1
+    ) -> None:
+        self.outcomes[outcome] += times
+        self._counts["none" if answer is None else source, answer, truth] += times
+
+    def merge(self, other: Tally) -> None:
+        self.outcomes.update(other.outcomes)
+        self._counts.update(other._counts)
 
     def given_by(self, source: SourceName) -> int:
         return self.marks().get(source, (0, 0))[1]
@@ -145,15 +158,17 @@ class Report:
 
     def costs(self) -> dict[str, float]:
         """What this step cost, by kind. Probes are free."""
-        journal, prices = self.journal, self.state.rules.costs
-        guesses = sum(one.answer.guess is not None for one in self.questions)
+        journal, prices, spent = self.journal, self.state.rules.costs, self.journal.spent
         costs = {
-            "thinking": journal.spent.work * prices.think,
-            "guessing": journal.spent.guess_work * prices.think + guesses * prices.guess,
-            "upkeep": journal.spent.upkeep_work * prices.think,
+            "thinking": spent.work * prices.think,
+            "guessing": spent.guess_work * prices.think,
+            "upkeep": spent.upkeep_work * prices.think,
             "waiting": prices.wait if journal.thinking else 0.0,
             "messages": len(journal.sent) * prices.message,
         }
+        if prices.guess:
+            guesses = sum(one.answer.guess is not None for one in self.questions)
+            costs["guessing"] += guesses * prices.guess
         if journal.result and (kind := self.action_kind):
             costs[kind] = journal.result.cost or 0.0
         return costs
@@ -175,26 +190,36 @@ class Totals:
     def cost(self) -> float:
         return round(sum(self.costs.values()), 6)
 
-    def add(self, report: Report) -> None:
-        journal, name, counts = report.journal, report.state.name, self.counts
-        self.questions.add(report.questions)
-        self.probes.add(report.probes)
-        for kind, cost in report.costs().items():
-            self.costs[kind] += cost
-            self.agent_costs[name] += cost
-        if kind := report.action_kind:
-            counts[kind] += 1
-        spent = journal.spent
-        counts.update({kind: getattr(spent, kind) for kind in _WORK})
-        self.answer_seconds += (
-            spent.reasoning_seconds + spent.guessing_seconds + spent.upkeep_seconds
-        )
-        counts["thinking_steps"] += journal.thinking is not None
-        counts["messages"] += len(journal.sent)
-        for event, _, detail in journal.notes:
-            if event in _GOAL_ENDINGS:
-                counts[event] += 1
-                self.last_ending[name] = f"{event}: {detail}" if detail else event
+    def add(self, reports: Sequence[Report]) -> None:
+        self.questions.add(chain.from_iterable([report.questions for report in reports]))
+        self.probes.add(chain.from_iterable([report.probes for report in reports]))
+        for report in reports:
+            name, costs = report.state.name, report.costs()
+            for kind, cost in costs.items():
+                self.costs[kind] += cost
+            self.agent_costs[name] += sum(costs.values())
+            for event, _, detail in report.journal.notes:
+                if event in _GOAL_ENDINGS:
+                    self.counts[event] += 1
+                    self.last_ending[name] = f"{event}: {detail}" if detail else event
+        journals = [report.journal for report in reports]
+        spent = [journal.spent for journal in journals]
+        self.counts.update(filter(None, (report.action_kind for report in reports)))
+        self.counts.update({kind: sum(map(attrgetter(kind), spent)) for kind in _WORK})
+        self.counts["thinking_steps"] += sum(one.thinking is not None for one in journals)
+        self.counts["messages"] += sum(len(one.sent) for one in journals)
+        self.answer_seconds += sum(sum(map(attrgetter(kind), spent)) for kind in _SECONDS)
+
+    def merge(self, other: Totals) -> None:
+        """Add the sums of other turns."""
+        self.questions.merge(other.questions)
+        self.probes.merge(other.probes)
+        self.counts.update(other.counts)
+        for own, theirs in ((self.costs, other.costs), (self.agent_costs, other.agent_costs)):
+            for key, cost in theirs.items():
+                own[key] += cost
+        self.answer_seconds += other.answer_seconds
+        self.last_ending |= other.last_ending
 
     def to_json(self) -> dict[str, Any]:
         counted = (*_ACTIONS, "messages", *_WORK, "thinking_steps")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from typing import cast
@@ -77,7 +76,7 @@ class Recorder(Observer):
 
     def scored(self, report: Report) -> None:
         step, world = self._present_step(), self._run.world
-        self._grounds.note(report.state)  # It may be followed later, while these still stand.
+        self._grounds.note(report)
         if not report.is_followed:
             return
         if self._cached_state is not world.state:
@@ -227,12 +226,8 @@ def _is_false(world: BaseWorld, belief: Formula) -> bool:
 
 def _crowd(run: Recording) -> schema.CrowdRecord:
     """The step's figures about the agents that are not followed."""
-    others, costs = [report for report in run.reports if not report.is_followed], Counter[str]()
-    for report in others:
-        costs.update(report.costs())
-    spent: dict[str, float] = {kind: round(cost, 6) for kind, cost in costs.items() if cost}
-    asked = Tally(scored for report in others for scored in report.questions).marks()
-    probed = Tally(scored for report in others for scored in report.probes).marks()
+    spent = {kind: round(cost, 6) for kind, cost in run.crowd.costs.items() if cost}
+    asked, probed = run.crowd.questions.marks(), run.crowd.probes.marks()
     born, died = run.turnover["born"], run.turnover["died"]
     return schema.CrowdRecord(run.population, born, died, asked, spent, probed or None)
 

@@ -36,6 +36,7 @@ class Recording(ABC):
         following: Chooses the agents that are logged in full.
         reports: One for each turn that an agent took in the latest step.
         totals: The sums over all steps and agents.
+        crowd: The sums of the latest step, over the agents that are not followed.
         turnover: How many agents were `born` and `died` since the step before.
         leavers: Those of the dead that gave a reason.
         series: The model's own metrics.
@@ -56,7 +57,7 @@ class Recording(ABC):
     def __init__(self, model: mesa.Model, world: BaseWorld, steps: int, probes: int = 0) -> None:
         self.model, self.world, self.step_limit = model, world, steps
         self.clock, self.running = 0, True
-        self.totals = Totals()
+        self.totals, self.crowd = Totals(), Totals()
         self.reports: list[Report] = []
         self.turnover, self._uncounted = Counter[str](), Counter[str]()
         self.leavers: list[LeavingRecord] = []
@@ -163,14 +164,18 @@ class Recording(ABC):
         state, is_true = agent.mental_state, self.world.is_true
         # A question about the agent's own notes has no truth to be scored against.
         speaks_of = self.world.rules.speaks_of
-        asked = [one for one in state.journal.asked.values() if speaks_of(one.answer.formula)]
+        questions = [
+            Scored(answer, is_true(answer.formula), intention, line)
+            for answer, intention, line in state.journal.asked.values()
+            if speaks_of(answer.formula)
+        ]
         report = Report(
             step=self.clock,
             state=state,
             journal=state.journal,
             is_followed=self.following.follows(agent),
             beliefs=len(state.beliefs),
-            questions=[Scored(one.answer, is_true(one.answer.formula), *one[1:]) for one in asked],
+            questions=questions,
             probes=self._prober.put(state),
             probe_answerer=self._prober.answerers.get(state.name),
         )
@@ -204,8 +209,10 @@ class Recording(ABC):
 
     def _count(self) -> None:
         """Add up the step that has just been taken."""
-        for report in self.reports:
-            self.totals.add(report)
+        self.crowd = Totals()
+        self.crowd.add([report for report in self.reports if not report.is_followed])
+        self.totals.add([report for report in self.reports if report.is_followed])
+        self.totals.merge(self.crowd)
         self._steps_held += bool(self.solved)
         for state in self.following.end_step():
             self._departed[state.name] = self._agent_summary(state)

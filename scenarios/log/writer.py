@@ -44,14 +44,16 @@ class TableWriter(Observer):
 
     def acted(self, model: mesa.Model) -> None:
         run, folder = self._run, self._folder
-        for report in filter(lambda report: report.is_followed, run.reports):
+        followed = [report for report in run.reports if report.is_followed]
+        for report in followed:
             folder.add_row("steps.csv", step_row(report).values())
             folder.add_row("times.csv", self._times(report))
             asker = {"step": report.step, "agent": report.state.name}
             folder.add_lines("decisions.jsonl", (asker | one.to_json() for one in report.questions))
             folder.add_lines("probes.jsonl", (asker | one.to_json() for one in report.probes))
         if run.following.has_crowd:
-            tally = Tally(scored for report in run.reports for scored in report.questions)
+            tally = Tally(scored for report in followed for scored in report.questions)
+            tally.merge(run.crowd.questions)
             counts = run.clock, run.population, run.turnover["born"], run.turnover["died"]
             folder.add_row("crowd.csv", [*counts, *(one(tally) for one in ANSWER_COLUMNS.values())])
         if metrics := run.series.present:

@@ -83,8 +83,8 @@ class ModelRecording(Recording):
 
     def _count(self) -> None:
         self._all_turnover += self.turnover
-        self._learning.add(self.reports)
         super()._count()
+        self._learning.add(self.reports, self.totals.agent_costs)
 
 
 def _world_of(model: mesa.Model) -> BaseWorld:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
 from typing import Any
 
 from ..scene import Scene, Shape
@@ -24,7 +23,7 @@ def framed(shapes: list[Shape], layout: Layout, key: Key, *, shrink: bool) -> Sc
     # Even without axes, there is room for a node's name and for what juts out of a cell.
     left = round(max(letter * (1 + max((len(text) for _, text in up), default=0)), 0.6 * scale), 2)
     foot = round(max(2 * letter, 0.5 * scale), 2)
-    placed = [_placed(shape, scale, left, foot) for shape in shapes]
+    placed = [Shape._make(_placed(shape[:5], scale, left, foot) + shape[5:]) for shape in shapes]
     for at, text in across:
         wide = (len(text) + 1) * letter
         placed.append(Shape("text", left + at * scale - wide / 2, 0, wide, 1.4 * letter, text))
@@ -34,11 +33,9 @@ def framed(shapes: list[Shape], layout: Layout, key: Key, *, shrink: bool) -> Sc
     return _with_key(Scene(width, foot + (layout.height + 0.2) * scale, placed), key, letter)
 
 
-@lru_cache(maxsize=1 << 16)
-def _placed(shape: Shape, scale: float, left: float, foot: float) -> Shape:
-    kind, x, y, width, height, *rest = shape
-    box = left + x * scale, foot + y * scale, width * scale, height * scale
-    return Shape._make((kind, *box, *rest))
+def _placed(box: tuple[Any, ...], scale: float, left: float, foot: float) -> tuple[Any, ...]:
+    kind, x, y, width, height = box
+    return kind, left + x * scale, foot + y * scale, width * scale, height * scale
 
 
 def _with_key(scene: Scene, key: Key, letter: float) -> Scene:

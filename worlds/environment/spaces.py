@@ -9,9 +9,6 @@ from itertools import product
 from numbers import Real
 from typing import Any
 
-from mesa import discrete_space
-from mesa.experimental.continuous_space import ContinuousSpace
-
 from ...reasoning.errors import InputError
 from ...reasoning.logic.formula import argument_text
 from .layouts import (
@@ -98,7 +95,7 @@ class _Grid(_Cells):
         self.is_grid = len(space.dimensions) == 2
 
     def layout(self) -> Layout:
-        shifted = "rows" if isinstance(self._space, discrete_space.HexGrid) else ""
+        shifted = "rows" if _is_a(self._space, "mesa.discrete_space", "HexGrid") else ""
         return grid_layout({cell: cell.coordinate for cell in self._space}, shifted)
 
 
@@ -217,8 +214,20 @@ class _Continuous(Space):
         return (round(x - 0.5, 2), round(y - 0.5, 2)) if is_inside else None
 
 
+_VIEWS: list[tuple[str, str, type[Space]]] = [
+    ("mesa.discrete_space", "Grid", _Grid),
+    ("mesa.discrete_space", "VoronoiGrid", _Voronoi),
+    ("mesa.discrete_space", "DiscreteSpace", _CellNetwork),
+    ("mesa.experimental.continuous_space", "ContinuousSpace", _Continuous),
+    ("mesa.space", "ContinuousSpace", _Continuous),
+    ("mesa.space", "_Grid", _OlderGrid),
+    ("mesa.space", "NetworkGrid", _Graph),
+    ("networkx", "Graph", _Graph),
+]
+
+
 def space_of(model: Any) -> Any:
-    """The space among the model's attributes, if any. One of Mesa's comes before a bare graph."""
+    """The space among the model's attributes, if any. A newer kind comes before an older."""
     spaces = [one for one in vars(model).values() if _view_type(one)]
     return min(spaces, key=_rank, default=None)
 
@@ -230,26 +239,17 @@ def view_of(space: Any) -> Space:
     return kind(space)
 
 
-def _rank(space: Any) -> tuple[bool, bool]:
-    return _is_a(space, "networkx", "Graph"), not isinstance(space, discrete_space.DiscreteSpace)
-
-
 def _view_type(space: Any) -> type[Space] | None:
-    if isinstance(space, discrete_space.Grid):
-        return _Grid
-    if isinstance(space, discrete_space.VoronoiGrid):
-        return _Voronoi
-    if isinstance(space, discrete_space.DiscreteSpace):
-        return _CellNetwork
-    if isinstance(space, ContinuousSpace) or _is_a(space, "mesa.space", "ContinuousSpace"):
-        return _Continuous
-    if _is_a(space, "mesa.space", "NetworkGrid") or _is_a(space, "networkx", "Graph"):
-        return _Graph
-    return _OlderGrid if _is_a(space, "mesa.space", "_Grid") else None
+    return next((view for module, name, view in _VIEWS if _is_a(space, module, name)), None)
+
+
+def _rank(space: Any) -> int:
+    modules = [module for module, _, _ in _VIEWS]
+    return min(modules.index(module) for module, name, _ in _VIEWS if _is_a(space, module, name))
 
 
 def _is_a(thing: Any, module: str, name: str) -> bool:
-    """A model that has such a thing has imported its module."""
+    """Mesa is not imported here. A model that has such a thing has imported its module."""
     return isinstance(thing, getattr(sys.modules.get(module), name, ()))
 
 

@@ -20,16 +20,16 @@ from ..rules import Rules
 from ..settings import Costs
 
 _PLAIN = frozenset({int, str, tuple})
+ATOMS_KEPT = 1 << 17
+"""The size of a cache with an entry for each atom."""
 
 Place = tuple[str, ...]
 """A cell, as the arguments of an atom."""
 
 
-@lru_cache(maxsize=1 << 17, typed=True)
-def _literals(name: str, *arguments: Any) -> tuple[Atom, Formula]:
-    """An atom and its negation. A formula that is kept alive is quick to make again."""
-    atom = Atom(str(name), *flattened(arguments))
-    return atom, ~atom
+@lru_cache(maxsize=ATOMS_KEPT, typed=True)
+def _atom(name: str, *arguments: Any) -> Atom:
+    return Atom(str(name), *flattened(arguments))
 
 
 class Predicate(str):
@@ -46,9 +46,10 @@ class Predicate(str):
     def __call__(self, *arguments: Any) -> Atom:
         """The atom that says this of the arguments."""
         # A cell must not stay in the cache, for it would keep its model alive.
-        if not _PLAIN.issuperset(map(type, arguments)):
-            arguments = tuple(flattened(arguments))
-        return _literals(self, *arguments)[0]
+        for argument in arguments:
+            if type(argument) not in _PLAIN:
+                return _atom(self, *flattened(arguments))
+        return _atom(self, *arguments)
 
 
 def flattened(arguments: Iterable[Any]) -> list[Any]:
@@ -95,7 +96,8 @@ class Do(Action):
     def __init__(self, name: str, *arguments: Any, look: bool = False) -> None:
         if not isinstance(name, str):
             raise TypeError(f"Do takes the name of a method, such as 'walk'; got {name!r:.60}")
-        vars(self).update(name=name, arguments=arguments, kind="look" if look else "move")
+        own = vars(self)
+        own["name"], own["arguments"], own["kind"] = name, arguments, "look" if look else "move"
 
     def __str__(self) -> str:
         parts = (
@@ -132,8 +134,6 @@ class EnvironmentRules(Rules):
             are that value.
     """
 
-    closed: set[str]  # pyright: ignore[reportIncompatibleVariableOverride]
-
     def __init__(
         self,
         predicates: Mapping[str, Signature],
@@ -146,19 +146,29 @@ class EnvironmentRules(Rules):
     ) -> None:
         super().__init__(Laws(), costs, objects, steady=steady)
         self.predicates, self.rates, self.horizon = predicates, rates, horizon
-        self.closed, self.one_valued = set(), dict[str, int]()
+        self.one_valued: dict[str, int] = {}
+        self._spoken_of: set[Formula] = set()
 
     def speaks_of(self, formula: Formula) -> bool:
         """Whether the model can say of each of the formula's atoms whether it is true."""
-        return not any(map(self._fault, formula.atoms))
+        if formula in self._spoken_of:
+            return True
+        if any(map(self._fault, formula.atoms)):
+            return False
+        if len(self._spoken_of) >= ATOMS_KEPT:
+            self._spoken_of.clear()
+        self._spoken_of.update(formula.atoms)
+        return True
 
     def checked(self, formula: Formula | str) -> Formula:
         """The formula, or the one that the text means. An atom with no truth is an error."""
+        if type(formula) is Atom and formula in self._spoken_of:
+            return formula
         if isinstance(formula, str):
             return self.formula(formula)
-        for atom in as_formula(formula).atoms:
-            if fault := self._fault(atom):
-                raise InputError(f"{atom} is not an atom of this world: {fault}")
+        if not (isinstance(formula, Formula) and self.speaks_of(formula)):
+            stray = next(filter(self._fault, as_formula(formula).atoms))
+            raise InputError(f"{stray} is not an atom of this world: {self._fault(stray)}")
         return formula
 
     def _domain(self) -> Sequence[Any]:

@@ -6,7 +6,7 @@ import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import fields, is_dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from numbers import Integral, Real
 from typing import Any
 
@@ -17,7 +17,7 @@ from ...reasoning.guessers.experience import NO_EXPERIENCE, Experience
 from ...reasoning.logic.formula import Atom, Formula, argument_text, argument_value
 from ...reasoning.logic.laws import Law, Laws
 from ...reasoning.names import suggestion
-from ..actions import Action, Result
+from ..actions import DONE, Action, Result
 from ..base import BaseWorld
 from ..checks import split_sensed
 from ..declared.grounding import ground_within
@@ -26,12 +26,11 @@ from ..scene import Scene
 from ..settings import Costs
 from .picture import Picture
 from .spaces import space_of, view_of
-from .vocabulary import Do, EnvironmentRules, Place, Signature, flattened
+from .vocabulary import ATOMS_KEPT, Do, EnvironmentRules, Place, Signature, flattened
 
 _OUR_PACKAGES = ("mesa", __name__.partition(".")[0], "builtins", "typing")
 _MESAS_ACTIONS = ("move", "move_to", "move_relative", "remove")
 _ANY_NUMBER = 1 << 30
-_DONE = Result()
 
 
 class Environment(BaseWorld):
@@ -106,6 +105,7 @@ class Environment(BaseWorld):
         self._of_cells, self._of_others = _functions("cells", cells), _functions("truth", truth)
         self._colours = dict(colours or {})
         self._places = dict.fromkeys(self._view.cells, True)
+        self._tests: dict[Atom, Callable[[], Any]] = {}
         self._names = {one for one in objects if isinstance(one, str)}
         predicates = self._signatures()
         if horizon is not None and not (isinstance(horizon, Integral) and horizon >= 1):
@@ -179,12 +179,12 @@ class Environment(BaseWorld):
             return Result(False, note="it was removed before it could act")
         actor = self.agents[agent]
         name, arguments = _call_for(action)
-        is_a_look = isinstance(action, GroundOperator) and action.kind == "look"
+        is_a_look = action.kind == "look" and isinstance(action, GroundOperator)
         if is_a_look and name not in _actions_of(type(actor)):
-            return _DONE  # What it observes is read from the truth.
+            return DONE  # What it observes is read from the truth.
         returned = self._method(actor, name)(*arguments)
         return (
-            _DONE if returned is None else self._result(returned, f"{type(actor).__name__}.{name}")
+            DONE if returned is None else self._result(returned, f"{type(actor).__name__}.{name}")
         )
 
     def scene(self) -> Scene:
@@ -205,6 +205,7 @@ class Environment(BaseWorld):
     def _follow_space(self) -> None:
         """Learn of new cells. A removed one can still be asked about: nothing holds there."""
         if self._view.refresh():
+            self._tests.clear()
             self._places |= dict.fromkeys(self._places, False) | dict.fromkeys(
                 self._view.cells, True
             )
@@ -245,14 +246,20 @@ class Environment(BaseWorld):
 
     def _holds(self, atom: Atom) -> bool:
         """An atom that is not the model's, as in an agent's own note, is false."""
-        view, test = self._view, self._of_cells.get(atom.name)
-        if test is not None and (not view.axes or self.rules.speaks_of(atom)):
-            cell = view.cell_at(atom.args)
-            return cell is not None and bool(test(cell))
-        if not self.rules.speaks_of(atom):
-            return False
+        if (test := self._tests.get(atom)) is None:
+            if not self.rules.speaks_of(atom):
+                return False
+            if len(self._tests) >= ATOMS_KEPT:
+                self._tests.clear()
+            test = self._tests[atom] = self._test_for(atom)
+        return bool(test())
+
+    def _test_for(self, atom: Atom) -> Callable[[], Any]:
+        if (of_cell := self._of_cells.get(atom.name)) is not None:
+            cell = self._view.cell_at(atom.args)
+            return (lambda: False) if cell is None else partial(of_cell, cell)
         arguments = (one if one in self._names else argument_value(one) for one in atom.args)
-        return bool(self._of_others[atom.name](*arguments))
+        return partial(self._of_others[atom.name], *arguments)
 
     def _signatures(self) -> dict[str, Signature]:
         if self._of_cells and self.space is None:
@@ -360,7 +367,7 @@ def _numbers(
 
 def _call_for(action: Action) -> tuple[str, Sequence[Any]]:
     """The method and arguments for a `Do`, or for a dataclass such as `Walk(place)`."""
-    if isinstance(action, Do | GroundOperator):
+    if isinstance(action, (Do, GroundOperator)):
         return action.name, action.arguments
     values = [getattr(action, one.name) for one in fields(action)] if is_dataclass(action) else []
     return type(action).__name__.lower(), values

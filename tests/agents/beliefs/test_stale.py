@@ -60,7 +60,7 @@ class Answers(Observer):
 
     def gap(self, wanted):
         """Mean confidence less accuracy."""
-        kept = [(one, truth) for one, truth, _ in self.found if wanted(one)]
+        kept = [(one, truth) for one, truth, *_ in self.found if wanted(one)]
         assert len(kept) > 200
         return mean(one.confidence - (one.value == truth) for one, truth in kept)
 
