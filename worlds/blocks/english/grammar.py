@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from itertools import groupby, pairwise, product
 from math import prod
 
-from lark import Lark, Token, UnexpectedInput
+from lark import Lark, Token, Tree, UnexpectedInput
 from lark.exceptions import VisitError
 from lark.lexer import Lexer
 
@@ -88,14 +88,22 @@ def _parsed(words: Tagged, free: bool) -> Meaning | None:
         return None
     if _ways_to_cut(words) > _MOST_WAYS:
         raise Unreadable(AMBIGUOUS)
-    parser, terminals = _parser(free)
-    tokens = [Token(terminals.get(tag, tag), text) for tag, text in words]
+    tree = _tree(tuple(word.tag for word in words), free)
     try:
-        return Semantics().transform(parser.parse(tokens))  # pyright: ignore[reportArgumentType]
-    except UnexpectedInput:
-        return None
+        return tree and Semantics([word.text for word in words]).transform(tree)
     except VisitError as error:
         raise error.orig_exc from None
+
+
+@lru_cache(maxsize=4096)
+def _tree(tags: tuple[str, ...], free: bool) -> Tree[Token] | None:
+    """Parsing is slow, so sentences of one form share a tree. Each token holds its word's place."""
+    parser, terminals = _parser(free)
+    tokens = [Token(terminals.get(tag, tag), place) for place, tag in enumerate(tags)]
+    try:
+        return parser.parse(tokens)  # pyright: ignore[reportArgumentType]
+    except UnexpectedInput:
+        return None
 
 
 def _ways_to_cut(words: Tagged) -> int:

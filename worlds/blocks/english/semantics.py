@@ -37,7 +37,14 @@ def _items_and_links(parts: Sequence[Any]) -> tuple[list[Any], list[str]]:
 
 @v_args(inline=True)
 class Semantics(Transformer[Token, Meaning]):
-    """One method for each rule of the grammar."""
+    """One method for each rule of the grammar. `texts` are those of the sentence's words."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        super().__init__()
+        self._texts = texts
+
+    def __default_token__(self, token: Token) -> Token:
+        return token.update(value=self._texts[token.value])
 
     def _ambig(self, readings: list[object]) -> object:
         """Lark calls this where the words have several parses. They must mean the same."""
