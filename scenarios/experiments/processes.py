@@ -155,8 +155,10 @@ def serve() -> None:
             os._exit(0)
 
     Thread(target=listen, daemon=True).start()
+    gc.disable()  # The collector need not search the libraries again and again.
     import_module(".jobs", __package__)
-    gc.freeze()  # The collector need not search the libraries again and again.
+    gc.freeze()
+    gc.enable()
     while True:
         try:
             reply = pickle.loads(waiting.get())(), None  # noqa: S301
