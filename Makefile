@@ -8,7 +8,9 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c c
 run: .venv/installed-core
 	$(BIN)/hunch run $(or $(ARGS),rush)
 
+# Many tests start processes, which would each compile the source again if Python may not cache it.
 test: .venv/installed-test
+	$(BIN)/python -m compileall -q reasoning worlds agents scenarios ui
 	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 $(ARGS)
 
 lint: .venv/installed-dev

@@ -49,6 +49,21 @@ def hunch(monkeypatch, capsys, tmp_path):
     return run
 
 
+@pytest.fixture
+def in_process(monkeypatch):
+    """One job runs a user's code here, and not in a child, which takes seconds to start."""
+    monkeypatch.setattr("mesa_hunch.scenarios.experiments.workers._can_leave", lambda _: False)
+
+
+@pytest.fixture
+def unrendered(monkeypatch):
+    """A report's figures are built but not saved, which would take most of a comparison's time."""
+    monkeypatch.setattr(
+        "mesa_hunch.ui.report.page._saved",
+        lambda plots, folder: [(name, caption, "") for name, caption, _ in plots],
+    )
+
+
 @dataclass
 class Saved:
     """A run's folder, with its events read by nothing but `json`."""

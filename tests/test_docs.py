@@ -49,15 +49,17 @@ def test_the_python_runs_and_imports_only_public_names(page, tmp_path, monkeypat
     (tmp_path / "sussman.pddl").write_text(SUSSMAN)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("MPLBACKEND", "agg")
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")  # A comparison starts one worker, not many.
     (tmp_path / "page.py").write_text(code, encoding="utf-8")
     runpy.run_path("page.py", run_name="__main__")
 
 
+@pytest.mark.usefixtures("unrendered")
 def test_the_tutorials_commands_and_scenario_work(hunch, tmp_path):
     page = ROOT / "docs" / "tutorial.md"
     for line in "".join(blocks(page, "sh")).splitlines():
         _, command, *arguments = shlex.split(line)
-        extra = {"view": ["--no-open"], "compare": ["--jobs", 1]}.get(command, [])
+        extra = {"view": ["--no-open"], "compare": ["--jobs", 1, "--seeds", 6]}.get(command, [])
         assert hunch(command, *arguments, *extra).code == 0, line
     (tmp_path / "short.toml").write_text(blocks(page, "toml")[0])
     assert run_scenario(tmp_path / "short.toml").summary["solved"]

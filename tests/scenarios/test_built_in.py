@@ -15,7 +15,7 @@ def summaries(name, seeds, **settings):
 
 @pytest.mark.parametrize("name", built_in_scenarios())
 def test_every_scenario_runs_and_its_saved_file_gives_the_same_run(name, tmp_path):
-    first = run_scenario(name, out=tmp_path / "a", steps=6, probes=2, episodes=2)
+    first = run_scenario(name, out=tmp_path / "a", steps=4, probes=1, episodes=2)
     run_scenario(first.folder / "scenario.toml", out=tmp_path / "b")
     for file in ("scenario.toml", "events.jsonl", "steps.csv", "decisions.jsonl", "summary.json"):
         assert (tmp_path / "a" / file).read_bytes() == (tmp_path / "b" / file).read_bytes()

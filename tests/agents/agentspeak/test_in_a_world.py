@@ -346,7 +346,7 @@ def test_the_program_starts_afresh_in_each_episode(tmp_path):
     assert [episode["solved"] for episode in summary["episodes"]] == [True] * 3
 
 
-def test_a_run_is_logged_explained_forked_and_compared(hunch):
+def test_a_run_is_logged_explained_forked_and_compared(hunch, in_process):
     Path("sub").mkdir()
     Path("sub/agent.asl").write_text(Path(BLOCKS).read_text())
     Path("sub/s.toml").write_text('[world]\nsight = 0.3\n[agent]\nplans = "agent.asl"\n')

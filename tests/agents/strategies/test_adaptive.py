@@ -21,7 +21,7 @@ def summaries(scenario, seeds, **settings):
 
 def test_it_stops_paying_for_searches_that_keep_timing_out():
     riddle = {"blocks": 20, "riddle": 12, "budget": 2000}
-    for run in summaries("riddle", 3, strategy="adaptive", **riddle):
+    for run in summaries("riddle", 2, strategy="adaptive", **riddle):
         assert run["solved"]
         assert run["work"] < 3 * riddle["budget"]
     (run,) = summaries("riddle", 1, strategy="hybrid", **riddle)

@@ -238,7 +238,7 @@ def test_long_and_deep_formulas_are_ordinary(kind):
     ]:
         verdict = loaded(beliefs, kind=kind).ask(question)
         assert verdict.outcome is Outcome.PROVED
-        if verdict.proof:
+        if kind is ResolutionReasoner:
             assert check_proof(verdict.proof, NO_LAWS, beliefs, question)
             assert len(verdict.proof.to_json()["steps"]) <= 30
 
@@ -288,23 +288,21 @@ def test_old_questions_do_not_weigh_on_new_ones():
     assert max(works) < 30
 
 
-@each_reasoner
-def test_the_satlib_problems_get_their_known_answers(kind, outside_data):
+def test_the_satlib_problems_get_their_known_answers(outside_data):
     with (outside_data / "cnf" / "answers.tsv").open() as answers:
         rows = [
             row for row in csv.DictReader(answers, delimiter="\t") if "hole9" not in row["file"]
         ]
     for row in rows:
-        beliefs = [
-            entry.formula
-            for entry in read_knowledge_file(outside_data / "cnf" / row["file"]).entries
-        ]
-        found = loaded(beliefs, kind=kind).check()
-        assert found.consistent == (row["answer"] == "SAT"), row["file"]
-        if found.consistent:
-            assert truth(all_of(beliefs), {atom for atom, true in found.model.items() if true})
-        elif kind is ResolutionReasoner:
-            assert check_proof(found.proof, NO_LAWS, beliefs)
+        entries = read_knowledge_file(outside_data / "cnf" / row["file"]).entries
+        beliefs = [entry.formula for entry in entries]
+        for kind in REASONERS.values():
+            found = loaded(beliefs, kind=kind).check()
+            assert found.consistent == (row["answer"] == "SAT"), row["file"]
+            if found.consistent:
+                assert truth(all_of(beliefs), {atom for atom, true in found.model.items() if true})
+            elif kind is ResolutionReasoner:
+                assert check_proof(found.proof, NO_LAWS, beliefs)
 
 
 def test_once_the_state_is_settled_true_news_costs_nothing_and_false_news_still_counts():

@@ -6,6 +6,8 @@ import pytest
 from mesa_hunch.agents.strategies import Reason
 from mesa_hunch.scenarios import compare, run_scenario
 
+pytestmark = pytest.mark.usefixtures("in_process")
+
 SMALL = {"blocks": 6, "clues": 3, "experience": 5, "probes": 0}
 
 
@@ -27,6 +29,7 @@ def test_each_baseline_is_the_run_that_it_claims_to_be():
     assert (perfect["failed_moves"] == 0).all()
 
 
+@pytest.mark.usefixtures("unrendered")
 def test_the_command_shows_them_and_can_add_them_later(hunch):
     command = ("compare", "--seeds", 6, "--question-seeds", 0, "--jobs", 1, "--out", "out")
     command += ("--strategies", "hybrid", "--set", "blocks=4", "--set", "probes=0")

@@ -15,6 +15,8 @@ from mesa_hunch.scenarios import compare
 from mesa_hunch.scenarios.experiments import experiment_files
 from mesa_hunch.scenarios.experiments.user_code import module_digests
 
+pytestmark = pytest.mark.usefixtures("in_process")
+
 RELEASED = Path(__file__).parents[2] / "fixtures" / "format-1" / "comparison"
 SMALL = {"seeds": 4, "settings": {"blocks": 3, "probes": 0}}
 FAILING = """
@@ -52,7 +54,7 @@ def test_workers_run_the_code_that_was_reloaded():
     for text in ("old", "the new"):
         Path("reloaded.py").write_text(FAILING.format(text))
         importlib.reload(importlib.import_module("reloaded"))
-        runs = compare(strategies=["reloaded:Mine"], jobs=2, **SMALL)
+        runs = compare(strategies=["reloaded:Mine"], jobs=2, **SMALL | {"seeds": 1})
         assert set(runs.error) == {f"RuntimeError: {text}"}
 
 

@@ -20,6 +20,8 @@ from mesa_hunch.scenarios.experiments.experiment_files import load_experiment
 from mesa_hunch.scenarios.experiments.store import open_store
 from mesa_hunch.scenarios.running.runs import run_to_end
 
+pytestmark = pytest.mark.usefixtures("in_process")
+
 SMALL = {"blocks": 4, "clues": 2, "probes": 1}
 QUICK = ("--set", "blocks=4", "--set", "probes=0", "--jobs", 1, "--question-seeds", 0)
 
@@ -169,8 +171,7 @@ def test_bad_input_is_refused_before_any_work(hunch, arguments, cause):
     assert not Path("runs").exists()
 
 
-def test_a_bare_command_resumes_what_is_unfinished_and_keeps_what_is_not(hunch, monkeypatch):
-    monkeypatch.setattr("mesa_hunch.ui.report.page.task_plots", lambda results: [])
+def test_a_bare_command_resumes_what_is_unfinished_and_keeps_what_is_not(hunch, unrendered):
     command = ("compare", "--seeds", 2, *QUICK)
     assert set(STRATEGIES) <= set(hunch(*command).out.split())
     first = contents("runs/compare-fog")
@@ -208,7 +209,7 @@ def test_a_flag_prevails_over_the_file_however_the_key_is_spelt(tmp_path):
     assert not load_experiment(path, settings={"look": 9}).vary
 
 
-def test_one_strategy_has_its_swept_settings_compared(hunch):
+def test_one_strategy_has_its_swept_settings_compared(hunch, unrendered):
     arguments = "--strategies", "guess", "--vary", "guesser=world,prior", "--seeds", 3, "--json"
     told = json.loads(hunch("compare", *QUICK, *arguments).out)
     cheapest = min(told["summary"], key=lambda row: row["cost"])

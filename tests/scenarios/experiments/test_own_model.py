@@ -15,6 +15,8 @@ import pytest
 from mesa_hunch.reasoning import InputError
 from mesa_hunch.scenarios import compare, summarise
 
+pytestmark = pytest.mark.usefixtures("in_process")
+
 INPUTS = Path(__file__).parents[2] / "fixtures" / "inputs"
 QUIZ = '''
 import mesa
@@ -93,6 +95,7 @@ def test_an_agent_key_is_swept_and_a_models_own_strategy_parameter_is_used(kind)
     assert runs[["prize", "coverage"]].values.tolist() == [[5, 1], [6, 1]]
 
 
+@pytest.mark.usefixtures("unrendered")
 def test_the_command_reports_resumes_and_keeps_edited_code_apart(quiz, hunch):
     command = ["compare", quiz, "--metric", "points", "--steps", 3, "--seeds", 6, "--jobs", 1]
     command += ["--strategies", "reason,hybrid", "--out", "out"]
@@ -130,6 +133,7 @@ def test_runs_that_never_arrive_are_counted_everywhere(hunch):
     assert json.loads(hunch("compare", "out", "--json").out)["infinite"] == never
 
 
+@pytest.mark.usefixtures("unrendered")
 def test_a_tie_at_the_top_does_not_hide_the_lead_over_the_baseline(quiz, hunch):
     flags = ["--metric", "points", "--steps", 2, "--seeds", 6, "--jobs", 1]
     said = hunch("compare", quiz, *flags, "--strategies", "reason,guess,hybrid").out
@@ -137,6 +141,7 @@ def test_a_tie_at_the_top_does_not_hide_the_lead_over_the_baseline(quiz, hunch):
     assert "but guess scores 2 higher on points than reason (95% interval 2 to 2)" in said
 
 
+@pytest.mark.usefixtures("unrendered")
 def test_an_experiment_file_may_want_less_of_its_metric(quiz, hunch):
     quiz.with_name("study.toml").write_text(
         'model = "quiz_show.py:Quiz"\nmetric = "points"\nminimise = true\nseeds = 6\n'

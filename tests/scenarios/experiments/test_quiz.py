@@ -14,6 +14,8 @@ from mesa_hunch.scenarios.experiments.questions.quiz import MOMENTS, quiz
 from mesa_hunch.scenarios.experiments.questions.scores import answer_table, score_questions
 from mesa_hunch.worlds.blocks.vocabulary import covered, on
 
+pytestmark = pytest.mark.usefixtures("in_process")
+
 SCENARIO = load_scenario("paper-12", steps=MOMENTS, probes=12, seed=4)
 
 
@@ -109,6 +111,7 @@ def test_noise_is_not_claimed_without_an_interval(answers):
 
 def test_python_gets_the_scores_for_each_cell_and_asker(tmp_path):
     settings = {"blocks": 4, "clues": 1, "guesser": "sklearn.naive_bayes:GaussianNB"}
+    settings |= {"steps": 3, "probes": 2}
     scores = compare(
         strategies=["reason"],
         seeds=1,

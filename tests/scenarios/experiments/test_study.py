@@ -15,6 +15,8 @@ from mesa_hunch.scenarios.experiments.bootstrap import balanced_mean
 from mesa_hunch.scenarios.experiments.questions.methods import Methods
 from mesa_hunch.scenarios.experiments.questions.quiz import quiz
 
+pytestmark = pytest.mark.usefixtures("in_process")
+
 SMALL = {"clues": 3, "probes": 0, "budget": 15}
 NAYSAYER = f"{__name__}:Naysayer"
 
@@ -45,6 +47,7 @@ def asked(folder):
     return pd.DataFrame(found.values())
 
 
+@pytest.mark.usefixtures("unrendered")
 def test_one_command_scores_every_guesser_on_the_same_questions_for_each_size(hunch):
     settings = [f"--set={key}={value}" for key, value in SMALL.items()]
     sweep = ("--vary", "blocks=5,7", "--vary", "guesser=world,closed-world", "--guessers", NAYSAYER)

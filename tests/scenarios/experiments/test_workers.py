@@ -42,13 +42,14 @@ UNDRAWN = """
 from mesa_hunch.ui import cli
 from mesa_hunch.ui.report import page
 
-page.task_plots = page.budget_plots = page.question_plots = lambda results: []
+page.worth_plots = page.task_plots = page.budget_plots = page.question_plots = lambda results: []
 cli.main()
 """
 EXPERIMENT = """
 strategies = ["reason", "adaptive", "gated:Gated"]
 seeds = 6
 question_seeds = 1
+guessers = ["world"]
 set = { blocks = 5, probes = 2 }
 vary = { look = [1, 8] }
 """
@@ -123,36 +124,33 @@ def one_job(tmp_path_factory):
     return tables
 
 
-def test_two_jobs_give_the_same_even_if_one_is_killed(lab, one_job):
+def test_two_jobs_give_the_same_through_a_kill_a_ctrl_c_and_the_loss_of_a_worker(lab, one_job):
+    results, saved = lab.folder / "runs" / "compare-fog" / "results.jsonl", b""
     lab.gate.touch()
+    for stop in ("kill", "Ctrl-C"):
+        comparison = lab.start(*HUNCH, "--jobs", 2)
+        lab.waiting_process(comparison)
+        wait_for(results.read_bytes)
+        if stop == "kill":
+            comparison.kill()
+        else:
+            os.killpg(comparison.pid, signal.SIGINT)
+        # The workers hold these pipes too, so this returns only if none outlives the command.
+        _, err = comparison.communicate(timeout=120)
+        assert results.read_bytes().startswith(saved)
+        saved = results.read_bytes()
+        assert 0 < saved.count(b"\n") < JOBS
+        for sign in lab.folder.glob("waiting-*"):
+            sign.unlink()
+    assert comparison.returncode == 130
+    assert "Stopped" in err and "Traceback" not in err
     comparison = lab.start(*HUNCH, "--jobs", 2)
     worker, _ = lab.waiting_process(comparison)
     assert worker != comparison.pid
     os.kill(worker, signal.SIGKILL)
     lab.gate.unlink()
     assert lab.finish(comparison) == one_job
-
-
-@pytest.mark.parametrize("stop", ["kill", "Ctrl-C"])
-def test_a_stopped_comparison_resumes_with_only_what_is_missing(lab, one_job, stop):
-    lab.gate.touch()
-    comparison = lab.start(*HUNCH, "--jobs", 2)
-    lab.waiting_process(comparison)
-    results = lab.folder / "runs" / "compare-fog" / "results.jsonl"
-    wait_for(results.read_bytes)
-    if stop == "kill":
-        comparison.kill()
-    else:
-        os.killpg(comparison.pid, signal.SIGINT)
-    # The workers hold these pipes too, so this returns only if none outlives the command.
-    _, err = comparison.communicate(timeout=120)
-    if stop == "Ctrl-C":
-        assert comparison.returncode == 130
-        assert "Stopped" in err and "Traceback" not in err
-    saved = results.read_bytes()
-    assert 0 < saved.count(b"\n") < JOBS
-    lab.gate.unlink()
-    assert lab.finish(lab.start(*HUNCH, "--jobs", 1)) == one_job
+    # Each resume did only what was missing.
     assert results.read_bytes().startswith(saved)
     assert results.read_bytes().count(b"\n") == JOBS
 
@@ -230,7 +228,9 @@ def leave(cluster):
     wait_for(lambda: not cluster.scheduler.workers)
 
 
-def test_a_worker_that_joins_with_other_code_is_refused(cluster):
+def test_a_worker_that_joins_with_other_code_is_refused(cluster, monkeypatch):
+    monkeypatch.setattr(workers, "_JOBS_AHEAD", 1)  # Each refused job starts a process.
+
     def restart():
         leave(cluster)
         wait_for(lambda: not processes._busy)

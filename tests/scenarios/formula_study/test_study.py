@@ -6,7 +6,7 @@ from scipy.stats import ks_2samp
 
 from mesa_hunch.reasoning import InputError, parse, similarity_matrix
 from mesa_hunch.reasoning.scores import calibration_error
-from mesa_hunch.scenarios.formula_study import fresh_worlds, open_questions, published
+from mesa_hunch.scenarios.formula_study import data, fresh_worlds, open_questions, published
 from mesa_hunch.scenarios.formula_study.data import generate, read_published
 
 
@@ -34,8 +34,9 @@ def test_the_papers_method_comes_near_its_printed_accuracies(theirs):
             assert abs(row["accuracy"] - row["printed_accuracy"]) < 0.03 + row["accuracy_ci"]
 
 
-def test_world_and_uniform_beat_the_paper_on_its_own_data(theirs):
-    rows = rows_of("guessers", open_questions.accuracies(theirs, 20, 0))
+def test_world_and_uniform_beat_the_paper_on_its_own_data(theirs, monkeypatch):
+    monkeypatch.setattr(open_questions, "GUESSERS", ("world", "uniform", "paper"))
+    rows = rows_of("guessers", open_questions.accuracies(theirs, 10, 0))
     score = {row["method"]: row["accuracy"] for row in rows}
     assert score["world"] > 0.94 > score["uniform"] > max(0.8, score["paper"])
 
@@ -76,7 +77,10 @@ def test_a_spoilt_file_is_refused_with_the_cause(outside_data, tmp_path, spoil, 
         read_published(12, tmp_path)
 
 
-def test_the_command_writes_every_table_and_never_overwrites(hunch, tmp_path):
+def test_the_command_writes_every_table_and_never_overwrites(hunch, tmp_path, monkeypatch):
+    monkeypatch.setattr(data, "FORMULAS", 100)
+    monkeypatch.setattr(fresh_worlds, "LARGE_WORLDS", {8: 40})
+    monkeypatch.setattr(fresh_worlds, "QUESTIONS", 50)
     command = ("reproduce", "formulas", "--splits", 2, "--worlds", 2, "--out", "study", "--json")
     finished = hunch(*command)
     found = json.loads(finished.out)

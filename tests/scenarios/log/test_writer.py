@@ -89,9 +89,9 @@ def test_one_seed_gives_the_same_bytes_whatever_the_hash_seed(tmp_path):
     "settings", [{}, {"strategy": "adaptive"}, {"reasoner": "sat"}, {"size": 3, "noise": 0.1}]
 )
 def test_probes_and_logs_change_no_decision(settings, tmp_path):
-    for seed in range(3):
+    for seed in range(2):
         on, off = (tmp_path / f"{name}{seed}" for name in ("on", "off"))
-        run_scenario(seed=seed, probes=10, out=on, steps=20, **settings)
+        run_scenario(seed=seed, probes=4, out=on, steps=20, **settings)
         logged = run_scenario(seed=seed, probes=0, out=off, steps=20, **settings)
         assert (on / "decisions.jsonl").read_bytes() == (off / "decisions.jsonl").read_bytes()
         assert run_scenario(seed=seed, probes=0, steps=20, **settings).summary == logged.summary

@@ -232,7 +232,7 @@ def test_without_the_extra_the_default_is_the_grammar(monkeypatch):
 )
 def test_worded_formulas_are_read_back(blocks):
     english, atoms, rng = BlockEnglish(blocks, False), block_atoms(blocks), np.random.default_rng(0)
-    for _ in range(60):
+    for _ in range(40):
         first = rng.integers(len(atoms))
         near = rng.random() < 0.5
         places = (first + np.arange(4)) % len(atoms) if near else rng.permutation(len(atoms))
