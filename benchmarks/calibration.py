@@ -58,7 +58,7 @@ class Answers(Observer):
         self.found = []
 
     def scored(self, report):
-        for answer, truth, _ in (*report.questions, *report.probes):
+        for answer, truth, *_ in (*report.questions, *report.probes):
             if answer.value is not None and answer.freshness < 1:
                 self.found.append((answer.confidence, answer.value == truth))
 

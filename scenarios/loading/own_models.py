@@ -118,6 +118,16 @@ class ModelSpec:
             own["code_folder"] = str(Path(env).parent)
         return replace(self, parameters=tables["model"], agent=tables["agent"], **own)
 
+    def defaults(self) -> dict[str, Any]:
+        """The parameters that can be set by name, each with its value here or else its default."""
+        known = self._signature().parameters.values()
+        return {
+            one.name: self.parameters.get(one.name, "" if one.default is one.empty else one.default)
+            for one in known
+            if one.kind not in (one.VAR_KEYWORD, one.VAR_POSITIONAL)
+            and one.name not in (*_SEED_KEYS, "simulator", "project")
+        }
+
     def full_key(self, key: str) -> tuple[str, str]:
         """A key's table ("model", "agent" or "") and name. The model's parameters come first."""
         table, _, name = key.replace("-", "_").rpartition(".")

@@ -48,6 +48,13 @@ class ModelRecording(Recording):
         finally:
             self._roster.watchers.remove(self)
 
+    def join_steps(self) -> None:
+        """Record the steps that others have the model take."""
+        self._roster.watchers.append(self)
+        # A simulator already holds `model.step`, so replace what Mesa has that call.
+        model: Any = self.model
+        self._take_step, model._user_step = model._user_step, self.step
+
     def step(self) -> None:
         self.begin_step()
         for change in self._changes:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -213,6 +214,15 @@ def finish(
         writers = [TableWriter(folder), *([EventWriter(folder)] if path else [])]
         recording.run([*writers, *observers])
     return Run(recording.summary(), path, _texts=folder.texts())
+
+
+def watch(model: mesa.Model, observers: Iterable[Observer]) -> None:
+    """Have these observers see each step of a new model that something else steps."""
+    is_scenario = isinstance(model, HunchModel)
+    recording = _recording(model, None if is_scenario else sys.maxsize, None, None)
+    if isinstance(recording, ModelRecording):
+        recording.join_steps()
+    recording.watch(observers)
 
 
 def _recording(

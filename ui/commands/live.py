@@ -1,28 +1,31 @@
-"""`hunch live`: a dashboard that steps a scenario as you watch."""
+"""`hunch live`: a dashboard that steps a scenario or a model as you watch."""
 
 from __future__ import annotations
 
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
 
 from ..terminal import say
-from .options import Assignments, ScenarioName, settings_from
+from .options import Assignments, Environment
 from .view import Opening, open_in_browser
 
 
 def live(
-    scenario: ScenarioName = "fog",
+    scenario: Annotated[
+        str,
+        typer.Argument(
+            metavar="[SCENARIO]",
+            help="A built-in scenario's name, a TOML file, a PDDL problem, a Mesa model as "
+            "file.py:Class, or a Jason project.",
+        ),
+    ] = "fog",
     assignments: Assignments = None,
+    env: Environment = None,
     port: Annotated[int, typer.Option(min=0, max=65_535, help="0 takes any free port.")] = 8765,
     opening: Opening = True,
 ) -> None:
-    """Step a scenario in a dashboard, on this machine alone."""
-    from ...reasoning.errors import InputError
-
-    if not all(map(find_spec, ("solara", "altair"))):
-        raise InputError("the dashboard needs the live extra: pip install 'mesa-hunch[live]'")
+    """Change the settings of a scenario or a model and watch it run, on this machine alone."""
     from ..live.server import serve
 
     def announce(address: str) -> None:
@@ -30,4 +33,4 @@ def live(
         if opening:
             open_in_browser(address)
 
-    serve(scenario, settings_from(assignments), port, announce)
+    serve(scenario, [*(assignments or ()), *([f"env={env}"] if env else [])], port, announce)

@@ -1,4 +1,4 @@
-"""The dashboard's three parts as HTML, from the events of a run that is going on."""
+"""The three views for SolaraViz as HTML, from the events of a run that is going on."""
 
 from __future__ import annotations
 
@@ -13,15 +13,20 @@ from ..replay.slots import RunView
 
 
 class Feed:
-    """Reads each event back from its line, so that the dashboard shows just what a replay would.
+    """Reads each event back from its line, so that the views show just what a replay would.
 
     One thread may add events while another draws.
     """
 
     def __init__(self, start: Event) -> None:
         self.state = RunState(read_start(to_line(start).encode()))
-        self.names = [member.name for member in self.state.start.agents]
         self._view, self._lock = RunView(self.state), Lock()
+
+    @property
+    def names(self) -> list[str]:
+        """The agents that are followed and have not left."""
+        with self._lock:
+            return [name for name in self.state.members if name not in self.state.removed]
 
     def follow(self, event: Event) -> None:
         with self._lock:
@@ -41,4 +46,6 @@ class Feed:
     def figures(self, name: str) -> Markup:
         with self._lock:
             span = max(self.state.accuracy.last_step, 2)
-            return panels().live_figures({"trust": self._view.trust(name, span)}, self._view, span)
+            return panels().live_figures(
+                self._view.shared() | {"trust": self._view.trust(name, span)}, self._view, span
+            )

@@ -7,23 +7,27 @@ from __future__ import annotations
 
 from threading import Lock
 from typing import Any
+from weakref import WeakKeyDictionary
 
+import mesa
 import solara
 from mesa.visualization.utils import force_update, update_counter
 
 from ...scenarios.loading.files import DEFAULT_SCENARIO, ScenarioSource
 from ...scenarios.log.reader import RunState
 from ...scenarios.log.recorder import Recorder
-from ...scenarios.log.schema import Event, StartEvent
+from ...scenarios.log.schema import Event
 from ...scenarios.running.model import HunchModel
+from ...scenarios.running.runs import watch
 from ..replay.panels import panel_styles
 from .feed import Feed
 
 _followed = solara.reactive("")
+_feeds = WeakKeyDictionary[mesa.Model, Feed]()
 
 
 class LiveModel(HunchModel):
-    """A `HunchModel` that keeps what the views show.
+    """A `HunchModel` that SolaraViz's threads may step, and that keeps what the views show.
 
     Args:
         source: The scenario, as for `load_scenario`.
@@ -35,8 +39,8 @@ class LiveModel(HunchModel):
 
     def __init__(self, source: ScenarioSource = DEFAULT_SCENARIO, **kwargs: Any) -> None:
         self._stepping = Lock()
-        observers = [Recorder(self._follow), *kwargs.pop("observers", ())]
-        super().__init__(source, observers=observers, **kwargs)
+        super().__init__(source, **kwargs)
+        self.latest = _feed_of(self).state
 
     def step(self) -> None:
         """Take a step, after any that another of SolaraViz's threads is taking."""
@@ -46,12 +50,21 @@ class LiveModel(HunchModel):
             # With "Use Threads", SolaraViz does not draw the last step by itself.
             force_update()
 
-    def _follow(self, event: Event) -> None:
-        if isinstance(event, StartEvent):
-            self._feed = Feed(event)
-            self.latest = self._feed.state
-        else:
-            self._feed.follow(event)
+
+def _feed_of(model: mesa.Model) -> Feed:
+    """A model is watched from when a view first sees it, which in SolaraViz is before any step."""
+    if model not in _feeds:
+        feeds: list[Feed] = []
+
+        def follow(event: Event) -> None:
+            if feeds:
+                feeds[0].follow(event)
+            else:
+                feeds.append(Feed(event))
+
+        watch(model, [Recorder(follow)])
+        _feeds[model] = feeds[0]
+    return _feeds[model]
 
 
 @solara.component_vue("panel.vue")
@@ -60,54 +73,54 @@ def Panel(html: str) -> None:
 
 
 @solara.component
-def WorldView(model: LiveModel) -> solara.Element:
+def WorldView(model: mesa.Model) -> solara.Element:
     """Show the true world, the world as the followed agent believes it, and the goal.
 
     Args:
-        model: The model, which SolaraViz passes in.
+        model: Any model with BDI agents, which SolaraViz passes in.
 
     Returns:
         A Solara component.
     """
     update_counter.get()
-    names, name = [agent.name for agent in model.team], _followed_in(model)
-    html = model._feed.world(name)
-    if len(names) == 1:
+    names, name = _feed_of(model).names, _followed_in(model)
+    html = _feed_of(model).world(name)
+    if len(names) < 2:
         return _panel(html)
     return _panel(html, solara.Select("Agent to follow", names, name, _followed.set))
 
 
 @solara.component
-def MindView(model: LiveModel) -> solara.Element:
+def MindView(model: mesa.Model) -> solara.Element:
     """Show the followed agent's questions, with their proofs and evidence, and its mind.
 
     Args:
-        model: The model, which SolaraViz passes in.
+        model: Any model with BDI agents, which SolaraViz passes in.
 
     Returns:
         A Solara component.
     """
     update_counter.get()
-    return _panel(model._feed.mind(_followed_in(model)))
+    return _panel(_feed_of(model).mind(_followed_in(model)))
 
 
 @solara.component
-def AccuracyView(model: LiveModel) -> solara.Element:
+def AccuracyView(model: mesa.Model) -> solara.Element:
     """Show the cost, the followed agent's trust, and the accuracy of each source of answers.
 
     Args:
-        model: The model, which SolaraViz passes in.
+        model: Any model with BDI agents, which SolaraViz passes in.
 
     Returns:
         A Solara component.
     """
     update_counter.get()
-    return _panel(model._feed.figures(_followed_in(model)))
+    return _panel(_feed_of(model).figures(_followed_in(model)))
 
 
-def _followed_in(model: LiveModel) -> str:
-    names = [agent.name for agent in model.team]
-    return _followed.value if _followed.value in names else names[0]
+def _followed_in(model: mesa.Model) -> str:
+    feed = _feed_of(model)
+    return _followed.value if _followed.value in feed.state.members else [*feed.names, ""][0]
 
 
 def _panel(html: str, *above: solara.Element) -> solara.Element:

@@ -34,10 +34,10 @@ class _Frames:
         if last or len(self._frames) == CHUNK_STEPS:
             by_slot = {
                 name: [
-                    None if frame[name] == before.get(name) else frame[name]
+                    None if before and frame.get(name) == before.get(name) else frame.get(name, "")
                     for before, frame in pairwise([{}, *self._frames])
                 ]
-                for name in slots
+                for name in dict.fromkeys(name for frame in self._frames for name in frame)
             }
             self.chunks.append(_pack(by_slot))
             self._frames = []
@@ -90,6 +90,11 @@ class RenderedRun:
         self._shared.add(self.view.shared() | {"team": panels().team(step, minds)})
         for mind in step.agents:
             self.moments += [(kind, step.step, mind.name) for kind in wording.moments(mind)]
+        for reason, leavers in wording.leavers(step).items():
+            followed = next((name for name in leavers if name in step.died), None)
+            self.moments += [
+                (one, step.step, followed) for one in (wording.LEFT, wording.leaving(reason))
+            ]
         for name in names:
             if name not in self._minds:
                 self._minds[name] = _Frames()

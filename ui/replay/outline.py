@@ -14,6 +14,7 @@ _KEYS = {
 }
 # These have a button even where there are none, since that is worth seeing too.
 _ALWAYS_SHOWN = ("wrong", "timeout", "failed")
+_MOST_REASONS = 5
 
 
 def outline(runs: Sequence[RenderedRun], parting: int | None = None) -> dict[str, Any]:
@@ -23,6 +24,10 @@ def outline(runs: Sequence[RenderedRun], parting: int | None = None) -> dict[str
     moments: dict[str, set[tuple[int, int]]] = {kind: set() for kind in wording.MOMENTS}
     for kind, step, name in (moment for run in runs for moment in run.moments):
         moments.setdefault(kind, set()).add((step, ranks.get(name, -1)))
+    # Each reason for leaving has a button or, if there are many, one button stands for all.
+    reasons = [kind for kind in moments if kind.startswith(f"{wording.LEFT}: ")]
+    for kind in reasons if len(reasons) > _MOST_REASONS else [wording.LEFT]:
+        moments.pop(kind, None)
     return {
         "span": max(run.steps for run in runs),
         "ended": all(run.is_closed for run in runs),

@@ -8,6 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from jinja2 import Template
 from markupsafe import Markup, escape
 
 from ...reasoning.files.writing import write_whole
@@ -56,7 +57,7 @@ def page_html(runs: list[RenderedRun], parting: pairs.Parting | None = None) -> 
     data = outline(runs, parting.step if parting else None)
     span = data["span"] or 1
     return filled(
-        "replay.html",
+        templates().get_template("replay.html"),
         web_text("packed.js"),
         title=" and ".join(dict.fromkeys(run.state.start.scenario for run in runs)),
         runs=runs,
@@ -67,18 +68,14 @@ def page_html(runs: list[RenderedRun], parting: pairs.Parting | None = None) -> 
     )
 
 
-def filled(template: str, source: str, styles: str = "", **values: Any) -> str:
+def filled(template: Template, source: str, styles: str = "", **values: Any) -> str:
     """A page with the player. `source` is the script that hands it the steps."""
     script = Markup("\n").join([web_text("pictures.js"), web_text("player.js"), source])
-    return (
-        templates()
-        .get_template(template)
-        .render(
-            styles=panel_styles() + web_text("replay.css") + styles,
-            script=script,
-            script_hash=b64encode(sha256(script.encode()).digest()).decode(),
-            **values,
-        )
+    return template.render(
+        styles=panel_styles() + web_text("replay.css") + styles,
+        script=script,
+        script_hash=b64encode(sha256(script.encode()).digest()).decode(),
+        **values,
     )
 
 

@@ -23,7 +23,7 @@ function make(tag, properties, ...children) {
 function fill(article, { slots, agent }, step, span, glide) {
   const before = glide && !calm.matches ? shapePlaces(article) : new Map();
   for (const element of all("[data-slot]", article)) {
-    const html = slots[element.dataset.slot];
+    const html = slots[element.dataset.slot] ?? "";
     if (placed.get(element) !== html) element.innerHTML = html;
     placed.set(element, html);
   }

@@ -239,7 +239,11 @@ const CLICKS = {
     if (mark) follow(mark);
     else stopAt(Math.min(Math.ceil(((event.clientX - left) / width) * data.span), data.span));
   },
-  ".picture": (picture) => enlarge(picture.parentElement),
+  ".picture": (picture, { target }) => {
+    const agent = target.closest("[data-agent]")?.dataset.agent;
+    if (agent !== view.agent && data.agents.includes(agent)) go(view.step, agent);
+    else enlarge(picture.parentElement);
+  },
   "[data-part] > summary": ({ parentElement: part }) => partsOpen.set(part.dataset.part, !part.open),
   ".question > summary": () => play(false),
 };

@@ -29,10 +29,13 @@ class RunView:
         self._cache: dict[tuple[str, str], tuple[tuple[Any, ...], Markup]] = {}
         self._decided: dict[str, tuple[str, int]] = {}
         self._thinking: set[str] = set()
+        self._reasons: dict[str, str] = {}
 
     def add(self, step: StepEvent) -> None:
         """Take in the step that `state` has just read."""
         self.timeline.add(step)
+        reasons = {one.name: f": {one.reason}, in step {step.step}" for one in step.left}
+        self._reasons |= {name: reasons.get(name, "") for name in step.died}
         for mind in step.agents:
             # After steps of thought, an action rests on what was asked and weighed in the first.
             if mind.questions or mind.name not in self._thinking:
@@ -48,6 +51,10 @@ class RunView:
             "goal": self._picture("goal", state.episode.goal_scene) or draw.no_goal(),
             "goal formula": draw.goal_formula(state.episode.goal),
             "about the world": draw.about_the_world(state.episode.obstacle),
+            **{
+                f"metric {name}": escape(wording.figure(value))
+                for name, value in ((state.step and state.step.metrics) or {}).items()
+            },
             "spent": charts.spent(self.timeline),
             **{one.title: charts.score(one) for one in (accuracy.questions, accuracy.probes)},
         }
@@ -59,9 +66,12 @@ class RunView:
         if step is None:
             return self._without_a_step(name, draw.opening(state.start), _NO_STEP_YET)
         if mind is None or not any(one is mind for one in step.agents):
-            why = "has left the model" if name in state.removed else "took no turn in this step"
+            has_left = f"has left the model{self._reasons.get(name, '')}"
+            why = has_left if name in state.removed else "took no turn in this step"
             remark = f"{name} {why}." if name in state.members else "No agent is followed."
-            return self._without_a_step(name, draw.absent(step.step, remark), remark)
+            return self._without_a_step(
+                name, draw.absent(step.step, remark, wording.leavers(step)), remark
+            )
         pictures = remembered_pictures(mind)
         return self._about(name) | {
             "headline": draw.headline(step, mind, state.start.changes, state.episode.number),
@@ -78,7 +88,7 @@ class RunView:
     def before_followed(self, name: str, number: int) -> Slots:
         """One agent in an earlier step, before it was born or was taken into the log."""
         remark = f"{name} is not followed yet."
-        slots = self._without_a_step(name, panels().absent(number, remark), remark)
+        slots = self._without_a_step(name, panels().absent(number, remark, {}), remark)
         return slots | {"believed": Markup()}
 
     def afterwards(self, name: str) -> Slots:

@@ -1,4 +1,4 @@
-"""What the charts show of a run over its steps: cost, trust and episodes."""
+"""What the charts show of a run over its steps: cost, trust, episodes and a model's own figures."""
 
 from __future__ import annotations
 
@@ -70,6 +70,29 @@ class Episode:
         self.right += sum(one.answer == one.truth for one in guesses)
 
 
+class Series:
+    """One of a model's own figures. Its line breaks where it has no finite value."""
+
+    def __init__(self) -> None:
+        self.stretches: list[list[tuple[int, float]]] = []
+
+    def add(self, step: int, value: object) -> None:
+        if isinstance(value, int | float):
+            if not self.stretches or self.stretches[-1][-1][0] != step - 1:
+                self.stretches.append([])
+            self.stretches[-1].append((step, value))
+
+    @property
+    def range(self) -> tuple[float, float]:
+        """The ends of its axis, which takes in 0 so that a small change does not look large."""
+        values = [0, *(value for stretch in self.stretches for _, value in stretch)]
+        return min(values), max(values) if any(values) else 1
+
+    def scaled(self) -> list[list[tuple[int, float]]]:
+        low, high = self.range
+        return [[(x, (y - low) / (high - low)) for x, y in one] for one in self.stretches]
+
+
 def trend(
     episodes: list[Episode], values: list[float | None], top: float = 1
 ) -> list[tuple[float, float]]:
@@ -89,12 +112,15 @@ class Timeline:
         """For each step, what all the agents spent, by kind."""
         self.spent: Counter[str] = Counter()
         self.episodes: list[Episode] = []
+        self.series: defaultdict[str, Series] = defaultdict(Series)
         self._senders: defaultdict[str, dict[str, Sender]] = defaultdict(dict)
 
     def add(self, step: StepEvent) -> None:
         if step.new_episode or not self.episodes:
             self.episodes.append(Episode(len(self.episodes) + 1, step.step))
         self.episodes[-1].add(step)
+        for name, value in (step.metrics or {}).items():
+            self.series[name].add(step.step, value)
         self.costs.append(Counter(step.crowd.costs if step.crowd else ()))
         for mind in step.agents:
             self.costs[-1].update(mind.costs)

@@ -11,7 +11,7 @@ from ...scenarios.log.metrics import Report
 from ...scenarios.log.observer import Observer
 from ...scenarios.log.recording import Recording
 from ..terminal import plain, progress_bar, say, say_table
-from .wording import counted, verdict
+from .wording import counted, outcome, verdict
 
 # After this many lines, only the progress bar goes on.
 _MOST_LINES = 60
@@ -84,11 +84,8 @@ def say_summary(summary: dict[str, Any], folder: Path | None) -> None:
         )
     if people := summary.get("population"):
         say("BDI agents: {at_start} at the start, {born} born, {died} removed.".format(**people))
-    if reasons := summary.get("left"):
-        say(f"Left: {', '.join(f'{count} {reason}' for reason, count in reasons.items())}.")
-    if metrics := summary.get("metrics"):
-        figures = (f"{name} {_figure(value)}" for name, value in metrics.items())
-        say(f"At the end: {', '.join(figures)}.")
+    if told := outcome(summary):
+        say(told)
     for name, agent in list(summary["agents"].items())[:10]:
         if (agent["last_goal"] or "").startswith(("given up", "dropped", "set aside")):
             say(f"{name}: {agent['last_goal']}")
@@ -99,10 +96,6 @@ def say_summary(summary: dict[str, Any], folder: Path | None) -> None:
         say(f"Logs:    {folder}")
         say(f"Replay:  hunch view {shlex.quote(str(folder))}")
         say(f"Reasons: hunch explain {shlex.quote(str(folder))} --step 1")
-
-
-def _figure(value: object) -> str:
-    return f"{value:,.6g}" if isinstance(value, float) else "none" if value is None else str(value)
 
 
 def _say_tally(title: str, tally: dict[str, Any]) -> None:

@@ -14,6 +14,7 @@ from ...scenarios.log.schema import (
     MessageRecord,
     QuestionRecord,
     ReadingRecord,
+    StepEvent,
 )
 
 Tone = Literal["", "good", "bad", "faint"]
@@ -32,6 +33,8 @@ MOMENTS = MISHAPS | {
     "replanned": "change of plan",
 }
 """What a reader may want to jump to."""
+LEFT = "left"
+"""The moment at which an agent leaves, whatever its reason."""
 VERDICTS = {True: "Goal reached", False: "Goal not reached", None: "Ran with no goal"}
 """By whether the run was solved."""
 
@@ -118,6 +121,29 @@ def effort(end: EndEvent) -> str:
     moves = counted(summary["moves"], "move") + (f" (fewest possible: {fewest})" if fewest else "")
     failures = counted(summary["failed_moves"], "failed move")
     return f"{moves}, {failures}, {counted(summary['looks'], 'look')}"
+
+
+def figure(value: object) -> str:
+    """A value of a model's own metric."""
+    return f"{value:,.6g}" if isinstance(value, float) else "none" if value is None else str(value)
+
+
+def outcome(summary: Mapping[str, Any]) -> str:
+    """A model's own metrics at its end, and why its agents left."""
+    left = [f"{count:,} {reason}" for reason, count in summary.get("left", {}).items()]
+    figures = [f"{name} {figure(one)}" for name, one in summary.get("metrics", {}).items()]
+    parts = {"Left": left, "At the end": figures}
+    return " ".join(f"{lead}: {clip(', '.join(its))}." for lead, its in parts.items() if its)
+
+
+def leavers(step: StepEvent) -> dict[str, list[str]]:
+    """By reason, the agents that left in this step."""
+    return _group((one.reason, one.name) for one in step.left)
+
+
+def leaving(reason: str) -> str:
+    """The moment of leaving for this reason. The page's script parts moments at a bar."""
+    return f"{LEFT}: {brief(reason)}".replace("|", "¦")
 
 
 def action_line(mind: AgentStep) -> Line:

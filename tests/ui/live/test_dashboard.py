@@ -1,241 +1,202 @@
 """Drives `hunch live` in Chromium, and checks it against the log of the same run."""
 
+import json
 import os
 import re
 import socket
 import subprocess
 import sys
-import time
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from importlib.util import find_spec
+from pathlib import Path
+from urllib.error import HTTPError
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
-from support import lacking
 
-from mesa_hunch.scenarios import run_scenario
-
-SLOW = 60_000
-
-needs_live = pytest.mark.usefixtures("live_extra")
-
-
-@pytest.fixture
-def live_extra():
-    if not find_spec("solara"):
-        lacking("the live extra is not installed")
-
-
-@contextmanager
-def dashboard(*arguments):
-    command = [sys.executable, "-m", "mesa_hunch.ui", "live", "--port", "0", "--no-open"]
-    environment = os.environ | {"PYTHONUNBUFFERED": "1"}
-    with subprocess.Popen(
-        [*command, *map(str, arguments)], stdout=subprocess.PIPE, text=True, env=environment
-    ) as server:
-        try:
-            yield re.search(r"http://127\.0\.0\.1:\d+", server.stdout.readline())[0]
-        finally:
-            server.kill()
-
-
-def choose(page, label, option):
-    page.locator(f".v-select:has(label:text-is('{label}'))").click()
-    page.get_by_role("option", name=option, exact=True).click()
-
-
-def press(page, button):
-    page.get_by_role("button", name=button, exact=True).click()
-
-
-def fill(page, label, text):
-    page.get_by_label(label).fill(text)
-    page.get_by_label(label).press("Enter")
-
-
-@needs_live
-def test_the_dashboard_steps_and_explains(visit, eventful):
-    with dashboard(eventful.folder / "scenario.toml") as address:
-        page = visit(address)
-        page.set_default_timeout(SLOW)
-        page.get_by_text("No step has been taken yet.").first.wait_for()
-        wanted = [
-            next(one for one in eventful.questions() if one[3].get(key))
-            for key in ("proof", "evidence")
-        ]
-        shown = 0
-        for step, agent, place, question in sorted(wanted, key=lambda one: one[:3]):
-            while shown < step:
-                page.get_by_role("button", name="Step", exact=True).click()
-                page.locator(f".when:text-is('Step {(shown := shown + 1)}')").wait_for()
-            choose(page, "Agent to follow", agent)
-            page.get_by_text(f"What {agent} believes").wait_for()
-            row = page.locator(f".question:not(.probe)[data-place='{place}']")
-            row.evaluate("row => row.closest('[data-part]')?.setAttribute('open', '')")
-            row.locator("summary").click()
-            expected = [item["belief"] for item in question.get("evidence", [])[:1]]
-            expected += [line["text"] for line in question.get("proof", {}).get("steps", [])]
-            assert all(text in row.locator(".reasons").inner_text() for text in expected)
-        asked = sum(step <= shown for step, *_ in eventful.questions())
-        assert page.locator("[data-curve=coverage] small").first.inner_text().endswith(f"/{asked}")
-
-        choose(page, "Scenario", "wumpus")
-        choose(page, "Strategy", "reason")
-        choose(page, "Guesser", "prior")
-        fill(page, "Budget", "many")
-        page.get_by_role("button", name="Reset", exact=True).click()
-        page.get_by_text("Change it, and press Reset.").wait_for()
-        fill(page, "Budget", "7")
-        fill(page, "Seed", "5")
-        page.get_by_role("button", name="Reset", exact=True).click()
-        page.get_by_text("wumpus, seed 5: reason, prior guesser, budget 7").wait_for()
-        for typed, read in (("1,000", "budget 1,000"), ("None", "no budget")):
-            fill(page, "Budget", typed)
-            press(page, "Reset")
-            page.get_by_text(f"prior guesser, {read}").wait_for()
-        page.reload()
-        page.get_by_text("wumpus, seed 5: reason, prior guesser, no budget").wait_for()
-        assert page.get_by_label("Seed").input_value() == "5"
-        page.close()
-
-
-# Each step waits for a file of its own, so the test decides when a step is under way.
-GATED_PLANS = """
-import time
-from pathlib import Path
+IS_IN_WINDOW = """(element) => {
+  const { top, bottom } = element.getBoundingClientRect();
+  return top >= 0 && bottom <= innerHeight;
+}"""
+PLANS = """
 from mesa_hunch.agents import Plans
 from mesa_hunch.worlds.blocks import Look
-plans, here = Plans(), Path(__file__).parent
+plans = Plans()
 
 @plans.achieve(object)
 def look_about(mind, goal):
     while True:
-        (here / f"began-{mind.step}").touch()
-        while not (here / f"go-{mind.step}").exists():
-            time.sleep(0.01)
-        yield Look("ABC"[mind.step % 3 if mind.step < 4 else 0])
+        while mind.step == 3 and LOOPS: pass
+        yield Look("ABC"[mind.step % 3 if mind.step < 4 else LAST])
 """
 
 
-@needs_live
-def test_play_pause_reset_and_mending_a_plan(visit, tmp_path):
-    def shows(step):
-        page.locator(f".when:text-is('{step}')").wait_for()
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    return tmp_path_factory.mktemp("live")
 
-    def under_way(step):
-        deadline = time.monotonic() + SLOW / 1000
-        while not (tmp_path / f"began-{step}").exists() and time.monotonic() < deadline:
-            page.wait_for_timeout(20)
-        (tmp_path / f"began-{step}").unlink()
 
-    def finish(step):
-        (tmp_path / f"go-{step}").touch()
-        page.wait_for_timeout(700)
+@pytest.fixture(scope="module")
+def address(home):
+    model = Path(__file__).parents[3] / "examples" / "evacuation.py"
+    command = [sys.executable, "-m", "mesa_hunch.ui", "live", f"{model}:Evacuation", "--no-open"]
+    command += ["--port", "0", "--set", "people=3", "--set", "size=6"]
+    options = {"stdout": subprocess.PIPE, "text": True, "cwd": home}
+    with subprocess.Popen(command, env=os.environ | {"PYTHONUNBUFFERED": "1"}, **options) as server:
+        try:
+            yield re.search(r"http://127\.0\.0\.1:\S+", server.stdout.readline())[0]
+        finally:
+            server.terminate()
 
-    (code := tmp_path / "gated.py").write_text(GATED_PLANS.replace("else 0", "else 9"))
-    (tmp_path / "two.toml").write_text(
-        "steps = 5\n[world]\nblocks = 3\ngoal = 'tower'\nsight = 0.0\n"
-        "[[agents]]\nname = 'ada'\nplans = 'gated:plans'\n"
-        "[[agents]]\nname = 'ben'\npursues = 'nothing'\nbudget = 7\n"
-    )
-    with dashboard(tmp_path / "two.toml") as address:
+
+@pytest.fixture
+def tab(visit, address):
+    def open_tab(scenario=None):
         page = visit(address)
-        page.set_default_timeout(SLOW)
-        press(page, "Play")
-        under_way(1)
-        press(page, "Reset")
-        page.get_by_role("button", name="Play", exact=True).wait_for()
-        finish(1)
-        assert page.inner_text(".when") == "Start"
+        page.set_default_timeout(90_000)
+        at(page, 1)
+        if scenario:
+            page.select_option("#source", scenario)
+            page.locator("h1", has_text=f"2. {scenario}").wait_for()
+            at(page, 1)
+        return page
 
-        press(page, "Play")
-        under_way(2)
-        press(page, "Pause")
-        page.get_by_role("button", name="Play", exact=True).wait_for()
-        finish(2)
-        assert page.inner_text(".when") == "Step 1"
-        page.click(".believed .picture")
-        page.click("[data-part=Probes] > summary")
-        page.click("[data-part=Desires] > summary")
-        press(page, "Step")
-        shows("Step 2")
-        assert page.locator(".believed.enlarged").count() == 1
-        assert (
-            page.locator("[data-part=Probes][open], [data-part=Desires]:not([open])").count() == 2
-        )
-
-        press(page, "Step")
-        under_way(3)
-        press(page, "Play")
-        for step in (3, 4, 5):
-            (tmp_path / f"go-{step}").touch()
-        page.get_by_text(re.compile(r"gated.py, line 14: .*IndexError")).wait_for()
-        assert page.inner_text(".when") == "Step 3"
-
-        code.write_text(GATED_PLANS)
-        press(page, "Reset")
-        shows("Start")
-        press(page, "Play")
-        shows("End")
-        assert "Step 5" in (last := page.locator(".headline").first.inner_text())
-        assert "look(A)" in last
-        assert "budget 50" in page.inner_text(".about")
-        choose(page, "Agent to follow", "ben")
-        page.locator(".about", has_text="budget 7").wait_for()
-        page.close()
+    return open_tab
 
 
-@needs_live
-@pytest.mark.filterwarnings("ignore::UserWarning")
-def test_a_live_model_counts_only_real_steps_from_any_thread_and_shows_its_end():
-    from mesa.visualization.utils import update_counter
-
-    from mesa_hunch.ui.live import LiveModel
-
-    model, updates = LiveModel("fog", probes=0), update_counter.value
-    with ThreadPoolExecutor(3) as threads:
-        list(threads.map(lambda _: model.step(), range(60)))
-    model.step()
-    assert model.summary() == run_scenario("fog", probes=0).summary
-    assert model.steps == model.clock < 60
-    assert update_counter.value > updates
+def at(page, step):
+    page.wait_for_selector(f"body[data-step='{step}']")
 
 
-@needs_live
-@pytest.mark.filterwarnings("ignore::UserWarning", "ignore::DeprecationWarning")
-def test_the_parts_work_in_a_users_own_app():
-    import ipyvuetify
-    import solara
-    from mesa.visualization import SolaraViz
+def field(page, key):
+    return page.locator(f"input[name='{key}']")
 
-    from mesa_hunch.ui.live import AccuracyView, LiveModel, MindView, WorldView
 
-    model = LiveModel("sussman", seed=1)
-    model.step()
-    page = SolaraViz(
-        model, components=[WorldView, MindView, AccuracyView], model_params={"source": "team"}
+def new_run(page, **settings):
+    number = page.locator("#runs li").count() + 1
+    page.locator("#keys details").evaluate_all("all => all.forEach(one => one.open = true)")
+    for key, text in settings.items():
+        field(page, key).fill(str(text))
+    page.get_by_role("button", name="New run").click()
+    page.locator("h1", has_text=f"{number}. ").wait_for()
+
+
+def status(page, text):
+    """Waits for the text, which must be in the window however far the page is scrolled."""
+    page.evaluate("scrollTo(0, document.body.scrollHeight)")
+    line = page.locator("#status", has_text=text)
+    line.wait_for()
+    assert line.evaluate(IS_IN_WINDOW)
+    return line.locator("span").inner_text()
+
+
+def test_any_key_can_be_set_and_the_run_stepped_back_saved_and_opened(tab, home, save_run):
+    page = tab("fog")
+    assert field(page, "costs.look").get_attribute("placeholder") == "4.0"
+    settings = {"seed": 5, "probes": 0, "world.blocks": 5, "world.sight": 0.0, "costs.move": 1.5}
+    page.fill("#other", "agents.1.budget = 1,000")
+    new_run(page, **settings)
+    run = save_run("fog", **settings, **{"agents.1.budget": 1000})
+    at(page, 1)
+    page.keyboard.press("End")
+    result = status(page, "Goal reached")
+    assert f"{len(run.steps)} steps, cost {run.events[-1]['summary']['cost']:.2f}" in result
+    for step, mind in reversed(run.minds()[-3:]):
+        page.keyboard.press("ArrowLeft")
+        at(page, step)
+        assert (mind["action"] or "agent1") in page.inner_text(".headline")
+    page.keyboard.press("r")
+    right = [one for *_, one in run.questions() if one["source"] == "guess"]
+    assert page.locator(".revealed").get_attribute("data-formula") in {q["formula"] for q in right}
+
+    newest, _, oldest = page.locator("#runs li").all()
+    assert "world.blocks = 5" in newest.inner_text() and result in newest.inner_text()
+    assert "people=3" in oldest.inner_text() and "Stopped after 1 step" in oldest.inner_text()
+    newest.get_by_role("button", name="Save").click()
+    saved = home / newest.get_by_text("Saved in").inner_text().removeprefix("Saved in ")
+    assert (saved / "events.jsonl").read_bytes() == (run.folder / "events.jsonl").read_bytes()
+    assert (saved / "replay.html").is_file()
+    page.goto(newest.get_by_role("link", name="Replay").evaluate("link => link.href"))
+    at(page, 1)
+    assert result.rstrip(".") in page.inner_text("h2")
+
+
+def test_play_leaves_typing_alone_and_pause_stops_at_the_step_in_view(tab):
+    page = tab("drift")
+    page.select_option("#speed", "20")
+    page.click("#play")
+    field(page, "seed").press_sequentially("1234", delay=120)
+    page.wait_for_selector("body:not([data-step='1'])")
+    shown = page.evaluate("byId('play').click(), document.body.dataset.step")
+    page.wait_for_timeout(400)
+    assert page.get_attribute("body", "data-step") == shown != "1"
+    assert page.inner_text(".when") == f"Step {shown}"
+    assert field(page, "seed").input_value() == "1234"
+    page.click("#forward")
+    at(page, int(shown) + 1)
+
+    new_run(page)
+    other = tab()
+    assert field(other, "seed").input_value() == "" and "seed 0" in other.inner_text("h2")
+    page.reload()
+    at(page, 1)
+    assert field(page, "seed").input_value() == "1234" and "seed 1234" in page.inner_text("h2")
+    assert (page.locator("#runs li").count(), other.locator("#runs li").count()) == (4, 1)
+
+
+def test_a_plan_that_loops_or_raises_is_placed_and_can_be_mended(tab, home):
+    def run_with(values, **settings):
+        (home / "mine.py").write_text(f"{PLANS}LOOPS, LAST = {values}")
+        new_run(page, **settings)
+        at(page, 1)
+        page.click("#last")
+
+    page = tab("sussman")
+    run_with("True, 0", **{"agent.plans": "mine:plans"})
+    assert re.fullmatch(
+        r"Step 3 has taken \d+ s. It is at .*mine.py, line 9.", status(page, "is at")
     )
-    _, rendered = solara.render(solara.AppLayout(children=[page]), handle_error=False)
+    page.click("#stop")
+    status(page, "Stopped after 2 steps")
+    run_with("False, 9")
+    assert "mine.py, line 10" in status(page, "IndexError")
+    assert page.inner_text("#position") == "end" and page.get_attribute("#scrub", "max") == "4"
+    run_with("False, 0", steps=5)
+    status(page, "Goal not reached: 5 steps")
 
-    def html():
-        cells = rendered.find(solara.widgets.GridLayout).widget.items
-        return "".join(cell.children[-1].html for cell in cells)
-
-    assert all(text in html() for text in ("agent1", "Intentions", "Accuracy so far"))
-    rendered.find(ipyvuetify.Btn, children=["Reset"]).widget.click()
-    assert "No step has been taken yet." in html()
-    assert "agent1" not in html()
-    rendered.close()
-
-
-def test_without_the_extra_it_says_what_to_install(hunch, monkeypatch):
-    monkeypatch.setitem(sys.modules, "solara", None)
-    finished = hunch("live")
-    assert finished.code == 2
-    assert "mesa-hunch[live]" in finished.err
+    page.set_viewport_size({"width": 390, "height": 700})
+    page.click("#folded > summary")
+    new_run(page, **{"agent.strategy": "hybird"})
+    assert status(page, "hybird").endswith("did you mean 'hybrid'?")
+    assert page.locator(".run").count() == 0
 
 
-@needs_live
+def test_a_users_model_has_its_parameters_and_its_own_figures(tab, home):
+    page = tab()
+    assert field(page, "model.people").input_value() == "3"
+    new_run(page, **{"steps": 3, "agent.strategy": "reason"})
+    at(page, 1)
+    page.keyboard.press("End")
+    result = status(page, "Finished")
+    page.get_by_role("button", name="Save").first.click()
+    page.get_by_text("Saved in").wait_for()
+    summary = json.loads(next(home.glob("runs/Evacuation*/summary.json")).read_text())
+    assert {one["strategy"] for one in summary["agents"].values()} == {"reason"}
+    assert f"cost {summary['cost']:.2f}" in result and summary["population"]["at_start"] == 3
+    assert all(f"{name} {value:g}" in result for name, value in summary.get("metrics", {}).items())
+
+
+def test_only_the_address_that_was_printed_is_served(address):
+    order = json.dumps({"source": "fog", "assignments": []}).encode()
+    for url, body, code in [
+        (address.rsplit("/", 2)[0] + "/runs", order, 403),
+        (f"{address}runs", order.replace(b"fog", b"mine.py"), 400),
+        (f"{address}runs", b"{", 400),
+        (f"{address}runs/none/frame", None, 404),
+    ]:
+        with pytest.raises(HTTPError) as refused:
+            build_opener(ProxyHandler({})).open(url, body)
+        assert refused.value.code == code
+
+
 def test_a_bad_scenario_or_a_busy_port_is_one_line(hunch):
     assert "fgo" in hunch("live", "fgo").err
     with socket.create_server(("127.0.0.1", 0)) as busy:
