@@ -69,3 +69,34 @@ def test_a_plan_that_chose_by_chances_shows_the_chance_of_its_choice_first(repla
     shown = replay(tmp_path).locator(".cause:visible").all_inner_texts()
     assert shown[0].startswith(f"{safest} guessed: a chance of {chances[safest]:.0%}")
     assert len(shown) == 3 < len(chances)
+
+
+def test_a_models_own_figures_and_its_agents_reasons_for_leaving_are_shown(replay, tmp_path):
+    class Leaky(Evacuation):
+        def step(self):
+            super().step()
+            if reason := {2: "<b>burned</b>", 4: "escaped"}.get(self.steps):
+                self.agents[-1].remove(reason)
+
+    metrics = {"people": lambda model: len(model.agents), "odd": lambda model: float("inf")}
+    model = Leaky(people=4, size=12, arrivals=0, rng=2)
+    run = record(model, 5, out=tmp_path, metrics=metrics, page=False)
+    left = {
+        one.reason: (step.step, one.name) for step in RunLog(tmp_path).steps() for one in step.left
+    }
+    page = replay(tmp_path)
+    ringed = page.locator("[data-slot=world] g[aria-current=true]")
+    assert ringed.get_attribute("data-agent") == page.input_value("#agent")
+    for reason in ("escaped", "<b>burned</b>"):
+        step, name = left[reason]
+        page.get_by_role("button", name=f"left: {reason}").click()
+        page.wait_for_selector(f"body[data-step='{step}'][data-agent='{name}']")
+        assert page.inner_text(".revealed") == f"{reason}: {name}"
+        assert ringed.get_attribute("data-agent") == name
+        assert page.locator(".series h4 b").all_inner_texts() == [
+            f"{run.metrics.people[step]:g}",
+            "inf",
+        ]
+    page.keyboard.press("ArrowRight")
+    page.get_by_text(f"{name} has left the model: {reason}, in step {step}.").first.wait_for()
+    assert len(page.locator(".series polyline").get_attribute("points").split()) == 5

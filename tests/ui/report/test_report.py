@@ -129,11 +129,15 @@ def drawn_texts(figure):
 
 def test_with_few_seeds_nothing_is_said_of_noise_or_intervals(hunch, visit, tmp_path):
     words = ["--seeds", 3, "--strategies", "reason,hybrid", "--set", "blocks=4", "--no-baselines"]
+    words += ["--metric", "cost", "--metric=-looks"]
     told = hunch("compare", *words, "--question-seeds", 0, "--jobs", 1, "--out", "few", "--json")
     page = visit((tmp_path / "few" / "report.html").as_uri())
     said = page.inner_text("body").partition("\nTerms\n")[0]
     assert "within the noise" not in said and "95%" not in said
-    assert page.locator(".verdict p").all_inner_texts() == json.loads(told.out)["answer"]
+    assert page.inner_text("#rival") in json.loads(told.out)["answer"]
+    looks = pd.read_csv("few/runs.csv").groupby("strategy").looks.mean()
+    gap = f"scores {abs(looks.reason - looks.hybrid):.4g} lower on looks"
+    assert ("do not differ" if looks.nunique() == 1 else gap) in page.inner_text(".other")
     assert "The baselines were not run" in page.inner_text("#rival")
     times = pd.read_csv("few/run_times.csv").groupby("strategy").answer_seconds.sum()
     ratio = re.search(r"took ([\d.]+) times as long", page.inner_text(".speed"))[1]
