@@ -66,7 +66,7 @@ def _keys(spec: Scenario | ModelSpec) -> list[Key]:
             own = {f"model.{name}": value for name, value in spec.defaults().items()}
         own = {"seed": spec.seed, "steps": spec.steps} | own
         agents = _table(
-            "agent.", AgentSettings, dict.fromkeys(AgentSettings.model_fields, "as in the model")
+            "agent.", AgentSettings, dict.fromkeys(AgentSettings.model_fields, "as coded")
         )
         return [*(Key(key, _text(value), "", []) for key, value in own.items()), *agents]
     with importing_from(spec.code_folder):

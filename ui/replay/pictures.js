@@ -71,7 +71,7 @@ function reveal(row) {
   unreveal();
   const above = row.closest(".run").querySelector(".above");
   let shown = row;
-  if (!above.contains(row)) {
+  if (row.matches("details")) {
     shown = above.querySelector(".spotlight").appendChild(row.cloneNode(true));
     shown.open = true;
     for (const name of ["data-moments", "data-part"]) shown.removeAttribute(name);

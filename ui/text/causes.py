@@ -23,13 +23,13 @@ class Cause(NamedTuple):
 
 
 def causes(mind: AgentStep) -> list[Cause]:
-    """The answers that the agent's action rests on: the chances that it chose by, then the rest."""
-    grounds = mind.rests_on or ()
+    """The answers that the agent's action rests on, nearest first, after any that it names."""
+    grounds, action = mind.rests_on or (), mind.action or ""
     answers = [one for one in grounds if not one.as_chance]
-    return [
-        *_chances([one for one in grounds if one.as_chance], mind.action or ""),
-        *(_answer(one, is_near=place < _NEAREST) for place, one in enumerate(answers)),
-    ]
+    told = [_answer(one, is_near=place < _NEAREST) for place, one in enumerate(answers)]
+    chances = _chances([one for one in grounds if one.as_chance], action)
+    is_chosen = chances and _is_named_in(action, chances[0].ground.formula)
+    return chances + told if is_chosen else told + chances
 
 
 def _answer(ground: GroundRecord, is_near: bool) -> Cause:
@@ -54,11 +54,11 @@ def _chances(grounds: list[GroundRecord], action: str) -> list[Cause]:
     shown = chosen[:_MOST_CHOSEN] + others[: _RUNNERS_UP if chosen else _MOST_CHOSEN]
 
     def cause(ground: GroundRecord) -> Cause:
-        if ground.chance is None:
-            return Cause(ground, "left open", False, ground in shown)
-        how = "guessed" if ground.source == "guess" else _VERBS.get(ground.source, "answered")
-        wrong = ground.answer is not None and ground.answer != ground.truth
-        return Cause(ground, f"{how}: a chance of {percent(ground.chance)}", wrong, ground in shown)
+        told = _answer(ground, is_near=False)._replace(weighty=ground in shown)
+        if ground.chance is None or (ground.source != "guess" and ground.chance in (0, 1)):
+            return told
+        how = "guessed" if ground.source == "guess" else told.how
+        return told._replace(how=f"{how}: a chance of {percent(ground.chance)}")
 
     return list(map(cause, chosen + others))
 
@@ -92,4 +92,6 @@ def without_causes(mind: AgentStep) -> str:
         return "This log does not say which answers an action rests on."
     if forced := next((note for note in mind.notes if note.event == "forced"), None):
         return f"It was forced, {forced.detail}."
+    if mind.plan:
+        return "It is the next step of its plan."
     return "Its plan chose it without asking a question."

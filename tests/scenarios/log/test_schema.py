@@ -35,7 +35,9 @@ def test_a_new_field_of_a_question_takes_two_lines_and_reaches_every_view(tmp_pa
         shutil.copytree(ROOT / layer, tmp_path / "mesa_hunch" / layer)
     shutil.copytree(ROOT / "tests" / "fixtures" / "format-1" / "run", tmp_path / "old")
     log = tmp_path / "mesa_hunch" / "scenarios" / "log"
-    add_line(log / "schema.py", "    method: str | None = None", "    atom_count: int | None = None")
+    add_line(
+        log / "schema.py", "    method: str | None = None", "    atom_count: int | None = None"
+    )
     add_line(log / "metrics.py", "truth=self.truth,", "atom_count=len(self.answer.formula.atoms),")
     script = (
         "from mesa_hunch.ui.cli import app\n"

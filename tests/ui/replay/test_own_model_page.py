@@ -3,11 +3,16 @@
 import runpy
 from pathlib import Path
 
+import mesa
+import networkx as nx
 import pytest
+from mesa.discrete_space import CellAgent, Network, OrthogonalMooreGrid
 
+from mesa_hunch.agents import BDIAgent, Plans
 from mesa_hunch.scenarios import record
 from mesa_hunch.scenarios.log.reader import RunLog
 from mesa_hunch.ui import Replay
+from mesa_hunch.worlds import Environment, Predicate
 
 EVACUATION = Path(__file__).parents[3] / "examples" / "evacuation.py"
 Evacuation = runpy.run_path(str(EVACUATION))["Evacuation"]
@@ -76,7 +81,7 @@ def test_a_models_own_figures_and_its_agents_reasons_for_leaving_are_shown(repla
         def step(self):
             super().step()
             if reason := {2: "<b>burned</b>", 4: "escaped"}.get(self.steps):
-                self.agents[-1].remove(reason)
+                BDIAgent.remove(self.agents.select(agent_type=BDIAgent)[-1], reason)
 
     metrics = {"people": lambda model: len(model.agents), "odd": lambda model: float("inf")}
     model = Leaky(people=4, size=12, arrivals=0, rng=2)
@@ -100,3 +105,35 @@ def test_a_models_own_figures_and_its_agents_reasons_for_leaving_are_shown(repla
     page.keyboard.press("ArrowRight")
     page.get_by_text(f"{name} has left the model: {reason}, in step {step}.").first.wait_for()
     assert len(page.locator(".series polyline").get_attribute("points").split()) == 5
+
+
+TOPMOST = """(text) => {
+  const { x, y, width, height } = text.getBoundingClientRect();
+  return document.elementFromPoint(x + width / 2, y + height / 2).closest("g").dataset.status;
+}"""
+
+
+@pytest.mark.parametrize("space", ["grid", "network"])
+def test_a_space_has_axes_or_edges_and_no_dot_hides_a_guess(replay, tmp_path, space):
+    class Walker(CellAgent, BDIAgent):
+        pass
+
+    wet, plans, model, graph = Predicate("wet"), Plans(), mesa.Model(rng=0), nx.wheel_graph(5)
+
+    @plans.achieve(object)
+    def wonder(mind, goal):
+        yield mind.chance(wet(here))
+
+    kind, shape = (OrthogonalMooreGrid, (3, 4)) if space == "grid" else (Network, graph)
+    model.grid = kind(shape, random=model.random)
+    here, world = list(model.grid)[2], Environment(model, cells={wet: lambda cell: False})
+    Walker(model, world, plans, [object()]).cell = here
+    model.step = lambda: model.agents.do("step")
+    record(model, 1, out=tmp_path, page=False)
+    picture = replay(tmp_path).locator("[data-slot=believed]")
+    labels = set(picture.locator("text").all_text_contents())
+    assert {"0", "1", "2", "3"} <= labels
+    if space == "network":
+        assert picture.locator("line, path").count() == graph.number_of_edges()
+    guess = picture.locator("[data-status=guessed] text").all()
+    assert [text.evaluate(TOPMOST) for text in guess] == ["guessed", "guessed"]
