@@ -14,6 +14,7 @@ from itertools import count, islice, product
 from math import comb
 from statistics import fmean
 from time import process_time
+from typing import ClassVar
 
 from mesa_hunch.reasoning import Atom, Laws, exactly, make_guesser
 from mesa_hunch.reasoning.guessers.kernel_guesser import KernelGuesser
@@ -116,9 +117,17 @@ def beliefs_of(numbers, size):
 
 
 class NeverCounts(KernelGuesser):
-    def fit(self, beliefs, weights=None):
-        super().fit(beliefs, weights)
-        self._census = self._vote = None
+    """A solver may still list the states where very few fit, so `methods` tells what ran."""
+
+    methods: ClassVar = Counter()
+
+    def _counted(self, question, limits):
+        return None
+
+    def guess(self, question):
+        guess = super().guess(question)
+        NeverCounts.methods[self.method] += 1
+        return guess
 
 
 def guessed(guesser, numbers, size, cells):
@@ -169,3 +178,4 @@ def measure(kind, size, mines, wanted):
 if __name__ == "__main__":
     for (size, mines), kind in product(BOARDS, (stuck, scattered)):
         measure(kind, size, mines, int(sys.argv[1]) if sys.argv[1:] else POSITIONS)
+    print(f"The guesses of the kernel row, by method: {dict(NeverCounts.methods)}")
