@@ -106,8 +106,12 @@ def _build(mind: Mind, goal: BlockGoal) -> Steps:
             continue
         action = yield mind.weigh([sure_move, *layout.options()] if sure_move else layout.options())
         if action is None:
-            raise PlanFailure("no move or look would help")
-        if mind.beliefs.fade:
+            # A block that may not move must be where it belongs, though a guess doubted it.
+            fact = yield mind.which(lambda fact: fact, layout.maybe_placed(), sure=True)
+            if fact is None:
+                raise PlanFailure("no move or look would help")
+            assumed[fact.args[0]] = fact.args[1]
+        elif mind.beliefs.fade:
             assumed.clear()  # Others may move blocks too.
         elif isinstance(action, Move):
             assumed.pop(action.block, None)

@@ -97,3 +97,8 @@ def test_where_thought_is_dear_it_buys_effort_only_if_that_spares_work(scenario,
 
     assert (work() != work(effort=0)) == moves_states
     assert work() <= work(effort=0)
+
+
+def test_a_block_that_is_proved_placed_is_built_on_though_the_guess_doubts_it():
+    # Here a block's lowering is refuted, while the guess that it is placed stays at 83%.
+    assert run_scenario("depot", seed=95, probes=0, strategy="adaptive").summary["solved"]
