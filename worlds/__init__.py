@@ -1,35 +1,6 @@
 """What is true: the interface of a world. The built-in ones are in `blocks` and `wumpus`."""
 
-from .actions import Action, Percept, Result
-from .declared.operators import Operator
-from .declared.pddl.files import read_pddl
-from .declared.problem import Problem
-from .declared.world import DeclaredWorld
-from .environment.vocabulary import Do, Predicate
-from .environment.world import Environment
-from .rules import Meaning, Rules
-from .scene import Opinion, Opinions, Scene, Shape
-from .settings import Costs, Settings
-from .world import World
+import lazy_loader
 
-__all__ = [
-    "Action",
-    "Costs",
-    "DeclaredWorld",
-    "Do",
-    "Environment",
-    "Meaning",
-    "Operator",
-    "Opinion",
-    "Opinions",
-    "Percept",
-    "Predicate",
-    "Problem",
-    "Result",
-    "Rules",
-    "Scene",
-    "Settings",
-    "Shape",
-    "World",
-    "read_pddl",
-]
+# The names in __init__.pyi load on first use, so that a picture or a setting needs no solver.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

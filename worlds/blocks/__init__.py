@@ -1,27 +1,6 @@
 """The block world of Ballout et al., with its laws, sensors, planner and English."""
 
-from .actions import Look, Move
-from .english import BlockEnglish
-from .laws import block_laws
-from .planning.pddl import read_problem
-from .planning.planner import plan_moves
-from .planning.problem import BlockGoal, BlockProblem
-from .settings import BlockSettings
-from .vocabulary import TABLE, covered, on
-from .world import BlockWorld
+import lazy_loader
 
-__all__ = [
-    "TABLE",
-    "BlockEnglish",
-    "BlockGoal",
-    "BlockProblem",
-    "BlockSettings",
-    "BlockWorld",
-    "Look",
-    "Move",
-    "block_laws",
-    "covered",
-    "on",
-    "plan_moves",
-    "read_problem",
-]
+# The names in __init__.pyi load on first use, so that the laws need no planner or grammar.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

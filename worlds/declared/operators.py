@@ -156,6 +156,3 @@ class Operators:
 
 def _plain(text: str) -> str:
     return text.lower().replace("-", "_")
-
-
-NO_OPERATORS = Operators()

@@ -85,7 +85,8 @@ class _Waiting(Wait):
         self._bindings = self._intention.stack[-1].bindings
         self._trigger = trigger_in(what)
         timed = type(what) is float
-        about = Structure("time", (what,)) if timed else getattr(self._trigger, "literal", what)
+        awaited = self._trigger.literal if self._trigger else what
+        about = Structure("time", (what,)) if timed else awaited
         reason = Structure("wait", (float(self._intention.number),), ListTerm([about]))
         super().__init__(reason, None if timed else self._check)
 

@@ -120,8 +120,8 @@ def include(agent: Any, bindings: Bindings, file: str, space: Term = DEFAULT_SPA
     if type(space) not in (str, Atom, Structure):
         raise Failure("wrong_arguments", f"{show(space)} cannot be a namespace")
     try:
-        found = find_file(file, agent.folders)
-        agent.load(read_program(found, agent.folders, getattr(space, "functor", space)))
+        name = space if isinstance(space, str) else space.functor
+        agent.load(read_program(find_file(file, agent.folders), agent.folders, name))
     except InputError as error:
         raise Failure("unknown", str(error)) from None
     return True

@@ -11,7 +11,7 @@ from mesa_hunch.agents.declared.task import Task
 from mesa_hunch.reasoning import Atom, SatReasoner, all_of, any_of, at_least, at_most, exactly
 from mesa_hunch.reasoning.logic.formula import TRUE
 from mesa_hunch.worlds import Do, Operator, Problem
-from mesa_hunch.worlds.declared.operators import NO_OPERATORS
+from mesa_hunch.worlds.declared.operators import Operators
 
 ATOMS = list(map(Atom, "pqrst"))
 STATES = list(interpretations(ATOMS))
@@ -148,7 +148,7 @@ def test_the_planner_ends_and_is_right_about_how(strategy):
 def test_a_compiled_condition_holds_where_its_formula_does():
     rng = random.Random(0)
     for goal in (formula(rng, 3) for _ in range(100)):
-        task = Task(NO_OPERATORS, goal)
+        task = Task(Operators(), goal)
         for state in STATES:
             bits = sum(task.bit(atom, atom in state) for atom in task.atoms)
             assert task.goal.holds(bits) == truth(goal, state)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from os import PathLike
 
-from ....reasoning.errors import InputError
+from ....reasoning.errors import InputError, placed
 from ....reasoning.files.text_files import read_text
 from ...declared.pddl.syntax import Brackets, Definition
 from ..spelling import BlockSpelling
@@ -54,10 +54,8 @@ def read_problem(path: str | PathLike[str]) -> BlockProblem:
         InputError: If the file is not a block problem, or its start is impossible.
     """
     text = read_text(path)
-    try:
+    with placed(path):
         return parse_problem(text)
-    except InputError as error:
-        raise error.at(path) from None
 
 
 def parse_problem(text: str) -> BlockProblem:
@@ -70,10 +68,8 @@ def parse_problem(text: str) -> BlockProblem:
     spelling = _objects(definition.one(":objects"), init)
     start, held = _start(init, spelling)
     goal = _goal(wanted, spelling)
-    try:
+    with placed(None, definition.one(":init").line):
         problem = BlockProblem(spelling.blocks, start, goal, held)
-    except InputError as error:
-        raise definition.one(":init").error(error.cause) from None
     _check_claims(init, problem, spelling)
     return problem
 
@@ -109,17 +105,15 @@ def _is_bookkeeping(name: str, fact: Brackets) -> bool:
 def _objects(section: Brackets, init: list[_Fact]) -> BlockSpelling:
     """The blocks: every object but robots and the table."""
     robots = {fact.names[0].lower() for fact in init if fact.predicate[:4] == "hand" and fact.names}
-    placed = {fact.names[0].lower() for fact in init if fact.predicate in ("on", "ontable")}
-    others = (robots - placed).union(TABLE_SPELLINGS)
+    resting = {fact.names[0].lower() for fact in init if fact.predicate in ("on", "ontable")}
+    others = (robots - resting).union(TABLE_SPELLINGS)
     things = (name for name, kinds in section.typed() if kinds[0] not in _ROBOT_TYPES)
     blocks = [name for name in things if name.lower() not in others]
     if not 1 <= len(blocks) <= MAX_PLANNED_BLOCKS:
         cause = f"(:objects ...) must name 1 to {MAX_PLANNED_BLOCKS:,} blocks, not {len(blocks):,}"
         raise section.error(cause)
-    try:
+    with placed(None, section.line):
         return BlockSpelling(blocks)
-    except InputError as error:
-        raise section.error(error.cause) from None
 
 
 def _blocks_of(fact: _Fact, spelling: BlockSpelling) -> list[str]:
@@ -127,10 +121,8 @@ def _blocks_of(fact: _Fact, spelling: BlockSpelling) -> list[str]:
     names = fact.names
     if fact.predicate == "holding":
         names = [name for name in names if spelling.find(name)] or names
-    try:
+    with placed(None, fact.source.line):
         return [*map(spelling.block, names), *([TABLE] if fact.predicate == "ontable" else [])]
-    except InputError as error:
-        raise fact.source.error(error.cause) from None
 
 
 def _start(init: list[_Fact], spelling: BlockSpelling) -> tuple[dict[str, str], str | None]:

@@ -1,0 +1,13 @@
+from .actions import Look as Look
+from .actions import Move as Move
+from .english import BlockEnglish as BlockEnglish
+from .laws import block_laws as block_laws
+from .planning.pddl import read_problem as read_problem
+from .planning.planner import plan_moves as plan_moves
+from .planning.problem import BlockGoal as BlockGoal
+from .planning.problem import BlockProblem as BlockProblem
+from .settings import BlockSettings as BlockSettings
+from .vocabulary import TABLE as TABLE
+from .vocabulary import covered as covered
+from .vocabulary import on as on
+from .world import BlockWorld as BlockWorld
