@@ -198,6 +198,7 @@ class Atom(Formula):
     __slots__ = ("_negation", "args", "atoms", "name")  # pyright: ignore
     _negation: Formula | None
     atoms: tuple[Atom, ...]  # pyright: ignore[reportIncompatibleMethodOverride]
+    """Just the atom itself."""
     name: str
     args: tuple[str, ...]
 
