@@ -92,6 +92,12 @@ def solver_finding(answers: pd.DataFrame, guesser: str) -> str:
     solving, guessing = (numbers(rows, "microseconds").mean() for rows in (solver, guesses))
     settled = float(numbers(solver, "entailed").mean())
     asker = _ASKED[answers["asker"].iloc[0]]
+    if solver["too_hard"].any():
+        return (
+            f"The complete solver settles {share(settled)} of the {asker}, and was stopped on "
+            f"{share(float(solver['too_hard'].mean()))} that were too hard. It took {solving:,.0f} "
+            f"µs each, against {guessing:,.0f} µs for the {guesser} guesser."
+        )
     opening = (
         f"With no budget, sat settles {share(settled)} of the {asker}, in {solving:,.0f} µs each "
         f"against {guessing:,.0f} µs for the {guesser} guesser"

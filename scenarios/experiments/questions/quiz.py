@@ -14,6 +14,7 @@ from ....agents.state import MentalState
 from ....agents.strategies.answers import Source
 from ....reasoning.logic.formula import Formula
 from ....reasoning.names import name_of
+from ....reasoning.provers.verdicts import Outcome
 from ....reasoning.randomness import stream
 from ...loading.kinds import importing_from
 from ...log.metrics import Report
@@ -24,6 +25,8 @@ from .methods import Methods
 BUDGETS = (1, 10, 100, 1_000, 10_000)
 COMPLETE = ("sat", None)
 """The method and budget that tell entailed questions from undetermined ones."""
+COMPLETE_WORK = 1_000_000
+"""The most work that it gets for one moment, since some clues would keep it busy for hours."""
 MOMENTS = 8
 MOST_QUESTIONS = 50
 
@@ -96,6 +99,7 @@ class _Examiner(_MomentCounter):
                 "ids": _ids(state, {question: truths[question] for question in asked}),
                 "truths": [bool(truths[question]) for question in asked],
                 "entailed": [reply.answer is not None for reply in sheets[COMPLETE]],
+                "too_hard": [reply.how == Outcome.TIMEOUT for reply in sheets[COMPLETE]],
                 "outcomes": [reply.how for reply in proofs],
                 "guessed_by": [reply.how for reply in guesses],
                 "sheets": [[*method, *_columns(sheet)] for method, sheet in sheets.items()],
@@ -118,11 +122,18 @@ class _Examiner(_MomentCounter):
             for budget in (*budgets, *[None] * unlimited):
                 answerer = self._answerer(asker, state, asked[0], reasoner=kind, budget=budget)
                 answerer.forget_lessons()
-                proofs[budget] = [_prove(answerer, question) for question in asked]
+                if self._is_only_a_yardstick(name, budget):
+                    proofs[budget] = list(_prove_within(COMPLETE_WORK, answerer, asked))
+                else:
+                    proofs[budget] = [_prove(answerer, one, budget) for one in asked]
                 yield (name, budget), proofs[budget]
             for budget, sheet in proofs.items():
                 if name == reasoner or budget is None:
                     yield (f"{name}+{fallback}", budget), _combined(sheet, guesses[fallback])
+
+    def _is_only_a_yardstick(self, *method: Any) -> bool:
+        """Whether it is the complete solver, and the agents do not reason without limit by it."""
+        return method == COMPLETE != (name_of(self._own.reasoner), self._own.budget)
 
     def _answerer(self, asker: str, state: MentalState, first: Formula, **method: Any) -> Answerer:
         """The agent's answerer with another guesser or reasoner. It is kept for later moments."""
@@ -131,7 +142,10 @@ class _Examiner(_MomentCounter):
             settings = state.settings.model_copy(update={**method, "deadline": None})
             other = replace(state, settings=settings)
             # One untimed answer comes first, so that imports and work on the laws do not count.
-            (_guess if "guesser" in method else _prove)(other.new_answerer(), first)
+            if "guesser" in method:
+                _guess(other.new_answerer(), first)
+            else:
+                _prove(other.new_answerer(), first, settings.budget or BUDGETS[-1])
             self._answerers[key] = other.new_answerer()
         return self._answerers[key]
 
@@ -143,10 +157,17 @@ def _guess(answerer: Answerer, question: Formula) -> Reply:
     return Reply(bool(answer.guess.answer), answer.guess.confidence, seconds, answer.method)
 
 
-def _prove(answerer: Answerer, question: Formula) -> Reply:
+def _prove(answerer: Answerer, question: Formula, budget: int | None) -> Reply:
     before = _seconds(answerer)
-    answer: Any = answerer.prove(Answer(question), answerer.budget)
+    answer: Any = answerer.prove(Answer(question), budget)
     return Reply(answer.value, answer.confidence, _seconds(answerer) - before, answer.outcome.value)
+
+
+def _prove_within(work: int, answerer: Answerer, asked: list[Formula]) -> Iterator[Reply]:
+    """The questions share the work. Those that come after it is spent still get a little."""
+    last = answerer.spent.work + work
+    for question in asked:
+        yield _prove(answerer, question, max(last - answerer.spent.work, BUDGETS[-1]))
 
 
 def _seconds(answerer: Answerer) -> float:

@@ -24,6 +24,7 @@ _COLUMNS = {
     "question": "Int64",
     "truth": "bool",
     "entailed": "bool",
+    "too_hard": "bool",
     "outcome": "object",
     "guessed_by": "object",
     "answer": "float32",
@@ -45,7 +46,7 @@ def answer_table(seed: int, quiz: dict[str, Any]) -> pd.DataFrame:
 
 def _about_questions(moment: dict[str, Any]) -> list[list[Any]]:
     """The columns from `question` to `guessed_by`. Results of version 0.1 have only two of them."""
-    names, unknown = ("ids", "truths", "entailed", "outcomes", "guessed_by"), [None]
+    names, unknown = ("ids", "truths", "entailed", "too_hard", "outcomes", "guessed_by"), [None]
     return [moment.get(name, unknown * len(moment["truths"])) for name in names]
 
 
@@ -80,8 +81,9 @@ def _guessed_splits(rows: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
 
 
 def _splits(rows: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
-    entailed = rows["entailed"].to_numpy()
-    splits = {"all": rows, "entailed": rows.loc[entailed], "undetermined": rows.loc[~entailed]}
+    entailed, too_hard = rows["entailed"].to_numpy(), rows["too_hard"].to_numpy()
+    splits = {"all": rows, "entailed": rows.loc[entailed]}
+    splits |= {"undetermined": rows.loc[~entailed & ~too_hard], "too hard": rows.loc[too_hard]}
     return [(split, part) for split, part in splits.items() if len(part)]
 
 

@@ -126,3 +126,13 @@ def test_python_gets_the_scores_for_each_cell_and_asker(tmp_path):
     assert settings["guesser"] in set(scores.method)
     assert (scores.right + scores.wrong + scores.abstained == scores.questions).all()
     assert list(pd.read_csv(tmp_path / "questions.csv").right) == list(scores.right)
+
+
+def test_what_the_complete_solver_is_stopped_on_is_not_called_undetermined(monkeypatch):
+    monkeypatch.setattr("mesa_hunch.scenarios.experiments.questions.quiz.COMPLETE_WORK", 10)
+    monkeypatch.setattr("mesa_hunch.scenarios.experiments.questions.quiz.BUDGETS", (1, 10))
+    answers = answer_table(0, quizzed(load_scenario("rush", steps=1), ["world"]))
+    scores = score_questions(answers, [])
+    assert "too hard" in set(scores["split"]) and "undetermined" not in set(scores["split"])
+    finding = solver_finding(answers, "world")
+    assert "too hard" in finding and "no solver can settle" not in finding
