@@ -90,7 +90,8 @@ class Cycle:
             state.history.acted(result.changes)
             state.open_guesses.outdate(result.changes.__contains__)
             news += [labelled(atom, value) for atom, value in result.changes.items()]
-        self._communicator.announce([fact for fact in dict.fromkeys(news) if fact in state.beliefs])
+        held = [fact for fact in dict.fromkeys(news) if fact in state.beliefs]
+        self._communicator.announce(held, result.changes or ())
 
     def begin_episode(self, knows: Iterable[Formula]) -> None:
         """Remember what was perceived, and start afresh."""
@@ -127,6 +128,8 @@ class Cycle:
         if state.rules.closed:
             claims = [one for one in claims if not state.beliefs.is_closed(one.formula)]
             state.reviser.drop_unsensed(state.history.present)
+        for changes, step in self._communicator.reported_changes():
+            state.reviser.progress_to(step, changes)
         news = self._revise(percepts, claims)
         self._check_guesses(percepts)
         if has_teammates:

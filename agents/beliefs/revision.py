@@ -102,6 +102,21 @@ class Reviser:
         for atom, value in changes.items():
             self._add(Belief(labelled(atom, value), "action", self.beliefs.now))
 
+    def progress_to(self, step: int, changes: Mapping[Atom, bool]) -> None:
+        """Progress the older beliefs through another agent's action, whose effects came at `step`.
+
+        What its own action showed in that same step may be from before or after, so it goes.
+        """
+        beliefs = self.beliefs
+        for atom, new in changes.items():
+            touched = map(beliefs.get, (*beliefs.compounds_about(atom), labelled(atom, not new)))
+            held = [one for one in touched if one and not beliefs.is_closed(one.formula)]
+            older = [one for one in held if one.step < step]
+            unsure = [one for one in held if one.step == step and one.source == "action"]
+            old_value = {atom: FALSE if new else TRUE}
+            rests = (one._replace(formula=substitute(one.formula, old_value)) for one in older)
+            self.rewrite(older + unsure, [one for one in rests if one.formula is not FALSE])
+
     def rewrite(self, outdated: Iterable[Belief], successors: Iterable[Belief]) -> None:
         """Replace beliefs with what follows from them after an action. Nothing is checked."""
         for belief in outdated:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from ...reasoning.logic.formula import Formula, all_of, conjuncts, labelled
+from ...reasoning.logic.formula import Atom, Formula, all_of, as_literal, conjuncts, labelled
 from ..beliefs.base import Belief
 from ..beliefs.revision import Loss
 from ..desires import Desire
@@ -37,7 +37,7 @@ class Communicator:
         # Values are told as they are now, whatever the plan does with its dict afterwards.
         self._send_to(names, kind, dict(content) if isinstance(content, Mapping) else content)
 
-    def announce(self, news: list[Formula]) -> None:
+    def announce(self, news: list[Formula], changed: Collection[Atom] = ()) -> None:
         """Tell the neighbours first-hand news. Hearsay is not passed on, so it cannot loop."""
         state, talks = self._state, self._state.settings.talks
         # As in Jason, a program sends and gets only the messages that are written in plans.
@@ -45,9 +45,16 @@ class Communicator:
         if not news or not talks or state.name in silent:
             return
         if hearers := [one for one in self.teammates(state.post.neighbours) if one not in silent]:
-            self._send_to(hearers, "tell", all_of(news), routine=True)
+            self._send_to(hearers, "tell", all_of(news), routine=True, changed=tuple(changed))
 
-    def _send_to(self, names: list[str], kind: Kind, content: Any, routine: bool = False) -> None:
+    def _send_to(
+        self,
+        names: list[str],
+        kind: Kind,
+        content: Any,
+        routine: bool = False,
+        changed: Collection[Atom] = (),
+    ) -> None:
         state = self._state
         if kind == "tell" and state.settings.lies and isinstance(content, Formula):
             content = all_of(
@@ -57,7 +64,7 @@ class Communicator:
         # What a plan says waits for the thought behind it. What was sensed needs none.
         leaves = state.clock if routine else state.ready_at
         for receiver in names:
-            message = Message(state.name, receiver, kind, content, state.beliefs.now)
+            message = Message(state.name, receiver, kind, content, state.beliefs.now, changed)
             state.journal.sent.append((message, state.post.send(message, leaves, routine)))
 
     def listen(self) -> list[Belief]:
@@ -83,6 +90,13 @@ class Communicator:
         if claims:
             state.journal.seconded = self._seconded(claims)
         return claims
+
+    def reported_changes(self) -> Iterator[tuple[dict[Atom, bool], int]]:
+        """The new values, and their step, from each action that a credible teammate reports."""
+        for message in self._state.inbox:
+            if message.changed and self.trust[message.sender] > 0.5:
+                told = filter(None, map(as_literal, conjuncts(message.content)))
+                yield {atom: value for atom, value in told if atom in message.changed}, message.step
 
     def respond(self) -> list[Message]:
         """Answer the inbox's questions and adopt its requests. Return the inbox."""
@@ -110,10 +124,16 @@ class Communicator:
         """Lower the trust in each sender whose claim lost a conflict with first-hand beliefs."""
         freshness = self._state.beliefs.freshness
         for belief, reason, against, _ in losses:
-            first_hand = not any(one.source in self.trust for one in against)
-            if belief.source in self.trust and reason == "conflict" and first_hand:
+            is_claim = belief.source in self.trust and reason == "conflict"
+            if is_claim and all(self._can_check(one, belief) for one in against):
                 weight = min(freshness(one, disputed=True) for one in (belief, *against))
                 self._record(Checked(belief.source, belief.formula, False), weight)
+
+    def _can_check(self, held: Belief, claim: Belief) -> bool:
+        """Whether a belief is first-hand, and no change is a plain reason for the two to differ."""
+        is_outdated = held.step < claim.step and self._state.beliefs.freshness(held) < 1
+        has_acted_since = held.source == "action" and held.step > claim.step
+        return not (held.source in self.trust or is_outdated or has_acted_since)
 
     def _record(self, checked: Checked, weight: float) -> None:
         self.trust.record(checked.sender, right=checked.right, weight=weight)

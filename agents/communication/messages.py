@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import defaultdict
+from collections.abc import Collection
 from typing import Any, Literal, NamedTuple
 
 from ...reasoning.errors import InputError
+from ...reasoning.logic.formula import Atom
 from ...reasoning.names import suggestion
 from ...reasoning.randomness import sealed_stream
 
@@ -23,6 +25,7 @@ class Message(NamedTuple):
         content: A formula, a goal, a sentence, a dict of values, or any other object. A sentence
             that is told may turn out, once it is read, to be a question or a request.
         step: When the content held.
+        changed: The atoms in the content whose values the sender's own action has just changed.
     """
 
     sender: str
@@ -30,7 +33,7 @@ class Message(NamedTuple):
     kind: Kind
     content: Any
     step: int
-    """When the content held."""
+    changed: Collection[Atom] = ()
 
 
 class _Envelope(NamedTuple):

@@ -5,6 +5,7 @@ from switches import Do, Job, Room, SwitchOn, p, q, r, s
 
 from mesa_hunch.agents import Achieve, Message, Plans, Post
 from mesa_hunch.reasoning import InputError, parse
+from mesa_hunch.scenarios import run_scenario
 
 
 def plan_of(body):
@@ -117,3 +118,34 @@ def test_text_that_is_not_understood_still_triggers_a_plan():
     assert not hearer.done
     assert room.go(4) == ["bid 5"]
     assert (len(room.noted("reacted")), len(room.noted("achieved"))) == (1, 1)
+
+
+def switching_on(atom):
+    return plan_of(lambda mind, goal: (yield SwitchOn(atom)))
+
+
+def test_a_teammates_action_updates_what_was_believed_before_it():
+    room, post = Room([q, r]), Post()
+    hearer = room.add(Plans(), name="hearer", knows=["~p", "p | q", "~p | ~s"], post=post)
+    room.add(switching_on(p), [Job()], name="doer", post=post)
+    room.go(2)
+    # While p was false, the first clue said q, and the second said nothing of s.
+    assert set(hearer.beliefs.formulas()) == {p, q}
+    assert hearer.trust["doer"] >= 0.95
+
+
+def test_a_sender_is_not_blamed_for_what_the_hearer_then_changed():
+    room, post = Room(), Post()
+    hearer = room.add(switching_on(p), [Job()], name="hearer", post=post, talks=False)
+    room.add(Plans(), name="seer", sees=[p], post=post).step()
+    hearer.step()
+    hearer.step()
+    assert ("seer", ~p) in [(loss.belief.source, loss.belief.formula) for loss in hearer.journal.lost]
+    assert hearer.trust["seer"] >= 0.95
+
+
+@pytest.mark.parametrize("seed", [10004, 10006, 10011, 10031])
+def test_a_crowded_team_does_not_undo_its_own_towers(seed):
+    keys = {"team.size": 3, "maintain": True, "stop": "idle", "steps": 40, "probes": 0}
+    summary = run_scenario("fog", seed=seed, **keys).summary
+    assert summary["solved"] and not summary["hit_step_limit"]
