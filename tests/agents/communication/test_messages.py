@@ -140,7 +140,9 @@ def test_a_sender_is_not_blamed_for_what_the_hearer_then_changed():
     room.add(Plans(), name="seer", sees=[p], post=post).step()
     hearer.step()
     hearer.step()
-    assert ("seer", ~p) in [(loss.belief.source, loss.belief.formula) for loss in hearer.journal.lost]
+    assert ("seer", ~p) in [
+        (loss.belief.source, loss.belief.formula) for loss in hearer.journal.lost
+    ]
     assert hearer.trust["seer"] >= 0.95
 
 
