@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 from math import ceil
 
+from ..reasoning.logic.formula import conjuncts
 from ..worlds.environment.vocabulary import EnvironmentRules
 from .beliefs.base import BACKGROUND, NOTE, Belief
 from .beliefs.half_lives import FIRST_HALF_LIFE, HalfLifeLearner
@@ -53,8 +54,20 @@ class Ageing:
                 all(map(_is_sure_percept, (loss.belief, *loss.against))) for loss in losses
             )
 
-    def max_age(self) -> int | None:
-        """The age past which a belief is dropped."""
+    def forget(self) -> None:
+        """Drop the beliefs that are too old, or too many."""
+        state = self._state
+        state.reviser.forget(state.settings.memory, self._max_age())
+        if state.settings.max_age is None and state.beliefs.fade:
+            # Nothing asks about a goal that seems to hold, so its facts go by their own half-lives.
+            kept = (
+                one.condition for one in state.desires if one.maintain and one.condition is not None
+            )
+            for belief in [state.beliefs.get(part) for one in kept for part in conjuncts(one)]:
+                if belief and state.beliefs.freshness(belief) < 0.5**_HALF_LIVES_KEPT:
+                    state.reviser.retract(belief.formula, "age")
+
+    def _max_age(self) -> int | None:
         beliefs, given = self._state.beliefs, self._state.settings.max_age
         if given or beliefs.half_life is None:
             return given

@@ -134,7 +134,7 @@ class Cycle:
         self._check_guesses(percepts)
         if has_teammates:
             self._communicator.announce(news)
-        state.reviser.forget(state.settings.memory, self._ageing.max_age())
+        self._ageing.forget()
         state.journal.gained, state.journal.lost = state.reviser.changes()
 
     def _revise(self, percepts: Iterable[Percept], claims: list[Belief]) -> list[Formula]:

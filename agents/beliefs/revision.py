@@ -124,11 +124,11 @@ class Reviser:
         for belief in successors:
             self._add(belief)
 
-    def retract(self, formula: Formula) -> None:
+    def retract(self, formula: Formula, reason: str = "retracted") -> None:
         """Drop each conjunct of the formula that is held."""
         for part in conjuncts(formula):
             if part in self.beliefs:
-                self._drop(part, "retracted")
+                self._drop(part, reason)
 
     def forget(self, memory: int | None, max_age: int | None) -> None:
         """Drop the beliefs older than `max_age` steps, then all but the `memory` heaviest."""

@@ -1,12 +1,13 @@
 """Answers from old beliefs: their confidence, and what the strategies do about them."""
 
+import math
 from dataclasses import dataclass
 from statistics import mean
 
 import mesa
 import pytest
 
-from mesa_hunch.agents import Answerer, BDIAgent, Belief, Beliefs, Plans, Question
+from mesa_hunch.agents import Answerer, BDIAgent, Belief, Beliefs, Desire, Plans, Question
 from mesa_hunch.agents.settings import AnswerSettings
 from mesa_hunch.reasoning import InputError, Laws, parse
 from mesa_hunch.scenarios import HunchModel, Observer, load_scenario, record, run_scenario
@@ -174,3 +175,14 @@ def test_a_long_learned_half_life_does_not_shout_down_news_of_a_change():
     seen, told = Belief(parse("p"), "sight", 1), Belief(parse("~p"), "ada", 3, 0.95)
     assert beliefs.weight(seen) > beliefs.weight(told)
     assert beliefs.heaviest_first([seen, told]) == [told, seen]
+
+
+def test_a_maintained_fact_is_not_kept_for_as_long_as_one_that_never_changes():
+    model = Crossing(0, every=1000, half_lives={green: 2, open_: math.inf})
+    model.driver.adopt(Desire(green(1), maintain=True))
+    model.change = 0
+    for _ in range(15):
+        model.step()
+    assert green(1) in model.driver.beliefs
+    model.step()
+    assert green(1) not in model.driver.beliefs and open_(1) in model.driver.beliefs
