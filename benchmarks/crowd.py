@@ -1,7 +1,7 @@
 """How the cost of a run grows with the crowd, and with its length.
 
 The evacuation keeps its numbers up with arrivals, and is recorded with every answer scored.
-Each run is a process of its own.
+Each run is a process of its own. The last release runs its own copy of the example.
 """
 
 import json
@@ -13,10 +13,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import process_time
 
+from common.release import in_release
+
+from mesa_hunch import scenarios
 from mesa_hunch.scenarios import record, run_scenario
 from mesa_hunch.ui import Replay
 
-EVACUATION = Path(__file__).parents[1] / "examples" / "evacuation.py"
+EVACUATION = Path(scenarios.__file__).parents[1] / "examples" / "evacuation.py"
 
 
 def evacuation(people, size, follow):
@@ -55,6 +58,8 @@ def crowds(follow):
             f"{run['questions']:,} questions scored, {run['disk']:.0f} MB of logs"
         )
     print(f"ten times the crowd: {runs[1000]['seconds'] / runs[100]['seconds']:.1f} times")
+    before = in_release(evacuation, 1000, 50, follow)["seconds"]
+    print(f"the last release: {before:.1f} s, so now {runs[1000]['seconds'] / before:.2f} of that")
 
 
 def main():

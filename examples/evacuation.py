@@ -1,7 +1,7 @@
 """People leave a building through the dark, while a fire that they cannot see spreads.
 
     hunch run examples/evacuation.py:Evacuation --steps 60
-    hunch compare examples/evacuation.py:Evacuation --metric survivors --steps 60
+    hunch compare examples/evacuation.py:Evacuation --metric survivors,-deaths --steps 60
 
 The lines that end in "# glue" are all that joins the Mesa model to its agents' minds.
 """
@@ -59,13 +59,10 @@ class Evacuee(BDIAgent, CellAgent):  # glue
         self.breath -= 1
         if place in self.model.doors:
             self.model.survivors += 1
-            self.remove()
+            self.remove("escaped")
         elif self.cell.burning or not self.breath:
-            self.die()
-
-    def die(self):
-        self.model.deaths += 1
-        self.remove()
+            self.model.deaths += 1
+            self.remove("burned" if self.cell.burning else "choked")
 
 
 class Door(CellAgent):
@@ -98,6 +95,7 @@ class Evacuation(mesa.Model):
         super().__init__(rng=rng)
         self.size, self.spread, self.people, self.arrivals = size, spread, people, arrivals
         self.survivors = self.deaths = 0
+        self.datacollector = mesa.DataCollector({"survivors": "survivors", "deaths": "deaths"})
         self.grid = OrthogonalVonNeumannGrid((size, size), random=self.random)
         self.grid.create_property_layer("burning", False, dtype=bool)
         self.doors = [(0, y) for y in range(3, size, 7)]
@@ -122,3 +120,4 @@ class Evacuation(mesa.Model):
         room = self.people - len(self.agents_by_type[Evacuee])
         for _ in range(min(room, int(self.arrivals + self.random.random()))):
             Evacuee(self, self.safe_cell())
+        self.datacollector.collect(self)

@@ -36,8 +36,8 @@ class Market(mesa.Model):
         self.datacollector = mesa.DataCollector({"sold": "sold"})
         self.hire(merchants)
 
-    def hire(self, merchants):
-        Merchant.create_agents(self, merchants)
+    def hire(self, n):
+        Merchant.create_agents(self, n)
 
     def step(self):
         for merchant in self.agents:
@@ -50,8 +50,7 @@ class Market(mesa.Model):
 high, grape, plans = Predicate("high"), Predicate("grape"), Plans()
 
 
-class Trade:
-    """The goal of selling each cask."""
+class Trade: ...  # The goal of selling each cask.
 
 
 @plans.achieve(Trade)
@@ -75,9 +74,7 @@ class Taster(BDIAgent, Merchant):
 
 
 class WiseMarket(Market):
-    def hire(self, merchants):
+    def hire(self, n):
         truth = {grape: lambda cask, kind: GRAPES[cask] == kind}
         world = Environment(self, truth=truth, one_valued=[grape], rates={grape: 1 / 3})
-        Taster.create_agents(
-            self, merchants, world, plans, {Trade()}, experience=SharedExperience()
-        )
+        Taster.create_agents(self, n, world, plans, {Trade()}, experience=SharedExperience())

@@ -22,7 +22,7 @@ class Flat:
     def __init__(self, rng, tidiness=0.8, evenings=30):
         self.left_in, self.at, self.held, self.walked = evening(rng, tidiness), "hall", [], 0
         # The rest matters only once `in` is hidden.
-        self.objects = [*self.left_in, *ROOMS]
+        self.ranges = {"in": [list(self.left_in), ROOMS]}
         self.steady, self.one_valued = True, ["in"]
         past = [evening(rng, tidiness) for _ in range(evenings)]
         self.experience = {

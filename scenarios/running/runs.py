@@ -23,7 +23,7 @@ from ...reasoning.files.writing import write_whole
 from ...worlds.scene import notebook_display
 from ..loading.files import DEFAULT_SCENARIO, ScenarioSource, load_scenario
 from ..loading.kinds import importing_from
-from ..loading.own_models import ModelSpec
+from ..loading.own_models import ModelSpec, is_project
 from ..loading.schema import Scenario
 from ..log.folder import RunFolder
 from ..log.following import Follow
@@ -182,6 +182,8 @@ def run_scenario(
 def run_to_end(spec: Scenario | ModelSpec, observers: Iterable[Observer] = ()) -> Recording:
     """Make the model and run it, with no log."""
     with started(spec, follow=0, metrics=()) as recording, collecting_seldom():
+        if isinstance(spec, ModelSpec) and is_project(spec.kind):
+            recording.model.mute()
         recording.run(observers)
     return recording
 

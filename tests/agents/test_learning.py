@@ -1,5 +1,9 @@
 """Experience in a user's own model: tables, `remember`, sharing, and what a comparison shows."""
 
+import re
+import runpy
+from pathlib import Path
+
 import mesa
 import pandas as pd
 import pytest
@@ -213,3 +217,14 @@ def test_a_program_remembers_too(tmp_path):
     Picker(model, world, program, experience=own)
     record(model, 5)
     assert own.to_frame()["spotted"].tolist() == [True, False, True, False]
+
+
+def test_the_how_to_adds_few_lines_and_its_merchants_learn():
+    root = Path(__file__).parents[2]
+    page, example = root / "docs" / "learning.md", root / "examples" / "market.py"
+    _, added, *_ = re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+    lines = list(filter(None, added.splitlines()))
+    assert len(lines) <= 25
+    assert set(lines) <= set(example.read_text("utf-8").splitlines())
+    market = runpy.run_path(str(example))["WiseMarket"](rng=10_000)
+    assert record(market, 15).summary["metrics"]["sold"] > 30  # The commonest grape sells 18 of 45.

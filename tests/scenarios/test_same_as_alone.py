@@ -77,7 +77,10 @@ def test_mesas_own_examples(name, tmp_path):
 @pytest.mark.parametrize("name", mesa.examples.__all__)
 def test_a_mind_is_added_to_each_of_mesas_examples(name, tmp_path):
     model, _ = example(name)
-    resident, plans, crowded = next(iter(model.agents)), Plans(), Predicate("crowded")
+    resident = next(
+        one for one in model.agents if type(one).__name__ != "Sheep"
+    )  # It may be eaten.
+    plans, crowded = Plans(), Predicate("crowded")
     world = Environment(model, truth={crowded: lambda: len(model.agents) > 5})
 
     @plans.achieve(object)
@@ -102,6 +105,8 @@ def test_a_mind_is_added_to_each_of_mesas_examples(name, tmp_path):
     thinker = Thinker(model, world, plans, [object()], **keywords)
     if cell and thinker.cell is None:
         thinker.cell = cell
+    if name == "PdGrid":
+        thinker.next_move = thinker.move
     if "Alliance" in name:
         model.network.add_node(thinker.unique_id)
     is_stepped = name.startswith(("Boid", "Boltzmann", "Epstein", "Pd", "Schelling", "Virus"))

@@ -106,6 +106,10 @@ class JasonProject(mesa.Model):
         """The exit status that was given to `.stopMAS`, or None if that has not run."""
         return self._society.status
 
+    def mute(self) -> None:
+        """Keep what the programs print off the console. Warnings still go there."""
+        self._society.prints = False
+
     def step(self) -> None:
         """Let the class `advance`, and then each agent in turn perceive, think and act."""
         is_changing, world = self.world.advance(), self.world

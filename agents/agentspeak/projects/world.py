@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 import math
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence, Sized
 from functools import lru_cache, partial
 from itertools import product
 from pathlib import Path
@@ -15,7 +15,7 @@ from ....reasoning.logic.formula import Atom, Formula, argument_value, labelled
 from ....reasoning.logic.laws import Laws
 from ....reasoning.names import suggestion
 from ....worlds.actions import Action, Percept, Result
-from ....worlds.environment.vocabulary import Do, flattened
+from ....worlds.environment.vocabulary import Do, Place, flattened
 from ....worlds.environment.world import Environment
 from ....worlds.facts import facts_scene
 from ....worlds.scene import Opinions, Scene
@@ -45,13 +45,18 @@ class ProjectWorld(Environment):
         uses = _uses_of(hidden, programs)
         named = (_text(arg) for use in uses for arg in use.args if _is_constant(arg))
         objects = list(self.setting("objects", dict.fromkeys(named)))
+        ranges = {name: _rows(name, one) for name, one in self.setting("ranges", {}).items()}
         keywords = {key: self.setting(key) for key in _PASSED_ON if self.setting(key) is not None}
         keywords = _without(
             set(_words(self.setting("hidden", ()))) - set(hidden), keywords, objects
         )
         truth = {name: partial(self._is_perceptible, name) for name in hidden}
         super().__init__(model, truth=truth, objects=objects, **keywords)
-        self._hidden, self._hidden_atoms = set(hidden), _instances(uses, objects)
+        self._hidden = set(hidden)
+        self._hidden_atoms = _instances([one for one in uses if one.functor not in ranges], objects)
+        for name in (name for name in hidden if name in ranges):
+            self._hidden_atoms += [Atom(name, *row) for row in ranges[name]]
+            self.rules.predicates[name] = self.rules.predicates[name]._replace(places=ranges[name])
 
     def setting(self, name: str, default: Any = None) -> Any:
         """An attribute of the user's class, unless that is the method for an action."""
@@ -222,6 +227,16 @@ def _instances(uses: list[Structure], objects: list[Any]) -> list[Atom]:
         joined = (sum(some, ()) for some in product(things, repeat=arity // width))
         atoms += [Atom(name, *arguments) for arguments in joined if len(arguments) == arity]
     return list(dict.fromkeys(atoms))
+
+
+def _rows(name: str, ranges: Any) -> dict[Place, bool]:
+    """Every way to take each argument from its own range."""
+    is_a_list = isinstance(ranges, list | tuple)
+    if not is_a_list or any(isinstance(one, str) or not isinstance(one, Sized) for one in ranges):
+        raise InputError(f"ranges: {name}: expected a list for each argument; got {ranges!r:.60}")
+    if math.prod(map(len, ranges)) > MOST_HIDDEN_ATOMS:
+        raise InputError(f"ranges: {name} has more than {MOST_HIDDEN_ATOMS:,} instances")
+    return {Atom(name, *row).args: True for row in product(*ranges)}
 
 
 def _without(shown: set[str], keywords: dict[str, Any], objects: list[Any]) -> dict[str, Any]:

@@ -246,7 +246,8 @@ class AgentSpeak(Interpreter, Host):
 
     def say(self, name: str, text: str) -> None:
         self._state.note("printed", self._goal(), text)
-        print_line(name, text)
+        if self._society.prints:
+            print_line(name, text)
 
     def warn(self, name: str, text: str) -> None:
         self._state.note("warning", self._goal(), text)

@@ -32,6 +32,7 @@ class Society:
     """Adds an agent to the model, and returns its name. Only a Jason project has one."""
     status: int | None = None
     """What `.stopMAS` was given."""
+    prints: bool = True
 
     @staticmethod
     def of(post: Post) -> Society:

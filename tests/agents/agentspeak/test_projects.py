@@ -216,7 +216,7 @@ def test_the_example_guesses_only_once_a_percept_is_hidden(hunch):
     assert fork.departure is None and fork.steps["action"].dropna().iloc[0] == "go(study)"
 
 
-def test_a_project_is_compared_and_an_edit_of_any_of_its_files_is_noticed(tmp_path):
+def test_a_project_is_compared_and_an_edit_of_any_of_its_files_is_noticed(tmp_path, capsys):
     folder = shutil.copytree(EXAMPLE, tmp_path / "flat")
 
     def compared(**keywords):
@@ -233,6 +233,7 @@ def test_a_project_is_compared_and_an_edit_of_any_of_its_files_is_noticed(tmp_pa
 
     means = compared(seeds=6).groupby("strategy")["walked"].mean()
     assert means["hybrid"] < means["reason"]
+    assert "Goodbye" not in capsys.readouterr().out
     compared(seeds=1, out=tmp_path / "study")
     for name in ("flat.py", "robot.asl"):
         before = (folder / name).read_text()
@@ -240,3 +241,8 @@ def test_a_project_is_compared_and_an_edit_of_any_of_its_files_is_noticed(tmp_pa
         with pytest.raises(InputError, match="differs in code"):
             compared(seeds=1, out=tmp_path / "study")
         (folder / name).write_text(before)
+
+
+def test_ranges_keep_a_variable_to_its_own_kind():
+    asked = record(JasonProject(PROJECT, "flat.py:Flat", hidden="in", rng=0)).decisions["formula"]
+    assert asked.str.fullmatch(r"in\((keys|glasses|phone),(?!keys|glasses|phone)\w+\)").all()
