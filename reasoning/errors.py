@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from math import inf
+from numbers import Integral
 from os import PathLike
 from pathlib import Path
 from traceback import extract_tb
@@ -63,6 +65,15 @@ def about(key: str) -> Iterator[None]:
             raise
         column = f" (column {error.column})" if error.column else ""
         raise InputError(f"{key}: {error.cause}{column}") from error.__cause__
+
+
+def whole_number(name: str, value: object, least: int, most: float = inf) -> int:
+    """The value, if it is a whole number in this range. `name` begins the error."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise InputError(f"{name}: expected a whole number, {least} or more; got {value!r:.60}")
+    if int(value) > most:
+        raise InputError(f"{name}: expected at most {most:,}; got {value!r:.60}")
+    return int(value)
 
 
 def blamed(what: str, error: BaseException, *ours: Path) -> InputError:

@@ -77,16 +77,16 @@ def full_name(strategy: str, baseline: str) -> str:
 def against_baselines(runs: pd.DataFrame, measure: Measure) -> pd.DataFrame:
     """A row for each `strategy` of the runs: its means, and its gaps from `OWN` and `REASON`."""
     paired, column = PairedRuns(runs), measure.column
-    gap = paired.change if measure.gap == "change" else paired.difference
 
-    def from_reason(name: str) -> Estimate:
-        return gap(column, name, REASON) if REASON in paired.strategies else Estimate()
+    def gap(name: str, other: str) -> Estimate:
+        were_run = {name, other} <= set(paired.strategies)
+        return paired.gap(column, name, other, measure.gap) if were_run else Estimate()
 
     return pd.DataFrame(
         {"guesses_from": name, **paired.counts(name), "solved": paired.mean("solved", name).value}
         | paired.mean(column, name).columns(column)
-        | gap(column, name, OWN).columns(measure.gap_column)
-        | gap(column, OWN, name).columns(f"own_{measure.gap_column}")
-        | from_reason(name).columns(f"{measure.gap_column}_from_reason")
+        | gap(name, OWN).columns(measure.gap_column)
+        | gap(OWN, name).columns(f"own_{measure.gap_column}")
+        | gap(name, REASON).columns(f"{measure.gap_column}_from_reason")
         for name in paired.strategies
     )

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import lru_cache
-from math import copysign, inf, nan, sqrt
+from math import copysign, inf, isnan, nan, sqrt
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,6 +24,21 @@ class Estimate(NamedTuple):
     value: float = nan
     low: float = nan
     high: float = nan
+
+    def __neg__(self) -> Estimate:
+        # Taking from 0 gives no -0.0, which would print with its sign.
+        return Estimate(0 - self.value, 0 - self.high, 0 - self.low)
+
+    @property
+    def is_level(self) -> bool:
+        """Whether a difference is 0, with no interval that has room for anything else."""
+        return self.value == 0 and not self.low < self.high
+
+    def interval(self, written: Callable[[float], str]) -> str:
+        """The interval in words, with each end `written` as a number."""
+        if isnan(self.low):
+            return "too few seeds for an interval"
+        return f"95% interval {written(self.low)} to {written(self.high)}"
 
     def columns(self, name: str) -> dict[str, float]:
         """The three numbers as the columns NAME, NAME_low and NAME_high."""

@@ -31,7 +31,7 @@ class Conclusion(NamedTuple):
     rival: str | None = None
 
 
-Verdict = Literal["pays", "loses", "same", "unclear"]
+Payoff = Literal["pays", "loses", "same", "unclear"]
 
 
 class Worth(NamedTuple):
@@ -44,7 +44,7 @@ class Worth(NamedTuple):
         gap: Its measure less the rival's, in the form that the measure's `gap` names.
     """
 
-    verdict: Verdict
+    verdict: Payoff
     sentence: str
     guessing: str
     rival: str
@@ -110,10 +110,10 @@ class Judge:
         sentence = f"{which} needs no guesser is {rival}. {self._opening}, {told}."
         difference = self._gain(best, rival)
         is_level = difference.value == 0 and verdict not in ("pays", "loses")
-        gap = self._gap(best, rival, self._measure.gap)
+        gap = self._paired.gap(self._measure.column, best, rival, self._measure.gap)
         return Worth(verdict, sentence, *pair, None if is_level else leader, difference, gap)
 
-    def _verdict(self, name: str, rival: str) -> Verdict:
+    def _verdict(self, name: str, rival: str) -> Payoff:
         if self._none_solves((name, rival)):
             return "unclear"
         if self._solves_less(name, [rival]) or self._solves_less(rival, [name]):
@@ -181,16 +181,10 @@ class Judge:
         lead = self._lead_over(leader, beaten) if beaten else "solves the most"
         return f"{leader} wins: it {lead}", leader, leader
 
-    def _gap(self, name: str, other: str, gap: str) -> Estimate:
-        compare = self._paired.change if gap == "change" else self._paired.difference
-        return compare(self._measure.column, name, other)
-
     def _gain(self, name: str, other: str, gap: str = "difference") -> Estimate:
         """How much better one is than the other."""
-        value, low, high = self._gap(name, other, gap)
-        if self._measure.minimise:
-            return Estimate(0 - value, 0 - high, 0 - low)
-        return Estimate(value, low, high)
+        found = self._paired.gap(self._measure.column, name, other, gap)
+        return -found if self._measure.minimise else found
 
     def _beats(self, name: str, other: str) -> bool:
         return self._gain(name, other).low > 0
@@ -200,7 +194,7 @@ class Judge:
         gain, words = self._gain(name, other), self._measure.words
         if isnan(gain.value):
             return f"{name} and {other} cannot be compared on {words}"
-        if gain.value == 0 and not gain.low < gain.high:
+        if gain.is_level:
             return f"{name} and {other} do not differ in {words}"
         better, worse = (name, other) if gain.value >= 0 else (other, name)
         return f"{better} {self._lead(better, worse)}{noise(gain)}"
@@ -220,11 +214,9 @@ class Judge:
         # There is no share of a mean of 0, but the plain difference may still have an interval.
         if isnan(gain.low) and not isnan((plain := self._gain(name, other)).low):
             gain, style = plain, measure.style
-        size, low, high = (format(one, style) for one in gain)
-        size = "infinitely" if isinf(gain.value) else size
-        interval = f"95% interval {low} to {high}"
-        interval = "too few seeds for an interval" if isnan(gain.low) else interval
-        return f"{measure.lead.format(size=size, other=other, words=measure.words)} ({interval})"
+        size = "infinitely" if isinf(gain.value) else format(gain.value, style)
+        lead = measure.lead.format(size=size, other=other, words=measure.words)
+        return f"{lead} ({gain.interval(lambda end: format(end, style))})"
 
     def _with_caveats(self, claim: str, leader: str | None, names: Sequence[str]) -> str:
         solving = self._solving(leader, names) if leader and self._measure is COST else ()
@@ -259,10 +251,11 @@ def noise(gain: Estimate) -> str:
 
 def times_as_long(ratio: Estimate, other: str) -> str:
     """Such as "3.1 times as long as a proof (95% interval 2.5 to 3.8)"."""
-    value, low, high = (f"{one:,.0f}" if one >= 10 else f"{one:.2g}" for one in ratio)
-    interval = f"95% interval {low} to {high}"
-    interval = "too few seeds for an interval" if isnan(ratio.low) else interval
-    return f"{value} times as long as {other} ({interval})"
+
+    def written(times: float) -> str:
+        return f"{times:,.0f}" if times >= 10 else f"{times:.2g}"
+
+    return f"{written(ratio.value)} times as long as {other} ({ratio.interval(written)})"
 
 
 def share(value: float) -> str:

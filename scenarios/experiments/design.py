@@ -8,11 +8,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 from math import prod
-from numbers import Integral
 from typing import Any, NamedTuple
 
 from ...agents.strategies.answerer import STRATEGIES
-from ...reasoning.errors import InputError
+from ...reasoning.errors import InputError, whole_number
 from ...reasoning.guessers.factory import GUESSERS
 from ...reasoning.names import name_of
 from ...worlds.settings import NONE
@@ -199,15 +198,6 @@ class Experiment:
         if key not in (*FIGURES, *LABELS, *COUNTS, *(one.column for one in self.measures)):
             return key
         return "step_limit" if key == "steps" else self.subject.full_key(key)
-
-
-def whole_number(name: str, value: Any, least: int, most: int = _LAST_SEED) -> int:
-    """The value, if it is a whole number in this range. `name` begins the error."""
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-        raise InputError(f"{name}: expected a whole number, {least} or more; got {value!r:.60}")
-    if int(value) > most:
-        raise InputError(f"{name}: expected at most {most:,}; got {value!r:.60}")
-    return int(value)
 
 
 def _named(strategies: Any) -> dict[str, Any]:

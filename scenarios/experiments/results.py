@@ -17,7 +17,7 @@ from .questions.results import QuestionResults
 from .store import Store
 from .task_scores import by_episode, groups, has_any, paired_differences, summarise
 from .trial import FIGURES, metric_key
-from .worth import Answer, sides
+from .worth import WorthOfGuessing, sides
 
 _MOST_CELLS_COMPARED = 40
 
@@ -106,9 +106,9 @@ class Results:
         return [self._contest(rows) for _, rows in groups(self.runs_with_baselines, self.keys)]
 
     @cached_property
-    def answer(self) -> Answer:
+    def answer(self) -> WorthOfGuessing:
         """Whether guessing is worth it, and where it is not."""
-        return Answer(self.experiment, self.runs_with_baselines, self.measure)
+        return WorthOfGuessing(self.experiment, self.runs_with_baselines, self.measure)
 
     def failures(self) -> list[str]:
         """A line for each kind of job of which any failed."""

@@ -98,6 +98,10 @@ class PairedRuns:
         gaps = self._gaps(measure, strategy, other)
         return ratio_of_sums(self._seeds, gaps, self._values(measure, other))
 
+    def gap(self, measure: str, strategy: str, other: str, form: str) -> Estimate:
+        """The "difference" or the "change", as a `Measure` names it."""
+        return (self.change if form == "change" else self.difference)(measure, strategy, other)
+
     def _gaps(self, measure: str, strategy: str, other: str) -> NDArray[np.float64]:
         with np.errstate(invalid="ignore"):
             return self._values(measure, strategy) - self._values(measure, other)

@@ -15,10 +15,10 @@ from typing import Any
 import cloudpickle
 from joblib import cpu_count
 
-from ...reasoning.errors import InputError
+from ...reasoning.errors import InputError, whole_number
 from ..loading.files import package_versions
 from . import processes
-from .design import Experiment, Job, whole_number
+from .design import Experiment, Job
 from .jobs import set_up, work_of
 from .processes import Died, Unfit
 from .store import Result

@@ -57,7 +57,7 @@ def _that_guessed(runs: pd.DataFrame) -> set[str]:
     return {name for sign in signs for name in runs.loc[sign, "strategy"]}
 
 
-class Answer:
+class WorthOfGuessing:
     """The best strategy that guesses against the best rival, over all cells and in each.
 
     Attributes:

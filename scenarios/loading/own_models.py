@@ -19,7 +19,7 @@ import mesa
 from ...agents.roster import imposing
 from ...agents.settings import AgentSettings, read_settings
 from ...agents.strategies.answerer import choose
-from ...reasoning.errors import InputError, about, blamed
+from ...reasoning.errors import InputError, about, blamed, whole_number
 from ...reasoning.names import suggestion
 from .kinds import importing_from
 from .schema import Change
@@ -108,8 +108,8 @@ class ModelSpec:
                     with about(part):
                         choose(part, tables["agent"][part])
         for name, least in (("seed", 0), ("steps", 1)):
-            if type(value := own.get(name, least)) is not int or value < least:
-                raise InputError(f"{name}: expected a whole number, {least} or more; got {value!r}")
+            if name in own:
+                own[name] = whole_number(name, own[name], least)
         env = tables["model"].get("env")
         if is_project(self.kind) and isinstance(env, str | PathLike) and ".py" in str(env):
             from ...agents.agentspeak.projects.model import locate

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
-from numbers import Integral
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -16,7 +15,7 @@ from typing import Any
 import mesa
 import pandas as pd
 
-from ...reasoning.errors import InputError
+from ...reasoning.errors import InputError, whole_number
 from ...reasoning.files.folders import new_folder
 from ...reasoning.files.text_files import read_text
 from ...reasoning.files.writing import write_whole
@@ -238,9 +237,7 @@ def _recording(
         raise InputError(f"record takes a model, not its class: write {model.__name__}(rng=1)")
     if not isinstance(model, mesa.Model):
         raise InputError(f"record takes a Mesa model; got {model!r:.60}")
-    is_count = isinstance(steps, Integral) and not isinstance(steps, bool) and int(steps) >= 1
-    if steps is not None and not is_count:
-        raise InputError(f"steps: expected a whole number, 1 or more; got {steps!r:.60}")
+    limit = None if steps is None else whole_number("steps", steps, 1)
     if model.steps:
         raise InputError(f"this model is at step {model.steps}: a log must start with a new one")
     if not model.running:
@@ -253,6 +250,6 @@ def _recording(
     # A scenario's collector has only our own figures.
     if metrics is not None or not isinstance(model, HunchModel):
         recording.series = Series(model, metrics)
-    recording.step_limit = int(steps or recording.step_limit)
+    recording.step_limit = limit or recording.step_limit
     recording.follow(follow)
     return recording

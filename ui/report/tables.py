@@ -48,11 +48,11 @@ class Column(NamedTuple):
             return "-"
         words = "{}"
         if self.ways:
-            if found.value == 0 and not found.low < found.high:
+            if found.is_level:
                 return "no difference"
             words = self.ways[int(found.value >= 0)]
             if found.value < 0:
-                found = Estimate(0 - found.value, 0 - found.high, 0 - found.low)
+                found = -found
         value, low, high = (format(one, self.style) for one in found)
         has_interval = self.interval and not isnan(found.low)
         return words.format(value) + f" [{low.rstrip('%')}, {high.rstrip('%')}]" * has_interval

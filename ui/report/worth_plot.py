@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...scenarios.experiments.bootstrap import Estimate
 from ...scenarios.experiments.measures import COST, PROBES, Measure
 from ...scenarios.experiments.results import Results
 from ...scenarios.experiments.task_scores import PairedRuns, numbers
@@ -29,8 +28,8 @@ def worth_plots(results: Results) -> Iterator[Plot]:
         caption += " against the best rival that needs no guesser."
     elif answer.pooled:
         paired, rival = PairedRuns(results.runs_with_baselines), answer.pooled.rival
-        gap = paired.change if measure.gap == "change" else paired.difference
-        gaps = {one: gap(measure.column, one, rival) for one in paired.strategies if one != rival}
+        others = [name for name in paired.strategies if name != rival]
+        gaps = {name: paired.gap(measure.column, name, rival, measure.gap) for name in others}
         caption = f"Each strategy and baseline against {rival}, which needs no guesser."
     else:
         return
@@ -38,14 +37,13 @@ def worth_plots(results: Results) -> Iterator[Plot]:
     caption += f" {with_intervals(rows, 'gap')}"
     if measure is COST and 0 in numbers(results.runs_with_baselines, "solved"):
         caption += " Not every run solved the task, and giving up is cheap."
-    yield Plot("worth", caption, _figure(gaps, rival, measure))
+    yield Plot("worth", caption, _figure(list(gaps), rows, rival, measure))
 
 
-def _figure(gaps: dict[str, Estimate], rival: str, measure: Measure) -> Any:
-    names = [title(name, 22) for name in gaps]
+def _figure(names: list[str], rows: pd.DataFrame, rival: str, measure: Measure) -> Any:
+    names = [title(name, 22) for name in names]
     lines = max(name.count("\n") for name in names) + 1
     figure, (axes,) = column(height=0.35 + (0.08 + 0.12 * lines) * len(names))
-    rows = pd.DataFrame([one.columns("gap") for one in gaps.values()])
     rows = rows.replace([np.inf, -np.inf], np.nan)
     places = np.arange(len(names))
     axes.errorbar(rows["gap"], places, xerr=error_bars(rows, "gap"), fmt="o", color="#0072b2")

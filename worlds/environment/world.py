@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from ...reasoning.errors import InputError, about
+from ...reasoning.errors import InputError, about, whole_number
 from ...reasoning.guessers.experience import NO_EXPERIENCE, Experience
 from ...reasoning.logic.formula import Atom, Formula, argument_text, argument_value
 from ...reasoning.logic.laws import Law, Laws
@@ -108,8 +108,7 @@ class Environment(BaseWorld):
         self._tests: dict[Atom, Callable[[], Any]] = {}
         self._names = {one for one in objects if isinstance(one, str)}
         predicates = self._signatures()
-        if horizon is not None and not (isinstance(horizon, Integral) and horizon >= 1):
-            raise InputError(f"horizon: expected a whole number, 1 or more; got {horizon!r:.60}")
+        horizon = None if horizon is None else whole_number("horizon", horizon, 1)
         rates = _numbers("rates", rates, predicates, "a chance from 0 to 1", lambda p: 0 <= p <= 1)
         self.rules = EnvironmentRules(  # pyright: ignore[reportIncompatibleVariableOverride]
             predicates, self.costs, objects, steady=steady, rates=rates, horizon=horizon

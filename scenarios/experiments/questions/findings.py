@@ -13,7 +13,7 @@ from ..bootstrap import Estimate, ratio_of_sums
 from ..conclusions import noise, share, times_as_long
 from ..task_scores import numbers
 from .budget_study import SameQuestions
-from .methods import BASELINES
+from .methods import BASELINE_GUESSERS
 from .quiz import COMPLETE
 
 _ASKED = {"plans": "plans' questions", "probes": "probes"}
@@ -36,7 +36,9 @@ def guessing_finding(
         even = "" if isnan(balanced[name]) else f" (balanced {share(balanced[name])})"
         return share(same.mean(right[name], left).value) + even
 
-    baselines = [f"{name} on {scores(name)}" for name in BASELINES if name in right and name != own]
+    baselines = [
+        f"{name} on {scores(name)}" for name in BASELINE_GUESSERS if name in right and name != own
+    ]
     told = [
         f"{opening}.",
         f"Of those, {', '.join([f'{own} is right on {scores(own)}', *baselines])}.",
@@ -50,25 +52,23 @@ def guessing_finding(
 
 def _versus(gain: Estimate, other: str) -> str:
     """Such as "3.0 points ahead of prior (95% interval 1.0 to 5.0)"."""
-    if gain.value == 0 and not gain.low < gain.high:
+    if gain.is_level:
         return f"level with {other}"
-    way = "ahead of" if gain.value >= 0 else "behind"
-    size, *ends = (100 * one if gain.value >= 0 else 0 - 100 * one for one in gain)
-    said = f"{size:.1f} points {way} {other}"
-    if isnan(gain.low):
-        return f"{said} (too few seeds for an interval)"
-    return f"{said} (95% interval {min(ends):.1f} to {max(ends):.1f}){noise(gain)}"
+    way, lead = ("ahead of", gain) if gain.value >= 0 else ("behind", -gain)
+    interval = lead.interval(lambda end: f"{100 * end:.1f}")
+    return f"{100 * lead.value:.1f} points {way} {other} ({interval}){noise(gain)}"
+
+
+def _answers_of(answers: pd.DataFrame, method: str, budget: Any = NONE) -> pd.DataFrame:
+    return answers.loc[(answers["method"] == method) & (answers["budget"] == budget)]
 
 
 def speed_finding(answers: pd.DataFrame, reasoner: str, budget: Any, guesser: str) -> str:
     """Whether a guess was faster than a proof, on one asker's questions."""
 
-    def times(method: str, limit: Any) -> pd.DataFrame:
-        return answers.loc[(answers["method"] == method) & (answers["budget"] == limit)]
-
-    guesses, told, verdicts = times(guesser, NONE), [], []
+    guesses, told, verdicts = _answers_of(answers, guesser), [], []
     for method, limit in dict.fromkeys([(reasoner, budget), (COMPLETE[0], NONE)]):
-        if len(proofs := times(method, limit)) == len(guesses) > 0:
+        if len(proofs := _answers_of(answers, method, limit)) == len(guesses) > 0:
             taken = [numbers(rows, "microseconds") for rows in (guesses, proofs)]
             verdicts.append(ratio := ratio_of_sums(guesses["seed"], *taken))
             within = "no budget" if limit == NONE else f"a budget of {limit:,}"
@@ -87,8 +87,7 @@ def speed_finding(answers: pd.DataFrame, reasoner: str, budget: Any, guesser: st
 
 def solver_finding(answers: pd.DataFrame, guesser: str) -> str:
     """Whether guessing is still of use beside a complete solver, on one asker's questions."""
-    solver = answers.loc[(answers["method"] == COMPLETE[0]) & (answers["budget"] == NONE)]
-    guesses = answers.loc[answers["method"] == guesser]
+    solver, guesses = _answers_of(answers, COMPLETE[0]), _answers_of(answers, guesser)
     solving, guessing = (numbers(rows, "microseconds").mean() for rows in (solver, guesses))
     settled = float(numbers(solver, "entailed").mean())
     asker = _ASKED[answers["asker"].iloc[0]]

@@ -11,7 +11,7 @@ from ....reasoning.guessers.factory import GUESSERS
 from ....reasoning.names import name_of
 from ....reasoning.reasoners import REASONERS
 
-BASELINES = ("prior", "coin")
+BASELINE_GUESSERS = ("prior", "coin")
 """The guessers that take part whichever others do."""
 
 
@@ -32,7 +32,7 @@ class Methods(NamedTuple):
     def of(cls, agents: Sequence[AgentSettings], guessers: Iterable[Any] = GUESSERS) -> Methods:
         """Those that these agents use, with these guessers and the built-in reasoners."""
         return cls(
-            _by_name([*(agent.guesser for agent in agents), *guessers, *BASELINES]),
+            _by_name([*(agent.guesser for agent in agents), *guessers, *BASELINE_GUESSERS]),
             _by_name([*(agent.reasoner for agent in agents), *REASONERS]),
             list(dict.fromkeys(agent.budget for agent in agents)),
         )

@@ -13,7 +13,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
 
 from mesa_hunch.scenarios.experiments.measures import COST
-from mesa_hunch.scenarios.experiments.worth import Answer
+from mesa_hunch.scenarios.experiments.worth import WorthOfGuessing
 from mesa_hunch.ui.report.budget_plot import budget_plots
 from mesa_hunch.ui.report.drawing import STYLE
 from mesa_hunch.ui.report.question_plots import question_plots
@@ -158,7 +158,9 @@ def answer_for(hybrid, even, reason=2 * WORLDS, **columns):
         for name, cost in costs.items()
     )
     design = {"strategies": ["hybrid"], "keys": {}, "baseline_strategy": "hybrid"}
-    return Answer(SimpleNamespace(cells=[SimpleNamespace(values={})], **design), runs, COST)
+    return WorthOfGuessing(
+        SimpleNamespace(cells=[SimpleNamespace(values={})], **design), runs, COST
+    )
 
 
 @pytest.mark.parametrize(
