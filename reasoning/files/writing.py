@@ -50,11 +50,13 @@ def write_whole(path: str | PathLike[str], content: str | bytes) -> Path:
             draft.unlink(missing_ok=True)
 
 
-def write_new(path: str | PathLike[str], content: str | bytes) -> Path:
-    """Like `write_whole`, but a file that exists already is refused."""
-    if os.path.lexists(path):
+def unused(path: str | PathLike[str]) -> Path:
+    """The path, if a new file can go there."""
+    if os.path.lexists(path := Path(path)):
         raise InputError("already exists: choose another name", path)
-    return write_whole(path, content)
+    if not path.parent.is_dir():
+        raise InputError("there is no such folder", path.parent)
+    return path
 
 
 class _NamedFile(io.FileIO):

@@ -1,4 +1,4 @@
-"""Every figure about a run: for one step, for the whole run, and as curves over its steps.
+"""Every figure about a run, for one step and for the whole run.
 
 Answers are scored against the truth here. An agent never sees any of this.
 """
@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...reasoning.provers.verdicts import Outcome
 from ...reasoning.scores import Confusion
-from .schema import AnswerSummary, Decision, Marks, Scores, SourceName, StepEvent, logged_fields
+from .schema import AnswerSummary, Decision, Marks, Scores, SourceName, logged_fields
 
 if TYPE_CHECKING:
     from ...agents import Answer, Answerer, MentalState
@@ -231,63 +231,3 @@ class Totals:
             "probes": self.probes.to_json(),
             "goals": {name.replace(" ", "_"): self.counts[name] for name in _GOAL_ENDINGS},
         }
-
-
-class Curve:
-    """One source's accuracy, or the coverage, as (step, share) points."""
-
-    def __init__(self, name: str) -> None:
-        self.name = name
-        self.part = self.whole = 0
-        self.so_far: list[tuple[int, float]] = []
-        self.each_step: list[tuple[int, float]] = []
-
-    def add(self, step: int, team: list[Marks]) -> None:
-        is_coverage = self.name == "coverage"
-        shares = [coverage(one) if is_coverage else accuracy(one, self.name) for one in team]
-        part, whole = map(sum, zip((0, 0), *shares, strict=True))
-        self.part += part
-        self.whole += whole
-        if whole:
-            self.each_step.append((step, part / whole))
-        if self.whole:
-            self.so_far.append((step, self.part / self.whole))
-
-
-class Chart:
-    """The curves for one kind of question, over the whole team."""
-
-    def __init__(self, title: str) -> None:
-        self.title = title
-        self.curves = {name: Curve(name) for name in (*SOURCES, "coverage")}
-
-    @property
-    def asked(self) -> int:
-        return self.curves["coverage"].whole
-
-    def add(self, step: int, team: list[Marks]) -> None:
-        for curve in self.curves.values():
-            curve.add(step, team)
-
-
-class Accuracy:
-    """The charts of a logged run. Probes have their own, since they are far easier."""
-
-    def __init__(self) -> None:
-        self.questions, self.probes = Chart("Questions from plans"), Chart("Probes")
-        self.last_step = 0
-
-    def add(self, step: StepEvent) -> None:
-        self.last_step, tally = step.step, Tally()
-        for agent in step.agents:
-            for one in agent.questions:
-                tally.count(one.source, one.outcome, one.answer, one.truth)
-        others = [step.crowd.others] if step.crowd else []
-        self.questions.add(step.step, [tally.marks(), *others])
-        probed = [step.crowd.probes] if step.crowd and step.crowd.probes else []
-        self.probes.add(step.step, [*(agent.probes for agent in step.agents), *probed])
-
-    @property
-    def charts(self) -> list[Chart]:
-        """The charts that have any question or, if none has, the first."""
-        return [chart for chart in (self.questions, self.probes) if chart.asked] or [self.questions]

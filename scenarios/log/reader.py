@@ -16,9 +16,10 @@ from pydantic import Field, TypeAdapter, ValidationError
 from ...reasoning.errors import InputError
 from ...reasoning.names import suggestion
 from ...worlds.scene import Scene
-from .metrics import Accuracy
+from .curves import Accuracy
 from .schema import (
     EVENTS,
+    FORMAT,
     MODEL_FORMAT,
     AgentRecord,
     AgentStep,
@@ -27,8 +28,6 @@ from .schema import (
     StartEvent,
     StepEvent,
 )
-
-READABLE_FORMAT = MODEL_FORMAT
 
 
 @dataclass
@@ -179,9 +178,9 @@ def read_start(line: bytes, path: Path | None = None) -> StartEvent:
         raise InputError("the run stopped before it had logged anything", path)
     if not isinstance(first, dict) or first.get("type") != "start":
         raise InputError("this is not the log of a run", path, 1)
-    if first.get("format") not in (1, READABLE_FORMAT):
+    if first.get("format") not in (FORMAT, MODEL_FORMAT):
         cause = f"the log has format {first.get('format')!r:.20}, and this mesa-hunch reads"
-        raise InputError(f"{cause} formats up to {READABLE_FORMAT}: upgrade it", path, 1)
+        raise InputError(f"{cause} formats up to {MODEL_FORMAT}: upgrade it", path, 1)
     try:
         start = _START.validate_json(line.removeprefix(b"\xef\xbb\xbf"))
     except ValidationError as error:

@@ -298,6 +298,10 @@ class AgentStep:
     beliefs: Sequence[str] = ()
     """Never logged. The reader works it out from `lost` and `gained`."""
 
+    @property
+    def has_failed(self) -> bool:
+        return self.result is not None and not self.result.succeeded
+
 
 @dataclass
 class AgentRecord:

@@ -11,7 +11,6 @@ from .columns import ANSWER_COLUMNS, STEP_COLUMNS, step_row
 from .folder import RunFolder
 from .metrics import Report, Tally
 from .observer import Observer
-from .recorder import Recorder
 from .recording import Recording
 from .schema import EVENTS, EndEvent, Event
 
@@ -71,15 +70,9 @@ class TableWriter(Observer):
         return [report.step, report.state.name, *(round(one, 6) for one in (*own, *shared))]
 
 
-class EventWriter(Recorder):
-    """Flushes every file at the end of each step, so that a killed run keeps its steps."""
-
-    def __init__(self, folder: RunFolder) -> None:
-        super().__init__(self._write_event)
-        self._folder = folder
-
-    def _write_event(self, event: Event) -> None:
-        self._folder.add_lines(EVENTS, [event])
-        self._folder.flush()
-        if isinstance(event, EndEvent):
-            self._folder.write_summary(event.summary)
+def write_event(folder: RunFolder, event: Event) -> None:
+    """Log a `Recorder`'s event. Every file is flushed, so that a killed run keeps its steps."""
+    folder.add_lines(EVENTS, [event])
+    folder.flush()
+    if isinstance(event, EndEvent):
+        folder.write_summary(event.summary)

@@ -36,7 +36,7 @@ class Fork(Run):
 
 
 def fork_run(
-    run: Run | str | PathLike[str],
+    run: str | PathLike[str],
     step: int | None = None,
     *,
     out: str | PathLike[str],
@@ -69,10 +69,7 @@ def fork_run(
         >>> fork_run(run, 1, do="look(C)", out=mkdtemp()).summary["looks"]
         1
     """
-    folder = run.folder if isinstance(run, Run) else run
-    if folder is None:
-        raise InputError("this run kept no log: give `run_scenario` a folder as `out`")
-    log = RunLog(folder)
+    log = RunLog(run)
     scenario = forked_scenario(log, step, agent, do, settings or {})
     return run_fork(log, scenario, step if do or settings else None, out, observers)
 
@@ -194,8 +191,7 @@ def _course(step: StepEvent) -> dict[str, str]:
     """What happened in a step, in the fields that every version logs. Actions come first."""
     course = {"what the world did": "; ".join(step.happenings)}
     for mind in step.agents:
-        failed = mind.result is not None and not mind.result.succeeded
-        course[f"the action of {mind.name}"] = (mind.action or "") + " (failed)" * failed
+        course[f"the action of {mind.name}"] = (mind.action or "") + " (failed)" * mind.has_failed
         course[f"the percepts of {mind.name}"] = "; ".join(one.formula for one in mind.percepts)
         for one in mind.questions:
             answer = f"{str(one.answer).lower()} by {one.source}" if one.source != "none" else ""

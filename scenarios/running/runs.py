@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -29,9 +29,10 @@ from ..log.following import Follow
 from ..log.frames import decisions_frame, metrics_frame, steps_frame
 from ..log.observer import Observer
 from ..log.reader import RunLog
+from ..log.recorder import Recorder
 from ..log.recording import Recording
 from ..log.series import Metrics, Series
-from ..log.writer import EventWriter, TableWriter
+from ..log.writer import TableWriter, write_event
 from .garbage import collecting_seldom
 from .model import HunchModel
 from .model_recording import ModelRecording
@@ -93,6 +94,12 @@ class Run:
     def metrics(self) -> pd.DataFrame:
         """The model's own metrics, with the step as the index."""
         return metrics_frame(self._text)
+
+    def __fspath__(self) -> str:
+        """Its folder, so that a run can be given wherever that can."""
+        if self.folder is None:
+            raise InputError("this run kept no log: give `run_scenario` a folder as `out`")
+        return str(self.folder)
 
     def _text(self, name: str) -> str:
         if self.folder is None:
@@ -212,8 +219,8 @@ def finish(
         path = new_folder(out, recording.name)
         write_whole(path / name, text)
     with RunFolder(path) as folder, collecting_seldom():
-        writers = [TableWriter(folder), *([EventWriter(folder)] if path else [])]
-        recording.run([*writers, *observers])
+        events = [Recorder(partial(write_event, folder))] if path else []
+        recording.run([TableWriter(folder), *events, *observers])
     return Run(recording.summary(), path, _texts=folder.texts())
 
 

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ..terminal import say, say_json
-from .options import Json, typed_text
+from .options import Json, SavedRun, typed_text
 
 
 def explain(
-    run: Annotated[Path, typer.Argument(help="A folder that `hunch run` wrote.")],
+    run: SavedRun,
     step: Annotated[int | None, typer.Option(help="Tell this step in full.")] = None,
     agent: Annotated[
         str | None, typer.Option(parser=typed_text, metavar="NAME", help="Only this agent.")

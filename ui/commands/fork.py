@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -13,6 +12,7 @@ from .options import (
     Json,
     Out,
     Quiet,
+    SavedRun,
     printing_aside,
     settings_from,
     stoppable,
@@ -21,7 +21,7 @@ from .options import (
 
 
 def fork(
-    run: Annotated[Path, typer.Argument(help="A folder that `hunch run` wrote.")],
+    run: SavedRun,
     step: Annotated[int | None, typer.Option(help="The first step with the change.")] = None,
     agent: Annotated[
         str | None,

@@ -12,12 +12,7 @@ import typer
 
 from ..terminal import say
 
-ScenarioName = Annotated[
-    str,
-    typer.Argument(
-        metavar="[SCENARIO]", help="A built-in scenario's name, a TOML file or a PDDL problem."
-    ),
-]
+SavedRun = Annotated[Path, typer.Argument(help="A folder that `hunch run` wrote.")]
 Assignments = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Change any scenario key. May be repeated."),

@@ -23,9 +23,9 @@ def scenarios(as_json: Json = False) -> None:
 
 def new(file: Annotated[Path, typer.Argument(help="The TOML file to create.")]) -> None:
     """Write a commented scenario file to start from."""
-    from ...reasoning.files.writing import write_new
+    from ...reasoning.files.writing import unused, write_whole
     from ...scenarios.loading.files import load_scenario
     from ...scenarios.loading.template import template
 
-    write_new(file, template(load_scenario()))
+    write_whole(unused(file), template(load_scenario()))
     say(f"Wrote {file}. Edit it, then: hunch run {file}")

@@ -11,12 +11,13 @@ from urllib.parse import urlencode
 import typer
 
 from ..terminal import say
+from .options import SavedRun
 
 Opening = Annotated[bool, typer.Option("--open/--no-open", help="Open it in a browser.")]
 
 
 def view(
-    run: Annotated[Path, typer.Argument(help="A folder that `hunch run` wrote.")],
+    run: SavedRun,
     other: Annotated[Path | None, typer.Argument(help="A second run, to show beside it.")] = None,
     step: Annotated[int | None, typer.Option(help="Start at this step.")] = None,
     agent: Annotated[str | None, typer.Option(metavar="NAME", help="Follow this agent.")] = None,
@@ -30,9 +31,8 @@ def view(
 ) -> None:
     """Open a run's replay page, and build it from the log if it is missing."""
     from ...reasoning.errors import InputError
-    from ...reasoning.files.writing import write_whole
+    from ...reasoning.files.writing import unused, write_whole
     from ...scenarios.log.reader import RunLog, pick_agent
-    from ..paths import unused
     from ..replay.files import replay_html, replay_page
 
     log = RunLog(run)

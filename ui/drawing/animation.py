@@ -13,10 +13,9 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from ...reasoning.errors import InputError
-from ...reasoning.files.writing import write_whole
-from ...scenarios.log.reader import RunState, pick_agent
+from ...reasoning.files.writing import unused, write_whole
+from ...scenarios.log.reader import RunLog, RunState, pick_agent
 from ...worlds.scene import Scene
-from ..paths import RunSource, open_run, unused
 from ..text import wording
 from .plots import add_legend, draw_scene
 from .style import common_size
@@ -31,7 +30,7 @@ class _Slide(NamedTuple):
 
 
 def save_gif(
-    run: RunSource,
+    run: str | PathLike[str],
     path: str | PathLike[str],
     *,
     agent: str | None = None,
@@ -52,7 +51,7 @@ def save_gif(
     """
     if seconds_per_step <= 0 or max_frames < 1:
         raise InputError("seconds_per_step and max_frames must be above 0")
-    log, path = open_run(run), unused(path)
+    log, path = RunLog(run), unused(path)
     name = pick_agent(agent, log.names)
     state, slides = RunState(log.start), []
     for step in log.steps(state):

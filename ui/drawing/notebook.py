@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from html import escape
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ...scenarios.log.reader import RunLog
 from ...worlds.scene import Scene
+from ..replay.files import save_pictures as save_pictures
 from .style import common_size
 from .svg import scene_svg
 
@@ -33,16 +33,9 @@ def model_html(model: HunchModel) -> str:
 def run_html(run: Run) -> str:
     if run.folder is None:
         return _html(run.summary, {})
-    last = RunLog(run.folder).state()
+    last = RunLog(run).state()
     scenes = {"At the start": last.start.scene, "At the end": last.world_scene}
     return _html(run.summary, scenes | {"The goal": last.episode.goal_scene})
-
-
-def save_pictures(folder: Path) -> None:
-    """Write a recorded run's replay page and chart."""
-    from ..replay import files
-
-    files.save_pictures(folder)
 
 
 def _html(summary: Mapping[str, Any], scenes: Mapping[str, Scene | None]) -> str:

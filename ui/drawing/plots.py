@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import lru_cache
+from os import PathLike
 from typing import TYPE_CHECKING, Any, cast
 
 from matplotlib.axes import Axes
@@ -15,17 +16,17 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from matplotlib.transforms import Affine2D
 
 from ...reasoning.errors import InputError
-from ...scenarios.log.metrics import Accuracy, Chart
-from ...scenarios.log.reader import pick_agent
+from ...scenarios.log.curves import Accuracy, Chart
+from ...scenarios.log.reader import RunLog, pick_agent
 from ...worlds.base import BaseWorld
 from ...worlds.scene import Scene
-from ..paths import RunSource, open_run
 from ..text import wording
 from .style import CURVE_STYLES, STYLES, Outline, Stroke, Text, primitives, view_box
 
 if TYPE_CHECKING:
     from ...scenarios.running.model import HunchModel
 
+RunSource = str | PathLike[str]
 _MOST_DOTS = 300
 
 
@@ -70,7 +71,7 @@ def draw_world(
     """
     if _is_running(source, step):
         return draw_scene(cast(BaseWorld, getattr(source, "world", source)).scene(), ax)
-    return draw_scene(open_run(cast("RunSource", source)).state(step).world_scene, ax)
+    return draw_scene(RunLog(cast(RunSource, source)).state(step).world_scene, ax)
 
 
 def draw_beliefs(
@@ -96,7 +97,7 @@ def draw_beliefs(
     if _is_running(source, step):
         scene = cast("HunchModel", source).believed_scene(agent)
     else:
-        log = open_run(cast("RunSource", source))
+        log = RunLog(cast(RunSource, source))
         scene = log.state(step).believed_scene(pick_agent(agent, log.names))
     if scene is None:
         raise InputError("this run stopped before its first step")
@@ -117,7 +118,7 @@ def draw_accuracy(run: RunSource, ax: Axes | None = None, *, probes: bool = Fals
     Returns:
         The axes.
     """
-    accuracy = open_run(run).state().accuracy
+    accuracy = RunLog(run).state().accuracy
     chart = accuracy.probes if probes else accuracy.questions
     return _draw_chart(chart, accuracy.last_step, ax or _current_axes())
 

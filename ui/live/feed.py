@@ -7,7 +7,7 @@ from threading import Lock
 from markupsafe import Markup
 
 from ...scenarios.log.reader import RunState, read_start
-from ...scenarios.log.schema import Event, StepEvent, to_line
+from ...scenarios.log.schema import Event, StartEvent, StepEvent, to_line
 from ..replay.panels import panels
 from ..replay.slots import RunView
 
@@ -18,9 +18,10 @@ class Feed:
     One thread may add events while another draws.
     """
 
-    def __init__(self, start: Event) -> None:
-        self.state = RunState(read_start(to_line(start).encode()))
-        self._view, self._lock = RunView(self.state), Lock()
+    state: RunState
+
+    def __init__(self) -> None:
+        self._lock = Lock()
 
     @property
     def names(self) -> list[str]:
@@ -29,8 +30,12 @@ class Feed:
             return [name for name in self.state.members if name not in self.state.removed]
 
     def follow(self, event: Event) -> None:
+        line = to_line(event).encode()
         with self._lock:
-            if isinstance(read := self.state.follow(to_line(event).encode()), StepEvent):
+            if isinstance(event, StartEvent):
+                self.state = RunState(read_start(line))
+                self._view = RunView(self.state)
+            elif isinstance(read := self.state.follow(line), StepEvent):
                 self._view.add(read)
 
     def world(self, name: str) -> Markup:

@@ -16,7 +16,6 @@ from mesa.visualization.utils import force_update, update_counter
 from ...scenarios.loading.files import DEFAULT_SCENARIO, ScenarioSource
 from ...scenarios.log.reader import RunState
 from ...scenarios.log.recorder import Recorder
-from ...scenarios.log.schema import Event
 from ...scenarios.running.model import HunchModel
 from ...scenarios.running.runs import watch
 from ..replay.panels import panel_styles
@@ -54,16 +53,9 @@ class LiveModel(HunchModel):
 def _feed_of(model: mesa.Model) -> Feed:
     """A model is watched from when a view first sees it, which in SolaraViz is before any step."""
     if model not in _feeds:
-        feeds: list[Feed] = []
-
-        def follow(event: Event) -> None:
-            if feeds:
-                feeds[0].follow(event)
-            else:
-                feeds.append(Feed(event))
-
-        watch(model, [Recorder(follow)])
-        _feeds[model] = feeds[0]
+        feed = Feed()
+        watch(model, [Recorder(feed.follow)])
+        _feeds[model] = feed
     return _feeds[model]
 
 

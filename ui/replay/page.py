@@ -11,8 +11,8 @@ from typing import Any
 from jinja2 import Template
 from markupsafe import Markup, escape
 
-from ...reasoning.files.writing import write_whole
-from ..paths import RunSource, open_run, unused
+from ...reasoning.files.writing import unused, write_whole
+from ...scenarios.log.reader import RunLog
 from ..text import pairs
 from .frames import CHUNK_STEPS, RenderedRun
 from .outline import outline
@@ -30,8 +30,8 @@ class Replay:
         html: The whole page, which needs no other file and no network.
     """
 
-    def __init__(self, run: RunSource, other: RunSource | None = None) -> None:
-        logs = [open_run(one) for one in (run, other) if one is not None]
+    def __init__(self, run: str | PathLike[str], other: str | PathLike[str] | None = None) -> None:
+        logs = [RunLog(one) for one in (run, other) if one is not None]
         self.html = page_html(
             list(map(RenderedRun.of, logs)), pairs.parting(*logs) if other else None
         )

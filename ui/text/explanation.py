@@ -13,7 +13,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from ...reasoning.provers.proofs import proof_lines
-from ...scenarios.log.metrics import Accuracy
+from ...scenarios.log.curves import Accuracy
 from ...scenarios.log.reader import RunLog, RunState
 from ...scenarios.log.schema import AgentStep, EpisodeSummary, QuestionRecord, StepEvent
 from . import causes, reasons, wording

@@ -63,8 +63,7 @@ def _differences(one: StepEvent, other: StepEvent) -> list[str]:
 
 
 def _deed(mind: AgentStep) -> str:
-    has_failed = mind.result is not None and not mind.result.succeeded
-    return (mind.action or "nothing") + " and fails" * has_failed
+    return (mind.action or "nothing") + " and fails" * mind.has_failed
 
 
 def _crowd(step: StepEvent) -> tuple[Any, ...]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Literal, NamedTuple
 
-from ...scenarios.log.metrics import Curve
+from ...scenarios.log.curves import Curve
 from ...scenarios.log.schema import (
     AgentRecord,
     AgentStep,
@@ -183,7 +183,7 @@ def moments(mind: AgentStep) -> list[str]:
     """Which of `MOMENTS` happened to the agent in this step."""
     found = {kind for question in mind.questions for kind in question_moments(question)}
     found.update(kind for probe in mind.probed for kind in question_moments(probe, True))
-    if mind.result and not mind.result.succeeded:
+    if mind.has_failed:
         found.add("failed")
     if mind.thinking:
         found.add("thinking")

@@ -13,7 +13,7 @@ from pydantic import Field
 
 from ...errors import InputError
 from ...files.text_files import read_text
-from ...files.writing import write_new
+from ...files.writing import unused, write_whole
 from ..features.description import Description, Group, describe, feature_matrix
 from ..pair_files import TOP_SCORE, Pair, ScoredPair
 from ..words.parsing import BATCH_PAIRS, parse_in_batches
@@ -140,7 +140,7 @@ class SentenceModel(Fitted):
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the model as JSON, to a file that does not exist yet."""
-        write_new(path, self.model_dump_json())
+        write_whole(unused(path), self.model_dump_json())
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:

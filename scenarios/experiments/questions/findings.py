@@ -36,13 +36,9 @@ def guessing_finding(
         even = "" if isnan(balanced[name]) else f" (balanced {share(balanced[name])})"
         return share(same.mean(right[name], left).value) + even
 
-    baselines = [
-        f"{name} on {scores(name)}" for name in BASELINE_GUESSERS if name in right and name != own
-    ]
-    told = [
-        f"{opening}.",
-        f"Of those, {', '.join([f'{own} is right on {scores(own)}', *baselines])}.",
-    ]
+    baselines = [name for name in BASELINE_GUESSERS if name in right and name != own]
+    others = "".join(f", {name} on {scores(name)}" for name in baselines)
+    told = [f"{opening}.", f"Of those, {own} is right on {scores(own)}{others}."]
     rivals = [name for name in right if name != own and not isnan(balanced[name])]
     if rival := max(rivals, key=balanced.__getitem__, default=None):
         lead = same.balanced(right[own] - right[rival], left)
@@ -91,10 +87,10 @@ def solver_finding(answers: pd.DataFrame, guesser: str) -> str:
     solving, guessing = (numbers(rows, "microseconds").mean() for rows in (solver, guesses))
     settled = float(numbers(solver, "entailed").mean())
     asker = _ASKED[answers["asker"].iloc[0]]
-    if solver["too_hard"].any():
+    if numbers(solver, "too_hard").any():
         return (
             f"The complete solver settles {share(settled)} of the {asker}, and was stopped on "
-            f"{share(float(solver['too_hard'].mean()))} that were too hard. It took {solving:,.0f} "
+            f"{share(numbers(solver, 'too_hard').mean())} that were too hard. It took {solving:,.0f} "
             f"µs each, against {guessing:,.0f} µs for the {guesser} guesser."
         )
     opening = (
