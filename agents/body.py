@@ -6,9 +6,9 @@ from typing import Any
 
 from ..reasoning.errors import InputError, about
 from ..worlds.actions import Action, Percept, Result
+from ..worlds.arguments import Place
 from ..worlds.base import BaseWorld
 from ..worlds.checks import split_sensed
-from ..worlds.environment.vocabulary import Place
 from ..worlds.environment.world import Environment
 
 

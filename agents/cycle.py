@@ -7,8 +7,9 @@ from dataclasses import replace
 
 from ..reasoning.logic.formula import Formula, labelled
 from ..worlds.actions import Action, Percept, Result
+from ..worlds.arguments import Place
 from ..worlds.declared.operators import GroundOperator
-from ..worlds.environment.vocabulary import EnvironmentRules, Place
+from ..worlds.environment.vocabulary import EnvironmentRules
 from .ageing import Ageing
 from .beliefs.base import Belief
 from .body import Body

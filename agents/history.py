@@ -13,8 +13,9 @@ import pandas as pd
 from ..reasoning.errors import InputError
 from ..reasoning.guessers.experience import NO_EXPERIENCE, Experience
 from ..reasoning.logic.formula import And, Atom, Formula
+from ..worlds.arguments import Place
 from ..worlds.base import BaseWorld, read_table
-from ..worlds.environment.vocabulary import EnvironmentRules, Place
+from ..worlds.environment.vocabulary import EnvironmentRules
 from ..worlds.rules import Rules
 
 

@@ -11,10 +11,11 @@ from typing import Any
 from numpy.random import Generator
 
 from ..reasoning.errors import InputError
-from ..reasoning.logic.formula import argument_text, conjuncts
+from ..reasoning.logic.formula import conjuncts
 from ..reasoning.work import Spent
 from ..worlds.actions import Action, Percept
-from ..worlds.environment.vocabulary import EnvironmentRules, flattened
+from ..worlds.arguments import spelt
+from ..worlds.environment.vocabulary import EnvironmentRules
 from ..worlds.rules import Rules
 from .beliefs.base import Belief, Beliefs
 from .beliefs.revision import Loss, Reviser
@@ -202,7 +203,7 @@ class MentalState:
             if self.history.has_begun:
                 self.history.remember(self.rules)
         elif isinstance(self.rules, EnvironmentRules):
-            self.history.remember_case(tuple(map(argument_text, flattened([about]))), self.rules)
+            self.history.remember_case(spelt(about), self.rules)
         else:
             raise InputError("remember: only an agent in an Environment remembers single cases")
 

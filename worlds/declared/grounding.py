@@ -18,13 +18,13 @@ from ...reasoning.logic.formula import (
     Atom,
     Formula,
     Implies,
-    argument_text,
     as_literal,
     atoms_of,
     conjuncts,
 )
 from ...reasoning.logic.parser import parse_as_written
 from ...reasoning.logic.quantifiers import Arguments, grounded_size, instance
+from ..arguments import spelt
 from .operators import Effect, GroundOperator, Operator, Operators
 
 MAX_ACTIONS = 200_000
@@ -164,12 +164,6 @@ class Schema:
                 f"the operator {self.operator.name} has {count:,} choices of objects, and a "
                 f"world may have {MAX_ACTIONS:,} actions"
             )
-
-
-def spelt(thing: Any) -> Arguments:
-    """What an object puts in a variable's place. A cell or a tuple puts in each of its parts."""
-    place = getattr(thing, "coordinate", thing)
-    return tuple(map(argument_text, place if isinstance(place, tuple | list) else [place]))
 
 
 def ground(schemas: Sequence[Schema], statics: Statics | None = None) -> Operators:

@@ -25,7 +25,8 @@ from ...reasoning.logic.formula import (
 from ...reasoning.logic.laws import Laws
 from ...reasoning.logic.parser import as_formula
 from ...reasoning.provers.limits import Limits
-from .grounding import Schema, Statics, ground, spelt
+from ..arguments import spelt
+from .grounding import Schema, Statics, ground
 from .operators import Operator
 from .states import Models, Sampler, constants, independent_parts
 

@@ -10,12 +10,13 @@ from itertools import product
 from typing import Any
 
 from ...reasoning.logic.formula import Atom
+from ..arguments import Place
 from ..facts import facts_scene
 from ..scene import Opinion, Opinions, Scene, Shape
 from .framing import WINDOW, Key, framed
 from .layouts import Layout, Point, grid_layout
 from .spaces import Space
-from .vocabulary import Place, Predicate, as_text
+from .vocabulary import Predicate, as_text
 
 _FLOOR, _BELIEVED_EMPTY, _HOLE, _LINE = "#f4f1ea", "#cfe0f5", "#ffffff", "#9aa5b5"
 _PREDICATE_COLOURS = ("#e8590c", "#2f9e44", "#495057", "#f2c230", "#9c36b5", "#15aabf")

@@ -10,7 +10,7 @@ from numbers import Real
 from typing import Any
 
 from ...reasoning.errors import InputError
-from ...reasoning.logic.formula import argument_text
+from ..arguments import Place, flattened, spelt
 from .layouts import (
     Layout,
     Point,
@@ -20,7 +20,6 @@ from .layouts import (
     real_ticks,
     voronoi_layout,
 )
-from .vocabulary import Place, flattened
 
 # A continuous space is drawn as if it had this many cells along its longer side.
 _SAMPLES_ACROSS = 16
@@ -69,7 +68,7 @@ class Space:
         return layout.corners.get(cell)
 
     def _index(self, cells: Iterable[Any]) -> None:
-        self.cells = {tuple(map(argument_text, flattened([cell]))): cell for cell in cells}
+        self.cells = {spelt(cell): cell for cell in cells}
 
 
 class _Cells(Space):

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from ...reasoning.errors import InputError
 from ...reasoning.logic.formula import Atom, Formula, argument_value
@@ -16,15 +14,13 @@ from ...reasoning.logic.laws import Laws
 from ...reasoning.logic.parser import as_formula
 from ...reasoning.names import suggestion
 from ..actions import Action
+from ..arguments import Place, flattened
 from ..rules import Rules
 from ..settings import Costs
 
 _PLAIN = frozenset({int, str, tuple})
 ATOMS_KEPT = 1 << 17
 """The size of a cache with an entry for each atom."""
-
-Place = tuple[str, ...]
-"""A cell, as the arguments of an atom."""
 
 
 @lru_cache(maxsize=ATOMS_KEPT, typed=True)
@@ -50,20 +46,6 @@ class Predicate(str):
             if type(argument) not in _PLAIN:
                 return _atom(self, *flattened(arguments))
         return _atom(self, *arguments)
-
-
-def flattened(arguments: Iterable[Any]) -> list[Any]:
-    """The arguments, with each cell or coordinate replaced by its numbers, and each agent."""
-    flat: list[Any] = []
-    for argument in arguments:
-        place = getattr(argument, "coordinate", argument)
-        if isinstance(place, (tuple, list)):
-            flat += place
-        elif isinstance(place, np.ndarray):
-            flat += place.ravel().tolist()
-        else:
-            flat.append(getattr(place, "unique_id", place))
-    return flat
 
 
 def as_text(value: Any) -> str:

@@ -14,10 +14,11 @@ import numpy as np
 
 from ...reasoning.errors import InputError, about, whole_number
 from ...reasoning.guessers.experience import NO_EXPERIENCE, Experience
-from ...reasoning.logic.formula import Atom, Formula, argument_text, argument_value
+from ...reasoning.logic.formula import Atom, Formula, argument_value
 from ...reasoning.logic.laws import Law, Laws
 from ...reasoning.names import suggestion
 from ..actions import DONE, Action, Result
+from ..arguments import Place, spelt
 from ..base import BaseWorld
 from ..checks import split_sensed
 from ..declared.grounding import ground_within
@@ -26,7 +27,7 @@ from ..scene import Scene
 from ..settings import Costs
 from .picture import Picture
 from .spaces import space_of, view_of
-from .vocabulary import ATOMS_KEPT, Do, EnvironmentRules, Place, Signature, flattened
+from .vocabulary import ATOMS_KEPT, Do, EnvironmentRules, Signature
 
 _OUR_PACKAGES = ("mesa", __name__.partition(".")[0], "builtins", "typing")
 _MESAS_ACTIONS = ("move", "move_to", "move_relative", "remove")
@@ -161,7 +162,7 @@ class Environment(BaseWorld):
         cell = getattr(body, "cell", None)
         if cell is None and body is not None:
             cell = self._view.cell_of(body)
-        return tuple(map(argument_text, flattened([cell])))
+        return spelt(cell)
 
     def fitted(self, agent: str, action: Do) -> Do:
         """An action that was read from a log, which writes a place as several arguments."""

@@ -15,7 +15,8 @@ from ....reasoning.logic.formula import Atom, Formula, argument_value, labelled
 from ....reasoning.logic.laws import Laws
 from ....reasoning.names import suggestion
 from ....worlds.actions import Action, Percept, Result
-from ....worlds.environment.vocabulary import Do, Place, flattened
+from ....worlds.arguments import Place, flattened
+from ....worlds.environment.vocabulary import Do
 from ....worlds.environment.world import Environment
 from ....worlds.facts import facts_scene
 from ....worlds.scene import Opinions, Scene

@@ -10,7 +10,8 @@ from typing import Any
 from ....reasoning.errors import InputError
 from ....reasoning.logic import formula as logic
 from ....reasoning.logic.formula import Formula, all_of, any_of, as_literal, negate
-from ....worlds.environment.vocabulary import EnvironmentRules, flattened
+from ....worlds.arguments import flattened
+from ....worlds.environment.vocabulary import EnvironmentRules
 from ....worlds.rules import Rules
 from ..language.program import Program
 from ..language.syntax import FALSE, TRUE, And, Atom, Not, Or

@@ -87,10 +87,10 @@ def solver_finding(answers: pd.DataFrame, guesser: str) -> str:
     solving, guessing = (numbers(rows, "microseconds").mean() for rows in (solver, guesses))
     settled = float(numbers(solver, "entailed").mean())
     asker = _ASKED[answers["asker"].iloc[0]]
-    if numbers(solver, "too_hard").any():
+    if too_hard := numbers(solver, "too_hard").mean():
         return (
             f"The complete solver settles {share(settled)} of the {asker}, and was stopped on "
-            f"{share(numbers(solver, 'too_hard').mean())} that were too hard. It took {solving:,.0f} "
+            f"{share(too_hard)} that were too hard. It took {solving:,.0f} "
             f"µs each, against {guessing:,.0f} µs for the {guesser} guesser."
         )
     opening = (

@@ -246,6 +246,26 @@ def test_an_agent_in_a_mesa_model_needs_no_plans(strategy, sweep, swept, tmp_pat
     assert sum(one.startswith("go") for one in actions) == 4
 
 
+def test_an_operator_may_range_over_agents():
+    model = mesa.Model(rng=0)
+    patients = [mesa.Agent(model) for _ in range(2)]
+    ill = {one.unique_id for one in patients}
+
+    class Doctor(BDIAgent):
+        def sense(self):
+            return [parse(f"ill({number})") for number in sorted(ill)]
+
+        def cure(self, patient):
+            ill.remove(patient.unique_id)
+
+    cure = Operator("cure(x)", needs="ill(x)", effect="~ill(x)")
+    world = Environment(model, truth={"ill": ill.__contains__}, objects=patients, operators=[cure])
+    doctor = Doctor(model, world, goals=["forall x: ~ill(x)"])
+    for _ in range(3):
+        doctor.step()
+    assert not ill
+
+
 def test_with_neither_plans_nor_operators_it_says_so():
     model = mesa.Model(rng=0)
     with pytest.raises(InputError, match="needs plans, unless its world has operators"):
