@@ -8,7 +8,7 @@ from math import ceil
 from statistics import fmean
 from typing import NamedTuple
 
-from ...scenarios.log.schema import CheckRecord, StepEvent
+from ...scenarios.log.schema import CheckRecord, EndEvent, StepEvent
 
 _MOST_BARS = 200
 _MOST_SENDERS = 6
@@ -128,6 +128,17 @@ class Timeline:
                 sender = self._senders[mind.name].setdefault(name, Sender(name))
                 sender.add(step.step, level, (mind.checked or {}).get(name))
         self.spent.update(self.costs[-1])
+
+    def learning(self, end: EndEvent | None) -> list[Episode]:
+        """The world's episodes or, in a user's model, the means of its agents' own."""
+        if len(self.episodes) > 1 or end is None:
+            return self.episodes
+        episodes, step = [], 1
+        for number, one in enumerate(end.summary.get("episodes", ()), 1):
+            right = round((one["guess_accuracy"] or 0) * one["guesses"])
+            episodes.append(Episode(number, step, one["steps"], one["cost"], one["guesses"], right))
+            step += one["steps"]
+        return episodes
 
     @property
     def has_trust(self) -> bool:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from ...scenarios.log.reader import RunLog, RunState
 from ...scenarios.log.schema import MODEL_FORMAT, AgentStep, StepEvent
+from .wording import clip, figure
 
 _COUNTED = ("moves", "failed_moves", "looks", "messages")
 
@@ -91,7 +92,14 @@ def cost_comparison(summaries: Mapping[str, Mapping[str, Any]]) -> str:
         told = f"{subject} was cheaper by {saving:.2f} ({both}): {_reasons(cheap, dear)}."
     if {cheap["solved"], dear["solved"]} == {True, False}:
         told += f" Only {name if cheap['solved'] else other} reached the goal."
-    return told
+    return _metrics(summaries) + told
+
+
+def _metrics(summaries: Mapping[str, Mapping[str, Any]]) -> str:
+    """A model's own figures come first, since a run in which its agents die is cheap."""
+    (name, one), (other, two) = ((name, run.get("metrics", {})) for name, run in summaries.items())
+    pairs = [f"{key} {figure(two[key])} against {figure(one[key])}" for key in one if key in two]
+    return f"In {other} against {name}: {clip(', '.join(pairs))}. " if pairs else ""
 
 
 def _reasons(cheap: Mapping[str, Any], dear: Mapping[str, Any]) -> str:

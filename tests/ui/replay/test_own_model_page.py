@@ -12,6 +12,7 @@ from mesa_hunch.agents import BDIAgent, Plans
 from mesa_hunch.scenarios import record
 from mesa_hunch.scenarios.log.reader import RunLog
 from mesa_hunch.ui import Replay
+from mesa_hunch.ui.text.pairs import cost_comparison
 from mesa_hunch.worlds import Environment, Predicate
 
 EVACUATION = Path(__file__).parents[3] / "examples" / "evacuation.py"
@@ -137,3 +138,12 @@ def test_a_space_has_axes_or_edges_and_no_dot_hides_a_guess(replay, tmp_path, sp
         assert picture.locator("line, path").count() == graph.number_of_edges()
     guess = picture.locator("[data-status=guessed] text").all()
     assert [text.evaluate(TOPMOST) for text in guess] == ["guessed", "guessed"]
+
+
+def test_agents_that_remember_have_a_learning_curve_and_two_runs_compare_metrics(tmp_path):
+    market = runpy.run_path(str(EVACUATION.with_name("market.py")))["WiseMarket"]
+    runs = {name: record(market(rng=1), 4, out=tmp_path / name) for name in "AB"}
+    assert (runs["A"].folder / "replay.html").read_text("utf-8").count("<title>Episode 3:") >= 2
+    sold = runs["A"].summary["metrics"]["sold"]
+    told = cost_comparison({name: run.summary for name, run in runs.items()})
+    assert told.startswith(f"In B against A: sold {sold} against {sold}. Both cost")
