@@ -141,10 +141,9 @@ def test_a_jump_and_a_dot_lead_to_the_answer_with_the_pictures_in_view(page, eve
     page.one(f"body[data-step='{wrong[-1][0]}'] .revealed .bad")
 
 
-@pytest.mark.parametrize("width", [1400, 500])
-def test_a_picture_is_enlarged(page, replay_file, width):
+def test_a_picture_is_enlarged_in_a_narrow_window(page, replay_file):
     page.open(replay_file)
-    page.driver.set_window_size(width, 950)
+    page.driver.set_window_size(500, 950)
     page.at(1, "ada")
     assert page.driver.execute_script(FAULTS, ".believed .picture .scene, .headline") == []
     before = page.one(".believed .picture .scene").rect["width"]

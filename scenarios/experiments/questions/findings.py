@@ -68,6 +68,8 @@ def speed_finding(answers: pd.DataFrame, reasoner: str, budget: Any, guesser: st
             taken = [numbers(rows, "microseconds") for rows in (guesses, proofs)]
             verdicts.append(ratio := ratio_of_sums(guesses["seed"], *taken))
             within = "no budget" if limit == NONE else f"a budget of {limit:,}"
+            if limit == NONE and numbers(proofs, "too_hard").any():
+                within = "the hardest questions cut short"
             told.append(times_as_long(ratio, f"{method} with {within}"))
     if not told:
         return ""

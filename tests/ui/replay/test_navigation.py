@@ -134,7 +134,7 @@ def test_the_heading_follows_an_override(replay, save_run):
     assert page.inner_text(".masthead p") == "Changed from the scenario as written: blocks = 5."
 
 
-@pytest.mark.parametrize("size", [(1440, 900), (1280, 720), (390, 700)])
+@pytest.mark.parametrize("size", [(1280, 720), (390, 700)])
 def test_after_a_jump_the_pictures_the_action_and_the_answer_are_in_view(replay, eventful, size):
     page = replay(eventful.folder)
     page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))

@@ -81,7 +81,7 @@ def test_a_models_own_figures_and_its_agents_reasons_for_leaving_are_shown(repla
     class Leaky(Evacuation):
         def step(self):
             super().step()
-            if reason := {2: "<b>burned</b>", 4: "escaped"}.get(self.steps):
+            if reason := {2: "<b>burned</b>", 4: "rescued"}.get(self.steps):
                 BDIAgent.remove(self.agents.select(agent_type=BDIAgent)[-1], reason)
 
     metrics = {"people": lambda model: len(model.agents), "odd": lambda model: float("inf")}
@@ -93,7 +93,7 @@ def test_a_models_own_figures_and_its_agents_reasons_for_leaving_are_shown(repla
     page = replay(tmp_path)
     ringed = page.locator("[data-slot=world] g[aria-current=true]")
     assert ringed.get_attribute("data-agent") == page.input_value("#agent")
-    for reason in ("escaped", "<b>burned</b>"):
+    for reason in ("rescued", "<b>burned</b>"):
         step, name = left[reason]
         page.get_by_role("button", name=f"left: {reason}").click()
         page.wait_for_selector(f"body[data-step='{step}'][data-agent='{name}']")
