@@ -96,9 +96,8 @@ def _arguments_of(model: mesa.Model) -> dict[str, Any] | None:
         if frame.f_code.co_name == "__init__":
             names, _, keywords, values = getargvalues(frame)
             if names and values.get(names[0]) is model:
-                given = {name: values.get(name) for name in names[1:]} | values.get(
-                    keywords or "", {}
-                )
+                given = {name: values.get(name) for name in names[1:]}
+                given |= values.get(keywords or "", {})
     return given
 
 

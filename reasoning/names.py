@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import importlib
-from collections.abc import Iterable, Mapping
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
@@ -40,6 +42,17 @@ def resolve(what: str, choice: Any, built_in: Mapping[str, Any]) -> Any:
     except (Exception, SystemExit) as error:
         ours = Path(__file__).parent, Path(importlib.__file__).parent
         raise blamed(f"cannot import the {what} {choice!r}:", error, *ours) from error
+
+
+@contextmanager
+def importing_from(folder: str | None) -> Iterator[None]:
+    """Let import paths reach this folder and the working one, after all the others."""
+    added = [place for place in (folder, str(Path.cwd())) if place and place not in sys.path]
+    sys.path += added
+    try:
+        yield
+    finally:
+        sys.path[:] = [place for place in sys.path if place not in added]
 
 
 @cache

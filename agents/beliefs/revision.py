@@ -93,12 +93,7 @@ class Reviser:
         old_values = {atom: FALSE if new else TRUE for atom, new in changes.items()}
         touched = old_values.keys()
         outdated = [held for held in self.beliefs if not touched.isdisjoint(held.formula.atoms)]
-        for belief in outdated:
-            self._drop(belief.formula, "changed")
-        for belief in outdated:
-            rest = substitute(belief.formula, old_values)
-            if rest is not FALSE:
-                self._add(belief._replace(formula=rest))
+        self.rewrite(outdated, _given(old_values, outdated))
         for atom, value in changes.items():
             self._add(Belief(labelled(atom, value), "action", self.beliefs.now))
 
@@ -113,9 +108,7 @@ class Reviser:
             held = [one for one in touched if one and not beliefs.is_closed(one.formula)]
             older = [one for one in held if one.step < step]
             unsure = [one for one in held if one.step == step and one.source == "action"]
-            old_value = {atom: FALSE if new else TRUE}
-            rests = (one._replace(formula=substitute(one.formula, old_value)) for one in older)
-            self.rewrite(older + unsure, [one for one in rests if one.formula is not FALSE])
+            self.rewrite(older + unsure, _given({atom: FALSE if new else TRUE}, older))
 
     def rewrite(self, outdated: Iterable[Belief], successors: Iterable[Belief]) -> None:
         """Replace beliefs with what follows from them after an action. Nothing is checked."""
@@ -241,6 +234,12 @@ class Reviser:
         self.beliefs.remove(formula)
         self._lost.append(loss)
         return loss
+
+
+def _given(values: Mapping[Atom, Formula], beliefs: Iterable[Belief]) -> list[Belief]:
+    """What the beliefs still say once these values are put in. One that they refute is left out."""
+    rests = (one._replace(formula=substitute(one.formula, values)) for one in beliefs)
+    return [one for one in rests if one.formula is not FALSE]
 
 
 class LocalReviser(Reviser):

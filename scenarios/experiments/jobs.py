@@ -12,8 +12,8 @@ from typing import Any
 from threadpoolctl import ThreadpoolController
 
 from ...reasoning.errors import InputError
+from ...reasoning.names import importing_from
 from ..loading.files import package_versions
-from ..loading.kinds import importing_from
 from .baselines import BASELINES
 from .design import Experiment, Job
 from .questions.quiz import quiz

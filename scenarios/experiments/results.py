@@ -14,8 +14,9 @@ from .conclusions import Conclusion, Judge
 from .design import Experiment, Job
 from .measures import COST, PROBES, TIMES
 from .questions.results import QuestionResults
+from .rows import groups, has_any
 from .store import Store
-from .task_scores import by_episode, groups, has_any, paired_differences, summarise
+from .task_scores import by_episode, paired_differences, summarise
 from .trial import FIGURES, metric_key
 from .worth import WorthOfGuessing, sides
 

@@ -138,10 +138,8 @@ def _outdated(folder: Path, wanted: dict[str, Any], allow_edits: bool = False) -
         raise InputError(f"{cause}: {remedy}", folder)
     versions = changed_records(saved, wanted, "versions")
     listed = ", ".join(f"{name} {version}" for name, version in versions.items())
-    parts = [f"other versions ({listed})"] * bool(listed) + [f"other code ({edited})"] * bool(
-        edited
-    )
-    return " and ".join(parts)
+    changed = {"versions": listed, "code": edited}
+    return " and ".join(f"other {what} ({names})" for what, names in changed.items() if names)
 
 
 def is_description_of(folder: str | PathLike[str], source: object) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import permutations
 from typing import Any
 
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from .bootstrap import Estimate, ratio_of_sums
 from .measures import COUNTS
+from .rows import groups, numbers
 
 _COMPARED = ("cost", "solved", "looks", "failed_moves", "work", "probe_right")
 _AVERAGED = (
@@ -27,25 +28,6 @@ def swept_keys(runs: pd.DataFrame) -> list[str]:
     """The columns before `strategy`."""
     columns = list(runs.columns)
     return columns[: columns.index("strategy")]
-
-
-def groups(table: Any, keys: Sequence[str]) -> Iterator[tuple[dict[str, Any], pd.DataFrame]]:
-    """The rows that share each value of the keys, in order of appearance."""
-    if not keys:
-        yield {}, table
-        return
-    for values, rows in table.groupby(list(keys), sort=False, dropna=False, observed=True):
-        yield dict(zip(keys, values, strict=True)), rows
-
-
-def numbers(rows: pd.DataFrame, column: str) -> NDArray[np.float64]:
-    """A column as floats, with NaN for what is missing."""
-    return rows[column].to_numpy(dtype=float, na_value=np.nan)
-
-
-def has_any(rows: pd.DataFrame, column: str) -> bool:
-    """Whether the column has any value."""
-    return not np.isnan(numbers(rows, column)).all()
 
 
 class PairedRuns:

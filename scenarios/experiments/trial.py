@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from time import perf_counter
 from typing import Any
 
-from ..loading.kinds import importing_from
+from ...reasoning.names import importing_from
 from ..loading.own_models import ModelSpec
 from ..loading.schema import Scenario
 from ..log.metrics import ratio

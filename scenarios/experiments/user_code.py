@@ -19,7 +19,8 @@ from uuid import uuid4
 
 from ...agents.plans.library import Plans
 from ...reasoning.errors import InputError
-from ..loading.kinds import importing_from, is_program, program_files
+from ...reasoning.names import importing_from
+from ..loading.kinds import is_program, program_files
 from ..loading.own_models import is_project
 
 _OURS = __name__.partition(".")[0]

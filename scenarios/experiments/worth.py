@@ -17,7 +17,8 @@ from .bootstrap import ratio_of_sums
 from .conclusions import Judge, Worth, times_as_long
 from .design import Experiment
 from .measures import Measure
-from .task_scores import groups, numbers, swept_keys
+from .rows import groups, numbers
+from .task_scores import swept_keys
 
 _HEADLINES = {
     "pays": "Yes",

@@ -11,11 +11,10 @@ from ...agents import BDIAgent
 from ...agents.settings import AgentSettings
 from ...reasoning.errors import InputError, about
 from ...reasoning.files.text_files import normalise
-from ...reasoning.names import suggestion
+from ...reasoning.names import importing_from, suggestion
 from ...worlds import Action, World
 from ...worlds.action_names import action_named
 from ..log.reader import pick_agent
-from .kinds import importing_from
 from .overrides import full_key, override
 from .schema import Change, Scenario
 from .validation import validate, world_settings

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from ...agents.plans.library import Plans
@@ -52,14 +49,3 @@ def program_files(name: str, folder: str | None) -> list[Path]:
     from ...agents.agentspeak.language.program import find_file, shared_program
 
     return shared_program(find_file(name, [Path(folder or ".")])).files
-
-
-@contextmanager
-def importing_from(folder: str | None) -> Iterator[None]:
-    """Let import paths reach the scenario's folder and the working one, after all the others."""
-    added = [place for place in (folder, str(Path.cwd())) if place and place not in sys.path]
-    sys.path += added
-    try:
-        yield
-    finally:
-        sys.path[:] = [place for place in sys.path if place not in added]

@@ -20,8 +20,7 @@ from ...agents.roster import imposing
 from ...agents.settings import AgentSettings, read_settings
 from ...agents.strategies.answerer import choose
 from ...reasoning.errors import InputError, about, blamed, whole_number
-from ...reasoning.names import suggestion
-from .kinds import importing_from
+from ...reasoning.names import importing_from, suggestion
 from .schema import Change
 
 DEFAULT_STEPS = 100

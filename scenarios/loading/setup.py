@@ -13,9 +13,9 @@ from ...agents.desires import Desire
 from ...agents.settings import AgentSettings
 from ...reasoning.errors import InputError, about
 from ...reasoning.logic.formula import Formula
-from ...reasoning.names import resolve
+from ...reasoning.names import importing_from, resolve
 from .changes import due_changes
-from .kinds import LIBRARIES, importing_from, plan_library, world_type
+from .kinds import LIBRARIES, plan_library, world_type
 from .schema import GoalSpec, NamedAgent, Scenario, Sentence
 from .validation import world_settings
 

@@ -10,9 +10,9 @@ from pydantic import ValidationError
 
 from ...agents.strategies.answerer import choose
 from ...reasoning.errors import InputError, about
-from ...reasoning.names import suggestion
+from ...reasoning.names import importing_from, suggestion
 from ...worlds.settings import Costs, Settings
-from .kinds import importing_from, plan_library, world_type
+from .kinds import plan_library, world_type
 from .schema import (
     CODE_KEYS,
     FORMAT,

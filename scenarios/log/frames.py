@@ -13,7 +13,7 @@ import pandas as pd
 from ...reasoning.errors import InputError
 from .schema import Decision
 
-Source = Callable[[str], str]
+FileText = Callable[[str], str]
 """Gives the text of one of a run's files, which is empty if the run has no such file."""
 
 _TEXTS = ("agent", "action")
@@ -25,19 +25,19 @@ _DECISION_TYPES = {
 }
 
 
-def steps_frame(source: Source) -> pd.DataFrame:
+def steps_frame(source: FileText) -> pd.DataFrame:
     """steps.csv, with the columns of times.csv."""
     steps, times = _table(source, "steps.csv"), _table(source, "times.csv")
     # The two have the same rows, and an agent may take several turns in a step.
     return steps.join(times.drop(columns=["step", "agent"], errors="ignore"))
 
 
-def metrics_frame(source: Source) -> pd.DataFrame:
+def metrics_frame(source: FileText) -> pd.DataFrame:
     """metrics.csv, by step."""
     return _table(source, "metrics.csv", typed=False).set_index("step")
 
 
-def decisions_frame(source: Source, name: str) -> pd.DataFrame:
+def decisions_frame(source: FileText, name: str) -> pd.DataFrame:
     """decisions.jsonl or probes.jsonl, with a column that says whether each answer was `right`."""
     columns = ["step", "agent", *(field.name for field in fields(Decision))]
     try:
@@ -48,7 +48,7 @@ def decisions_frame(source: Source, name: str) -> pd.DataFrame:
     return frame.assign(right=frame["answer"] == frame["truth"])
 
 
-def _table(source: Source, name: str, typed: bool = True) -> pd.DataFrame:
+def _table(source: FileText, name: str, typed: bool = True) -> pd.DataFrame:
     types = dict.fromkeys(_TEXTS, "object") | dict.fromkeys(_TRUTHS, "boolean") if typed else {}
     text = StringIO(_whole_lines(source(name)) or "step\n")
     try:

@@ -104,11 +104,9 @@ class Series:
 
 
 def _named(model: Any, metrics: Any) -> dict[str, Metric]:
-    listed = (
-        metrics if isinstance(metrics, Iterable) and not isinstance(metrics, str) else [metrics]
-    )
+    is_several = isinstance(metrics, Iterable) and not isinstance(metrics, str)
     named: dict[str, Metric] = {}
-    for given in listed:
+    for given in metrics if is_several else [metrics]:
         metric = metrics[given] if isinstance(metrics, Mapping) else given
         if not (isinstance(metric, str) or callable(metric)):
             raise InputError(f"metrics: expected names or functions; got {metric!r:.60}")

@@ -10,10 +10,10 @@ import mesa
 from ...agents.agent import BDIAgent
 from ...agents.roster import roster_of
 from ...reasoning.logic.formula import Formula
+from ...reasoning.names import importing_from
 from ...worlds.checks import checked_happenings
 from ...worlds.scene import Scene, notebook_display
 from ..loading.files import DEFAULT_SCENARIO, ScenarioSource, load_scenario
-from ..loading.kinds import importing_from
 from ..loading.setup import Setup
 from ..log.metrics import Report
 from ..log.observer import Observer

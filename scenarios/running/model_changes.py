@@ -26,7 +26,7 @@ _WORDS = {"True": True, "False": False, "None": None}
 
 def check_change(change: Change, model: mesa.Model) -> None:
     """Refuse what a new model already shows to be impossible. Its agent may yet be born."""
-    settings, _ = _sorted_keys(change, model)
+    settings, _ = _split_keys(change, model)
     read_settings(settings)
     agent = _by_name(model).get(change.agent or "")
     if change.do is not None and agent is not None:
@@ -35,7 +35,7 @@ def check_change(change: Change, model: mesa.Model) -> None:
 
 def make_change(change: Change, model: mesa.Model) -> dict[str, Any]:
     """Make the change, and return the keys that agents born from now on get."""
-    (settings, attributes), agents = _sorted_keys(change, model), _by_name(model)
+    (settings, attributes), agents = _split_keys(change, model), _by_name(model)
     if change.agent is not None:
         if change.agent not in agents:
             hint = suggestion(change.agent, list(agents)[:50]) if agents else "there are none"
@@ -51,19 +51,15 @@ def make_change(change: Change, model: mesa.Model) -> dict[str, Any]:
     return settings if change.agent is None else {}
 
 
-def _sorted_keys(change: Change, model: mesa.Model) -> tuple[dict[str, Any], dict[str, Any]]:
+def _split_keys(change: Change, model: mesa.Model) -> tuple[dict[str, Any], dict[str, Any]]:
     """The agents' keys, and the model's attributes."""
     settings, attributes, known = {}, {}, plain_attributes(_owner(model))
     for key, value in change.set.items():
         table, _, name = key.replace("-", "_").rpartition(".")
         if name in known and table in ("", "model") and change.agent is None:
-            if isinstance(value, str) != isinstance(known[name], str) or type(value) in (
-                list,
-                dict,
-            ):
-                raise InputError(
-                    f"{key}: expected a value like {known[name]!r:.40}; got {value!r:.60}"
-                )
+            held = known[name]
+            if isinstance(value, str) != isinstance(held, str) or type(value) in (list, dict):
+                raise InputError(f"{key}: expected a value like {held!r:.40}; got {value!r:.60}")
             attributes[name] = value
         elif name in _AGENT_KEYS and table in ("", "agent"):
             settings[name] = value

@@ -19,9 +19,9 @@ from ...reasoning.errors import InputError, whole_number
 from ...reasoning.files.folders import new_folder
 from ...reasoning.files.text_files import read_text
 from ...reasoning.files.writing import write_whole
+from ...reasoning.names import importing_from
 from ...worlds.scene import notebook_display
 from ..loading.files import DEFAULT_SCENARIO, ScenarioSource, load_scenario
-from ..loading.kinds import importing_from
 from ..loading.own_models import ModelSpec, is_project
 from ..loading.schema import Scenario
 from ..log.folder import RunFolder

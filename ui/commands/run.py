@@ -19,7 +19,7 @@ from .options import (
     settings_from,
     stoppable,
 )
-from .run_programs import is_program, run_agentspeak
+from .run_programs import is_agentspeak, run_agentspeak
 
 
 def run(
@@ -42,7 +42,7 @@ def run(
     steps: Annotated[int | None, typer.Option(help="The step limit.")] = None,
     strategy: Annotated[str | None, typer.Option(help="reason, guess, hybrid or adaptive.")] = None,
     guesser: Annotated[
-        str | None, typer.Option(help="world, uniform, paper, prior, closed-world or coin.")
+        str | None, typer.Option(help="world, uniform, paper, prior, closed-world, even or coin.")
     ] = None,
     reasoner: Annotated[str | None, typer.Option(help="resolution or sat.")] = None,
     budget: Annotated[
@@ -78,10 +78,10 @@ def run(
     settings = settings_from(assignments, **flags)
     if out is not None and not logs:
         raise InputError("--out has nothing to hold with --no-logs")
-    if env is not None and not is_program(scenario):
+    if env is not None and not is_agentspeak(scenario):
         raise InputError("--env is for AgentSpeak: give a .mas2j or .asl file")
-    is_pddl = len(more or ()) == 1 and not any(map(is_program, [scenario, *(more or ())]))
-    if ((more and not is_pddl) or is_program(scenario)) and "env" not in settings:
+    is_pddl = len(more or ()) == 1 and not any(map(is_agentspeak, [scenario, *(more or ())]))
+    if ((more and not is_pddl) or is_agentspeak(scenario)) and "env" not in settings:
         return run_agentspeak([scenario, *(more or ())], settings, out, logs, quiet, as_json)
 
     from ...reasoning.files.folders import new_folder
@@ -111,7 +111,7 @@ def run(
         say_json(finished.summary | {"folder": folder and str(folder)})
     else:
         say_summary(finished.summary, folder)
-    if is_program(scenario) and (status := getattr(recording.model, "status", None)):
+    if is_agentspeak(scenario) and (status := getattr(recording.model, "status", None)):
         raise typer.Exit(status)
 
 

@@ -11,7 +11,7 @@ from ..terminal import say, say_json
 from .options import printing_aside, stoppable
 
 
-def is_program(name: str) -> bool:
+def is_agentspeak(name: str) -> bool:
     return Path(name).suffix.lower() in (".asl", ".mas2j")
 
 

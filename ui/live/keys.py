@@ -12,9 +12,10 @@ from pydantic import BaseModel
 from ...agents.settings import AgentSettings
 from ...agents.strategies.answerer import STRATEGIES
 from ...reasoning.guessers.factory import GUESSERS
+from ...reasoning.names import importing_from
 from ...reasoning.reasoners import REASONERS
 from ...scenarios.loading.files import load_scenario
-from ...scenarios.loading.kinds import importing_from, world_type
+from ...scenarios.loading.kinds import world_type
 from ...scenarios.loading.overrides import read_value, split_assignment
 from ...scenarios.loading.own_models import ModelSpec, is_model, load_model
 from ...scenarios.loading.schema import Scenario
@@ -45,11 +46,9 @@ class Key(NamedTuple):
 def load(source: str, assignments: list[str]) -> Scenario | ModelSpec:
     """What `hunch run` would run, given these as `--set`."""
     settings = {key: _value(text) for key, text in map(split_assignment, assignments)}
-    return (
-        load_model(source).changed(settings)
-        if is_model(source)
-        else load_scenario(source, settings)
-    )
+    if is_model(source):
+        return load_model(source).changed(settings)
+    return load_scenario(source, settings)
 
 
 def form_of(source: str) -> dict[str, list[dict[str, Any]]]:

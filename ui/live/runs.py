@@ -78,13 +78,12 @@ class LiveRun:
         with self._lock:
             end = self._drawn and self._drawn.state.end
             result = wording.ending(end) if end else self._unfinished()
+            outcome = wording.outcome(end.summary) if end else ""
             return {
                 "id": self.folder.name,
                 "source": self.source,
                 "assignments": self.assignments,
-                "result": " ".join(
-                    filter(None, [f"{result}.", end and wording.outcome(end.summary)])
-                ),
+                "result": f"{result}. {outcome}".rstrip(),
                 "ended": bool(end),
                 "problem": self._problem,
                 "steps": self._steps,
@@ -131,9 +130,8 @@ class LiveRun:
         what = f"Step {self._steps + 1}" if self._drawn else "Starting"
         if (seconds := monotonic() - (self._busy_since or monotonic())) < 1:
             return f"{what}…"
-        return f"{what} has taken {seconds:.0f} s." + f" It is at {self._where}." * bool(
-            self._where
-        )
+        where = f" It is at {self._where}." if self._where else ""
+        return f"{what} has taken {seconds:.0f} s.{where}"
 
     def _work_towards(self, step: int) -> None:
         deadline = monotonic() + _PATIENCE_SECONDS

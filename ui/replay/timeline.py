@@ -70,7 +70,7 @@ class Episode:
         self.right += sum(one.answer == one.truth for one in guesses)
 
 
-class Series:
+class MetricLine:
     """One of a model's own figures. Its line breaks where it has no finite value."""
 
     def __init__(self) -> None:
@@ -112,7 +112,7 @@ class Timeline:
         """For each step, what all the agents spent, by kind."""
         self.spent: Counter[str] = Counter()
         self.episodes: list[Episode] = []
-        self.series: defaultdict[str, Series] = defaultdict(Series)
+        self.series: defaultdict[str, MetricLine] = defaultdict(MetricLine)
         self._senders: defaultdict[str, dict[str, Sender]] = defaultdict(dict)
 
     def add(self, step: StepEvent) -> None:

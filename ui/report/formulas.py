@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from ...reasoning.files.tables import write_csv
 from ...reasoning.files.writing import naming, write_whole
 from ...reasoning.guessers.factory import GUESSERS
-from ...scenarios.experiments.task_scores import groups
+from ...scenarios.experiments.rows import groups
 from ...scenarios.formula_study.results import Table
 from .drawing import add_legend, colours
 

@@ -8,7 +8,7 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from ...scenarios.experiments.questions.results import QuestionResults
-from ...scenarios.experiments.task_scores import groups
+from ...scenarios.experiments.rows import groups
 from ...worlds.settings import NONE
 from .drawing import Plot, add_legend, as_percent, column, label, looks, plain_numbers
 from .tables import ASKED, method_name

@@ -12,7 +12,7 @@ from ...scenarios.experiments.bootstrap import Estimate
 from ...scenarios.experiments.measures import COST, PROBES, Measure
 from ...scenarios.experiments.questions.results import QuestionResults
 from ...scenarios.experiments.results import Results
-from ...scenarios.experiments.task_scores import groups, has_any
+from ...scenarios.experiments.rows import groups, has_any
 from ...scenarios.experiments.worth import cell_name as cell_name
 from ...worlds.settings import NONE
 

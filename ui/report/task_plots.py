@@ -14,7 +14,8 @@ from matplotlib.patches import Rectangle
 from ...scenarios.experiments.conclusions import Conclusion
 from ...scenarios.experiments.measures import COST, PROBES
 from ...scenarios.experiments.results import Results
-from ...scenarios.experiments.task_scores import groups, has_any, summarise
+from ...scenarios.experiments.rows import groups, has_any
+from ...scenarios.experiments.task_scores import summarise
 from .drawing import (
     Plot,
     add_legend,

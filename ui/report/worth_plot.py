@@ -10,7 +10,8 @@ import pandas as pd
 
 from ...scenarios.experiments.measures import COST, PROBES, Measure
 from ...scenarios.experiments.results import Results
-from ...scenarios.experiments.task_scores import PairedRuns, numbers
+from ...scenarios.experiments.rows import numbers
+from ...scenarios.experiments.task_scores import PairedRuns
 from .drawing import Plot, as_percent, column, error_bars, label, title, with_intervals
 from .tables import cell_name
 

@@ -6,9 +6,8 @@ import re
 from typing import NamedTuple
 
 from ...scenarios.log.schema import AgentStep, GroundRecord
-from .wording import percent, word
+from .wording import SOURCE_VERBS, percent, word
 
-_VERBS = {"belief": "believed", "proof": "proved", "guess": "guessed"}
 _NEAREST, _MOST_CHOSEN, _RUNNERS_UP = 3, 6, 2
 
 
@@ -38,7 +37,8 @@ def _answer(ground: GroundRecord, is_near: bool) -> Cause:
     elif ground.answer is None:
         how, wrong = "left open", False
     else:
-        how, wrong = f"{_VERBS[ground.source]} {word(ground.answer)}", ground.answer != ground.truth
+        how = f"{SOURCE_VERBS[ground.source]} {word(ground.answer)}"
+        wrong = ground.answer != ground.truth
     if ground.source == "guess" and ground.chance is not None:
         is_denied = ground.answer is False and not ground.likeliest
         how += f" ({percent(1 - ground.chance if is_denied else ground.chance)})"

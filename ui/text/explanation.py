@@ -155,10 +155,8 @@ def _row(step: StepEvent, mind: AgentStep) -> str:
     verbs = {"proof": "proved", "guess": "guessed", "none": "unanswered"}
     counts = [f"{sources.count(one)} {verb}" for one, verb in verbs.items() if one in sources]
     flags = "".join(f"  [{wording.MOMENTS[kind]}]" for kind in _mishaps(mind))
-    action, remarks = (
-        mind.action or ("(thinking)" if mind.thinking else "-"),
-        ", ".join(counts) + flags,
-    )
+    action = mind.action or ("(thinking)" if mind.thinking else "-")
+    remarks = ", ".join(counts) + flags
     return f"{step.step:>5}  {mind.name:<8} {action:<22} {remarks.strip()}".rstrip()
 
 

@@ -5,14 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...scenarios.log.schema import AssumptionRecord, PlanRecord
-from .wording import brief, counted
-
-_BASES = {
-    "belief": "believed",
-    "proof": "proved",
-    "guess": "guessed",
-    "none": "of the possible states",
-}
+from .wording import SOURCE_VERBS, brief, counted
 
 
 def origin(plan: PlanRecord) -> str:
@@ -24,7 +17,7 @@ def origin(plan: PlanRecord) -> str:
 
 def basis(assumption: AssumptionRecord) -> str:
     """Where the assumption's chance comes from."""
-    return _BASES[assumption.source]
+    return SOURCE_VERBS.get(assumption.source, "of the possible states")
 
 
 def rest(plan: PlanRecord) -> str:

@@ -38,6 +38,7 @@ LEFT = "left"
 VERDICTS = {True: "Goal reached", False: "Goal not reached", None: "Ran with no goal"}
 """By whether the run was solved."""
 
+SOURCE_VERBS = {"belief": "believed", "proof": "proved", "guess": "guessed"}
 _LONGEST_FORMULA = 1_000
 _BRIEF = 44
 _LOSSES = {

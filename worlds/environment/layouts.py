@@ -38,7 +38,7 @@ class Layout:
     borders: Sequence[tuple[Point, Point]] = ()
 
     @classmethod
-    def round(cls, corners: Mapping[Any, Point]) -> Layout:
+    def around(cls, corners: Mapping[Any, Point]) -> Layout:
         """The smallest box that holds cells with these corners."""
         left, foot = (min((one[axis] for one in corners.values()), default=0) for axis in (0, 1))
         moved = {cell: (x - left, y - foot) for cell, (x, y) in corners.items()}
@@ -65,7 +65,7 @@ def grid_layout(coordinates: Mapping[Any, Sequence[int]], shifted: str = "") -> 
         )
         for cell, (x, y, *layer) in padded.items()
     }
-    layout = Layout.round(corners)
+    layout = Layout.around(corners)
     across = [
         (start + len(xs) / 2, f"x,y,{','.join(map(str, one))}") for one, start in starts.items()
     ]

@@ -121,7 +121,7 @@ class _Nodes(Space):
         else:
             given: dict[Any, Any] = {cell: self._given_position(cell) for cell in graph}
             self._corners = first_corners(graph, given if all(given.values()) else None)
-        return Layout.round(self._corners)
+        return Layout.around(self._corners)
 
     def _given_position(self, cell: Any) -> Sequence[float] | None:
         """A node's attribute `pos`, as networkx writes it, or else its name if that is a point."""

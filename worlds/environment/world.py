@@ -206,9 +206,8 @@ class Environment(BaseWorld):
         """Learn of new cells. A removed one can still be asked about: nothing holds there."""
         if self._view.refresh():
             self._tests.clear()
-            self._places |= dict.fromkeys(self._places, False) | dict.fromkeys(
-                self._view.cells, True
-            )
+            self._places |= dict.fromkeys(self._places, False)
+            self._places |= dict.fromkeys(self._view.cells, True)
 
     def _check_laws(self) -> None:
         """Not before the first percept, since a model may fill its grid after making us."""

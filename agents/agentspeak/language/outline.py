@@ -26,11 +26,9 @@ def actions_of(programs: Iterable[Program]) -> dict[str, list[Structure]]:
     """Each use of each action on the environment, by the action's name."""
     uses: dict[str, list[Structure]] = {}
     for deed in _inside(sentences(programs)):
-        is_action = (
-            type(deed) is Deed and not deed.functor and type(deed.args[0]) in (Structure, Atom)
-        )
-        if is_action and deed.args[0].functor not in ("true", "false"):
-            uses.setdefault(deed.args[0].functor, []).append(deed.args[0])
+        action: Term = deed.args[0] if type(deed) is Deed and not deed.functor else None
+        if type(action) in (Structure, Atom) and action.functor not in ("true", "false"):
+            uses.setdefault(action.functor, []).append(action)
     return uses
 
 
@@ -69,9 +67,8 @@ def _parameters(uses: list[Structure]) -> list[str]:
         return ["*arguments"]
     names: list[str] = []
     for place, argument in enumerate(uses[0].args, 1):
-        name = (
-            argument.name if type(argument) is Var else getattr(argument, "functor", "")
-        ).lower()
+        written = argument.name if type(argument) is Var else getattr(argument, "functor", "")
+        name = written.lower()
         is_free = name not in ("self", "agent", *names) and not keyword.iskeyword(name)
         names.append(name if name.isidentifier() and is_free else f"argument{place}")
     return names

@@ -114,23 +114,21 @@ def _read_project(path: Path) -> Agents:
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"a project may have at most {MAX_CHARACTERS:,} characters", path)
     try:
-        project = _Project(path, _grammar().parse(text))
+        return _Project(path, _grammar().parse(text))
     except UnexpectedInput as error:
         raise syntax_error(error, text, str(path)) from None
-    return Agents(project.programs, project.environment, project.arguments)
 
 
-class _Project:
+class _Project(Agents):
     def __init__(self, path: Path, tree: Tree[Any]) -> None:
+        super().__init__()
         self._path = path
         self._refuse_java(tree)
-        self.environment, self.arguments = None, []
         for part in tree.find_data("environment"):
             self._read_environment(*part.children[:2])
         named = [one for part in tree.find_data("source_path") for one in part.children]
         folders = [*(str(one)[1:-1].replace("\\", "/") for one in named), "", "src/agt", "src/asl"]
         self._folders = [path.parent / folder for folder in folders]
-        self.programs: dict[str, Program] = {}
         for agent in tree.iter_subtrees_topdown():
             if agent.data == "agent":
                 self._add(*agent.children)

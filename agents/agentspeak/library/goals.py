@@ -131,8 +131,7 @@ def succeed_goal(agent: Any, bindings: Bindings, goal: Structure) -> Any:
         if intention.stack:
             agent.ready(intention)
     for event in _events(agent, goal):
-        agent.announce("+!", event.literal, "achieved")
-        agent.announce("+!", event.literal, "finished")
+        agent.announce_end("+!", event.literal, "achieved")
         if event.intention:
             agent.go_on(event.intention)
         else:

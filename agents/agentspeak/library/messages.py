@@ -19,7 +19,7 @@ from ..language.terms import (
 )
 from ..language.unification import unify
 from ..runtime.host import Speech
-from ..runtime.messages import AWAITED, DIRECT, Question, from_sender, without_sources
+from ..runtime.messages import AWAITED, DIRECT, ReplyWait, from_sender, without_sources
 from .goals import drop_desire
 from .plans import add_plan, relevant, remove_plan
 
@@ -61,7 +61,7 @@ def send(
         _deliver(agent, receiver, speech)
     if not waits:
         return True
-    question = Question(agent.current, force.functor, answer, len(to.items) if many else None)
+    question = ReplyWait(agent.current, force.functor, answer, len(to.items) if many else None)
     agent.questions[message_id] = question
     agent.put_aside(agent.current, question)
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import inspect
 import runpy
-import sys
 from collections.abc import Iterable, Sequence
 from numbers import Real
 from os import PathLike
@@ -14,7 +13,7 @@ from typing import Any
 import mesa
 
 from ....reasoning.errors import InputError, blamed
-from ....reasoning.names import resolve, suggestion
+from ....reasoning.names import importing_from, resolve, suggestion
 from ...agent import BDIAgent
 from ...communication.messages import Post
 from ...roster import roster_of
@@ -172,16 +171,12 @@ def _class_of(env: Any, folder: Path) -> type:
 
 def _classes_in(path: Path) -> dict[str, type]:
     """The file is run, not imported, since it may well be called environment.py or time.py."""
-    sys.path.append(folder := str(path.parent))
     try:
-        names = runpy.run_path(str(path), run_name="<environment>")
+        with importing_from(str(path.parent)):
+            names = runpy.run_path(str(path), run_name="<environment>")
     except (Exception, SystemExit) as error:
         ours = Path(__file__).parent, Path(runpy.__file__).parent
         raise blamed(f"cannot load {path.name}:", error, *ours) from error
-    finally:
-        sys.path.reverse()
-        sys.path.remove(folder)
-        sys.path.reverse()
     classes = {name: one for name, one in names.items() if isinstance(one, type)}
     return {name: one for name, one in classes.items() if one.__module__ == "<environment>"}
 

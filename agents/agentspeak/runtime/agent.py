@@ -21,7 +21,7 @@ from .deeds import DEEDS
 from .host import Host
 from .intentions import Event, Frame, Intention
 from .java_random import JavaRandom
-from .messages import Question, receive
+from .messages import ReplyWait, receive
 from .outcomes import GOALS, fail, fail_step, failure_event, unwind
 from .solver import Solver
 
@@ -48,7 +48,7 @@ class Agent(Circumstance):
         self.beliefs = BeliefBase()
         self.solver = Solver(self, self.beliefs)
         self.random = JavaRandom(seed)
-        self.questions: dict[str, Question] = {}
+        self.questions: dict[str, ReplyWait] = {}
         self.folders: Sequence[Path] = ()
         self.functions: dict[str, str] = {}
         self.messages_sent = 0
@@ -195,12 +195,10 @@ class Agent(Circumstance):
         return True
 
     def wake(self) -> None:
-        if self.asleep:
-            if self._said_sleeping:
-                self._said_sleeping = False
-                self.post(Event("+", Structure("jag_awaking")))
-            self.asleep = False
-            self.host.wake(self)
+        if self.asleep and self._said_sleeping:
+            self._said_sleeping = False
+            self.post(Event("+", Structure("jag_awaking")))
+        super().wake()
 
     def choose(self, event: Event) -> Frame | None:
         """The first plan whose trigger and context fit."""
@@ -264,20 +262,16 @@ class Agent(Circumstance):
             for own, theirs in returns.items():
                 returns[own] = substitute(substitute(theirs, top.bindings), top.returns or {})
         if self.plans.watches_goals:
-            self.announce(top.operator, top.literal, "achieved")
-            self.announce(top.operator, top.literal, "finished")
+            self.announce_end(top.operator, top.literal, "achieved")
 
     def _find_no_plan(self, event: Event) -> bool:
         intention = event.intention
         if event.operator in GOALS:
-            kind = (
-                "applicable" if self.plans.candidates(event.operator, event.literal) else "relevant"
-            )
-            failure = Failure(
-                f"no_{kind}", f"Found a goal for which there is no {kind} plan: {event}"
-            )
+            has_plans = self.plans.candidates(event.operator, event.literal)
+            kind = "applicable" if has_plans else "relevant"
+            message = f"Found a goal for which there is no {kind} plan: {event}"
             place = intention.stack[-1].place if intention else NOWHERE
-            fail(self, event, failure, event.literal, place)
+            fail(self, event, Failure(f"no_{kind}", message), event.literal, place)
         elif event.operator in ("-!", "-?"):
             self.abandon(event, "the context of each is false")
         elif intention:

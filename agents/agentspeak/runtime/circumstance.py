@@ -119,8 +119,7 @@ class Circumstance:
         """Abandon an intention. No failure plan runs."""
         self.take_out(intention)
         for frame in reversed(intention.stack) if self.plans.watches_goals else ():
-            self.announce(frame.operator, frame.literal, state)
-            self.announce(frame.operator, frame.literal, "finished")
+            self.announce_end(frame.operator, frame.literal, state)
         self.end(intention, state, reason)
 
     def abandon(self, failed: Event, cause: str) -> None:
@@ -157,6 +156,10 @@ class Circumstance:
     def announce_top(self, intention: Intention, state: str, reason: Term = "") -> None:
         if self.plans.watches_goals:
             self.announce(intention.stack[-1].operator, intention.stack[-1].literal, state, reason)
+
+    def announce_end(self, operator: str, goal: Structure, state: str) -> None:
+        self.announce(operator, goal, state)
+        self.announce(operator, goal, "finished")
 
     def announce(self, operator: str, goal: Structure, state: str, reason: Term = "") -> None:
         """Raise `^!goal[state(...)]` in the next cycle, ahead of ordinary events."""

@@ -49,7 +49,7 @@ def without_sources(content: Term) -> Term:
     return content.rebuilt(content.args, annotation_set(others))
 
 
-class Question(Wait):
+class ReplyWait(Wait):
     """The wait of a `.send` that asks. With a list of receivers, the answer is a list."""
 
     __slots__ = ("answer", "expected", "force", "intention", "replies")

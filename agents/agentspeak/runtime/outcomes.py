@@ -22,8 +22,7 @@ def unwind(agent: Circumstance, intention: Intention) -> None:
     while stack and stack[-1].steps is None:
         done = intention.pop()
         if agent.plans.watches_goals and done.operator in (*GOALS, *FAILURES):
-            agent.announce(done.operator, done.literal, "achieved")
-            agent.announce(done.operator, done.literal, "finished")
+            agent.announce_end(done.operator, done.literal, "achieved")
         if stack and done.operator in FAILURES:
             _pop_failed(intention, done.literal)
         if stack and (caller := stack[-1]).steps:

@@ -75,13 +75,8 @@ class AgentSpeak(Interpreter, Host):
     def is_at_rest(self) -> bool:
         """Whether only a new percept or message could give it anything to do."""
         agent, state = self._agent, self._state
-        waiting = (
-            agent.requests,
-            agent.mailbox,
-            self.clock.timers,
-            state.post.in_transit(state.name),
-        )
-        return agent.asleep and not any(waiting) and state.journal.thinking is None
+        due = agent.requests, agent.mailbox, self.clock.timers, state.post.in_transit(state.name)
+        return agent.asleep and not any(due) and state.journal.thinking is None
 
     def handle(self, events: Iterable[News]) -> None:
         """Raise an event for each stored change, and pass on the messages."""

@@ -14,7 +14,7 @@ from ..language.syntax import Atom
 from ..language.terms import Structure, Term, show
 
 
-def text_of(term: Term) -> str:
+def unquoted(term: Term) -> str:
     """A name, number or string as it is written, without its quotes."""
     text = term.functor if isinstance(term, Structure) and not term.args else show(term)
     return text.strip("'\"")
@@ -33,7 +33,7 @@ class Spelling:
         for literal in literals_in(sentences([program])):
             name = literal.functor.removeprefix("~")
             if name.islower() or name.lower() not in self._programs:
-                self._programs[text_of(Atom(name)).lower()] = Atom(name)
+                self._programs[unquoted(Atom(name)).lower()] = Atom(name)
             for text in (argument for argument in literal.args if type(argument) is str):
                 self._strings.add(text)
                 if name.lower() in about_world:

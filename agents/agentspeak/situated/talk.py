@@ -124,27 +124,21 @@ class Talk:
             self._asked.remove(asked)
             if asked.speech.force == "askAll":
                 reply = "tell", ListTerm(asked.found)
+            elif asked.found:
+                reply = "tell", asked.found[0]
             else:
-                reply = (
-                    ("tell", asked.found[0]) if asked.found else ("untell", asked.speech.content)
-                )
+                reply = "untell", asked.speech.content
             self._agent.mailbox.append(Speech(asked.receiver, *reply, reply_to=asked.speech.id))
 
     def hold_values(self, values: Mapping[str, Any], who: str) -> None:
         """Believe `energy(5)` for the value 5 of `energy`, in place of this source's last."""
         agent, mark = self._agent, ListTerm([source(Atom(who))])
         for name, value in values.items():
-            parts = (
-                value if isinstance(value, tuple) and not hasattr(value, "_fields") else (value,)
-            )
+            is_several = isinstance(value, tuple) and not hasattr(value, "_fields")
+            parts = value if is_several else (value,)
             new = Structure(self._spelling.functor(str(name)), tuple(map(self.term, parts)), mark)
-            old = [
-                one
-                for one in agent.beliefs.clauses(new.functor, len(new.args))
-                if type(one) is not Rule
-            ]
-            for held in old:
-                if held.args != new.args:
+            for held in list(agent.beliefs.clauses(new.functor, len(new.args))):
+                if type(held) is not Rule and held.args != new.args:
                     agent.disbelieve(Structure(held.functor, held.args, mark), {})
             agent.believe(new)
 

@@ -16,20 +16,20 @@ from ....worlds.rules import Rules
 from ..language.program import Program
 from ..language.syntax import FALSE, TRUE, And, Atom, Not, Or
 from ..language.terms import ListTerm, Structure, Term, is_ground
-from .spelling import Spelling, text_of
+from .spelling import Spelling, unquoted
 
 Key = tuple[str, ...]
 
 
 def key_of(term: Term) -> str:
-    return text_of(term).lower()
+    return unquoted(term).lower()
 
 
 def _lowered(words: Iterable[Any]) -> Key:
     return tuple(str(word).lower() for word in words)
 
 
-def name_of(literal: Structure) -> str:
+def predicate_of(literal: Structure) -> str:
     return literal.functor.removeprefix("~").lower()
 
 
@@ -70,7 +70,7 @@ class Vocabulary:
 
     def meaning(self, literal: Structure) -> Formula | None:
         """What a literal with ground arguments says of the world, if anything."""
-        found = self._find(name_of(literal), literal.args)
+        found = self._find(predicate_of(literal), literal.args)
         return negate(found) if found is not None and literal.functor[0] == "~" else found
 
     def _find(self, name: str, args: tuple[Term, ...]) -> Formula | None:
@@ -83,7 +83,8 @@ class Vocabulary:
         """Each literal about the world that has the pattern's ground arguments, and its meaning."""
         given = {place: key_of(arg) for place, arg in enumerate(pattern.args) if is_ground(arg)}
         is_open = len(given) < len(pattern.args)
-        for key in self._keys_with(name_of(pattern), len(pattern.args), given) if is_open else [()]:
+        name, arity = predicate_of(pattern), len(pattern.args)
+        for key in self._keys_with(name, arity, given) if is_open else [()]:
             args = (
                 arg if place in given else self.spelling.term(key[place])
                 for place, arg in enumerate(pattern.args)
@@ -170,7 +171,7 @@ class _OpenVocabulary(Vocabulary):
         if not self.has(name, len(args)):
             return None
         try:
-            atom = logic.Atom(self._names[name], *map(self.spelling.in_world, map(text_of, args)))
+            atom = logic.Atom(self._names[name], *map(self.spelling.in_world, map(unquoted, args)))
         except InputError:
             return None
         return atom if self._rules.speaks_of(atom) else None

@@ -12,7 +12,7 @@ from ..language.program import Program
 from ..language.syntax import Atom, bare, is_source, source
 from ..language.terms import Bindings, Structure, Term, Var, annotation_set, is_ground, substitute
 from ..language.unification import unifiable, unify
-from .vocabulary import key_of, name_of, respelt, vocabulary_of
+from .vocabulary import key_of, predicate_of, respelt, vocabulary_of
 
 
 class WorldBeliefs:
@@ -28,7 +28,7 @@ class WorldBeliefs:
 
     def covers(self, literal: Structure) -> bool:
         """Whether its predicate is the world's. A program's own rule wins over an alias."""
-        name, arity = name_of(literal), len(literal.args)
+        name, arity = predicate_of(literal), len(literal.args)
         if (name, arity) in self.vocabulary.aliases:
             return (literal.functor, arity) not in self.own_names
         return self.vocabulary.has(name, arity)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ....worlds.settings import NONE
 from ..bootstrap import Estimate, balanced_mean, ratio_of_sums
-from ..task_scores import groups, numbers
+from ..rows import groups, numbers
 
 
 class SameQuestions:

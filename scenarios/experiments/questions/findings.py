@@ -11,7 +11,7 @@ import pandas as pd
 from ....worlds.settings import NONE
 from ..bootstrap import Estimate, ratio_of_sums
 from ..conclusions import noise, share, times_as_long
-from ..task_scores import numbers
+from ..rows import numbers
 from .budget_study import SameQuestions
 from .methods import BASELINE_GUESSERS
 from .quiz import COMPLETE

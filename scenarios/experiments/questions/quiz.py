@@ -13,10 +13,9 @@ from ....agents.settings import AgentSettings
 from ....agents.state import MentalState
 from ....agents.strategies.answers import Source
 from ....reasoning.logic.formula import Formula
-from ....reasoning.names import name_of
+from ....reasoning.names import importing_from, name_of
 from ....reasoning.provers.verdicts import Outcome
 from ....reasoning.randomness import stream
-from ...loading.kinds import importing_from
 from ...log.metrics import Report
 from ...log.observer import Observer
 from ..trial import trial

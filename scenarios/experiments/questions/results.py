@@ -10,8 +10,8 @@ import pandas as pd
 
 from ....worlds.settings import NONE
 from ..design import Experiment
+from ..rows import groups
 from ..store import Store
-from ..task_scores import groups
 from .budget_study import accuracy_by_budget
 from .findings import guessing_finding, solver_finding, speed_finding
 from .quiz import BUDGETS

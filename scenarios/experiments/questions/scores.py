@@ -11,7 +11,7 @@ import pandas as pd
 from ....reasoning.scores import Confusion, calibration_error, reliability_bins
 from ....worlds.settings import NONE
 from ..bootstrap import balanced_mean, ratio_of_sums
-from ..task_scores import groups, numbers
+from ..rows import groups, numbers
 
 METHOD = ("asker", "method", "budget")
 _BELIEF_BANDS = 8
