@@ -12,7 +12,7 @@ from pathlib import Path
 from common.costs import against, runs
 
 GRID = tomllib.loads(Path(__file__).with_name("grid.toml").read_text())["vary"]["costs"]
-SEEDS = int(os.environ.get("SEEDS", "40"))
+SEEDS = int(os.environ.get("SEEDS", "30"))
 OTHERS = {name: {"strategy": name} for name in ("reason", "guess", "hybrid")}
 OTHERS["even"] = {"guesser": "even"}
 

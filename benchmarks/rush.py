@@ -7,6 +7,7 @@ from mesa_hunch.scenarios import Observer, load_scenario
 
 PACE = load_scenario("rush").agent.pace
 NEVER_GUESSING = {
+    # On the seeds for tuning, no other budget did clearly better than the default of 50.
     "reason": {"strategy": "reason"},
     "reason, sat": {"strategy": "reason", "reasoner": "sat"},
     "reason, sat, no budget": {"strategy": "reason", "reasoner": "sat", "budget": None},
@@ -49,8 +50,18 @@ if __name__ == "__main__":
     study("rush", 100, everything)
     upkeep(30)
     unbounded = {"reason, no budget": {"strategy": "reason", "budget": None}}
-    study("Resolution with no budget", 6, unbounded)
-    swept = ("hybrid", "reason", "reason, sat, no budget", "the fact named most often")
+    study("Resolution with no budget", 6, unbounded, steps=100)
+    swept = (
+        "hybrid",
+        "reason",
+        "reason, sat",
+        "reason, sat, no budget",
+        "the fact named most often",
+    )
     for pace in (PACE // 10, PACE * 10, PACE * 100):
-        study(f"A pace of {pace}", 30, {name: everything[name] for name in swept}, pace=pace)
+        ways = {name: everything[name] for name in swept}
+        study(f"A pace of {pace}", 20, ways, pace=pace, steps=1_000)
+    # With no budget at all, MiniSat takes minutes over a run of this size.
+    del everything["reason, sat, no budget"]
+    everything["reason, sat, 10 steps"] = NEVER_GUESSING["reason, sat"] | {"budget": 10 * PACE}
     study("30 blocks, 450 clues", 20, everything, blocks=30, clues=450, steps=400)

@@ -6,6 +6,7 @@ off. Each is a process of its own, and its time includes building the laws.
 
 import csv
 import json
+import os
 import resource
 import subprocess
 import sys
@@ -17,7 +18,7 @@ from mesa_hunch.scenarios import HunchModel
 
 SETTINGS = {"probes": 0, "maintain": True, "drift": 0.05}
 # How much a crowd gets in its own way differs widely from one world to the next.
-SEEDS = range(3)
+SEEDS = range(int(os.environ.get("SEEDS", "2")))
 
 
 def peak_megabytes():

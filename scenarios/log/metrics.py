@@ -167,8 +167,9 @@ class Report:
             "messages": len(journal.sent) * prices.message,
         }
         if prices.guess:
-            guesses = sum(one.answer.guess is not None for one in self.questions)
-            costs["guessing"] += guesses * prices.guess
+            # Blind trying is a rival to guessing, so the fee must not handicap it too.
+            guessed = (one.answer for one in self.questions if one.answer.method != "even")
+            costs["guessing"] += prices.guess * sum(one.guess is not None for one in guessed)
         if journal.result and (kind := self.action_kind):
             costs[kind] = journal.result.cost or 0.0
         return costs

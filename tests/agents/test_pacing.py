@@ -91,3 +91,11 @@ def test_think_prices_all_work_and_wait_each_step_of_thought():
     assert costs["waiting"] == 3 * summary["thinking_steps"]
     all_work = summary["work"] + summary["guess_work"] + summary["upkeep_work"]
     assert summary["steps"] >= all_work / 20
+
+
+def test_blind_trying_pays_no_fee_for_guessing():
+    def fees(guesser):
+        run = run_scenario("depot", guesser=guesser, guess=1, think=0, steps=3, probes=0)
+        return run.summary["cost_by_kind"]["guessing"]
+
+    assert fees("even") == 0 < fees("prior")

@@ -25,10 +25,10 @@ from .vocabulary import TABLE, covered, on, state_of, towers_of
 class BlockRules(Rules):
     """The block laws, with a rule for where to look, a reader of English and a picture."""
 
-    effort = 2_500  # Enough to move a dozen states of twenty blocks from cold.
-
     def __init__(self, blocks: Sequence[str], costs: Costs, settings: BlockSettings) -> None:
         super().__init__(block_laws(blocks), costs, blocks, steady=not settings.drift)
+        # Enough to move a dozen states from cold, which takes about the square of the blocks.
+        self.effort = round(2_500 * max(len(blocks) / 20, 1) ** 2)
         self._look_steps = settings.look_steps
         self._free_english = settings.free_english
 
