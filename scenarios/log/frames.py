@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable
 from dataclasses import fields
 from io import StringIO
+from typing import Any
 
 import pandas as pd
 
@@ -17,7 +18,7 @@ FileText = Callable[[str], str]
 """Gives the text of one of a run's files, which is empty if the run has no such file."""
 
 _TEXTS = ("agent", "action")
-_TRUTHS = ("thinking", "succeeded")
+_STEP_TYPES: Any = dict.fromkeys(_TEXTS, "object") | {"thinking": "boolean", "succeeded": "boolean"}
 _GUARD = re.compile(r"^'(?=[\t\r]|\s*[=+\-@])")
 _DECISION_TYPES = {
     **{"step": "int64", "work": "int64", "guess_work": "Int64", "confidence": "float64"},
@@ -49,7 +50,7 @@ def decisions_frame(source: FileText, name: str) -> pd.DataFrame:
 
 
 def _table(source: FileText, name: str, typed: bool = True) -> pd.DataFrame:
-    types = dict.fromkeys(_TEXTS, "object") | dict.fromkeys(_TRUTHS, "boolean") if typed else {}
+    types = _STEP_TYPES if typed else {}
     text = StringIO(_whole_lines(source(name)) or "step\n")
     try:
         frame = pd.read_csv(text, dtype=types, keep_default_na=False, na_values=[""])

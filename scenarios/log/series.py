@@ -81,7 +81,8 @@ class Series:
         """Call it after each step."""
         if self.named is None:
             new = self._newly_collected()
-            self.last = {str(name): self.last.get(str(name)) for name in self._columns or ()} | new
+            names = map(str, self._columns or ())
+            self.last = {name: new.get(name, self.last.get(name)) for name in names}
             self.present = {name: new.get(name) for name in self.last}
             return
         self.present = self.last = {}

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import mesa
 import pandas as pd
@@ -189,7 +189,7 @@ def run_to_end(spec: Scenario | ModelSpec, observers: Iterable[Observer] = ()) -
     """Make the model and run it, with no log."""
     with started(spec, follow=0, metrics=()) as recording, collecting_seldom():
         if isinstance(spec, ModelSpec) and is_project(spec.kind):
-            recording.model.mute()
+            cast(Any, recording.model).mute()
         recording.run(observers)
     return recording
 

@@ -118,7 +118,7 @@ class EnvironmentRules(Rules):
 
     def __init__(
         self,
-        predicates: Mapping[str, Signature],
+        predicates: dict[str, Signature],
         costs: Costs,
         objects: Sequence[Any],
         *,
