@@ -108,6 +108,11 @@ class Spent:
     upkeep_seconds: float = field(default=0.0, compare=False)
 
     @property
+    def seconds(self) -> float:
+        """The time of all three kinds."""
+        return self.reasoning_seconds + self.guessing_seconds + self.upkeep_seconds
+
+    @property
     def total(self) -> int:
         """All the work."""
         return self.work + self.guess_work + self.upkeep_work

@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from ...reasoning.clock import now
 from ...reasoning.logic.formula import TRUE, Formula, all_of, conjuncts, negate
 from ...reasoning.provers.limits import Limits
-from ...reasoning.work import Spent
 from ...worlds.actions import Action
 from ..inquiry import Inquiry
 from ..journal import Assumption, Planned
@@ -53,7 +52,7 @@ class Planner:
         """The action to take, or None once the goal is known to hold. Raises `NoPlan`."""
         state, spent = self._state, self._state.spent
         limits = self._possible.limits = Limits(MOST_WORK, None)
-        started, asking = now(), _seconds(spent)
+        started, asking = now(), spent.seconds
         self._why: str | None = None
         self._has_news = any(belief.source != "action" for belief in state.journal.gained)
         if self._has_news:
@@ -65,7 +64,7 @@ class Planner:
                     raise NoPlan("the search for a plan reached its limit")
         finally:
             spent.work += limits.spent
-            spent.reasoning_seconds += now() - started - (_seconds(spent) - asking)
+            spent.reasoning_seconds += now() - started - (spent.seconds - asking)
         if action is _FINISH:
             return None
         state.journal.plan = self._outline(limits.spent)
@@ -279,7 +278,3 @@ class Planner:
 
 def _untold(doubt: Formula) -> str:
     return f"nothing that it can safely do would tell whether {doubt}"
-
-
-def _seconds(spent: Spent) -> float:
-    return spent.reasoning_seconds + spent.guessing_seconds + spent.upkeep_seconds

@@ -25,7 +25,6 @@ SOURCES = ("belief", "proof", "guess")
 _ACTIONS = ("moves", "failed_moves", "looks")
 _COSTS = (*_ACTIONS, "thinking", "guessing", "upkeep", "waiting", "messages")
 _WORK = ("work", "guess_work", "upkeep_work")
-_SECONDS = ("reasoning_seconds", "guessing_seconds", "upkeep_seconds")
 _GOAL_ENDINGS = ("achieved", "restored", "given up", "dropped", "set aside")
 
 
@@ -209,7 +208,7 @@ class Totals:
         self.counts.update({kind: sum(map(attrgetter(kind), spent)) for kind in _WORK})
         self.counts["thinking_steps"] += sum(one.thinking is not None for one in journals)
         self.counts["messages"] += sum(len(one.sent) for one in journals)
-        self.answer_seconds += sum(sum(map(attrgetter(kind), spent)) for kind in _SECONDS)
+        self.answer_seconds += sum(one.seconds for one in spent)
 
     def merge(self, other: Totals) -> None:
         """Add the sums of other turns."""

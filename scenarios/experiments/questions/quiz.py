@@ -150,16 +150,17 @@ class _Examiner(_MomentCounter):
 
 
 def _guess(answerer: Answerer, question: Formula) -> Reply:
-    before = _seconds(answerer)
+    before = answerer.spent.seconds
     answer: Any = answerer.guess(Answer(question))
-    seconds = _seconds(answerer) - before
+    seconds = answerer.spent.seconds - before
     return Reply(bool(answer.guess.answer), answer.guess.confidence, seconds, answer.method)
 
 
 def _prove(answerer: Answerer, question: Formula, budget: int | None) -> Reply:
-    before = _seconds(answerer)
+    before = answerer.spent.seconds
     answer: Any = answerer.prove(Answer(question), budget)
-    return Reply(answer.value, answer.confidence, _seconds(answerer) - before, answer.outcome.value)
+    seconds = answerer.spent.seconds - before
+    return Reply(answer.value, answer.confidence, seconds, answer.outcome.value)
 
 
 def _prove_within(work: int, answerer: Answerer, asked: list[Formula]) -> Iterator[Reply]:
@@ -167,11 +168,6 @@ def _prove_within(work: int, answerer: Answerer, asked: list[Formula]) -> Iterat
     last = answerer.spent.work + work
     for question in asked:
         yield _prove(answerer, question, max(last - answerer.spent.work, BUDGETS[-1]))
-
-
-def _seconds(answerer: Answerer) -> float:
-    spent = answerer.spent
-    return spent.reasoning_seconds + spent.guessing_seconds + spent.upkeep_seconds
 
 
 def _combined(proofs: list[Reply], guesses: list[Reply]) -> list[Reply]:
