@@ -13,6 +13,7 @@ from math import inf, log
 from statistics import median
 from typing import NamedTuple
 
+from ...reasoning import work
 from ...reasoning.logic.formula import Atom, Formula, all_of, as_literal, labelled, negate
 from ...worlds.settings import Costs
 from .possible import Possible
@@ -79,6 +80,7 @@ def make_plan(
 ) -> Plan:
     """A plan that takes none of the `untestable` formulas on trust. Raises `NoPlan`."""
     limits, choice = possible.limits, _Choice(task, possible, prices, chance, untestable)
+    limits.take(work.PLAN)
     tried: set[int] = set()
     for start in islice(choice.starts(), _MOST_STATES_TRIED):
         if start in tried:

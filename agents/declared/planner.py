@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
+from ...reasoning import work
 from ...reasoning.clock import now
 from ...reasoning.logic.formula import TRUE, Formula, all_of, conjuncts, negate
 from ...reasoning.provers.limits import Limits
@@ -18,7 +19,7 @@ from .possible import Possible
 from .sensing import find_safe_way
 from .task import Step, places, task_of
 
-MOST_WORK = 2_000_000
+MOST_WORK = 5_000_000
 """The limit on the search for one action."""
 _FINISH = Action()
 """Stands for the last step of any plan, whose needs are the goal."""
@@ -52,6 +53,7 @@ class Planner:
         """The action to take, or None once the goal is known to hold. Raises `NoPlan`."""
         state, spent = self._state, self._state.spent
         limits = self._possible.limits = Limits(MOST_WORK, None)
+        limits.take(work.PLANNED_ACTION)
         started, asking = now(), spent.seconds
         self._why: str | None = None
         self._has_news = any(belief.source != "action" for belief in state.journal.gained)
@@ -264,7 +266,7 @@ class Planner:
         is_split = 0 < self._possible.share(doubt) < 1
         return is_split and len(conjuncts(doubt)) == 1 and self._doubts.ask(doubt).is_open
 
-    def _outline(self, work: int) -> Planned:
+    def _outline(self, searched: int) -> Planned:
         return Planned(
             goal=self._goal,
             steps=[step.operator for step in self._plan.steps[self._at :]],
@@ -272,7 +274,7 @@ class Planner:
             doubt=self._doubt,
             detour=[step.operator for step in self._detour],
             why=self._why,
-            work=work,
+            work=searched,
         )
 
 

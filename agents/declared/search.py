@@ -17,7 +17,7 @@ Node = TypeVar("Node", bound=Hashable)
 
 WEIGHT = 1.5
 """How many times the estimate of what is left counts, against the cost so far."""
-CAREFUL_WORK = 10_000
+CAREFUL_WORK = 20_000
 """The work after which a short plan matters less than finding any."""
 _GREEDY_WEIGHT = 100
 

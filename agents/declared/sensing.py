@@ -18,7 +18,7 @@ from .relaxation import towards_a_look
 from .search import Branch, Expansion, Way, applicable, best_first
 from .task import Step, Task, union
 
-MOST_WORK = 30_000
+MOST_WORK = 60_000
 # A look that says nothing by itself may do so together with a later one.
 _LEAST_TOLD = 0.02
 
