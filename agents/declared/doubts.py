@@ -15,7 +15,7 @@ from .assumptions import Prices
 from .possible import Possible
 from .search import Way
 from .sensing import find_look
-from .starts import PROOF
+from .starts import PROOF, StartHistory
 from .task import Step, Task
 
 
@@ -47,9 +47,13 @@ class Doubts:
 
     def chance(self, atom: Atom) -> float:
         """The chance by which to choose assumptions. It is counted work, but no logged question."""
-        answerer = self._state.answerer
+        answerer, history = self._state.answerer, self._state.history
+        share = self._possible.chance(atom)
         guess = answerer.guess(Answer(atom)).guess if answerer.strategy.guesses else None
-        return guess.chance if guess else self._possible.share(atom)
+        trust = 1.0
+        if isinstance(history, StartHistory) and answerer.guesser.uses_experience:
+            trust = history.regularity
+        return share if guess is None else trust * guess.chance + (1 - trust) * share
 
     def weigh(self, option: Option, wary: bool) -> Choice | None:
         """The try or the look that wastes less. None if the option is ruled out or too risky."""

@@ -32,7 +32,7 @@ def first_plan(problem: GroundProblem) -> FirstPlan:
     limits, costs = Limits(MOST_WORK, None), Costs()
     possible = Possible(Beliefs(problem.told()), problem.laws, stream(0, "plan"), limits)
     possible.update()
-    plan = make_plan(task, possible, Prices.of(task, costs), possible.share, [])
+    plan = make_plan(task, possible, Prices.of(task, costs), possible.chance, [])
     assumed = map(task.literal, places(plan.rests_on[0] & ~known_literals(task, possible)))
     steps = [step.operator for step in plan.steps]
     shares = {literal: possible.share(literal) for literal in assumed}

@@ -62,7 +62,7 @@ class Planner:
         try:
             self._take_stock()
             while (action := self._investigate() if self._detour else self._follow()) is None:
-                if limits.exhausted():
+                if not limits.take(work.PLANNED_ACTION):
                     raise NoPlan("the search for a plan reached its limit")
         finally:
             spent.work += limits.spent
@@ -189,22 +189,11 @@ class Planner:
         return None
 
     def _plan_again(self, flaw: str) -> None:
-        task, possible, state = self._task, self._possible, self._state
-        # Where effects are hidden, other beliefs may leave just the same states possible.
-        situation = (
-            possible.sample().distinct(task.atoms)
-            if self._untestable
-            else frozenset(state.beliefs.formulas()),
-            len(self._untestable),
-            self._gambles,
-        )
-        self._visits[situation] += 1
+        given = self._task, self._possible, self._prices, self._doubts.chance
         try:
-            if self._visits[situation] > (1 if self._untestable else state.settings.attempts):
+            if self._has_come_round():
                 raise NoPlan(f"its plans keep leading back to where {flaw}")
-            self._plan = make_plan(
-                task, possible, self._prices, self._doubts.chance, self._untestable
-            )
+            self._plan = make_plan(*given, self._untestable)
         except NoPlan:
             if not self._untestable:
                 raise
@@ -215,9 +204,18 @@ class Planner:
         literals = {place: self._task.literal(place) for place in self._assumed()}
         self._assumptions = {at: self._doubts.assumption(one) for at, one in literals.items()}
         size = f"{len(self._plan.steps)} step{'s' * (len(self._plan.steps) != 1)}"
-        self._inquiry.note(
-            *(("planned again", f"{size}, as {flaw}") if flaw else ("planned", size))
-        )
+        self._inquiry.note("planned" + " again" * bool(flaw), size + f", as {flaw}" * bool(flaw))
+
+    def _has_come_round(self) -> bool:
+        """Count one more plan in this situation, and say whether that makes too many."""
+        state, untestable = self._state, len(self._untestable)
+        if untestable:
+            # Where effects are hidden, other beliefs may leave just the same states possible.
+            situation, most = self._possible.sample().distinct(self._task.atoms), 1
+        else:
+            situation, most = frozenset(state.beliefs.formulas()), state.settings.attempts
+        self._visits[key := (situation, untestable, self._gambles)] += 1
+        return self._visits[key] > most
 
     def _fall_back(self) -> None:
         """Every plan rests on what cannot be tested. Seek any safe progress, or take the risk."""

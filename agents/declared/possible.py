@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from math import ceil
+from math import ceil, inf, sqrt
+from statistics import fmean
 
 from numpy.random import Generator
 
@@ -67,6 +68,10 @@ class Possible:
         """The share of the sample in which the formula holds."""
         sample = self.sample()
         return (sample.where(formula) & sample.mask).bit_count() / sample.mask.bit_count()
+
+    def chance(self, atom: Atom) -> float:
+        """Like `share`, but with less noise."""
+        return self.sample().pooled_shares.get(atom) or self.share(atom)
 
     def allows(self, formula: Formula) -> bool:
         """Whether the formula holds in any state at all that fits the beliefs."""
@@ -173,6 +178,24 @@ class Sample(States):
         self._value, self.mask = possible.value, self.everywhere
         for columns in parts:
             self.update(columns)
+        self._drawn = list(self)
+
+    @cached_property
+    def pooled_shares(self) -> dict[Atom, float]:
+        """Shares that differ by no more than luck get their mean, or plans would chase the luck."""
+        size = self.mask.bit_count()
+        counts = {atom: (self[atom] & self.mask).bit_count() for atom in self._drawn}
+        pools: list[list[Atom]] = []
+        last = -inf
+        for atom in sorted(
+            (one for one in counts if 0 < counts[one] < size), key=counts.__getitem__
+        ):
+            if counts[atom] - last > 2 * sqrt(counts[atom] * (1 - counts[atom] / size)):
+                pools.append([])
+            pools[-1].append(atom)
+            last = counts[atom]
+        means = [fmean(map(counts.__getitem__, pool)) / size for pool in pools]
+        return {atom: mean for pool, mean in zip(pools, means, strict=True) for atom in pool}
 
     def distinct(self, atoms: Sequence[Atom]) -> frozenset[bytes]:
         """The different states, as far as these atoms go."""

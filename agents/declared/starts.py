@@ -8,6 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 
+import numpy as np
+
 from ...reasoning.guessers.experience import Experience
 from ...reasoning.guessers.guesser import Guesser
 from ...reasoning.guessers.guesses import Account, Guess
@@ -44,6 +46,7 @@ class StartHistory(History):
         self._values = constants(self.problem.known)
         self._told = {law.formula for law in self.problem.start}
         self._coins = 0
+        self.regularity = _regularity(self.experience, self.problem)
 
     def regressed(self, formula: Formula) -> Formula:
         """What must have held at the start for this to hold now."""
@@ -65,12 +68,32 @@ class StartHistory(History):
         super().begin_episode(rules)
         self._begin()
 
+    @property
+    def uses_experience(self) -> bool:
+        return self._guesser.uses_experience
+
     def remember(self, rules: Rules) -> None:
         """Remember what the evidence shows of the start."""
         start = self.problem.start
         if start.atoms:
             self.start = Models(list(self.evidence), start).agree_on(start.atoms)
             self._add_start(start.atoms, rules)
+
+
+def _regularity(experience: Experience, problem: GroundProblem) -> float:
+    """How much of the way in which remembered starts differ from random ones is more than luck.
+
+    This is James and Stein's factor, from 0 to 1. A few starts with no habits still favour some
+    places, and a plan that chased those would walk far for nothing.
+    """
+    seen = (~np.isnan(experience.values)).sum(axis=0)
+    if not seen.any():
+        return 1.0
+    usual = np.array([problem.chances.get(atom, 0.5) for atom in experience.atoms])
+    excess = np.nansum(experience.values, axis=0) - seen * usual
+    # Even one start tells something if there are habits, though it cannot show that there are.
+    luck, spread = (seen * usual * (1 - usual)).sum(), (excess**2).sum()
+    return float(max(1 - luck / (spread or 1), 1 / len(experience)))
 
 
 def new_history(rules: Rules, experience: Experience | SharedExperience) -> History:

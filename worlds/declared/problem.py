@@ -25,10 +25,13 @@ from ...reasoning.logic.formula import (
 from ...reasoning.logic.laws import Laws
 from ...reasoning.logic.parser import as_formula
 from ...reasoning.provers.limits import Limits
+from ...reasoning.randomness import stream
 from ..arguments import spelt
 from .grounding import Schema, Statics, ground
 from .operators import Operator
 from .states import Models, Sampler, constants, independent_parts
+
+_DRAWN_FOR_CHANCES = 8192
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -113,6 +116,13 @@ class GroundProblem:
         with setting_up():
             groups = independent_parts([*constraints, *free])
             return [Sampler(group, Limits(None, None)) for group in groups]
+
+    @cached_property
+    def chances(self) -> dict[Atom, float]:
+        """About how often each unknown atom is true at the start."""
+        with setting_up():
+            drawn = [part.draw(_DRAWN_FOR_CHANCES, stream(0, "chances")) for part in self.parts]
+        return {atom: float(values[atom].mean()) for values in drawn for atom in values}
 
     def _read(self, key: str, given: Iterable[Formula | str] | Formula | str) -> list[Formula]:
         with about(key):

@@ -65,6 +65,7 @@ class Files:
 
     def __init__(self, domain: Source, problem: Source) -> None:
         self._words = words = Vocabulary()
+        self._hidden: dict[Source, list[State]] = {}
         self._numbers: dict[tuple[str, ...], float] = {}
         with placed(domain.name):
             rules = _checked(Definition(domain.text, "domain"), _DOMAIN_SECTIONS)
@@ -101,21 +102,27 @@ class Files:
 
     def hidden(self, source: Source) -> list[State]:
         """The starts that a file lists, each as the unknown atoms that are true in it."""
+        if source in self._hidden:
+            return self._hidden[source]
         with placed(source.name):
-            listed = Definition(source.text, "problem")
+            listed, models = (
+                Definition(source.text, "problem"),
+                Models([], self.problem.grounded.start),
+            )
             if not (sections := listed.every(":hidden")):
                 raise listed.title.error("there is no (:hidden ...) that gives a true start")
-            return list(map(self._true_start, sections))
+            self._hidden[source] = [self._true_start(one, models) for one in sections]
+        return self._hidden[source]
 
-    def _true_start(self, section: Brackets) -> State:
+    def _true_start(self, section: Brackets, models: Models) -> State:
         """An atom that is not listed is false, unless the problem then forces it to be true."""
         ground = self.problem.grounded
         listed = [self._words.condition(one, {}) for one in section.lists()]
-        named = all_of(listed).atoms
-        unknown = ground.start.atoms
+        named, unknown = dict.fromkeys(all_of(listed).atoms), dict.fromkeys(ground.start.atoms)
         known = [labelled(one, ground.known.get(one, False)) for one in named if one not in unknown]
         others = [~atom for atom in unknown if atom not in named]
-        true = Models([*listed, *known], ground.start).one_with(others, unknown)
+        models.formulas = [*listed, *known]
+        true = models.one_with(others, unknown)
         if true is None:
             raise section.error("the problem's (:init ...) rules this start out")
         return frozenset(true)
