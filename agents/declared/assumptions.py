@@ -112,14 +112,16 @@ class _Choice:
         literals = filter(None, map(as_literal, untestable))
         self._barred = union(task.bit(*one) for one in literals if one[0] in task.bits)
         self.offers: dict[int, float] = {}
+        # With no looks, a part of the goal can only be made sure of by bringing it about.
+        to_be_made = 0 if task.looks else task.goal.literals & task.restorable
         for place in places(self.unknown & ~self._barred):
             if (share := possible.share(task.literal(place))) == 1:
                 self.offers[place] = 0.0
-            elif share:
+            elif share and not to_be_made >> place & 1:
                 true = chance(task.atoms[place >> 1])
                 self.offers[place] = prices.of_assuming(1 - true if place & 1 else true)
                 # No try will show that a part of the goal holds, so that takes a look.
-                if task.goal.literals >> place & 1 and prices.cheapest_look < inf:
+                if task.goal.literals >> place & 1 and task.looks:
                     self.offers[place] += max(prices.cheapest_look - prices.move, 0)
 
     def starts(self) -> Iterator[int]:

@@ -10,6 +10,7 @@ from ...reasoning.clock import now
 from ...reasoning.logic.formula import TRUE, Formula, all_of, conjuncts, negate
 from ...reasoning.provers.limits import Limits
 from ...worlds.actions import Action
+from ...worlds.environment.vocabulary import EnvironmentRules
 from ..inquiry import Inquiry
 from ..journal import Assumption, Planned
 from ..plans.options import Option
@@ -35,7 +36,9 @@ class Planner:
         self._inquiry, self._goal = inquiry, goal
         self._state = state = inquiry.state
         self._task = task_of(state.rules.operators, goal)
-        self._possible = Possible(state.beliefs, state.rules.laws, state.random, Limits(0, None))
+        rules, limits = state.rules, Limits(0, None)
+        one_valued = rules.one_valued if isinstance(rules, EnvironmentRules) else {}
+        self._possible = Possible(state.beliefs, rules.laws, state.random, limits, one_valued)
         self._prices = Prices.of(self._task, state.rules.costs)
         self._plan, self._at = Plan([], [0], [0], [0]), 0
         self._flaw: str | None = ""
@@ -152,6 +155,9 @@ class Planner:
         unsure.sort(key=lambda one: self._possible.share(one.formula))
         if false := [one.formula for one in answers if not (one.is_open or one.value)]:
             self._abandon(f"{false[0]} is false")
+            if self._possible.share(false[0]):
+                doubts.conclude(negate(false[0]))
+                self._take_stock()
         elif action is _FINISH and not unsure:
             doubts.conclude(all_of(needs))
             return action

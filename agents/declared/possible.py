@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from math import ceil, inf, sqrt
@@ -45,7 +45,15 @@ class Possible:
     Call `update` after the beliefs change. The work is spent from `limits`.
     """
 
-    def __init__(self, beliefs: Beliefs, laws: Laws, random: Generator, limits: Limits) -> None:
+    def __init__(
+        self,
+        beliefs: Beliefs,
+        laws: Laws,
+        random: Generator,
+        limits: Limits,
+        one_valued: Mapping[str, int] = {},
+    ) -> None:
+        self._one_valued, self._valued = one_valued, set[object]()
         self.limits, self._beliefs, self._laws, self._random = limits, beliefs, laws, random
         self._fixed, self._compound_laws = self._laws.shared(_split_laws)
         self._drawn: dict[tuple[Formula, ...], Columns] = {}
@@ -57,12 +65,21 @@ class Possible:
     def update(self) -> None:
         self._compounds = [one for one in self._beliefs.formulas() if not as_literal(one)]
         self._sample = None
+        true = (one for one in self._beliefs.formulas() if type(one) is Atom)
+        self._valued = set(map(self._variable, true if self._one_valued else ())) - {None}
         self.limits.spend(ceil(len(self._beliefs) * work.RECALLED_BELIEF))
 
     def value(self, atom: Atom) -> bool | None:
         """The value that a belief or a law gives the atom outright."""
         value = self._beliefs.value(atom)
+        if value is None and self._valued and self._variable(atom) in self._valued:
+            return False
         return self._fixed.get(atom) if value is None else value
+
+    def _variable(self, atom: Atom) -> object:
+        """What the atom gives a value to, if its predicate has one value at a time."""
+        width = self._one_valued.get(atom.name)
+        return width and (atom.name, atom.args[:-width])
 
     def share(self, formula: Formula) -> float:
         """The share of the sample in which the formula holds."""

@@ -209,7 +209,7 @@ class Maid(BDIAgent):
 
 
 class House(mesa.Model):
-    def __init__(self, rng=None, sweep=10, **settings):
+    def __init__(self, rng=None, sweep=10, key="closed", **settings):
         super().__init__(rng=rng)
         self.dirt = {1, 3}
         operators = [
@@ -223,7 +223,7 @@ class House(mesa.Model):
             Operator("peek(x)", needs="at(x)", observes="dirty(x)", cost=0.5),
         ]
         truth = {dirty: self.dirt.__contains__, at: lambda room: self.maid.room == room}
-        world = Environment(self, truth=truth, closed=[at], operators=operators, objects=range(5))
+        world = Environment(self, truth=truth, operators=operators, objects=range(5), **{key: [at]})
         self.maid = Maid(self, world, goals=["forall x: ~dirty(x)"], **settings)
 
     def step(self):
@@ -231,10 +231,10 @@ class House(mesa.Model):
         self.running = not self.maid.done
 
 
-@pytest.mark.parametrize("strategy", ["reason", "hybrid"])
+@pytest.mark.parametrize(("strategy", "key"), [("reason", "closed"), ("hybrid", "one_valued")])
 @pytest.mark.parametrize(("sweep", "swept"), [(10, [1, 3]), (0.1, [0, 1, 2, 3, 4])])
-def test_an_agent_in_a_mesa_model_needs_no_plans(strategy, sweep, swept, tmp_path):
-    done = record(house := House(1, sweep, strategy=strategy), steps=40, out=tmp_path / "run")
+def test_an_agent_in_a_mesa_model_needs_no_plans(strategy, key, sweep, swept, tmp_path):
+    done = record(house := House(1, sweep, key, strategy=strategy), steps=40, out=tmp_path / "run")
     events = map(json.loads, (tmp_path / "run" / "events.jsonl").read_text().splitlines())
     actions = [one["agents"][0]["action"] or "" for one in events if one["type"] == "step"]
     assert [one for one in actions if "sweep" in one] == [f"sweep({room})" for room in swept]
