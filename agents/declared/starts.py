@@ -68,10 +68,6 @@ class StartHistory(History):
         super().begin_episode(rules)
         self._begin()
 
-    @property
-    def uses_experience(self) -> bool:
-        return self._guesser.uses_experience
-
     def remember(self, rules: Rules) -> None:
         """Remember what the evidence shows of the start."""
         start = self.problem.start
@@ -126,6 +122,10 @@ class _StartGuesser(Guesser):
     @property
     def work(self) -> float:  # pyright: ignore[reportIncompatibleVariableOverride]
         return self._guesser.work
+
+    @property
+    def uses_experience(self) -> bool:
+        return self._guesser.uses_experience
 
     def remember(self, experience: Experience) -> None:
         self._guesser.remember(experience)
