@@ -34,7 +34,7 @@ from .walkers import Walkers, work_per_sweep
 # A world's own moves mix well, so few states will do, or twice as many with experience. With flips
 # alone, there are as many as a sweep of this much work can move.
 STATES_WITH_MOVES, MOST_STATES = 100, 2048
-WORK_PER_SWEEP = 4_000
+WORK_PER_SWEEP = 25_000
 FEWEST_STATES = 8
 # Under a limit on the effort, the states are few enough for it to pay for this many stages.
 STAGES_FROM_COLD = 30

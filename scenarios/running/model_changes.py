@@ -73,8 +73,9 @@ def _split_keys(change: Change, model: mesa.Model) -> tuple[dict[str, Any], dict
 
 def _owner(model: mesa.Model) -> Any:
     """A Jason project keeps its attributes in its environment."""
-    is_project = type(model).__name__ == "JasonProject" and vars(model).get("env") is not None
-    return vars(model)["env"] if is_project else model
+    from ...agents.agentspeak.projects.model import JasonProject
+
+    return model.env if isinstance(model, JasonProject) and model.env is not None else model
 
 
 def _by_name(model: mesa.Model) -> dict[str, BDIAgent]:
