@@ -31,14 +31,15 @@ class Conclusion(NamedTuple):
     rival: str | None = None
 
 
-Payoff = Literal["pays", "loses", "same", "unclear"]
+Payoff = Literal["pays", "trade", "loses", "same", "unclear"]
 
 
 class Worth(NamedTuple):
     """How the best strategy that guesses fares against the best rival that needs no guesser.
 
     Attributes:
-        verdict: Guessing "pays" only if it clearly beats every rival.
+        verdict: Guessing "pays" only if it clearly beats every rival. It is a "trade" if it
+            solves more tasks, but clearly costs more.
         leader: The better of the two, clearly or not. None if they are level.
         difference: How much better guessing is, in the measure's own unit.
         gap: Its measure less the rival's, in the form that the measure's `gap` names.
@@ -116,8 +117,10 @@ class Judge:
     def _verdict(self, name: str, rival: str) -> Payoff:
         if self._none_solves((name, rival)):
             return "unclear"
-        if self._solves_less(name, [rival]) or self._solves_less(rival, [name]):
-            return "loses" if self._solves_less(name, [rival]) else "pays"
+        if self._solves_less(name, [rival]):
+            return "loses"
+        if self._solves_less(rival, [name]):
+            return "trade" if self._beats(rival, name) else "pays"
         if self._paired.left_out(self._measure.column, name, rival):
             return "unclear"
         if (gain := self._gain(name, rival)) == (0, 0, 0):

@@ -22,12 +22,14 @@ from .task_scores import swept_keys
 
 _HEADLINES = {
     "pays": "Yes",
+    "trade": "It depends: it solves more tasks, but costs more",
     "loses": "No",
     "same": "No: it makes no difference",
     "unclear": "These runs cannot tell",
 }
 _IN_CELLS = {
     "pays": "pays",
+    "trade": "solves more but costs more",
     "loses": "loses",
     "same": "makes no difference",
     "unclear": "cannot be told from its rival",

@@ -18,7 +18,13 @@ from ...worlds.settings import NONE
 
 Row = Mapping[Any, Any]
 ASKED = {"plans": "the plans' own questions", "probes": "the probes"}
-VERDICTS = {"pays": "pays", "loses": "loses", "same": "no difference", "unclear": "not clear"}
+VERDICTS = {
+    "pays": "pays",
+    "trade": "solves more, costs more",
+    "loses": "loses",
+    "same": "no difference",
+    "unclear": "not clear",
+}
 _LESS_OR_MORE = "{} less", "{} more"
 # The reasoner's two ways of leaving a question open. One that timed out may be undetermined too.
 _CAUSES = {"timeout": "timed out", "undetermined": "search ended"}

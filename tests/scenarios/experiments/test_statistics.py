@@ -99,6 +99,13 @@ def test_a_winner_that_solves_slightly_less_is_said_to():
     assert "guess solves 97.5% against 100% for reason" in verdict.sentence
 
 
+@pytest.mark.parametrize(("factor", "verdict"), [(3, "trade"), (0.9, "pays")])
+def test_solving_more_at_a_higher_cost_is_no_plain_yes(factor, verdict):
+    timid = {"cost": WORLDS, "solved": np.arange(SEEDS) % 2}
+    runs = runs_of(reason=timid, hybrid=factor * WORLDS)
+    assert Judge(runs, COST).worth(["hybrid"], ["reason"]).verdict == verdict
+
+
 def test_nobody_wins_without_solving_or_without_seeds():
     lost = {"cost": WORLDS, "solved": 0.0}
     unsolved = judged(runs_of(reason=lost, guess=lost | {"cost": WORLDS / 2}))
