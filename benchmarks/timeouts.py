@@ -41,7 +41,7 @@ class Timeouts(Observer):
 
     def scored(self, report):
         state, asked = report.state, report.questions
-        if late := {one.formula: truth for one, truth, _ in asked if one.outcome == "timeout"}:
+        if late := {one.formula: truth for one, truth, *_ in asked if one.outcome == "timeout"}:
             changes = state.history.changes
             self.steps.append(Step(changes[self._followed :], state.beliefs.formulas(), late))
             self.laws, self._followed = state.rules.laws, len(changes)

@@ -41,6 +41,10 @@ class Action:
         """The things that no other agent can handle in the same step."""
         return ()
 
+    def as_operator(self) -> str:
+        """Its text, with its objects spelt as in atoms, by which its operator is found."""
+        return str(self)
+
     def __str__(self) -> str:
         arguments = [getattr(self, one.name) for one in fields(self)] if is_dataclass(self) else ()
         return f"{type(self).__name__.lower()}({','.join(map(str, arguments))})"

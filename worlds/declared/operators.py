@@ -135,7 +135,10 @@ class Operators:
         """The operator that is written like this, but for letter case and `-` against `_`."""
         if isinstance(action, GroundOperator):
             return action
-        return self._by_text.get(_plain(str(action))) if self._by_text else None
+        if not self._by_text:
+            return None
+        text = action.as_operator() if isinstance(action, Action) else str(action)
+        return self._by_text.get(_plain(text))
 
     def has_name(self, action: Action | str) -> bool:
         """Whether an operator has the action's name, if perhaps not for these objects."""

@@ -88,6 +88,10 @@ class Do(Action):
         )
         return f"{self.name}({','.join(as_text(part) for some in parts for part in some)})"
 
+    def as_operator(self) -> str:
+        """An agent among its arguments stands as its number."""
+        return str(Do(self.name, *flattened(self.arguments)))
+
 
 class Signature(NamedTuple):
     """The arguments that a predicate takes: how many or, for one of a cell, exactly which."""

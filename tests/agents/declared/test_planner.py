@@ -264,6 +264,7 @@ def test_an_operator_may_range_over_agents():
     for _ in range(3):
         doctor.step()
     assert not ill
+    assert str(world.rules.operators.find(Do("cure", patients[0]))) == "cure(1)"
 
 
 def test_with_neither_plans_nor_operators_it_says_so():
