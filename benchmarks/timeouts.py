@@ -25,6 +25,11 @@ from mesa_hunch.ui.report import drawing
 SEEDS = 30
 BUDGETS = (50, 1_000, 10_000, 100_000)
 EFFORTS = (0, 2_500, 10_000, None)
+LABELS = {
+    0: ("effort 0", (-6, -3), "right"),
+    2_500: ("2,500, the default", (2, 6), "right"),
+    None: ("no limit", (0, 6), "center"),
+}
 
 
 class Step(NamedTuple):
@@ -105,8 +110,9 @@ def draw(found, path):
             alone = {"linestyle": "none", "markersize": 6} if len(points) == 1 else {}
             axes.plot(*zip(*points.values(), strict=True), **look | alone)
             for limit, point in points.items() if name.startswith("Kernel") else ():
-                text = "no limit" if limit is None else f"{limit:,}"
-                axes.annotate(text, point, (0, 6), textcoords="offset points", ha="center", size=7)
+                if limit in LABELS:
+                    text, offset, side = LABELS[limit]
+                    axes.annotate(text, point, offset, textcoords="offset points", ha=side, size=7)
         axes.set(xscale="log", xlabel="CPU time for a question (ms)", ylabel="Right answers")
         axes.set(title="The questions that time out in rush", ymargin=0.1)
         drawing.plain_numbers(axes.xaxis)

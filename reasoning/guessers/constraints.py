@@ -9,7 +9,7 @@ from math import inf, log1p
 from ..kernel.lawful import POOL_SEED, drawn_states, lawful_states, positions, rate_penalties
 from ..kernel.wide_counts import literal_count
 from ..logic.evaluation import holds, substitute
-from ..logic.formula import FALSE, TRUE, Atom, Formula, as_literal, conjuncts
+from ..logic.formula import FALSE, TRUE, And, Atom, Formula, as_literal, conjuncts
 from ..logic.laws import Laws
 from .distributions import Distribution
 
@@ -57,11 +57,12 @@ def in_parts(beliefs: Mapping[Formula, float]) -> dict[Formula, float]:
     """The beliefs with their weights, and each firm conjunction taken apart."""
     parts: dict[Formula, float] = {}
     for belief, weight in beliefs.items():
-        if weight == 1:
-            for part in conjuncts(belief):
-                parts[part] = weight
-        else:
+        if weight < 1:
             parts.setdefault(belief, weight)
+        elif type(belief) is And:
+            parts.update(dict.fromkeys(belief.parts, weight))
+        else:
+            parts[belief] = weight
     return parts
 
 

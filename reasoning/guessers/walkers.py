@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import filterfalse
+from itertools import chain, filterfalse
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,7 @@ from ..kernel.lawful import drawn_states, lawful_states, positions
 from ..kernel.models import some_models
 from ..kernel.states import MatrixStates, States, pack_rows, unpack
 from ..logic.counts import Count
-from ..logic.formula import Atom, Formula, atoms_of
+from ..logic.formula import Atom, Formula
 from ..logic.laws import Law, Laws
 from ..logic.priors import Moves, MovingPrior
 from ..provers.limits import Limits
@@ -100,7 +100,8 @@ class Walkers:
             old.get(one, -1) if self._outdated.isdisjoint(one.atoms) else -1 for one in formulas
         ]
         new = [formula for formula, place in zip(formulas, places, strict=True) if place < 0]
-        self._add_coins([*atoms_of(new), *leanings.atoms])
+        atoms = list(dict.fromkeys(chain.from_iterable(formula.atoms for formula in new)))
+        self._add_coins([*atoms, *leanings.atoms])
         self._leanings = np.zeros(len(self.columns))
         self._leanings[[self.columns[atom] for atom in leanings.atoms]] = leanings.log_odds
         if leanings.atoms and not self.can_move:
@@ -111,7 +112,7 @@ class Walkers:
             vars(self).pop(stale, None)
         at = np.array(places, np.intp)
         at[at < 0] = len(old) + np.arange(len(new))
-        self.broken = np.hstack([self.broken, self._breaking(new)])[:, at]
+        self.broken = np.hstack([self.broken, self._breaking(new, atoms)])[:, at]
 
     def jump_to_models(self, firm: Sequence[Law | Formula], limits: Limits) -> bool:
         """Replace the states with a SAT solver's models of these formulas, if it finds any."""
@@ -159,8 +160,8 @@ class Walkers:
             coins = self._rng.integers(2, size=(self.count, len(new)), dtype=np.uint8)
             self._matrix = np.hstack([self._matrix, coins])
 
-    def _breaking(self, formulas: Sequence[Formula]) -> NDArray[np.float32]:
-        atoms, states = atoms_of(formulas), States(self.count)
+    def _breaking(self, formulas: Sequence[Formula], atoms: Sequence[Atom]) -> NDArray[np.float32]:
+        states = States(self.count)
         if atoms:
             values = self._matrix[:, [self.columns[atom] for atom in atoms]]
             states.update(zip(atoms, pack_rows(values.T.view(bool)), strict=True))
