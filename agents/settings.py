@@ -12,7 +12,7 @@ from ..reasoning.names import suggestion
 from ..worlds.settings import Chance, Settings
 
 DEFAULT_BUDGET = 50
-"""The smallest round figure that decides 99% of fog's entailed questions: benchmarks/budget.py."""
+"""It decides nearly all of fog's entailed questions: benchmarks/budget.py."""
 
 Count = Annotated[int, Field(ge=1)]
 Positive = Annotated[float, Field(gt=0)]

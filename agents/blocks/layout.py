@@ -10,6 +10,9 @@ from ...worlds.blocks import TABLE, BlockGoal, Look, Move, covered, on
 from ..plans.mind import Mind
 from ..plans.options import Option
 
+# In a team, a belief that is older than this is no reason to take a tower apart.
+_RECENT_STEPS = 2
+
 
 class Layout:
     """The stored beliefs about supports, with those in `assumed`, set against a goal.
@@ -20,6 +23,7 @@ class Layout:
     def __init__(self, mind: Mind, goal: BlockGoal, assumed: Mapping[str, str]) -> None:
         self._beliefs, self._blocks, self._goal = mind.beliefs, mind.rules.objects, goal
         self._move_price, self._in_team = mind.rules.costs.move, bool(mind.teammates)
+        self._misses_news = not mind.hears_all_news
         stored = (one for one in mind.beliefs.formulas() if type(one) is Atom and one.name == "on")
         self.supports = {**assumed, **{fact.args[0]: fact.args[-1] for fact in stored}}
         self._loads = {below: block for block, below in self.supports.items() if below != TABLE}
@@ -57,7 +61,7 @@ class Layout:
         needed = [one for one in (*self._next, *destinations, *self._goal.clear) if one != TABLE]
 
         def promise(option: Option) -> tuple[object, ...]:
-            block = cast(Move, option.action).block
+            block = cast(Move | Look, option.action).block
             if all(need in self._beliefs for need in option.needs):
                 # A block that is far from its turn is least likely to have gone straight there.
                 return False, block not in self._next, -self._turn(block)
@@ -89,6 +93,10 @@ class Layout:
         lowest, undone = block, 0
         while lowest in self._wanted and self.supports.get(lowest) == self._wanted[lowest]:
             lowest, undone = self._wanted[lowest], undone + 1
+        may_be_placed = undone or (block not in self.supports and self._misses_news)
+        if self._in_team and may_be_placed and not self._is_recent(lowest):
+            # A teammate may have put the whole run in its place since.
+            return Option(Look(lowest))
         if lowest in self._next and lowest not in self.supports:
             helps.append(~on(lowest, self._wanted[lowest]))
         return Option(move, move.conditions(), helps, self._move_price * max(2 * undone, 1))
@@ -141,6 +149,12 @@ class Layout:
 
     def _top_over(self, block: str) -> str:
         return self._run_from(block, self._loads)[-1]
+
+    def _is_recent(self, block: str) -> bool:
+        """Whether what the block rests on was sensed or heard in the last few steps."""
+        support = self.supports.get(block)
+        belief = None if support is None else self._beliefs.get(on(block, support))
+        return belief is not None and self._beliefs.now - belief.step <= _RECENT_STEPS
 
     def _is_clear(self, block: str) -> bool:
         return self._beliefs.value(covered(block)) is False

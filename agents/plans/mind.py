@@ -114,6 +114,13 @@ class Mind:
         """The names of the agents that it can talk to."""
         return self._communicator.teammates()
 
+    @property
+    def hears_all_news(self) -> bool:
+        """Whether its team talks, with no loss, and is small enough for all to hear each."""
+        post, talks = self._state.post, bool(self._state.settings.talks)
+        reaches_all = post.neighbours is None or len(self.teammates) <= post.neighbours
+        return talks and reaches_all and not post.loss
+
     def ask(
         self,
         question: Formula | str,

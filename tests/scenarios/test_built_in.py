@@ -80,6 +80,12 @@ def test_in_drift_a_proof_from_stale_beliefs_is_logged_as_wrong():
     assert min(run["by_source"]["proof"]["accuracy"] for run in runs) < 1
 
 
+def test_a_crowd_that_shares_towers_does_not_undo_its_own_work():
+    # Ten agents have a few towers between them, and each hears only four of the others.
+    runs = summaries("fog", 2, blocks=20, size=10, maintain=True, steps=60)
+    assert all(run["solved"] and run["moves"] < 3 * run["optimal_moves"] for run in runs)
+
+
 def test_in_team_talking_lowers_the_cost():
     talking, silent = summaries("team", 30), summaries("team", 30, talks=False)
     assert mean(run["cost"] for run in talking) < 0.8 * mean(run["cost"] for run in silent)
