@@ -36,6 +36,10 @@ class Layout:
         """Whether every block is placed, and those that must be clear are believed to be."""
         return not self._unplaced and all(map(self._is_clear, self._goal.clear))
 
+    def placed(self) -> dict[str, str]:
+        """Each placed block of the goal, with its support."""
+        return {one: below for one, below in self._wanted.items() if one not in self._unplaced}
+
     def sure_move(self) -> Option | None:
         """A move of a block to its place that the stored beliefs alone vouch for."""
         bases = (one for one in self._next if self._wanted[one] == TABLE)

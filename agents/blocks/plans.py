@@ -100,6 +100,7 @@ def _build(mind: Mind, goal: BlockGoal) -> Steps:
         raise PlanFailure(obstacle)
     assumed: dict[str, str] = {}
     while not (layout := Layout(mind, goal, assumed)).is_done:
+        assumed |= layout.placed()  # So that a forgetful agent does not take its own work apart.
         sure_move = layout.sure_move()
         if not sure_move and (fact := (yield from _first_sure(mind, layout.maybe_placed()))):
             assumed[fact[0]] = fact[1]

@@ -86,6 +86,11 @@ def test_a_crowd_that_shares_towers_does_not_undo_its_own_work():
     assert all(run["solved"] and run["moves"] < 3 * run["optimal_moves"] for run in runs)
 
 
+def test_a_forgetful_agent_does_not_take_its_own_towers_apart():
+    runs = summaries("fog", 8, max_age=4)
+    assert mean(run["moves"] for run in runs) < 1.5 * mean(run["optimal_moves"] for run in runs)
+
+
 def test_in_team_talking_lowers_the_cost():
     talking, silent = summaries("team", 30), summaries("team", 30, talks=False)
     assert mean(run["cost"] for run in talking) < 0.8 * mean(run["cost"] for run in silent)
