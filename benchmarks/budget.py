@@ -1,7 +1,5 @@
 """The share of entailed questions that each round budget decides, in `fog` and in `depot`.
 
-Each scenario's budget is the smallest that decides 99%, and that of `fog` is the default.
-
 The questions are those that plans put to the reasoner. python-sat says which are entailed.
 """
 

@@ -17,8 +17,9 @@ from time import perf_counter, process_time
 from mesa_hunch.scenarios import HunchModel
 
 SETTINGS = {"probes": 0, "maintain": True, "drift": 0.05}
-# How much a crowd gets in its own way differs widely from one world to the next.
-SEEDS = range(int(os.environ.get("SEEDS", "2")))
+# How much a crowd gets in its own way differs widely from one world to the next, so give more
+# seeds than this if there is time.
+SEEDS = range(int(os.environ.get("SEEDS", "1")))
 
 
 def peak_megabytes():
@@ -57,7 +58,7 @@ def logged(**settings):
 
 def spread(runs, key, form):
     values = [run[key] for run in runs]
-    return f"{min(values):{form}} to {max(values):{form}}"
+    return " to ".join(dict.fromkeys(format(end, form) for end in (min(values), max(values))))
 
 
 def start_up(*arguments):
