@@ -5,6 +5,10 @@ from __future__ import annotations
 import codecs
 import re
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from hashlib import blake2b
 from os import PathLike
 from pathlib import Path
 
@@ -18,9 +22,34 @@ _EMPTY_FILES = (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 _INVISIBLE = re.compile(r"[\ufeff\u200b]|\x1a\s*\Z")
 
+Digests = dict[str, str]
+"""A digest of each file's text, by the file's whole path."""
+_noted: ContextVar[Digests] = ContextVar("noted")
+
 
 def read_text(path: str | PathLike[str]) -> str:
     """The file's text, from UTF-8, Windows 1252 or marked UTF-16, with `\\n` for line ends."""
+    text = normalise(_decoded(path))
+    note_reads({str(Path(path).resolve()): blake2b(text.encode(), digest_size=8).hexdigest()})
+    return text
+
+
+@contextmanager
+def noting_reads() -> Iterator[Digests]:
+    """The files that `read_text` reads in this block."""
+    token = _noted.set(read := {})
+    try:
+        yield read
+    finally:
+        _noted.reset(token)
+
+
+def note_reads(read: Digests) -> None:
+    """Count these files as read. A cache calls this when it saves reading them again."""
+    _noted.get({}).update(read)
+
+
+def _decoded(path: str | PathLike[str]) -> str:
     from bs4.dammit import UnicodeDammit  # Slow to import, and `hunch --help` reads no file.
 
     if Path(path).is_dir():
@@ -42,7 +71,7 @@ def read_text(path: str | PathLike[str]) -> str:
         raise InputError(f"{cause}: type it again", path, line)
     if _is_binary(text) or decoded.original_encoding not in (mark, *_UNMARKED_ENCODINGS):
         raise InputError("this is not a text file: save it as plain text or CSV, in UTF-8", path)
-    return normalise(text)
+    return text
 
 
 def read_lines(path: str | PathLike[str]) -> list[str]:

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from ...agents.strategies.answerer import STRATEGIES
 from ...reasoning.errors import InputError, whole_number
+from ...reasoning.files.text_files import noting_reads
 from ...reasoning.guessers.factory import GUESSERS
 from ...reasoning.names import name_of
 from ...worlds.settings import NONE
@@ -88,7 +89,10 @@ class Experiment:
         self._check_size()
         self.keys = {self._heading(key): self.subject.full_key(key) for key in self.vary}
         """Each swept key's column heading, and its name with its table."""
-        self.cells = [self._cell(values) for values in product(*self.vary.values())]
+        with noting_reads() as read:
+            self.cells = [self._cell(values) for values in product(*self.vary.values())]
+        self.data_files = read
+        """Those that making the cells read. A run may read more."""
         self.guessers = None if guessers is None else _listed("guessers", guessers)
         for guesser in self.guessers or ():
             self._check_guesser(guesser)

@@ -12,6 +12,7 @@ from typing import Any
 from threadpoolctl import ThreadpoolController
 
 from ...reasoning.errors import InputError
+from ...reasoning.files.text_files import noting_reads
 from ...reasoning.names import importing_from
 from ..loading.files import package_versions
 from .baselines import BASELINES
@@ -38,7 +39,8 @@ def _guarded(function: Any, *arguments: Any) -> Result:
     # Sums over several threads round differently, and that could change a guess.
     with _thread_pools().limit(limits=1), importing_from(None), redirect_stdout(sys.stderr):
         try:
-            return function(*arguments)
+            with noting_reads() as read:
+                return function(*arguments) | {"data_files": read}
         except (Exception, SystemExit) as error:
             line = f"{type(error).__name__}: {error}".encode(errors="backslashreplace").decode()
             return {"error": line[:500], "traceback": "".join(traceback.format_exception(error))}

@@ -15,8 +15,10 @@ from filelock import FileLock, Timeout
 
 from ...reasoning.errors import InputError
 from ...reasoning.files.folders import new_folder
+from ...reasoning.files.text_files import Digests
 from ...reasoning.files.writing import naming, write_whole
 from ..loading.files import built_in_scenarios, read_toml
+from .data_files import DataFiles
 from .design import Experiment, Job
 from .experiment_files import changed_records, describe, differing_settings
 from .subjects import ModelSubject
@@ -34,12 +36,14 @@ class Store:
 
     Attributes:
         folder: The comparison's folder.
-        outdated: The versions and code that made the saved results, where today's differ. No
-            result may then be added.
+        outdated: The versions, code and data files that made the saved results, where today's
+            differ. No result may then be added.
+        data_files: Those that the results were made from.
     """
 
     def __init__(self, folder: Path, file: IO[bytes], outdated: str = "") -> None:
         self.folder, self._file, self.outdated = folder, file, outdated
+        self.data_files = DataFiles(folder)
         self._offsets: dict[Job, int] = {}
         self._failed: set[Job] = set()
         file.seek(offset := 0)
@@ -65,6 +69,7 @@ class Store:
 
     def save(self, job: Job, result: Result) -> None:
         """Append one job's result to the file."""
+        self.data_files.add(result.pop("data_files", {}))
         line = json.dumps({"job": job._asdict(), "result": result}, separators=(",", ":"))
         with naming(self.folder / RESULTS):
             self._file.seek(0, 2)
@@ -106,13 +111,13 @@ def open_store(
         experiment: What the folder must hold, if it holds anything.
         out: The folder. Without one, an unfinished one in runs/ is resumed, or a new one is made.
         source: What the experiment was loaded from. If that is the folder's own experiment.toml,
-            finished results open even after an edit of the user's code.
+            finished results open even after an edit of the user's code or data.
     """
-    wanted = describe(experiment)
+    wanted, read = describe(experiment), experiment.data_files
     name = "compare-" + re.sub(r"[^\w-]+", "_", experiment.name[:40])
-    folder = _unfinished(name, wanted) if out is None else Path(out)
+    folder = _unfinished(name, wanted, read) if out is None else Path(out)
     if folder is not None and (folder / DESCRIPTION).is_file():
-        outdated = _outdated(folder, wanted, is_description_of(folder, source))
+        outdated = _outdated(folder, wanted, read, is_description_of(folder, source))
     else:
         text, outdated = tomli_w.dumps(wanted), ""
         folder = new_folder(out, name)
@@ -122,23 +127,30 @@ def open_store(
         if outdated and (store.missing(experiment.runs()) or store.missing(experiment.quizzes())):
             cause = f"holds an unfinished comparison that was begun with {outdated}"
             raise InputError(f"{cause}: finish it with the same, or choose another folder", folder)
+        if not outdated:
+            store.data_files.add(read)
         yield store
 
 
-def _outdated(folder: Path, wanted: dict[str, Any], allow_edits: bool = False) -> str:
-    """The versions and code of the folder that differ from today's. Other settings are an error."""
+def _outdated(
+    folder: Path, wanted: dict[str, Any], read: Digests, allow_edits: bool = False
+) -> str:
+    """The folder's versions, code and data that differ from today's. Settings may not."""
     saved = read_toml(folder / DESCRIPTION)
-    edited = ", ".join(changed_records(saved, wanted, "code"))
+    edits = {
+        "code": ", ".join(changed_records(saved, wanted, "code")),
+        "data files": ", ".join(DataFiles(folder).changed(read)),
+    }
     differing = differing_settings(saved, wanted)
-    if edited and not differing and not allow_edits:
-        differing = [f"code ({edited})"]
+    if not differing and not allow_edits:
+        differing = [f"{what} ({names})" for what, names in edits.items() if names]
     if differing:
         cause = f"holds another experiment, which differs in {', '.join(differing)}"
         remedy = f"choose another folder, or open that one with `hunch compare {folder}`"
         raise InputError(f"{cause}: {remedy}", folder)
     versions = changed_records(saved, wanted, "versions")
     listed = ", ".join(f"{name} {version}" for name, version in versions.items())
-    changed = {"versions": listed, "code": edited}
+    changed = {"versions": listed, **edits}
     return " and ".join(f"other {what} ({names})" for what, names in changed.items() if names)
 
 
@@ -164,10 +176,10 @@ def saved_defaults(out: str | PathLike[str] | None) -> dict[str, Any]:
     return {"question_seeds": saved.get("question_seeds")}
 
 
-def _unfinished(name: str, wanted: dict[str, Any]) -> Path | None:
+def _unfinished(name: str, wanted: dict[str, Any], read: Digests) -> Path | None:
     for folder in sorted(Path("runs").glob(f"{name}*")):
         with suppress(InputError):
-            if not (folder / REPORT).exists() and not _outdated(folder, wanted):
+            if not (folder / REPORT).exists() and not _outdated(folder, wanted, read):
                 with _locked(folder):
                     return folder
     return None

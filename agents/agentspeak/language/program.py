@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ....reasoning.errors import InputError
-from ....reasoning.files.text_files import read_text
+from ....reasoning.files.text_files import Digests, note_reads, noting_reads, read_text
 from .builder import Include, Missing, Registration
 from .internal_actions import actions_file, not_defined
 from .parser import parse_program
@@ -19,7 +19,7 @@ from .terms import DEFAULT_SPACE, Structure
 
 MAX_INCLUDES = 200
 
-_READ: dict[Path, tuple[list[Any], Program]] = {}
+_READ: dict[Path, tuple[list[Any], Digests, Program]] = {}
 _LINES: dict[str, list[str]] = {}
 
 
@@ -72,10 +72,12 @@ def read_program(
 
 def shared_program(path: Path) -> Program:
     """A program that is read once for all its agents, and again if one of its files changes."""
-    stamps, program = _READ.get(path.resolve(), (None, Program()))
+    stamps, read, program = _READ.get(path.resolve(), (None, {}, Program()))
     if stamps != _stamps(program):
-        program = read_program(path)
-        _READ[path.resolve()] = _stamps(program), program
+        with noting_reads() as read:
+            program = read_program(path)
+        _READ[path.resolve()] = _stamps(program), read, program
+    note_reads(read)
     return program
 
 
