@@ -59,7 +59,7 @@ def in_process(monkeypatch):
 def unrendered(monkeypatch):
     """A report's figures are built but not saved, which would take most of a comparison's time."""
     monkeypatch.setattr(
-        "mesa_hunch.ui.report.page._saved",
+        "mesa_hunch.ui.report.page.save_plots",
         lambda plots, folder: [(name, caption, "") for name, caption, _ in plots],
     )
 

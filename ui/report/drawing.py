@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+import warnings
+from base64 import b64encode
 from collections.abc import Iterable
 from itertools import cycle
+from pathlib import Path
 from textwrap import fill
 from typing import Any, NamedTuple
 
 import numpy as np
+from matplotlib import rc_context
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
+from ...reasoning.files.writing import naming
 from ..terminal import plain
 
 COLUMN_INCHES = 3.3
@@ -51,6 +56,26 @@ class Plot(NamedTuple):
     name: str
     caption: str
     figure: Figure
+
+
+def save_plots(plots: Iterable[Plot], folder: Path) -> list[tuple[str, str, str]]:
+    """Save each plot as PDF, SVG and PNG, and return its name, caption and SVG in base 64.
+
+    Give a generator, since the style holds only for figures that are made in here.
+    """
+    saved = []
+    with rc_context(STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        for name, caption, figure in plots:
+            with naming(png := folder / f"{name}.png"):
+                figure.savefig(png, dpi=200)
+            figure.set_layout_engine("none")
+            with naming(svg := folder / f"{name}.svg"):
+                figure.savefig(svg, metadata={"Date": None, "Creator": None})
+            with naming(pdf := folder / f"{name}.pdf"):
+                figure.savefig(pdf, metadata={"CreationDate": None})
+            saved.append((name, caption, b64encode(svg.read_bytes()).decode()))
+    return saved
 
 
 def numbered(name: str, place: int) -> str:
@@ -117,7 +142,7 @@ def with_intervals(rows: Any, name: str) -> str:
     return "Bars are 95% intervals." if has_any else "There are too few seeds for intervals."
 
 
-def add_legend(figure: Figure, columns: int | None = None) -> Figure:
+def add_legend(figure: Figure) -> Figure:
     """Put one legend above the panels, and make the figure taller by as much."""
     entries: dict[str, Any] = {}
     for axes in figure.axes:
@@ -125,7 +150,7 @@ def add_legend(figure: Figure, columns: int | None = None) -> Figure:
         entries.update(zip(labels, handles, strict=True))
     if entries:
         longest = max(len(line) for entry in entries for line in entry.split("\n"))
-        columns = columns or (2 if longest <= _HALF_LINE else 1)
+        columns = 2 if longest <= _HALF_LINE else 1
         place: Any = "outside upper center"
         spacing = {"handlelength": 3, "columnspacing": 1, "labelspacing": 0.3}
         figure.legend(entries.values(), entries, loc=place, ncols=columns, frameon=False, **spacing)

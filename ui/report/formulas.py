@@ -11,13 +11,22 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from ...reasoning.files.tables import write_csv
-from ...reasoning.files.writing import naming, write_whole
+from ...reasoning.files.writing import write_whole
 from ...reasoning.guessers.factory import GUESSERS
 from ...scenarios.experiments.rows import groups
 from ...scenarios.formula_study.results import Table
-from .drawing import add_legend, colours
+from .drawing import (
+    COLUMN_INCHES,
+    Plot,
+    add_legend,
+    as_percent,
+    column,
+    looks,
+    numbered,
+    save_plots,
+)
 
-_COLOURS = colours(GUESSERS) | {"ceiling": "black"}
+_LAWS = "A method that is marked (laws) knows them."
 _BRIEF = {
     "universe": "data",
     "samples": "n",
@@ -64,9 +73,9 @@ def write_report(tables: Mapping[str, Table], settings: Mapping[str, object], fo
         write_csv(folder / f"{name}.csv", table.header, [list(row.values()) for row in table.rows])
         lines += ["", f"## {table.title}", "", f"{table.note} [CSV]({name}.csv)", ""]
         if name in _PLOTS:
-            with naming(png := folder / f"{name}.png"):
-                _PLOTS[name](pd.DataFrame(table.rows)).savefig(png, dpi=130)
-            lines.append(f"![{table.title}]({name}.png)")
+            for file, caption, _ in save_plots(_PLOTS[name](pd.DataFrame(table.rows)), folder):
+                lines += [f"![{table.title}]({file}.png)", ""]
+                lines += [f"{caption} [PDF]({file}.pdf) [SVG]({file}.svg)", ""]
         else:
             lines += _markdown(*shown(table))
     write_whole(folder / "report.md", "\n".join(lines) + "\n")
@@ -78,64 +87,68 @@ def _markdown(header: list[str], rows: list[list[str]]) -> Iterator[str]:
         yield f"| {' | '.join(escaped)} |"
 
 
-def _confusion_plot(rows: pd.DataFrame) -> Figure:
-    figure = Figure(figsize=(16, 7), layout="constrained")
-    halves = figure.subfigures(1, 2, squeeze=False, wspace=0.06)[0]
-    for half, (protocol, cases) in zip(halves, groups(rows, ["columns"]), strict=True):
-        half.suptitle(
-            f"The paper's SVC on {protocol['columns']} columns: shares of each true value"
-        )
-        half.supxlabel("guessed")
-        half.supylabel("truth")
-        for axes, case in zip(half.subplots(3, 4).flat, cases.to_dict("records"), strict=True):
-            cells = ("true_negatives", "false_positives", "false_negatives", "true_positives")
-            counts = np.reshape([case[name] for name in cells], (2, 2))
-            shares = counts / counts.sum(axis=1, keepdims=True)
-            axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
-            for (row, column), share in np.ndenumerate(shares):
-                colour = "white" if share > 0.55 else "black"
-                axes.text(column, row, f"{share:.2f}", ha="center", va="center", color=colour)
-            sampling = "exact" if case["samples"] == "exact" else f"n = {case['samples']}"
-            axes.set_title(f"{case['universe']}, {sampling}", fontsize=10)
-            axes.set(xticks=[0, 1], yticks=[0, 1], xticklabels="FT", yticklabels="FT")
-    return figure
+def _confusion_plots(rows: pd.DataFrame) -> Iterator[Plot]:
+    for place, (protocol, cases) in enumerate(groups(rows, ["columns"])):
+        figure = Figure(figsize=(COLUMN_INCHES, 4.1), layout="constrained")
+        grid = figure.subplots(4, 3, squeeze=False, sharex=True, sharey=True)
+        for axes, case in zip(grid.T.flat, cases.to_dict("records"), strict=True):
+            _draw_confusion(axes, case)
+        figure.supxlabel("guessed", fontsize=8)
+        figure.supylabel("truth", fontsize=8)
+        caption = f"The paper's SVC on {protocol['columns']} columns: shares of each true value."
+        yield Plot(numbered("confusion", place), caption, figure)
 
 
-def _draw_methods(axes: Any, rows: Any, across: str) -> None:
-    for own, points in groups(rows, ["method", "knows_laws"]):
-        method = own["method"]
-        line = "o--" if method == "ceiling" else "o-"
-        name = f"{method} (knows the laws)" if own["knows_laws"] else method
-        axes.plot(points[across], points["accuracy"], line, c=_COLOURS[method], ms=4, label=name)
-    axes.grid(alpha=0.3)
+def _draw_confusion(axes: Any, case: Mapping[Any, Any]) -> None:
+    cells = ("true_negatives", "false_positives", "false_negatives", "true_positives")
+    counts = np.reshape([case[name] for name in cells], (2, 2))
+    shares = counts / counts.sum(axis=1, keepdims=True)
+    axes.pcolormesh([0, 1], [0, 1], shares, cmap="Blues", vmin=0, vmax=1)
+    for (truth, guess), share in np.ndenumerate(shares):
+        colour = "white" if share > 0.55 else "black"
+        axes.text(guess, truth, f"{share:.2f}", ha="center", va="center", color=colour)
+    sampling = "exact" if case["samples"] == "exact" else f"n={case['samples']}"
+    axes.set(title=f"{case['universe']}, {sampling}", ylim=(1.5, -0.5))
+    axes.set(xticks=[0, 1], yticks=[0, 1], xticklabels="FT", yticklabels="FT")
+    axes.grid(False)
 
 
-def _size_plot(rows: pd.DataFrame) -> Figure:
-    figure = Figure(figsize=(11, 4.2), layout="constrained")
-    grid = figure.subplots(1, 3, squeeze=False, sharey=True)
-    for axes, (case, found) in zip(grid.flat, groups(rows, ["universe"]), strict=True):
-        _draw_methods(axes, found, "atoms")
-        sizes = sorted(set(found["atoms"]))
-        axes.set(title=case["universe"], xticks=sizes, xticklabels=[*sizes[:-1], f"{sizes[-1]}+"])
-    figure.supxlabel("distinct atoms in the formula")
-    figure.supylabel("accuracy")
-    return add_legend(figure, columns=5)
+def _accuracy_panels(rows: Any, key: str, title: str, across: str) -> tuple[Figure, list[Any]]:
+    """A panel for each value of the key, with a line for each method."""
+    look, cases = looks([*GUESSERS, "ceiling"]), list(groups(rows, [key]))
+    figure, panels = column(len(cases), height=1.35, sharex=True, sharey=True)
+    for axes, (case, found) in zip(panels, cases, strict=True):
+        for own, points in groups(found, ["method", "knows_laws"]):
+            name = own["method"] + " (laws)" * bool(own["knows_laws"])
+            axes.plot(points[across], points["accuracy"], **look[own["method"]] | {"label": name})
+        axes.set(title=title.format(case[key]), ylabel="accuracy")
+        as_percent(axes.yaxis)
+    return add_legend(figure), panels
 
 
-def _reliability_plot(rows: pd.DataFrame) -> Figure:
-    figure = Figure(figsize=(11, 7.3), layout="constrained")
-    grid = figure.subplots(2, 3, squeeze=False, sharex=True, sharey=True)
-    for axes, (case, found) in zip(grid.flat, groups(rows, ["blocks", "beliefs"]), strict=False):
-        axes.plot([0.5, 1], [0.5, 1], ":", color="grey")
-        _draw_methods(axes, found.loc[found["size"] >= _SMALLEST_BIN], "confidence")
-        axes.set_title(f"{case['blocks']} blocks, {case['beliefs']}")
-    figure.supxlabel(f"confidence on undetermined questions (bins of {_SMALLEST_BIN} or more)")
-    figure.supylabel("accuracy")
-    return add_legend(figure, columns=5)
+def _size_plots(rows: pd.DataFrame) -> Iterator[Plot]:
+    figure, panels = _accuracy_panels(rows, "universe", "{}", "atoms")
+    sizes = sorted(set(rows["atoms"]))
+    panels[-1].set_xticks(sizes, [*sizes[:-1], f"{sizes[-1]}+"])
+    panels[-1].set_xlabel("distinct atoms in the formula")
+    yield Plot("by_size", _LAWS, figure)
 
 
-_PLOTS: dict[str, Callable[[pd.DataFrame], Figure]] = {
-    "confusion": _confusion_plot,
-    "by_size": _size_plot,
-    "reliability": _reliability_plot,
+def _reliability_plots(rows: pd.DataFrame) -> Iterator[Plot]:
+    full_bins = rows.loc[rows["size"] >= _SMALLEST_BIN]
+    for place, (case, found) in enumerate(groups(full_bins, ["beliefs"])):
+        title = "{} blocks, " + case["beliefs"]
+        figure, panels = _accuracy_panels(found, "blocks", title, "confidence")
+        for axes in panels:
+            axes.plot([0.5, 1], [0.5, 1], color="grey", linewidth=0.5)
+        as_percent(panels[-1].xaxis)
+        panels[-1].set_xlabel("confidence")
+        caption = f"On undetermined questions, in bins of {_SMALLEST_BIN} or more. {_LAWS}"
+        yield Plot(numbered("reliability", place), caption, figure)
+
+
+_PLOTS: dict[str, Callable[[pd.DataFrame], Iterator[Plot]]] = {
+    "confusion": _confusion_plots,
+    "by_size": _size_plots,
+    "reliability": _reliability_plots,
 }

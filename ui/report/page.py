@@ -2,14 +2,9 @@
 
 from __future__ import annotations
 
-import warnings
-from base64 import b64encode
-from collections.abc import Iterable
 from pathlib import Path
 
-from matplotlib import rc_context
-
-from ...reasoning.files.writing import naming, write_whole
+from ...reasoning.files.writing import write_whole
 from ...scenarios.experiments.bootstrap import FEWEST_SEEDS, RESAMPLES
 from ...scenarios.experiments.measures import COST, PROBES
 from ...scenarios.experiments.questions.quiz import MOMENTS
@@ -18,7 +13,7 @@ from ...scenarios.experiments.store import DESCRIPTION, REPORT
 from ..replay.panels import environment
 from . import opening, tables
 from .budget_plot import budget_plots
-from .drawing import STYLE, Plot
+from .drawing import save_plots
 from .question_plots import question_plots
 from .task_plots import task_plots
 from .worth_plot import worth_plots
@@ -35,10 +30,10 @@ def write_report(results: Results, folder: Path) -> None:
         tables=tables,
         where=opening.where(results),
         speed=opening.speed(results),
-        worth_plots=_saved(worth_plots(results), folder),
-        budget_plots=_saved(budget_plots(results.questions), folder),
-        task_plots=_saved(task_plots(results), folder),
-        question_plots=_saved(question_plots(results.questions), folder),
+        worth_plots=save_plots(worth_plots(results), folder),
+        budget_plots=save_plots(budget_plots(results.questions), folder),
+        task_plots=save_plots(task_plots(results), folder),
+        question_plots=save_plots(question_plots(results.questions), folder),
         description=(folder / DESCRIPTION).read_text(encoding="utf-8"),
         moments=MOMENTS,
         resamples=RESAMPLES,
@@ -46,20 +41,3 @@ def write_report(results: Results, folder: Path) -> None:
     )
     # The page marks the folder as finished, so it must appear whole or not at all.
     write_whole(folder / REPORT, page)
-
-
-def _saved(plots: Iterable[Plot], folder: Path) -> list[tuple[str, str, str]]:
-    """Save each plot as PDF, SVG and PNG, and return its name, caption and SVG in base 64."""
-    saved = []
-    with rc_context(STYLE), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
-        for name, caption, figure in plots:
-            with naming(png := folder / f"{name}.png"):
-                figure.savefig(png, dpi=200)
-            figure.set_layout_engine("none")
-            with naming(svg := folder / f"{name}.svg"):
-                figure.savefig(svg, metadata={"Date": None, "Creator": None})
-            with naming(pdf := folder / f"{name}.pdf"):
-                figure.savefig(pdf, metadata={"CreationDate": None})
-            saved.append((name, caption, b64encode(svg.read_bytes()).decode()))
-    return saved

@@ -2,6 +2,7 @@ import json
 
 import numpy as np
 import pytest
+from matplotlib.image import imread
 from scipy.stats import ks_2samp
 
 from mesa_hunch.reasoning import InputError, parse, similarity_matrix
@@ -90,7 +91,9 @@ def test_the_command_writes_every_table_and_never_overwrites(hunch, tmp_path, mo
             assert row["same_for_negation"] == row["against_entailed"] == 0
     report = (tmp_path / "study" / "report.md").read_text(encoding="utf-8")
     written = [path.name for path in (tmp_path / "study").iterdir() if path.suffix != ".md"]
-    assert "confusion.png" in written
+    assert {"confusion.png", "confusion_2.pdf", "by_size.svg"} <= set(written)
+    widths = {imread(path).shape[1] for path in (tmp_path / "study").glob("*.png")}
+    assert widths == {660}  # One column of a paper, at 200 dots an inch.
     assert all(f"({name})" in report for name in written)
     assert hunch(*command).code == 2
 
