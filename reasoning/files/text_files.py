@@ -89,5 +89,7 @@ def normalise(text: str) -> str:
 
 
 def _is_binary(text: str) -> bool:
-    """Whether there are more control characters than the stray few that real text has."""
+    """Whether it is rich text, or has more control characters than the stray few of real text."""
+    if text.startswith("{\\rtf"):
+        return True
     return "\0" in text or _CONTROL.subn("", text)[1] > 1 + len(text) // 1000

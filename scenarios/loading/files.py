@@ -30,6 +30,15 @@ from .validation import validate
 DEFAULT_SCENARIO = "fog"
 _BUILT_IN = Path(__file__).parents[1] / "built_in"
 _RECORDED_PACKAGES = ("mesa-hunch", "mesa", "numpy", "numba", "scipy", "scikit-learn", "python-sat")
+_OTHER_KINDS = (".asl", ".mas2j", ".pddl")
+# Each is matched where the parser stopped.
+_SLIPS = {
+    r"[“”„‘’]": "this is a typographic quote: use the plain one",
+    r"[^\S \t]": "this is a special space, as from a web page: use the plain one",
+    r",\d+\s*(#|$)": "write a number with a decimal point, and no comma",
+    r"(?i)(true|false)\b": "write true and false in small letters, after the =",
+    r"```": "remove this line of Markdown",
+}
 
 ScenarioSource = Scenario | Mapping[str, Any] | str | PathLike[str]
 
@@ -102,14 +111,30 @@ def package_versions() -> dict[str, str]:
 
 def read_toml(path: str | PathLike[str]) -> dict[str, Any]:
     """A user's TOML file, however it was saved."""
+    text = read_text(path)
+    if not text.strip():
+        raise InputError("the file is empty", path)
     try:
-        return tomllib.loads(read_text(path))
+        return tomllib.loads(text)
     except RecursionError:
         raise InputError("this is nested too deeply to be a scenario", path) from None
     except tomllib.TOMLDecodeError as error:
-        place = re.search(r" \(at line (\d+), column (\d+)\)", str(error))
-        cause = f"this is not valid TOML: {str(error).replace(place[0], '') if place else error}"
-        raise InputError(cause, path, *map(int, place.groups() if place else ())) from None
+        found = re.fullmatch(r"(.*) \(at line (\d+), column (\d+)\)", str(error))
+        if found is None:
+            raise InputError(f"this is not valid TOML: {error}", path) from None
+        line, column = int(found[2]), int(found[3])
+        cause = _slip(Path(path), text.split("\n")[line - 1], column) or found[1]
+        raise InputError(f"this is not valid TOML: {cause}", path, line, column) from None
+
+
+def _slip(path: Path, line: str, column: int) -> str | None:
+    """The cause of an error in plain words, if it is a usual one."""
+    if path.suffix.lower() == ".txt" and Path(path.stem).suffix.lower() in _OTHER_KINDS:
+        return f"to have it read as another kind of file, rename it {path.stem}"
+    for slip, cause in _SLIPS.items():
+        if re.match(slip, line[column - 1 :]):
+            return cause
+    return "a \\ begins an escape here: in a path, write /" if "\\" in line[:column] else None
 
 
 def _find(source: str | PathLike[str]) -> Path:

@@ -14,6 +14,7 @@ from ...agents.settings import AgentSettings
 from ...reasoning.errors import InputError, about
 from ...reasoning.logic.formula import Formula
 from ...reasoning.names import importing_from, resolve
+from ...worlds.declared.world import DeclaredWorld
 from .changes import due_changes
 from .kinds import LIBRARIES, plan_library, world_type
 from .schema import GoalSpec, NamedAgent, Scenario, Sentence
@@ -105,6 +106,9 @@ class Setup:
         )
         has_plans = member.plans or self.scenario.world_kind in LIBRARIES
         if not (has_plans or self.world.rules.operators):
+            if isinstance(self.world, DeclaredWorld):
+                cause = "no action can ever be taken: check the objects, their types and the start"
+                raise InputError(f"world: {cause}")
             cause = "a world of your own needs plans, or else operators"
             raise InputError(f"agent.plans: {cause}: give them as module:name or file.asl")
         desires = [self._desire(goals, goal) for goal in member.goals]

@@ -111,6 +111,8 @@ def read_files(files: Iterable[str | PathLike[str]]) -> Agents:
 def _read_project(path: Path) -> Agents:
     """`p #3` makes p1, p2 and p3."""
     text = read_text(path)
+    if not text.strip():
+        raise InputError("the file is empty", path)
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"a project may have at most {MAX_CHARACTERS:,} characters", path)
     try:

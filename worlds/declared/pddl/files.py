@@ -35,6 +35,10 @@ class Source:
     def of(cls, given: str | PathLike[str], key: str) -> Source:
         """From the path of a file, or from the text itself."""
         if is_text(given):
+            if "(" not in str(given):  # TOML reads the \n of "files\new.pddl" as a line break.
+                raise InputError(
+                    f"world.{key}: {given!r:.60} is no PDDL: in a path, write / for \\"
+                )
             return cls(str(given), f"world.{key}")
         return cls(read_text(given), str(given))
 
@@ -228,7 +232,8 @@ def _increases_cost(part: Brackets | str, or_inside: bool = True) -> bool:
 
 def _number(given: Brackets | str, place: Brackets) -> float:
     if not isinstance(given, str) or not re.fullmatch(r"\d{1,15}(\.\d*)?", given):
-        raise place.error("numbers are supported only as costs, which are 0 or more")
+        found = f", such as 2.5; found {given[:40]!r}" if isinstance(given, str) else ""
+        raise place.error(f"numbers are supported only as costs, which are 0 or more{found}")
     return float(given)
 
 

@@ -9,6 +9,9 @@ from dataclasses import dataclass, field
 from ....reasoning.errors import InputError
 from ....reasoning.logic.formula import MAX_NESTING
 
+# A word processor puts these before a type, where they would be read as names.
+_LONG_DASHES = tuple("‐‑‒–—−")
+
 
 @dataclass
 class Brackets:
@@ -108,6 +111,8 @@ def _outermost(text: str, kind: str) -> list[Brackets]:
                 raise InputError(cause, line=number)
             elif token == ")":
                 still_open.pop()
+            elif token.startswith(_LONG_DASHES):
+                raise InputError("this is a typographic dash: use the plain -", line=number)
             else:
                 still_open[-1].items.append(token)
     if len(still_open) > 1:
