@@ -16,10 +16,12 @@ from ..reasoning.logic.formula import FALSE, Formula, negate
 from ..reasoning.logic.laws import NO_LAWS
 from ..reasoning.logic.parser import parse_as_written
 from ..reasoning.logic.quantifiers import ground, grounded_size, objects_named
+from ..reasoning.names import listed
 from ..reasoning.provers.conflicts import narrow_conflict
 from ..reasoning.provers.proofs import Proof
 from ..reasoning.provers.resolution.checker import check_proof
 from .terminal import say
+from .text.wording import clip
 
 if TYPE_CHECKING:
     from ..reasoning.files.experience_tables import ExperienceTable
@@ -28,8 +30,7 @@ if TYPE_CHECKING:
 MAX_GROUNDED = 2_000_000
 """The most atoms and connectives that a file's quantifiers may stand for."""
 
-_MOST_CONFLICTS_SHOWN = 20
-_LONGEST_SHOWN = 200
+_MOST_SHOWN = 20
 _SENTENCE = re.compile(r"[\w'’-]+(,? +[\w'’-]+)+[.?!]?")
 
 
@@ -88,8 +89,8 @@ class KnowledgeBase:
                 table.check([belief])
         laws, self.laws = self.laws, table.laws_with(self.laws, self.formulas)
         known = {*laws.atoms, *table.experience.atoms}
-        if unseen := ", ".join(str(atom) for atom in self.laws.atoms if atom not in known):
-            say(f"note: no state of the experience has {shortened(unseen)}", stderr=True)
+        if unseen := [atom for atom in self.laws.atoms if atom not in known]:
+            say(f"note: no state of the experience has {listed(unseen, _MOST_SHOWN)}", stderr=True)
         return table.experience
 
     def read_question(self, text: str) -> Formula:
@@ -124,9 +125,9 @@ class KnowledgeBase:
         given = "the block laws" if self._english else "that one category of a column holds"
         laws = "" if self.laws is NO_LAWS else f", given {given}"
         lines = [f"Inconsistent: these beliefs in {self.path} cannot all be true{laws}."]
-        for belief in conflict[:_MOST_CONFLICTS_SHOWN]:
-            lines.append(f"  line {belief['line']}: {shortened(belief['formula'])}")
-        if (more := len(conflict) - _MOST_CONFLICTS_SHOWN) > 0:
+        for belief in conflict[:_MOST_SHOWN]:
+            lines.append(f"  line {belief['line']}: {clip(belief['formula'])}")
+        if (more := len(conflict) - _MOST_SHOWN) > 0:
             lines.append(f"  and {more:,} more, which --json lists")
         say("\n".join(lines), stderr=stderr)
 
@@ -148,7 +149,7 @@ class KnowledgeBase:
         if self._given_objects is not None:
             objects = _names(normalise(self._given_objects))
         elif objects := objects_named([*(one.formula for one in self._entries), *self._asked]):
-            say(f"note: forall and exists range over {shortened(', '.join(objects))}", stderr=True)
+            say(f"note: forall and exists range over {listed(objects, _MOST_SHOWN)}", stderr=True)
         if not objects:
             raise InputError("forall and exists need objects: list them with --objects")
         return objects
@@ -220,11 +221,6 @@ def _parse_without_english(text: str) -> Formula:
             raise
         hint = " (to read English about blocks, name them with --blocks)"
         raise InputError(error.cause + hint, column=error.column) from None
-
-
-def shortened(text: str) -> str:
-    """The text, cut short if it is too long to show."""
-    return text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]} ..."
 
 
 def _names(text: str) -> list[str]:

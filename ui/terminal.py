@@ -32,7 +32,7 @@ def say_json(value: object) -> None:
 def say_table(
     header: Sequence[str], rows: Iterable[Sequence[object]], title: str | None = None
 ) -> None:
-    """Print a table. Floats get three decimals, and None gets a dash."""
+    """Print a table."""
     from rich import box
     from rich.table import Table
 
@@ -40,13 +40,14 @@ def say_table(
     for name in header:
         table.add_column(plain(name), overflow="fold")
     for row in rows:
-        table.add_row(*map(_cell, row))
+        table.add_row(*map(cell, row))
     if title:
         say(title)
     _console().print(table)
 
 
-def _cell(value: object) -> str:
+def cell(value: object) -> str:
+    """A float gets three decimals, and None gets a dash."""
     if value is None or value != value:
         return "-"
     return f"{value:.3f}" if isinstance(value, float) else plain(value)

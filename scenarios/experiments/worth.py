@@ -27,7 +27,7 @@ _HEADLINES = {
     "same": "No: it makes no difference",
     "unclear": "These runs cannot tell",
 }
-_IN_CELLS = {
+IN_CELLS = {
     "pays": "pays",
     "trade": "solves more but costs more",
     "loses": "loses",
@@ -82,7 +82,7 @@ class WorthOfGuessing:
         """The answer in a few words. In a sweep it counts the cells, which a mean could hide."""
         counts = Counter(worth.verdict for _, worth in self.cells)
         if len(counts) > 1:
-            told = (f"{said} in {counts[one]}" for one, said in _IN_CELLS.items() if counts[one])
+            told = (f"{said} in {counts[one]}" for one, said in IN_CELLS.items() if counts[one])
             opening = "Nowhere clearly" if not counts["pays"] else "In places"
             opening = "It depends" if counts["pays"] and counts["loses"] else opening
             return f"{opening}. Of {len(self.cells)} cells, guessing {_listed(list(told))}."

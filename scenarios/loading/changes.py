@@ -21,7 +21,7 @@ from .validation import validate, world_settings
 
 _POST_KEYS = ("delay", "loss", "neighbours")
 # Experience is given before the first step.
-_AGENT_KEYS = [key for key in AgentSettings.model_fields if key != "experience"]
+AGENT_KEYS = [key for key in AgentSettings.model_fields if key != "experience"]
 
 
 class DueChange(NamedTuple):
@@ -40,7 +40,7 @@ class DueChange(NamedTuple):
             world.adjust(world_settings(scenario), scenario.costs)
             for agent, member in zip(team, scenario.members(), strict=True):
                 state = agent.mental_state
-                own = {key: getattr(member, key) for key in _AGENT_KEYS}
+                own = {key: getattr(member, key) for key in AGENT_KEYS}
                 state.adjust(state.settings.model_copy(update=own), repriced)
                 for key in _POST_KEYS:
                     setattr(state.post, key, getattr(scenario.team, key))
@@ -80,7 +80,7 @@ def check_change(change: Change, scenario: Scenario, world: World) -> DueChange:
 def _changeable(key: str, world: World) -> str:
     table, name = key.split(".")[0], key.split(".")[-1]
     allowed = {"team": _POST_KEYS, "world": world.adjustable, "costs": [name], "steps": [name]}
-    if name not in (allowed | {"agent": _AGENT_KEYS, "agents": _AGENT_KEYS}).get(table, ()):
+    if name not in (allowed | {"agent": AGENT_KEYS, "agents": AGENT_KEYS}).get(table, ()):
         others = ", ".join((*world.adjustable, *_POST_KEYS))
         raise InputError(
             f"{key} is fixed once a run has begun. These can change: steps, the costs, how an "

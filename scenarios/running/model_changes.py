@@ -9,18 +9,16 @@ import mesa
 
 from ...agents import BDIAgent
 from ...agents.roster import roster_of
-from ...agents.settings import AgentSettings, read_settings
+from ...agents.settings import read_settings
 from ...reasoning.errors import InputError
 from ...reasoning.files.text_files import normalise
 from ...reasoning.logic.formula import argument_value
 from ...reasoning.names import suggestion
 from ...worlds import Action, Do, Environment
-from ..loading.changes import read_action
+from ..loading.changes import AGENT_KEYS, read_action
 from ..loading.model_files import plain_attributes
 from ..loading.schema import Change
 
-# Experience is given before the first step.
-_AGENT_KEYS = [key for key in AgentSettings.model_fields if key != "experience"]
 _WORDS = {"True": True, "False": False, "None": None}
 
 
@@ -61,13 +59,13 @@ def _split_keys(change: Change, model: mesa.Model) -> tuple[dict[str, Any], dict
             if isinstance(value, str) != isinstance(held, str) or type(value) in (list, dict):
                 raise InputError(f"{key}: expected a value like {held!r:.40}; got {value!r:.60}")
             attributes[name] = value
-        elif name in _AGENT_KEYS and table in ("", "agent"):
+        elif name in AGENT_KEYS and table in ("", "agent"):
             settings[name] = value
         elif name in known:
             raise InputError(f"{key} is not {change.agent}'s alone: change it without an agent")
         else:
             cause = "only agents' keys and the model's own attributes can change in a run"
-            raise InputError(f"{key}: {cause}: {suggestion(name, [*known, *_AGENT_KEYS])}")
+            raise InputError(f"{key}: {cause}: {suggestion(name, [*known, *AGENT_KEYS])}")
     return settings, attributes
 
 

@@ -18,8 +18,9 @@ from ...reasoning.names import listed
 from ...reasoning.provers.proofs import proof_lines
 from ...reasoning.provers.sat import SatReasoner
 from ...reasoning.provers.verdicts import Outcome, Verdict
-from ..knowledge import KnowledgeBase, shortened
+from ..knowledge import KnowledgeBase
 from ..terminal import say, say_json
+from ..text.wording import clip, counted
 from .check import DEFAULT_BUDGET, Blocks, Budget, KnowledgeFile, Objects, ReasonerName, ShowProof
 
 CHECK_BUDGET = 100_000
@@ -169,7 +170,7 @@ def _note_unused_columns(columns: Sequence[Formula], atoms: Sequence[Formula]) -
 
 
 def _say_answer(report: dict[str, Any]) -> None:
-    work = f"{report['work']:,} step{'' if report['work'] == 1 else 's'}"
+    work = counted(report["work"], "step")
     details = {
         "belief": ["a stored belief"],
         "guess": ["a guess"],
@@ -184,7 +185,7 @@ def _say_answer(report: dict[str, Any]) -> None:
         "inconsistent": ["the beliefs conflict"],
     }.get(report["outcome"], [])
     word = {True: "true", False: "false", None: "unknown"}[report["answer"]]
-    say(f"{shortened(report['formula'])}: {word} ({'; '.join(details) or 'no confident guess'})")
+    say(f"{clip(report['formula'])}: {word} ({'; '.join(details) or 'no confident guess'})")
     if report["source"] == "guess":
         say("\n".join(f"  {line}" for line in _account_lines(report["account"])))
     if report.get("proof"):
@@ -195,7 +196,7 @@ def _say_answer(report: dict[str, Any]) -> None:
 
 def _account_lines(account: dict[str, Any]) -> list[str]:
     """The chance that the formula is true, as a sum."""
-    parts = [(one["weight"], shortened(one["belief"])) for one in account["beliefs"]]
+    parts = [(one["weight"], clip(one["belief"])) for one in account["beliefs"]]
     parts.append((account["rest"], "other beliefs, and what these shares miss"))
     lines = [f"{account['base']:6.2f}  the chance of true before any belief"]
     lines += [f"{weight:+6.2f}  {cause}" for weight, cause in parts if abs(weight) >= 0.005]

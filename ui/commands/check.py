@@ -14,6 +14,7 @@ from ...reasoning.provers.proofs import proof_lines
 from ...reasoning.reasoners import REASONERS
 from ..knowledge import KnowledgeBase
 from ..terminal import say, say_json
+from .options import Json
 
 DEFAULT_BUDGET = 10_000_000
 
@@ -63,7 +64,7 @@ def check(
     reasoner: ReasonerName = "resolution",
     budget: Budget = DEFAULT_BUDGET,
     show_proof: ShowProof = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: Json = False,
 ) -> None:
     """Find a model of the beliefs, or the lines that conflict."""
     make_reasoner = resolve("reasoner", reasoner, REASONERS)

@@ -9,6 +9,8 @@ from typing import Annotated, Any
 import typer
 
 from ..terminal import say, say_json
+from ..text.wording import counted
+from .options import Json
 
 
 def plan(
@@ -24,7 +26,7 @@ def plan(
             "--optimal", help="With no domain: the fewest moves, however long that takes."
         ),
     ] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: Json = False,
 ) -> None:
     """Plan the actions for a problem in PDDL."""
     from ...reasoning.errors import InputError
@@ -41,7 +43,6 @@ def _general(domain: Path, problem: Path) -> tuple[dict[str, Any], list[str]]:
     from ...agents.declared.assumptions import NoPlan
     from ...agents.declared.offline import first_plan
     from ...worlds.declared.pddl.files import read_pddl
-    from ..text.wording import counted
 
     try:
         found = first_plan(read_pddl(domain, problem).grounded)
@@ -82,6 +83,5 @@ def _of_blocks(path: Path, optimal: bool) -> tuple[dict[str, Any], list[str]]:
         return facts, [f"Unsolvable: {obstacle}."]
     lines = [f"First put {problem.held}, which is in the hand, down on the table."] * bool(held)
     lines += [f"{number}. move {move[0]} to {move[1]}" for number, move in enumerate(moves, 1)]
-    count = f"{len(moves)} move{'' if len(moves) == 1 else 's'}"
-    ending = f"{count}, the fewest possible." if optimal else f"{count}."
+    ending = counted(len(moves), "move") + (", the fewest possible." if optimal else ".")
     return facts, [*lines, ending if moves else "No moves: the goal already holds."]

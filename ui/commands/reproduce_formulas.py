@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from ..terminal import progress_bar, say, say_json, say_table
+from .options import Json, Out
 
 
 def reproduce_formulas(
@@ -17,9 +18,7 @@ def reproduce_formulas(
             metavar="DIR", help="The authors' three files. Without it, data is generated."
         ),
     ] = None,
-    out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="A new folder for the report.")
-    ] = None,
+    out: Out = None,
     splits: Annotated[int, typer.Option(min=2, help="Random splits of each data set.")] = 200,
     worlds: Annotated[int, typer.Option(min=2, help="Fresh worlds of each size.")] = 100,
     seed: Annotated[int, typer.Option(min=0, help="The seed of all that is random.")] = 0,
@@ -27,7 +26,7 @@ def reproduce_formulas(
         bool,
         typer.Option("--stated-rules", help="Generate with no duplicates and few literals."),
     ] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print every table as JSON.")] = False,
+    as_json: Json = False,
 ) -> None:
     """Rebuild the formula paper's tables, and set every guesser beside them."""
     from ...reasoning.errors import InputError

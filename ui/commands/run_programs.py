@@ -8,6 +8,7 @@ from typing import Any
 import typer
 
 from ..terminal import say, say_json
+from ..text.wording import counted
 from .options import printing_aside, stoppable
 
 
@@ -53,8 +54,6 @@ def run_agentspeak(
 
 
 def _say_ending(summary: dict[str, Any], folder: Path | None) -> None:
-    from ..text.wording import counted
-
     stopped = summary["status"] is not None
     time = f"{summary['milliseconds'] / 1000:,.3f} simulated seconds"
     ending = "Stopped by .stopMAS" if stopped else "Nothing is left to do"

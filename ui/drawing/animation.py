@@ -65,7 +65,7 @@ def save_gif(
     slides = slides[:: math.ceil(len(slides) / max_frames)]
     if end := state.end:
         scenes = end.scene, state.believed_scene(name), state.episode.goal_scene
-        slides.append(_Slide(wording.ending(end), scenes))
+        slides.append(_Slide(wording.ending(end.summary), scenes))
     size = common_size(scene for slide in slides for scene in slide.scenes)
     first, *rest = (_image(slide, name, size) for slide in slides)
     lengths = [1] * len(rest) + [_LAST_FRAME_STEPS]

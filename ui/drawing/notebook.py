@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from ...scenarios.log.reader import RunLog
 from ...worlds.scene import Scene
 from ..replay.files import save_pictures as save_pictures
+from ..terminal import cell
 from .style import common_size
 from .svg import scene_svg
 
@@ -50,15 +51,9 @@ def _html(summary: Mapping[str, Any], scenes: Mapping[str, Scene | None]) -> str
     by_source = {f"{name} accuracy": one["accuracy"] for name, one in summary["by_source"].items()}
     columns = {key.replace("_", " "): summary[key] for key in _FIGURES} | by_source
     head = "".join(f"<th>{escape(name)}</th>" for name in columns)
-    row = "".join(f"<td>{_cell(value)}</td>" for value in columns.values())
+    row = "".join(f"<td>{escape(cell(value))}</td>" for value in columns.values())
     return (
         f"<p><b>{escape(summary['scenario'])}</b>, seed {summary['seed']}</p>"
         f'<div style="display: flex; flex-wrap: wrap; gap: 1em">{figures}</div>'
         f"<table><tr>{head}</tr><tr>{row}</tr></table>"
     )
-
-
-def _cell(value: object) -> str:
-    if value is None:
-        return "–"
-    return f"{value:.3f}" if isinstance(value, float) else escape(str(value))

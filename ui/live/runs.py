@@ -77,7 +77,7 @@ class LiveRun:
         """Its line in the list of runs."""
         with self._lock:
             end = self._drawn and self._drawn.state.end
-            result = wording.ending(end) if end else self._unfinished()
+            result = wording.ending(end.summary) if end else self._unfinished()
             outcome = wording.outcome(end.summary) if end else ""
             return {
                 "id": self.folder.name,

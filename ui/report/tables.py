@@ -13,18 +13,12 @@ from ...scenarios.experiments.measures import COST, PROBES, Measure
 from ...scenarios.experiments.questions.results import QuestionResults
 from ...scenarios.experiments.results import Results
 from ...scenarios.experiments.rows import groups, has_any
+from ...scenarios.experiments.worth import IN_CELLS
 from ...scenarios.experiments.worth import cell_name as cell_name
 from ...worlds.settings import NONE
 
 Row = Mapping[Any, Any]
 ASKED = {"plans": "the plans' own questions", "probes": "the probes"}
-VERDICTS = {
-    "pays": "pays",
-    "trade": "solves more, costs more",
-    "loses": "loses",
-    "same": "no difference",
-    "unclear": "not clear",
-}
 _LESS_OR_MORE = "{} less", "{} more"
 # The reasoner's two ways of leaving a question open. One that timed out may be undetermined too.
 _CAUSES = {"timeout": "timed out", "undetermined": "search ended"}
@@ -182,7 +176,7 @@ def worth_table(results: Results) -> TextTable:
     rows = [
         [
             *map(str, values.values()),
-            *(VERDICTS[worth.verdict], worth.guessing, worth.rival),
+            *(IN_CELLS[worth.verdict], worth.guessing, worth.rival),
             gap.cell(worth.gap.columns(gap.key)),
         ]
         for values, worth in results.answer.cells

@@ -51,7 +51,7 @@ def overview(log: RunLog, agent: str | None) -> Iterator[str]:
     yield from _more(len(rows) - _MOST_ROWS, "line")
     yield ""
     if state.end:
-        yield f"{wording.ending(state.end)}. {wording.effort(state.end)}."
+        yield f"{wording.ending(state.end.summary)}. {wording.effort(state.end.summary)}."
         if costs := {kind: x for kind, x in state.end.summary["cost_by_kind"].items() if x}:
             yield f"In all, {wording.price(costs)}."
     else:

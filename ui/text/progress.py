@@ -11,7 +11,7 @@ from ...scenarios.log.metrics import Report
 from ...scenarios.log.observer import Observer
 from ...scenarios.log.recording import Recording
 from ..terminal import plain, progress_bar, say, say_table
-from .wording import counted, outcome, verdict
+from .wording import effort, ending, outcome
 
 # After this many lines, only the progress bar goes on.
 _MOST_LINES = 60
@@ -70,18 +70,9 @@ def _step_line(report: Report) -> str:
 
 
 def say_summary(summary: dict[str, Any], folder: Path | None) -> None:
-    cut = "an episode was cut by the step limit" if "episodes" in summary else "the step limit"
-    limit = f" ({cut})" if summary["hit_step_limit"] else ""
-    fewest = summary["optimal_moves"]
-    say()
-    length = counted(summary["steps"], "step") + limit
-    say(f"{verdict(summary)}: {length}, cost {summary['cost']:.2f}.")
+    say(f"\n{ending(summary)}.")
     if summary["solved"] is not None:
-        say(
-            f"Moves: {summary['moves']}"
-            + ("" if fewest is None else f" (fewest possible from the start: {fewest})")
-            + f". Failed moves: {summary['failed_moves']}. Looks: {summary['looks']}."
-        )
+        say(f"{effort(summary)}.")
     if people := summary.get("population"):
         say("BDI agents: {at_start} at the start, {born} born, {died} removed.".format(**people))
     if told := outcome(summary):

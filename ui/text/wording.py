@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from ...scenarios.log.curves import Curve
-from ...scenarios.log.schema import (
-    AgentRecord,
-    AgentStep,
-    CrowdRecord,
-    EndEvent,
-    MessageRecord,
-    QuestionRecord,
-    ReadingRecord,
-    StepEvent,
-)
+if TYPE_CHECKING:  # They load NumPy, which `hunch --help` need not wait for.
+    from ...scenarios.log.curves import Curve
+    from ...scenarios.log.schema import (
+        AgentRecord,
+        AgentStep,
+        CrowdRecord,
+        MessageRecord,
+        QuestionRecord,
+        ReadingRecord,
+        StepEvent,
+    )
 
 Tone = Literal["", "good", "bad", "faint"]
 
@@ -35,10 +35,9 @@ MOMENTS = MISHAPS | {
 """What a reader may want to jump to."""
 LEFT = "left"
 """The moment at which an agent leaves, whatever its reason."""
-VERDICTS = {True: "Goal reached", False: "Goal not reached", None: "Ran with no goal"}
-"""By whether the run was solved."""
 
 SOURCE_VERBS = {"belief": "believed", "proof": "proved", "guess": "guessed"}
+_VERDICTS = {True: "Goal reached", False: "Goal not reached", None: "Ran with no goal"}
 _LONGEST_FORMULA = 1_000
 _BRIEF = 44
 _LOSSES = {
@@ -107,18 +106,20 @@ def setup(member: AgentRecord) -> str:
     return f"{member.strategy}, {member.guesser} guesser, {budget}"
 
 
-def ending(end: EndEvent | None) -> str:
-    if end is None:
+def ending(summary: Mapping[str, Any] | None) -> str:
+    """How a run ended. A user's own model is judged by that user's metric, and not by a goal."""
+    if summary is None:
         return "The log stops before the run's end"
-    summary = end.summary
-    cut = "an episode was cut by the limit" if "episodes" in summary else "the limit"
+    is_own = summary["solved"] is None and "population" in summary
+    verdict = "Finished" if is_own else _VERDICTS[summary["solved"]]
+    cut = "an episode was cut by the step limit" if "episodes" in summary else "the step limit"
     limit = f" ({cut})" if summary["hit_step_limit"] else ""
     steps = counted(summary["steps"], "step")
-    return f"{verdict(summary)}: {steps}{limit}, cost {summary['cost']:.2f}"
+    return f"{verdict}: {steps}{limit}, cost {summary['cost']:.2f}"
 
 
-def effort(end: EndEvent) -> str:
-    summary, fewest = end.summary, end.summary["optimal_moves"]
+def effort(summary: Mapping[str, Any]) -> str:
+    fewest = summary["optimal_moves"]
     moves = counted(summary["moves"], "move") + (f" (fewest possible: {fewest})" if fewest else "")
     failures = counted(summary["failed_moves"], "failed move")
     return f"{moves}, {failures}, {counted(summary['looks'], 'look')}"
@@ -191,12 +192,6 @@ def moments(mind: AgentStep) -> list[str]:
     if mind.plan and mind.plan.why:
         found.add("replanned")
     return [kind for kind in MOMENTS if kind in found]
-
-
-def verdict(summary: Mapping[str, Any]) -> str:
-    """Whether the goal was reached. A user's own model is judged by that user's metric."""
-    is_own = summary["solved"] is None and "population" in summary
-    return "Finished" if is_own else VERDICTS[summary["solved"]]
 
 
 def crowd(counts: CrowdRecord) -> str:
