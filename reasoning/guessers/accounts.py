@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..kernel.lawful import drawn_states
-from ..kernel.states import pack_rows
+from ..kernel.states import Words, ones, pack_rows, words
 from ..logic.formula import Formula, Iff
 from .constraints import penalty_of, prior_chance
 from .counting import listed_states
@@ -118,10 +118,10 @@ class Accountant:
 
     def _by_count(self, question: Formula) -> _Paths:
         distribution, (masks, sizes) = self._counted_over, self._fitting
-        cases, true = distribution.cases(question), np.zeros(sizes.shape)
-        for row, order_masks in zip(true, masks, strict=True):
-            for case in cases:
-                row[: len(order_masks)] += [(case & mask).bit_count() for mask in order_masks]
+        cases = words(distribution.cases(question), distribution.states.count)
+        true = np.zeros(sizes.shape)
+        for column, mask in zip(true.T, masks, strict=False):
+            column += sum(ones(mask & case) for case in cases)
         chances, noise = true / len(cases) / sizes, np.zeros(self._orders.shape)
         if not distribution.is_exact:
             before = chances[:, :-1]
@@ -145,20 +145,22 @@ class Accountant:
         return Distribution(laws.shared(drawn_states), self._first)
 
     @cached_property
-    def _fitting(self) -> tuple[list[list[int]], Floats]:
-        """For each order, the states that fit each prefix while enough do, and how many or NaN."""
-        distribution, kept = self._counted_over, self._kept()
-        enough, masks = 1 if distribution.is_exact else ENOUGH_STATES, []
-        sizes = np.full((len(self._orders), len(kept) + 1), np.nan)
-        for row, order in zip(sizes, self._orders.tolist(), strict=True):
-            masks.append(prefixes := [distribution.mask])
-            row[0] = distribution.size
-            for belief in order:
-                if (size := (mask := prefixes[-1] & kept[belief]).bit_count()) < enough:
-                    break
-                row[len(prefixes)] = size
-                prefixes.append(mask)
-        return masks, sizes
+    def _fitting(self) -> tuple[list[Words], Floats]:
+        """The states that fit each order's first belief, its first two and so on, and how many.
+
+        Where too few fit, their number is NaN.
+        """
+        distribution, orders = self._counted_over, self._orders
+        count, enough = distribution.states.count, 1 if distribution.is_exact else ENOUGH_STATES
+        kept, masks = words(self._kept(), count), [words([distribution.mask], count)]
+        sizes = np.zeros((len(orders), len(kept) + 1))
+        sizes[:, 0] = distribution.size
+        for column, beliefs in zip(sizes.T[1:], orders.T, strict=True):
+            masks.append(masks[-1] & kept[beliefs])
+            column += ones(masks[-1])
+            if column.max() < enough:
+                break
+        return masks, np.where(sizes < enough, np.nan, sizes)
 
     def _kept(self) -> list[int]:
         """The states that each belief lets through. A doubted one lets some that break it."""

@@ -92,13 +92,21 @@ class Experience:
 
     def completed(self, laws: Laws) -> NDArray[np.float32]:
         """The values, with each gap filled that the laws settle by unit propagation."""
-        values, with_gaps = self.values.copy(), np.isnan(self.values).any(axis=1)
-        solver = WarmSolver(laws) if with_gaps.any() and any(laws) else None
-        for row in np.flatnonzero(with_gaps).tolist() if solver else ():
-            known = self.state(row)
-            known |= solver.implied(known, self.atoms) if solver else {}
-            values[row] = [known.get(atom, np.nan) for atom in self.atoms]
+        return _completed(self, laws)
+
+
+@lru_cache(maxsize=2)  # An agent, its probes and the picture of its beliefs each ask in turn.
+def _completed(experience: Experience, laws: Laws) -> NDArray[np.float32]:
+    atoms, values = experience.atoms, experience.values
+    with_gaps = np.flatnonzero(np.isnan(values).any(axis=1)).tolist()
+    if not (with_gaps and any(laws)):
         return values
+    values, solver = values.copy(), WarmSolver(laws)
+    for row in with_gaps:
+        known = experience.state(row)
+        known |= solver.implied(known, atoms)
+        values[row] = [known.get(atom, np.nan) for atom in atoms]
+    return values
 
 
 NO_EXPERIENCE = Experience.of((), ())

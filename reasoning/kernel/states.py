@@ -15,6 +15,8 @@ from ..logic.formula import Atom, Formula
 # Up to this many states are listed in full rather than sampled.
 MAX_LISTED = 1 << 16
 
+Words = NDArray[np.uint64]
+
 
 def pack(values: NDArray[Any]) -> int:
     return int.from_bytes(np.packbits(values, bitorder="little").tobytes(), "little")
@@ -27,11 +29,21 @@ def pack_rows(matrix: NDArray[np.bool_]) -> list[int]:
     ]
 
 
+def words(columns: Sequence[int], count: int) -> Words:
+    """A row of 64-bit words for each integer of `count` bits."""
+    width = (count + 63) // 64
+    packed = b"".join([bits.to_bytes(8 * width, "little") for bits in columns])
+    return np.frombuffer(packed, np.uint64).reshape(len(columns), width)
+
+
+def ones(rows: Words) -> NDArray[np.uint32]:
+    """How many bits of each row are set."""
+    return np.bitwise_count(rows).sum(axis=-1, dtype=np.uint32)
+
+
 def unpack(columns: Sequence[int], count: int) -> NDArray[np.uint8]:
     """A row of `count` zeros and ones for each integer."""
-    width = (count + 7) // 8
-    packed = np.frombuffer(b"".join([bits.to_bytes(width, "little") for bits in columns]), np.uint8)
-    return np.unpackbits(packed.reshape(len(columns), width), 1, count, "little")
+    return np.unpackbits(words(columns, count).view(np.uint8), 1, count, "little")
 
 
 _BYTE_SIGNS = unpack(range(256), 8).astype(np.float32) * 2 - 1
