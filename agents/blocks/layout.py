@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import filterfalse, pairwise
 from typing import cast
 
 from ...reasoning.logic.formula import Atom, Formula
@@ -59,10 +60,25 @@ class Layout:
             if ~fact not in self._beliefs and not self._is_known_free(fact.args[1])
         ]
 
-    def options(self) -> list[Option]:
-        """Placing a block, then taking one down, then finding what is in the way."""
-        destinations = [self._wanted[block] for block in self._next]
-        needed = [one for one in (*self._next, *destinations, *self._goal.clear) if one != TABLE]
+    def foot_of_a_pile(self) -> list[str]:
+        """The first block, if any, on which a pile of unknown blocks may be in the way."""
+        tops = self._unexplored()
+        return [top for top in tops if covered(top) in self._beliefs][:1] or tops[:1]
+
+    def may_rest_on(self, pile: Sequence[str]) -> list[str]:
+        """The blocks whose support is unknown, and that are neither in this pile nor under it."""
+        loose = (one for one in self._blocks if one not in self.supports)
+        return [one for one in loose if self._top_over(one) not in pile]
+
+    def run_over(self, block: str) -> list[str]:
+        """The block and those known to be above it, from the bottom up."""
+        return self._run_from(block, self._loads)
+
+    def options(self, pile: Sequence[str] = ()) -> list[Option]:
+        """Placing a block, then taking one down, then finding what is in the way.
+
+        `pile` is the foot of a pile and the blocks that seem to lie on it, from the bottom up.
+        """
 
         def promise(option: Option) -> tuple[object, ...]:
             block = cast(Move | Look, option.action).block
@@ -73,8 +89,8 @@ class Layout:
             return True, block in self.supports
 
         lowerings = filter(None, map(self._lowering, self._unplaced))
-        to_table = sorted([*lowerings, *self._clearings([*needed, *self._unplaced])], key=promise)
-        return [*self._stackings(), *to_table, *self._searches([*needed, *self._unplaced])]
+        to_table = sorted([*lowerings, *self._clearings()], key=promise)
+        return [*self._stackings(), *to_table, *self._searches(pile)]
 
     def _stackings(self) -> Iterator[Option]:
         """Putting a block on the placed block that it belongs on."""
@@ -105,9 +121,9 @@ class Layout:
             helps.append(~on(lowest, self._wanted[lowest]))
         return Option(move, move.conditions(), helps, self._move_price * max(2 * undone, 1))
 
-    def _clearings(self, needed: list[str]) -> Iterator[Option]:
+    def _clearings(self) -> Iterator[Option]:
         """Taking off a block that is known to be in the way, and has no other reason to move."""
-        for top, block in {self._top_over(block): block for block in needed}.items():
+        for top, block in {self._top_over(block): block for block in self._needed()}.items():
             if top != block and top not in self._unplaced:
                 move = self._move(top, TABLE)
                 lowest_link = on(self._loads[block], block)
@@ -115,19 +131,34 @@ class Layout:
                     move, move.conditions(), [lowest_link] * (lowest_link in self._beliefs)
                 )
 
-    def _searches(self, needed: list[str]) -> Iterator[Option]:
+    def _searches(self, pile: Sequence[str]) -> Iterator[Option]:
         """Finding what covers a needed block, where that may be a block with no goal of its own."""
-        others = [
-            one for one in self._blocks if one not in self._wanted and one not in self.supports
-        ]
-        tops = [
-            top for top in dict.fromkeys(map(self._top_over, needed)) if not self._is_clear(top)
-        ]
-        yield from (Option(Look(top)) for top in tops if others or top in self._goal.clear)
-        if hidden := next((top for top in tops if covered(top) in self._beliefs), None):
-            for other in (one for one in others if one != hidden):
-                move = Move(other, TABLE, hidden if self._in_team else None)
-                yield Option(move, move.conditions(), [on(other, hidden)] * (not self._in_team))
+        links, tops = [on(above, below) for below, above in pairwise(pile)], self._unexplored()
+        if links:
+            move = Move(pile[-1], TABLE, pile[-2] if self._in_team else None)
+            yield Option(move, move.conditions(), links)
+        tops = list(dict.fromkeys([*filterfalse(self._is_clear, pile[-1:]), *tops]))
+        yield from (Option(Look(top)) for top in tops)
+        if tops and (links or covered(tops[0]) in self._beliefs):
+            for other in (one for one in self._strays() if one not in pile):
+                move = Move(other, TABLE, tops[0] if self._in_team else None)
+                yield Option(move, move.conditions(), [on(other, tops[0])] * (not self._in_team))
+
+    def _needed(self) -> list[str]:
+        """The blocks that must be clear sooner or later, the most pressing first."""
+        destinations = [self._wanted[block] for block in self._next]
+        blocks = *self._next, *destinations, *self._goal.clear, *self._unplaced
+        return [one for one in blocks if one != TABLE]
+
+    def _strays(self) -> list[str]:
+        """The blocks that have no goal, and whose place is unknown."""
+        return [one for one in self._blocks if one not in self._wanted and one not in self.supports]
+
+    def _unexplored(self) -> list[str]:
+        """The highest block known over each needed one, where a stray may lie on it."""
+        tops = filterfalse(self._is_clear, dict.fromkeys(map(self._top_over, self._needed())))
+        has_strays = bool(self._strays())
+        return [top for top in tops if has_strays or top in self._goal.clear]
 
     def _move(self, block: str, destination: str) -> Move:
         """In a team a move names the block's support, so that it cannot undo a teammate's work."""
@@ -152,7 +183,7 @@ class Layout:
         return sum(one in self._unplaced for one in self._run_from(block, self._wanted))
 
     def _top_over(self, block: str) -> str:
-        return self._run_from(block, self._loads)[-1]
+        return self.run_over(block)[-1]
 
     def _is_recent(self, block: str) -> bool:
         """Whether what the block rests on was sensed or heard in the last few steps."""

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import partial
 
 from ...reasoning.logic.formula import Atom, conjuncts
-from ...worlds.blocks import BlockGoal, Move, covered, plan_moves
+from ...worlds.blocks import BlockGoal, Move, covered, on, plan_moves
 from ...worlds.blocks.planning.goals import as_block_goal, solved_way, ways_to_satisfy
 from ..desires import Achieve
 from ..plans.library import PlanFailure, Plans
@@ -105,7 +106,11 @@ def _build(mind: Mind, goal: BlockGoal) -> Steps:
         if not sure_move and (fact := (yield from _first_sure(mind, layout.maybe_placed()))):
             assumed[fact[0]] = fact[1]
             continue
-        action = yield mind.weigh([sure_move, *layout.options()] if sure_move else layout.options())
+        if sure_move:
+            options = [sure_move, *layout.options()]
+        else:
+            options = layout.options((yield from _likely_pile(mind, layout)))
+        action = yield mind.weigh(options)
         if action is None:
             # A block that may not move must be where it belongs, though a guess doubted it.
             fact = yield mind.which(lambda fact: fact, layout.maybe_placed(), sure=True)
@@ -116,6 +121,18 @@ def _build(mind: Mind, goal: BlockGoal) -> Steps:
             assumed.clear()  # Others may move blocks too.
         elif isinstance(action, Move):
             assumed.pop(action.block, None)
+
+
+def _likely_pile(mind: Mind, layout: Layout) -> Steps:
+    """A block that must be cleared, and what is proved or guessed to lie on it, bottom first."""
+    pile = layout.foot_of_a_pile()
+    while pile and (yield mind.chance(covered(pile[-1]))) > 0.5:
+        rests_on_top = partial(on, support=pile[-1])
+        above = yield mind.which(rests_on_top, layout.may_rest_on(pile), look=False)
+        if above is None:
+            break
+        pile += layout.run_over(above)
+    return pile
 
 
 def _first_sure(mind: Mind, facts: list[Atom]) -> Steps:

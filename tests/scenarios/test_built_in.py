@@ -173,6 +173,16 @@ def test_a_tower_is_not_built_on_a_block_that_it_needs():
     assert run["moves"] <= 5
 
 
+@pytest.mark.parametrize("strategy", ["reason", "hybrid", "adaptive"])
+def test_a_pile_that_can_be_worked_out_is_taken_off_with_no_look(strategy):
+    start = [["B", "C", "D", "E"], ["A"], ["F"], ["G"]]
+    knows = ["on(C,B) | on(C,A)", "on(D,C) | on(D,A)", "on(E,D) | on(E,A)"]
+    knows += ["~covered(A)", "~covered(E)"]
+    world = {"start": start, "goal": "on(A,B)", "sight": 0.0, "blocks": list("ABCDEFG")}
+    (run,) = summaries("sussman", 1, **world, knows=knows, strategy=strategy)
+    assert (run["solved"], run["moves"], run["looks"]) == (True, 4, 0)
+
+
 @pytest.mark.parametrize("settings", [{"narrated": 1}, {"stop": "idle"}])
 def test_a_run_with_no_goal_lasts_to_its_limit(settings):
     (run,) = summaries("paper-12", 1, steps=9, **settings)
