@@ -45,6 +45,10 @@ class Adaptive(Strategy):
         if question.sure:
             _because(answer, "a guess will not do here")
             return self._search(answer, self.costs.look if question.can_look else stake, answerer)
+        if (money := self._money_for_effort(question)) > self._usual_money_for_effort():
+            _because(answer, f"a guess may take {money:g} of effort, and a proof would spare that")
+            if self._search(answer, money, answerer).source is Source.PROOF:
+                return answer
         answerer.guess(answer, self._effort(question, answerer))
         can_look = question.can_look and not question.one_of_many
         risk = self._check(answer, stake, answerer, self.costs.look if can_look else inf)
@@ -100,12 +104,19 @@ class Adaptive(Strategy):
     def _stake(self, question: Question) -> float:
         return self.costs.failed_move if question.stake is None else question.stake
 
-    def _effort(self, question: Question, answerer: Inference) -> int:
-        """The work that costs what a toss of a coin would risk, and any that pays for itself."""
-        # A look would settle it too. Better states serve all the candidates, if there are many.
-        usual = min(self.costs.failed_move / 2, self.costs.look)
+    def _usual_money_for_effort(self) -> float:
+        """What a toss of a coin would risk, or the price of a look, which would settle it too."""
+        return min(self.costs.failed_move / 2, self.costs.look)
+
+    def _money_for_effort(self, question: Question) -> float:
+        usual = self._usual_money_for_effort()
         money = usual if question.stake is None else question.stake / 2
-        money = max(money, usual) if question.one_of_many else money
+        # Better states serve all the candidates, if there are many.
+        return max(money, usual) if question.one_of_many else money
+
+    def _effort(self, question: Question, answerer: Inference) -> int:
+        """The work that the question's money buys, and any that pays for itself."""
+        money = self._money_for_effort(question)
         spare, think = answerer.spare_work(), self.costs.think
         if spare * think >= money:
             paid_for = int(money / think) if think else spare

@@ -28,6 +28,15 @@ def test_it_stops_paying_for_searches_that_keep_timing_out():
     assert run["work"] > 3 * riddle["budget"]
 
 
+@pytest.mark.parametrize(("stake", "guesses"), [(None, True), (100, False)])
+def test_at_a_high_stake_a_proof_spares_the_guess(stake, guesses):
+    beliefs = Beliefs([parse("p"), parse("p -> q")])
+    answerer = Answerer(beliefs, settings=AnswerSettings(strategy="adaptive"))
+    answer = answerer.answer(Question(parse("q"), stake=stake))
+    assert answer.value is True
+    assert (answer.guess_work > 0) == guesses
+
+
 @pytest.mark.parametrize(("guesser", "searches"), [("world", False), ("uniform", True)])
 def test_it_does_not_search_after_a_count_that_knew_the_laws(guesser, searches):
     knows = ["on(A,B) | on(A,C)"]
