@@ -123,7 +123,8 @@ class Layout:
 
     def _clearings(self) -> Iterator[Option]:
         """Taking off a block that is known to be in the way, and has no other reason to move."""
-        for top, block in {self._top_over(block): block for block in self._needed()}.items():
+        buried = filter(self._loads.__contains__, self._needed())
+        for top, block in {self._top_over(block): block for block in buried}.items():
             if top != block and top not in self._unplaced:
                 move = self._move(top, TABLE)
                 lowest_link = on(self._loads[block], block)

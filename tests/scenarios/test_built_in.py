@@ -1,5 +1,7 @@
 """Each built-in scenario makes its point."""
 
+import random
+from itertools import pairwise
 from statistics import mean
 
 import pytest
@@ -181,6 +183,21 @@ def test_a_pile_that_can_be_worked_out_is_taken_off_with_no_look(strategy):
     world = {"start": start, "goal": "on(A,B)", "sight": 0.0, "blocks": list("ABCDEFG")}
     (run,) = summaries("sussman", 1, **world, knows=knows, strategy=strategy)
     assert (run["solved"], run["moves"], run["looks"]) == (True, 4, 0)
+
+
+@pytest.mark.parametrize("strategy", ["reason", "hybrid", "adaptive"])
+def test_any_goal_that_some_towers_meet_is_reached(strategy):
+    chance = random.Random(strategy)
+    for seed in range(40):
+        blocks = chance.sample("ABCDEF", 6)
+        cuts = [0, *sorted(chance.sample(range(1, 6), 2)), 6]
+        towers = [blocks[start:end] for start, end in pairwise(cuts)]
+        facts = [f"on({b},{a})" for tower in towers for a, b in pairwise(["Table", *tower])]
+        facts += [f"~covered({tower[-1]})" for tower in towers]
+        facts += [f"~on({tower[-1]},Table)" for tower in towers if len(tower) > 1]
+        goal = " & ".join(chance.sample(facts, chance.randint(1, 4)))
+        settings = {"blocks": 6, "goal": goal, "sight": 0.2, "clues": 2, "strategy": strategy}
+        assert run_scenario("fog", seed=seed, probes=0, **settings).summary["solved"], goal
 
 
 @pytest.mark.parametrize("settings", [{"narrated": 1}, {"stop": "idle"}])
