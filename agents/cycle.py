@@ -13,6 +13,7 @@ from ..worlds.environment.vocabulary import EnvironmentRules
 from .ageing import Ageing
 from .beliefs.base import Belief
 from .body import Body
+from .cases import Turn
 from .communication.communicator import Communicator
 from .declared.progression import parted, progress
 from .interpreter import Event, Interpreter
@@ -46,6 +47,8 @@ class Cycle:
             self._interpreter.handle(self._events())
             state.journal.action = self._next_action()
             self._log_own_changes()
+            if state.journal.asked:
+                state.last_turn = Turn(state.journal, state.values.copy())
             self._stood_at = self.body.place() if state.open_guesses else ()
         state.journal.spent = state.pacing.end_step(state.spent, state.settings.pace)
         return state.journal.action
@@ -55,6 +58,8 @@ class Cycle:
         state = self.state
         # An action's effects belong to the next step.
         state.beliefs.now = state.clock + 1
+        if result.percepts:
+            state.last_turn = Turn(state.journal, state.values.copy())
         if result.values:
             state.values.sense(result.values)
         operator = state.rules.operators.find(state.journal.action)

@@ -12,7 +12,7 @@ import pandas as pd
 
 from ..reasoning.errors import InputError
 from ..reasoning.guessers.experience import NO_EXPERIENCE, Experience
-from ..reasoning.logic.formula import And, Atom, Formula
+from ..reasoning.logic.formula import And, Atom, Formula, atoms_of, conjuncts
 from ..worlds.arguments import Place
 from ..worlds.base import BaseWorld, read_table
 from ..worlds.environment.vocabulary import EnvironmentRules
@@ -92,6 +92,10 @@ class SharedExperience:
         return table
 
 
+def _about(case: Place, atoms: Iterable[Atom]) -> list[Atom]:
+    return [atom for atom in atoms if atom.args[: len(case)] == case]
+
+
 def _kind_of_row(case_width: int) -> str:
     return f"cases that {case_width} argument(s) name" if case_width else "whole states"
 
@@ -112,8 +116,12 @@ class History:
         if not isinstance(experience, SharedExperience):
             experience = SharedExperience(experience)
         self._memory = experience
-        self._later: dict[Atom, bool] = {}
-        """The atoms of closed predicates that were first sensed after the episode's first step."""
+        self._later: dict[Atom, tuple[bool, int]] = {}
+        """The closed atoms that the episode's first step lacks: each one's first value and step."""
+        self._steps = 0
+        self._shown: tuple[tuple[Atom, ...], int] = (), 0
+        """The atoms that an action last showed, and its step."""
+        self._just_remembered: tuple[Place, ...] = ()
         self.changes: list[Mapping[Atom, bool]] = []
         self.start: dict[Atom, bool] = {}
         self.present: Sequence[Formula] = ()
@@ -127,15 +135,24 @@ class History:
 
     def sensed(self, percepts: Sequence[Formula], closed: Container[str]) -> None:
         """Note a step's percepts. A closed atom that the first step lacks starts false."""
-        self.present = percepts
+        self.present, self._just_remembered = percepts, ()
+        self._steps += 1
         self._note(percepts, closed if self.has_begun else ())
         self.has_begun = True
 
     def revealed(self, percepts: Sequence[Formula]) -> None:
         """Note what an action showed. That held together with what was sensed in its step."""
-        if percepts:
-            self._note([*(() if self.has_begun else self.present), *percepts])
-            self.has_begun = True
+        if not percepts:
+            return
+        self._shown = atoms_of(percepts), self._steps
+        if not self.has_begun:
+            self._note(self.present)
+        for case in filter(self._was_shown, self._just_remembered):
+            # The same thing has come round again, so this step's percepts begin its next row.
+            parts = (part for percept in self.present for part in conjuncts(percept))
+            self._note(one for one in parts if _about(case, one.atoms))
+        self._note(percepts)
+        self.has_begun = True
 
     def perceived(self, percepts: Iterable[Formula]) -> None:
         """Hear which percepts were news. Only a subclass needs to know."""
@@ -156,14 +173,25 @@ class History:
 
     def remember_case(self, case: Place, rules: Rules) -> None:
         """Add a row of what has been perceived about this one thing, if anything has."""
-        state, width = {}, len(case)
-        for first_values in (self._later, self.start):
-            for atom in [one for one in first_values if one.args[:width] == case]:
-                state[Atom(atom.name, *atom.args[width:])] = first_values.pop(atom)
-        if state:
-            self._memory.add(state, rules, width)
-            self.changes = [one for one in self.changes if all(a.args[:width] != case for a in one)]
+        # A closed atom that came only after the action's outcome was false at the time.
+        last_step = self._shown[1] if self._was_shown(case) else self._steps
+        later = {atom: self._later.pop(atom) for atom in _about(case, self._later)}
+        known = {atom: value for atom, (value, step) in later.items() if step <= last_step}
+        known |= {atom: self.start.pop(atom) for atom in _about(case, self.start)}
+        self._just_remembered += (case,)
+        if known:
+            width = len(case)
+            row = {Atom(atom.name, *atom.args[width:]): value for atom, value in known.items()}
+            self._memory.add(row, rules, width)
+            self.changes = [one for one in self.changes if not _about(case, one)]
             self.episodes += 1
+
+    def has_case(self, case: Place) -> bool:
+        """Whether anything has been perceived about this thing since it was last remembered."""
+        return bool(_about(case, self.start) or _about(case, self._later))
+
+    def _was_shown(self, case: Place) -> bool:
+        return bool(_about(case, self._shown[0]))
 
     def _add_start(self, columns: Sequence[Atom], rules: Rules) -> None:
         """If there are `columns`, the state has those and no others."""
@@ -175,6 +203,9 @@ class History:
         for percept in percepts:
             if literal := percept.literal:
                 atom, value = literal
-                (self._later if atom.name in too_late else self.start).setdefault(atom, value)
+                if atom.name in too_late:
+                    self._later.setdefault(atom, (value, self._steps))
+                else:
+                    self.start.setdefault(atom, value)
             elif type(percept) is And:
                 self._note(percept.parts, too_late)

@@ -20,6 +20,7 @@ from ..worlds.rules import Rules
 from .beliefs.base import Belief, Beliefs
 from .beliefs.revision import Loss, Reviser
 from .beliefs.values import Values
+from .cases import Turn
 from .communication.messages import Message, Post
 from .communication.trust import Trust
 from .declared.starts import StartAnswerer, StartHistory
@@ -75,6 +76,8 @@ class MentalState:
     """Whether it has ever adopted a goal. A triggered plan does not count."""
     journal: Journal = field(default_factory=lambda: Journal(0))
     """What it sensed, asked and did in the latest step."""
+    last_turn: Turn | None = None
+    """The latest step in which it asked something, or an action showed something."""
     history: History = field(default_factory=History)
     """Its experience of earlier episodes, and its own actions in this one."""
     trust: Trust = field(default_factory=Trust)
@@ -203,7 +206,10 @@ class MentalState:
             if self.history.has_begun:
                 self.history.remember(self.rules)
         elif isinstance(self.rules, EnvironmentRules):
-            self.history.remember_case(spelt(about), self.rules)
+            case = spelt(about)
+            if self.last_turn:
+                self.last_turn.check(case, self.values, self.history)
+            self.history.remember_case(case, self.rules)
         else:
             raise InputError("remember: only an agent in an Environment remembers single cases")
 

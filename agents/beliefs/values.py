@@ -56,6 +56,10 @@ class Values(MutableMapping[str, Any]):
         """The value of this name, or the default."""
         return self._latest.get(name, default)
 
+    def copy(self) -> dict[str, Any]:
+        """The values as they are now."""
+        return self._latest.copy()
+
     def sense(self, values: Mapping[str, Any]) -> None:
         """Take in the values of a percept."""
         self._own.update(values)

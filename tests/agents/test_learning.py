@@ -210,6 +210,83 @@ def test_what_is_learned_of_some_things_is_applied_to_others(tmp_path):
         next(iter(model.agents)).mental_state.remember()
 
 
+def market_with(old, new):
+    source = (Path(__file__).parents[2] / "examples" / "market.py").read_text("utf-8")
+    assert old in source
+    exec(source.replace(old, new), names := {"__name__": "market"})
+    return names["WiseMarket"](rng=1)
+
+
+@pytest.mark.parametrize("wait", ["", "yield; "])
+def test_remembering_a_value_that_has_moved_on_is_refused(wait):
+    market = market_with("mind.remember(cask)", wait + 'mind.remember(mind.values["cask"])')
+    with pytest.raises(InputError, match=r"the value 'cask' has moved on to \d+, but the case"):
+        record(market, 3)
+
+
+def test_a_case_that_was_only_asked_about_or_is_named_by_two_values_is_guarded_too():
+    class Walker(BDIAgent):
+        def sense(self):
+            yield {"x": 0, "y": self.model.steps, "tool": object()}
+            yield spotted(0, self.model.steps)
+
+    @(slips := Plans()).achieve(object)
+    def slip(mind, goal):
+        yield mind.ask(flesh(0, mind.values["y"], "red"))
+        yield
+        mind.remember((mind.values["x"], mind.values["y"]))
+
+    model = Wood()
+    Walker(model, next(iter(model._bdi_roster.agents.values())), slips, [object()])
+    with pytest.raises(
+        InputError, match="'y' has moved on to 0,2, but the case that is over is 0,1"
+    ):
+        record(model, 2)
+
+
+def test_a_case_that_was_only_watched_may_be_remembered():
+    class Watcher(Picker):
+        def sense(self):
+            yield from super().sense()
+            yield {"shown": (shown := (100, self.model.steps + 50))}
+            yield flesh(shown, "red")
+
+    @(watching := Plans()).achieve(object)
+    def watch(mind, goal):
+        while True:
+            yield Do("cut")
+            mind.remember(mind.values["shown"])
+
+    model = Wood()
+    watcher = Watcher(model, next(iter(model._bdi_roster.agents.values())), watching, [object()])
+    record(model, 4)
+    assert len(table_of(watcher)) == 3
+
+
+@pytest.mark.parametrize("closed", [(), ["spots"]])
+def test_a_thing_that_comes_round_again_has_each_outcome_beside_its_own_signs(closed):
+    class Nurse(BDIAgent):
+        def sense(self):
+            if self.ill or not closed:
+                yield parse("spots(ann)" if self.ill else "~spots(ann)")
+
+        def treat(self):
+            return parse("ill(ann)" if self.ill else "~ill(ann)")
+
+    @(rounds := Plans()).achieve(object)
+    def visit(mind, goal):
+        while True:
+            yield Do("treat")
+            mind.remember("ann")
+
+    model, table = mesa.Model(rng=0), SharedExperience()
+    nurse = Nurse(model, Environment(model, closed=closed), rounds, [object()], experience=table)
+    days = [False, True, False, True, True, False, False]
+    for nurse.ill in days:
+        nurse.step()
+    assert table.to_frame().to_dict("list") == {"ill": days[:-1], "spots": days[:-1]}
+
+
 def test_a_program_remembers_too(tmp_path):
     (program := tmp_path / "a.asl").write_text("+place(X,Y) <- cut; .remember(X,Y).")
     model = Wood()
