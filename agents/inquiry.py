@@ -65,6 +65,7 @@ class Inquiry:
         look = self._where_to_look(candidates, template)
         question = self._for_strategy(template._replace(one_of_many=True), look)
         undecided: list[Answer] = []
+        self.state.answerer.expect(candidates)
         for formula in candidates:
             answer = self.answer(question._replace(formula=formula))
             if answer.is_open:

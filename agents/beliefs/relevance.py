@@ -16,7 +16,7 @@ from .base import Beliefs
 
 _LAW_SETS_KEPT = 256
 
-_Slot = tuple[str, tuple[str, ...]]
+Slot = tuple[str, tuple[str, ...]]
 """A one-valued predicate, and its arguments before the value."""
 
 
@@ -45,9 +45,9 @@ class LawGraph:
                 self._about[atom].append(number)
         mentions = Counter({atom: len(numbers) for atom, numbers in self._about.items()})
         self._defines = [_defined_atom(law.formula, mentions) for law in self._laws]
-        self._in_slot: defaultdict[_Slot | None, list[Atom]] = defaultdict(list)
+        self._in_slot: defaultdict[Slot | None, list[Atom]] = defaultdict(list)
         for atom in self._about if self.one_valued else ():
-            self._in_slot[self._slot(atom)].append(atom)
+            self._in_slot[self.slot(atom)].append(atom)
         self._subset = lru_cache(_LAW_SETS_KEPT)(self._new_subset)
 
     def part(
@@ -95,14 +95,19 @@ class LawGraph:
 
     def rivals(self, atom: Atom, beliefs: Beliefs) -> list[Atom]:
         """The other values of a one-valued atom that are believed, or that a law or belief has."""
-        if (slot := self._slot(atom)) is None:
+        if (slot := self.slot(atom)) is None:
             return []
         believed = (
             one for one in beliefs.formulas() if type(one) is not Not or not as_literal(one)
         )
         named = (one for formula in believed for one in formula.atoms if one.name == atom.name)
-        found = *self._in_slot.get(slot, ()), *(one for one in named if self._slot(one) == slot)
+        found = *self._in_slot.get(slot, ()), *(one for one in named if self.slot(one) == slot)
         return [one for one in dict.fromkeys(found) if one is not atom]
+
+    def slot(self, atom: Atom) -> Slot | None:
+        """What the atom is a value of, if its predicate is one-valued."""
+        width = self.one_valued.get(atom.name)
+        return None if width is None else (atom.name, atom.args[:-width])
 
     def mentions(self, atom: Atom) -> bool:
         """Whether any law is about this atom."""
@@ -119,14 +124,10 @@ class LawGraph:
             return True
         return beliefs.value(atom) is not None or bool(beliefs.compounds_about(atom))
 
-    def _slot(self, atom: Atom) -> _Slot | None:
-        width = self.one_valued.get(atom.name)
-        return None if width is None else (atom.name, atom.args[:-width])
-
     def _rival_groups(self, atoms: Iterable[Atom]) -> tuple[tuple[Atom, ...], ...]:
-        groups: defaultdict[_Slot | None, list[Atom]] = defaultdict(list)
+        groups: defaultdict[Slot | None, list[Atom]] = defaultdict(list)
         for atom in sorted((one for one in atoms if one.name in self.one_valued), key=str):
-            groups[self._slot(atom)].append(atom)
+            groups[self.slot(atom)].append(atom)
         return tuple(tuple(group) for group in groups.values() if len(group) > 1)
 
     def _new_subset(self, numbers: tuple[int, ...], groups: tuple[tuple[Atom, ...], ...]) -> Laws:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ...reasoning.errors import InputError
@@ -91,6 +91,9 @@ class Answerer(Inference):
         guesser = new_guesser(settings, laws, seed)
         prior = laws.shared(prior_chances)
         super().__init__(beliefs, reasoner, guesser, settings, history or History(), prior)
+
+    def expect(self, candidates: Iterable[Formula]) -> None:
+        """Hear which formulas are about to be asked together. Only a subclass needs to know."""
 
     def answer(self, question: Question | Formula) -> Answer:
         """Answer a question, or a bare formula, from a stored belief or else by the strategy."""

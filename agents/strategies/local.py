@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
@@ -10,7 +10,7 @@ from ...reasoning import work
 from ...reasoning.guessers.experience import NO_EXPERIENCE, Experience
 from ...reasoning.guessers.guesser import Guesser
 from ...reasoning.guessers.guesses import Account, Guess
-from ...reasoning.logic.formula import Atom, Formula, as_literal
+from ...reasoning.logic.formula import Atom, Formula, as_literal, atoms_of
 from ...reasoning.logic.laws import Laws
 from ...reasoning.provers.resolution.reasoner import ResolutionReasoner
 from ...reasoning.provers.verdicts import Outcome, Verdict
@@ -21,11 +21,13 @@ from ..beliefs.relevance import Part, law_graph
 from ..history import History
 from ..settings import AnswerSettings
 from .answerer import Answerer, choose, new_guesser
+from .one_valued import ValueTotals
 from .patterns import MOST_OPEN_ATOMS, Attempts, rates_alone, small_problem
 
 # An agent's questions are about one or two places at a time.
 _TOOLS_KEPT = 4
 _NEARLY_SURE = 0.95
+_ROUNDING = 1e-9
 _MOST_PARTS_OF_A_PATTERN = 16
 
 
@@ -55,9 +57,15 @@ class LocalAnswerer(Answerer):
         super().__init__(beliefs, rates, settings, rules.costs, seed, history)
         parts = _Parts(beliefs, rules)
         self.reasoner = _LocalReasoner(parts, choose("reasoner", settings.reasoner), self._charge)
-        self.guesser = _LocalGuesser(
-            parts, self.prior, settings, seed, self.guesser.uses_experience
-        )
+        learns = self.guesser.uses_experience
+        # A baseline, or a user's guesser, is taken at its word.
+        shares = rules.one_valued and settings.guesser == "world"
+        self._totals = ValueTotals(beliefs, parts.graph) if shares else None
+        self.guesser = _LocalGuesser(parts, self.prior, settings, seed, learns, self._totals)
+
+    def expect(self, candidates: Iterable[Formula]) -> None:
+        if self._totals:
+            self._totals.expect(atoms_of(candidates))
 
     def _load(self) -> None:
         self.reasoner.load(())
@@ -167,8 +175,15 @@ class _Informed:
 
 class _LocalGuesser(Guesser):
     def __init__(
-        self, parts: _Parts, prior: PriorChances, settings: AnswerSettings, seed: int, learns: bool
+        self,
+        parts: _Parts,
+        prior: PriorChances,
+        settings: AnswerSettings,
+        seed: int,
+        learns: bool,
+        totals: ValueTotals | None,
     ) -> None:
+        self._totals = totals
         self._parts, self._prior, self._limits = parts, prior, (None, None)
         self._settings, self.seed, self._learns = settings, seed, learns
         self._counts = settings.guesser == "world" and settings.effort != 0
@@ -185,11 +200,23 @@ class _LocalGuesser(Guesser):
 
     def fit(self, beliefs: Sequence[Formula], weights: Sequence[float] | None = None) -> None:
         self._latest = None
+        if self._totals:
+            self._totals.clear()
 
     def limit(self, effort: int | None, deadline: float | None) -> None:
         self._limits = effort, deadline
 
     def guess(self, question: Formula) -> Guess:
+        if not (self._totals and question.literal):
+            return self._guess(question)
+        atom, is_affirmed = question.literal
+        total = self._totals.of(atom, self._experience, lambda one: self._guess(one).chance)
+        if total <= 1 + _ROUNDING:
+            return self._guess(question)
+        chance = self._guess(atom).chance / total
+        return Guess.of(chance if is_affirmed else 1 - chance)
+
+    def _guess(self, question: Formula) -> Guess:
         part, past = self._part(question)
         if self._latest is None or self._latest[0] is not part:
             beliefs = self._weighted(part, question)

@@ -224,6 +224,14 @@ def test_remembering_a_value_that_has_moved_on_is_refused(wait):
         record(market, 3)
 
 
+def test_the_learned_chances_of_a_casks_grapes_sum_to_at_most_1():
+    market = market_with(", rates={grape: 1 / 3}", "")
+    for _ in range(8):
+        market.step()
+        for merchant in market.agents:
+            assert sum(one.answer.chance for one in merchant.journal.asked.values()) < 1.0001
+
+
 def test_a_case_that_was_only_asked_about_or_is_named_by_two_values_is_guarded_too():
     class Walker(BDIAgent):
         def sense(self):

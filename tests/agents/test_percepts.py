@@ -89,6 +89,29 @@ def test_chances_over_one_valued_atoms_are_those_of_a_truth_table():
         assert agent.new_answerer().answer(parse(atom)).chance == pytest.approx(expected, abs=0.01)
 
 
+def test_the_chances_of_the_values_that_were_met_sum_to_at_most_1():
+    heard = []
+
+    @(plans := Plans()).achieve(object)
+    def wonder(mind, goal):
+        for who in ("ann", "bob"):
+            heard.append([])
+            for room in "abcd":
+                heard[-1].append((yield mind.chance(f"at({who},{room})")))
+            yield
+        heard.append((yield mind.chance("~at(bob,a)")))
+        yield mind.which(lambda room: parse(f"at(cat,{room})"), "abcde")
+
+    agent = run([], plans, one_valued="at")
+    agent.adopt(object())
+    agent.script = ["", "~at(bob,d)"]
+    for _ in range(3):
+        agent.step()
+    assert heard == [[0.5] * 4, pytest.approx([1 / 3] * 3 + [0]), pytest.approx(2 / 3)]
+    _, *candidates = (one.answer.chance for one in agent.journal.asked.values())
+    assert candidates == pytest.approx([0.2] * 5)
+
+
 def test_a_clue_gives_way_to_a_value_that_is_sensed_later():
     assert believed(run(["at(a) | at(b)", "at(c)"], one_valued="at")) == ["at(c)"]
 
