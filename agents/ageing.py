@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from math import ceil
 
-from ..reasoning.logic.formula import conjuncts
+from ..reasoning.logic.formula import Formula, conjuncts
 from ..worlds.environment.vocabulary import EnvironmentRules
 from .beliefs.base import BACKGROUND, NOTE, Belief
 from .beliefs.half_lives import FIRST_HALF_LIFE, HalfLifeLearner
@@ -60,23 +60,26 @@ class Ageing:
         state.reviser.forget(state.settings.memory, self._max_age())
         if state.settings.max_age is None and state.beliefs.fade:
             # Nothing asks about a goal that seems to hold, so its facts go by their own half-lives.
-            kept = (
-                one.condition for one in state.desires if one.maintain and one.condition is not None
-            )
-            for belief in [state.beliefs.get(part) for one in kept for part in conjuncts(one)]:
-                if belief and state.beliefs.freshness(belief) < 0.5**_HALF_LIVES_KEPT:
-                    state.reviser.retract(belief.formula, "age")
+            for desire in state.desires:
+                if desire.maintain and desire.condition is not None:
+                    self._forget_faded(conjuncts(desire.condition))
+
+    def _forget_faded(self, facts: Sequence[Formula]) -> None:
+        beliefs = self._state.beliefs
+        for belief in filter(None, map(beliefs.get, facts)):
+            if beliefs.freshness(belief) < 0.5**_HALF_LIVES_KEPT:
+                self._state.reviser.retract(belief.formula, "age")
 
     def _max_age(self) -> int | None:
         beliefs, given = self._state.beliefs, self._state.settings.max_age
         if given or beliefs.half_life is None:
             return given
-        lives = (
-            beliefs.half_life,
-            *beliefs.half_lives.values(),
-            *beliefs.learned_half_lives.values(),
-        )
-        return ceil(min(_HALF_LIVES_KEPT * max(lives), sys.maxsize))
+        longest = beliefs.half_life
+        for lives in (beliefs.half_lives, beliefs.learned_half_lives):
+            for life in lives.values():
+                longest = life if life > longest else longest
+        age = _HALF_LIVES_KEPT * longest
+        return ceil(age) if age < sys.maxsize else None
 
 
 def _is_sure_percept(belief: Belief) -> bool:

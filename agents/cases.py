@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from ..reasoning.errors import InputError
 from ..reasoning.logic.formula import atoms_of
@@ -13,7 +14,8 @@ from .history import History
 from .journal import Journal
 
 
-class Turn(NamedTuple):
+@dataclass(slots=True)
+class Turn:
     """A step in which the agent asked something or an action showed something, and its values."""
 
     journal: Journal

@@ -118,6 +118,7 @@ class Cycle:
         # It may have left because it succeeded, so its goals do not count as given up.
         state.journal.notes = notes
         state.post.leave(state.name)
+        state.acting = None  # It refers back to the state, which could not then be freed at once.
 
     def _perceive(self) -> list[Percept]:
         state, (percepts, values) = self.state, self.body.perceive()
@@ -134,7 +135,7 @@ class Cycle:
         if state.rules.closed:
             claims = [one for one in claims if not state.beliefs.is_closed(one.formula)]
             state.reviser.drop_unsensed(state.history.present)
-        for changes, step in self._communicator.reported_changes():
+        for changes, step in self._communicator.reported_changes() if state.inbox else ():
             state.reviser.progress_to(step, changes)
         news = self._revise(percepts, claims)
         self._check_guesses(percepts)
@@ -162,7 +163,7 @@ class Cycle:
         state = self.state
         if not state.open_guesses:
             return
-        for formula, guess, right in state.open_guesses.settle(one.formula for one in percepts):
+        for formula, guess, right in state.open_guesses.settle([one.formula for one in percepts]):
             state.answerer.strategy.learn(guess, right)
             self._interpreter.guess_settled(formula, guess.answer, right)
 
@@ -172,9 +173,9 @@ class Cycle:
         if not (self._in_a_model and state.open_guesses and result.succeeded):
             return
         if action and action.kind != "look":
-            places = {self._stood_at, here := self.body.place()}
+            was, here = self._stood_at, self.body.place()
             state.open_guesses.outdate(
-                lambda atom: len(places) == 1 or atom.args in places or len(atom.args) != len(here)
+                lambda atom: was == here or atom.args in (was, here) or len(atom.args) != len(here)
             )
 
     def _events(self) -> Iterator[Event]:

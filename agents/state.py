@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from numpy.random import Generator
@@ -149,13 +149,10 @@ class MentalState:
     def _own(self, answerer: Answerer) -> Answerer:
         """Make the answerer's work the agent's, to be priced and paced."""
         answerer.spent, answerer.pace = self.spent, self.settings.pace
-        answerer.spare_work = lambda: self.pacing.spare(self.spent, self.settings.pace)
-        answerer.facts_to_achieve = self._facts_to_achieve
+        # Neither refers to this state, so a removed agent's mind is freed with no collector.
+        answerer.spare_work = partial(self.pacing.spare, self.spent, self.settings.pace)
+        answerer.facts_to_achieve = partial(_facts_to_achieve, self.desires, self.beliefs)
         return answerer
-
-    def _facts_to_achieve(self) -> int:
-        conditions = (one.condition for one in self.desires if one.condition is not None)
-        return sum(fact not in self.beliefs for one in conditions for fact in conjuncts(one))
 
     def adjust(self, settings: AgentSettings, repriced: bool = False) -> None:
         """Go on with other settings or costs. The parts that they leave alone keep their state."""
@@ -169,7 +166,7 @@ class MentalState:
         if changed & {"reasoner", "guesser", "samples", "effort"}:
             self.answerer = new
         else:
-            taken = ("strategy", "budget", "pace", "deadline", "min_confidence")
+            taken = ("strategy", "budget", "pace", "spare_work", "deadline", "min_confidence")
             vars(old).update({name: getattr(new, name) for name in taken})
 
     def adopt(self, goal: Any) -> None:
@@ -187,8 +184,8 @@ class MentalState:
     ) -> Answer:
         """Answer a question for the goal named `asker`, and log it. A repeat in a step is free."""
         asked, key = self.journal.asked, (question, self.beliefs.version)
-        if earlier := asked.get(key):
-            return earlier.answer
+        if key in asked:
+            return asked[key].answer
         answer = self.answerer.answer(question)
         asked[key] = Asked(answer, str(asker), locate and locate())
         self.open_guesses.keep(answer)
@@ -216,3 +213,8 @@ class MentalState:
     def note(self, event: str, goal: str, detail: str = "") -> None:
         """Log something that happened to a goal."""
         self.journal.notes.append(Note(event, goal, detail))
+
+
+def _facts_to_achieve(desires: list[Desire], beliefs: Beliefs) -> int:
+    conditions = (one.condition for one in desires if one.condition is not None)
+    return sum(fact not in beliefs for one in conditions for fact in conjuncts(one))

@@ -93,6 +93,10 @@ class BaseWorld(ABC):
         """Whether `formula` holds in the present state."""
         return holds(formula, self.state)
 
+    def truth_of(self, formula: Formula) -> bool | None:
+        """The same, but None for what is not about this world, such as an agent's own notes."""
+        return self.is_true(formula) if self.rules.speaks_of(formula) else None
+
     def remembered_scene(self, known: Mapping[Atom, bool]) -> Scene:
         """A picture of an earlier state, of which this much was perceived."""
         opinions = {atom: Opinion(value) for atom, value in known.items()}

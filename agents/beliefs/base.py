@@ -7,7 +7,7 @@ from functools import lru_cache
 from math import inf
 from typing import Any, NamedTuple
 
-from ...reasoning.logic.formula import Atom, Formula, Not, as_literal, labelled
+from ...reasoning.logic.formula import Atom, Formula, Not, as_literal
 
 NOTE = "self"
 """The source of an agent's own notes, which neither fade nor age."""
@@ -74,8 +74,8 @@ class Beliefs:
         self._compounds: dict[Atom, dict[Formula, None]] | None = None
         self._earliest = 0
         """No belief but a note is from before this step."""
-        # The formulas whose negation is held, so that `value` need not build a negation.
-        self._negated: set[Formula] = set()
+        # Each held negation, by what it denies, so that `value` need not build one.
+        self._negated: dict[Formula, Formula] = {}
         self.half_life = half_life
         self.half_lives: Mapping[str, float] = {}
         self.learned_half_lives: dict[str, float] = {}
@@ -106,6 +106,14 @@ class Beliefs:
     def get(self, formula: Formula) -> Belief | None:
         """The belief in exactly this formula, or None."""
         return self._held.get(formula)
+
+    def about(self, formula: Formula) -> Belief | None:
+        """The belief in this formula or else in its negation, or None."""
+        held = self._held
+        if formula in held:
+            return held[formula]
+        denial = formula.parts[0] if type(formula) is Not else self._negated.get(formula)
+        return None if denial is None else held.get(denial)
 
     def sources(self, formula: Formula) -> dict[str, Belief]:
         """Every sense and agent that the formula has come from, each with its latest report."""
@@ -181,10 +189,8 @@ class Beliefs:
 
     def is_stale(self, formula: Formula) -> bool:
         """Whether the formula or its negation is stored, and older than its half-life."""
-        if (value := self.value(formula)) is None or not self.fade:
-            return False
-        held = self._held.get(labelled(formula, value))
-        return held is not None and self.freshness(held) < STALE
+        held = self.about(formula)
+        return held is not None and self.fade and self.freshness(held) < STALE
 
     def without_stale(self) -> Container[Formula]:
         """The believed formulas, but for those that are worth sensing again."""
@@ -203,16 +209,20 @@ class Beliefs:
         """Store a belief, replacing any in the same formula. Consistency is not checked."""
         formula = belief.formula
         held = self._held.get(formula)
-        self.edits += held is None or held.trust != belief.trust
         if held is None:
+            self.edits += 1
+            self.doubted += belief.trust != 1
             self._ranks[formula] = self.version = self.version + 1
             if type(formula) is Not:
-                self._negated.add(formula.parts[0])
+                self._negated[formula.parts[0]] = formula
             if formula.literal is None:
                 self._index(formula)
-        elif held.source != belief.source or self._sources:
-            self.add_source(belief)
-        self.doubted += (belief.trust != 1) - (held is not None and held.trust != 1)
+        else:
+            if held.trust != belief.trust:
+                self.edits += 1
+                self.doubted += (belief.trust != 1) - (held.trust != 1)
+            if held.source != belief.source or self._sources:
+                self.add_source(belief)
         self._held[formula] = belief
         if belief.step < self._earliest:
             self._earliest = belief.step
@@ -234,7 +244,7 @@ class Beliefs:
                 if not self._compounds[atom]:
                     del self._compounds[atom]
         if type(formula) is Not:
-            self._negated.remove(formula.parts[0])
+            del self._negated[formula.parts[0]]
         self.version += 1
         self.edits += 1
 

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...reasoning.logic.formula import Formula, as_literal, conjuncts
+from ...reasoning.memo import memoised
 from .base import NOTE, Belief, Beliefs
 from .confidence import PriorChances, still_true
 from .revision import Loss
@@ -23,7 +24,7 @@ _CANDIDATES = FIRST_HALF_LIFE * 2**_DOUBLINGS
 # Even over the short ones, and thinning over the long, so that it errs towards doubt.
 _LOG_PRIOR = -np.log1p((_DOUBLINGS.clip(min=0) / 4) ** 2)
 
-_rounded = lru_cache(1 << 10)(round)  # Rounding to decimals is slow.
+_rounded = memoised(lambda chance: round(chance, 3))  # Rounding to decimals is slow.
 
 _Check = tuple[int, float, float, float, bool]
 """A belief's age, trust and prior chance, the percept's trust, and whether the two agreed."""
@@ -68,16 +69,18 @@ class HalfLifeLearner:
     def __init__(self, beliefs: Beliefs, prior: PriorChances) -> None:
         self._beliefs, self._prior = beliefs, prior
         self._evidence: defaultdict[str, _Evidence] = defaultdict(_Evidence)
-        self._sensed_kinds: set[tuple[str, bool]] = set()
+        self._sensed: dict[bool, set[str]] = {True: set(), False: set()}
+        """The predicates that its senses have affirmed, and those that they have denied."""
 
     def confirm(self, sensed: Iterable[Belief]) -> None:
         """Count the held literals that these percepts repeat. Call it before they are taken in."""
+        held = self._beliefs.held
         for formula, _, _, trust in sensed:
             for part in (formula,) if formula.literal else conjuncts(formula):
                 if literal := part.literal:
-                    self._sensed_kinds.add((literal[0].name, literal[1]))
-                    if held := self._beliefs.held.get(part):
-                        self._count(held, literal[0].name, trust, True)
+                    self._sensed[literal[1]].add(literal[0].name)
+                    if part in held:
+                        self._count(held[part], literal[0].name, trust, True)
 
     def overturn(
         self, losses: Iterable[Loss], sensed: Sequence[Belief], told: set[Formula]
@@ -86,7 +89,7 @@ class HalfLifeLearner:
         for belief, _, against, _ in losses:
             literal = as_literal(belief.formula)
             # What no sense reports is never confirmed, so its losses alone would mislead.
-            if literal is None or (literal[0].name, literal[1]) not in self._sensed_kinds:
+            if literal is None or literal[0].name not in self._sensed[literal[1]]:
                 continue
             winners = {one.formula for one in against}
             percepts = (one for one in sensed if not winners.isdisjoint(conjuncts(one.formula)))
@@ -94,11 +97,12 @@ class HalfLifeLearner:
                 self._count(belief, literal[0].name, percept.trust, agreed=False)
 
     def _count(self, held: Belief, predicate: str, trust: float, agreed: bool) -> None:
-        age = self._beliefs.now - held.step
-        if age <= 0 or held.source == NOTE or predicate in self._beliefs.half_lives:
+        formula, source, step, old_trust = held
+        age = self._beliefs.now - step
+        if age <= 0 or source == NOTE or predicate in self._beliefs.half_lives:
             return
-        evidence, prior = self._evidence[predicate], _rounded(self._prior(held.formula), 3)
-        check = age, _rounded(held.trust, 2), prior, trust, agreed
+        evidence, prior = self._evidence[predicate], _rounded(self._prior(formula))
+        check = age, 1.0 if old_trust == 1 else round(old_trust, 2), prior, trust, agreed
         evidence.pending[check] = evidence.pending.get(check, 0) + 1
         evidence.checks += 1
         # One more confirmation among many changes little.

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterable, Sequence
-from functools import lru_cache
 from math import inf
 from typing import Any, NoReturn, TypeVar
 
 from ...reasoning.logic.formula import TRUE, Formula, conjuncts, labelled, negate
+from ...reasoning.memo import memoised
 from ...worlds.actions import Action
 from ..beliefs.base import NOTE, Belief
 from ..communication.communicator import Communicator
@@ -26,6 +26,8 @@ Steps = Generator[Any, Any, Any]
 class Query:
     """A question that may take steps to answer. Yield it to get the answer."""
 
+    __slots__ = ("_steps",)
+
     def __init__(self, steps: Steps) -> None:
         self._steps = steps
 
@@ -38,6 +40,8 @@ class Query:
 
 class ChanceQuery(Query):
     """A question that takes no step. A plan's runner gets its `value` with no generator."""
+
+    __slots__ = ("_formula", "_inquiry", "_unknown")
 
     def __init__(self, inquiry: Inquiry, formula: Formula, unknown: float) -> None:
         self._inquiry, self._formula, self._unknown = inquiry, formula, unknown
@@ -55,7 +59,7 @@ class ChanceQuery(Query):
         return self._unknown if chance is None else chance
 
 
-_plain_question = lru_cache(1 << 14)(Question)
+_plain_question = memoised(Question, 1 << 14)
 
 
 def with_looks(inquiry: Inquiry, ask: Callable[[], Any]) -> Steps:

@@ -8,7 +8,7 @@ from typing import Any
 from ...reasoning.errors import InputError
 from ...reasoning.guessers.factory import GUESSERS, make_guesser
 from ...reasoning.guessers.guesser import Guesser
-from ...reasoning.logic.formula import Formula, negate
+from ...reasoning.logic.formula import Formula
 from ...reasoning.logic.laws import NO_LAWS, Laws
 from ...reasoning.names import resolve, with_defaults
 from ...reasoning.reasoners import REASONERS
@@ -100,12 +100,14 @@ class Answerer(Inference):
         if isinstance(question, Formula):
             question = Question(question)
         beliefs, formula = self.beliefs, question.formula
+        held = beliefs.about(formula)
+        if held is not None and held.trust == 1 and held.step >= beliefs.now:
+            return Answer(formula, held.formula is formula, _BELIEF, 1.0)
         if (value := beliefs.value(formula)) is None:
             answer = self.strategy.answer(question, self)
         else:
             answer = Answer(formula, value, _BELIEF, 1.0)
-            held = beliefs.held.get(formula if value else negate(formula))
-            if held is None or (held.trust == 1 and held.step >= beliefs.now):
+            if held is None:  # It is about a closed atom.
                 return answer
             self._rest_on(answer, [held.formula])
         if answer.is_open or answer.freshness == 1:

@@ -10,10 +10,11 @@ from ...reasoning import work
 from ...reasoning.guessers.experience import NO_EXPERIENCE, Experience
 from ...reasoning.guessers.guesser import Guesser
 from ...reasoning.guessers.guesses import Account, Guess
-from ...reasoning.logic.formula import Atom, Formula, as_literal, atoms_of
+from ...reasoning.logic.formula import Atom, Formula, atoms_of
 from ...reasoning.logic.laws import Laws
 from ...reasoning.provers.resolution.reasoner import ResolutionReasoner
 from ...reasoning.provers.verdicts import Outcome, Verdict
+from ...reasoning.work import Spent
 from ...worlds.environment.vocabulary import EnvironmentRules
 from ..beliefs.base import Beliefs
 from ..beliefs.confidence import PriorChances, still_true
@@ -56,7 +57,7 @@ class LocalAnswerer(Answerer):
         rates = rates_alone(tuple(rules.rates.items()))
         super().__init__(beliefs, rates, settings, rules.costs, seed, history)
         parts = _Parts(beliefs, rules)
-        self.reasoner = _LocalReasoner(parts, choose("reasoner", settings.reasoner), self._charge)
+        self.reasoner = self._local = _LocalReasoner(parts, choose("reasoner", settings.reasoner))
         learns = self.guesser.uses_experience
         # A baseline, or a user's guesser, is taken at its word.
         shares = rules.one_valued and settings.guesser == "world"
@@ -68,13 +69,11 @@ class LocalAnswerer(Answerer):
             self._totals.expect(atoms_of(candidates))
 
     def _load(self) -> None:
+        self._local.spent = self.spent
         self.reasoner.load(())
 
     def _fit(self) -> None:
         self.guesser.fit(())
-
-    def _charge(self, upkeep: int) -> None:
-        self.spent.upkeep_work += upkeep
 
 
 class _Parts:
@@ -90,6 +89,8 @@ class _Parts:
         if self._version != self.beliefs.version:
             self._version, self._found = self.beliefs.version, {}
         atoms = question.atoms
+        if (part := self._found.get(atoms)) and question in part.open_atoms:
+            return part  # Nothing is believed of it, so nothing is stale.
         if stale := list(filter(self.beliefs.is_stale, atoms)):
             # Other beliefs may know better, so the search goes past these.
             return self.graph.part(atoms, self.beliefs, self._horizon, stale)
@@ -112,8 +113,8 @@ class _Parts:
 
 
 class _LocalReasoner:
-    def __init__(self, parts: _Parts, kind: Any, charge: Callable[[int], None]) -> None:
-        self._parts, self._charge = parts, charge
+    def __init__(self, parts: _Parts, kind: Any) -> None:
+        self._parts, self.spent = parts, Spent()
         self._reasoner_for = lru_cache(_TOOLS_KEPT)(kind)
         self._by_pattern = kind is ResolutionReasoner
         self._loaded: Part | None = None
@@ -131,7 +132,7 @@ class _LocalReasoner:
             return verdict
         reasoner = self._reasoner_for(part.laws)
         if part is not self._loaded:
-            self._charge(reasoner.load(part.beliefs))
+            self.spent.upkeep_work += reasoner.load(part.beliefs)
             self._loaded = part
         return reasoner.ask(question, budget, deadline)
 
@@ -147,7 +148,7 @@ class _LocalReasoner:
         loading, verdict = small_problem(part.beliefs, self._parts.rates).attempt(self._tried[1])
         if verdict.outcome not in (Outcome.UNDETERMINED, Outcome.TIMEOUT):
             return None
-        self._charge(loading)
+        self.spent.upkeep_work += loading
         return verdict
 
 
@@ -274,10 +275,11 @@ class _LocalGuesser(Guesser):
             if (belief := beliefs.get(formula)) is None:  # It denies a closed atom.
                 weights[formula] = 1.0
                 continue
-            weight = beliefs.weight(belief)
+            freshness = beliefs.freshness(belief)
+            weight = belief.trust * freshness
             # The many literals at the part's edge would multiply its states, were all in doubt.
-            if weight < 1 and as_literal(formula) and formula.atoms[0] not in question.atoms:
-                chance = still_true(belief.trust, beliefs.freshness(belief), self._prior(formula))
+            if weight < 1 and formula.literal and formula.atoms[0] not in question.atoms:
+                chance = still_true(belief.trust, freshness, self._prior(formula))
                 weight = 1.0 if chance >= _NEARLY_SURE else weight
             weights[formula] = weight
         return weights

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from operator import attrgetter
 
 from ...reasoning.guessers.guesses import Guess
 from ...reasoning.logic.evaluation import substitute
-from ...reasoning.logic.formula import FALSE, TRUE, Atom, Constant, Formula, negate
+from ...reasoning.logic.formula import FALSE, TRUE, Atom, Constant, Formula, Or, negate
 from .answers import Answer
 
 _MAX_KEPT = 256
+_literal = attrgetter("literal")
 
 
 class OpenGuesses:
@@ -32,28 +34,34 @@ class OpenGuesses:
     def settle(self, percepts: Iterable[Formula]) -> list[tuple[Formula, Guess, bool]]:
         """Close the guesses that these percepts decide, each with whether it was right."""
         settled: list[tuple[Formula, Guess, bool]] = []
+        guesses = self._open
         for percept in percepts:
-            if guess := self._open.pop(percept, None):
-                settled.append((percept, guess, bool(guess.answer)))
+            if percept in guesses:
+                settled.append((percept, guess := guesses.pop(percept), bool(guess.answer)))
             # To make the negation of a long percept takes time, and few guesses are about one.
-            may_be_denied = percept.literal or not all(one.literal for one in self._open)
-            if may_be_denied and (guess := self._open.pop(denial := negate(percept), None)):
-                settled.append((denial, guess, not guess.answer))
+            may_be_denied = percept.literal or not all(map(_literal, guesses))
+            if may_be_denied and (denial := negate(percept)) in guesses:
+                settled.append((denial, guess := guesses.pop(denial), not guess.answer))
             is_long = not percept.literal and len(percept.atoms) > 1
             if is_long and (culprit := self._least_sure_against(percept)) is not None:
-                settled.append((culprit, self._open.pop(culprit), False))
+                settled.append((culprit, guesses.pop(culprit), False))
         return settled
 
     def outdate(self, may_have_changed: Callable[[Atom], bool]) -> None:
         """Forget the guesses about such atoms. A percept could no longer show them to be wrong."""
-        self._open = {
-            formula: guess
-            for formula, guess in self._open.items()
-            if not any(map(may_have_changed, formula.atoms))
-        }
+        for formula in list(self._open):
+            for atom in formula.atoms:
+                if may_have_changed(atom):
+                    del self._open[formula]
+                    break
+
+    def _is_unguessed(self, part: Formula) -> bool:
+        return type(part) is Atom and part not in self._open and ~part not in self._open
 
     def _least_sure_against(self, percept: Formula) -> Formula | None:
         """If the guesses about its atoms together contradict the percept, the least confident."""
+        if type(percept) is Or and any(map(self._is_unguessed, percept.parts)):
+            return None
         literals = (one for atom in percept.atoms for one in (atom, ~atom))
         guessed = {one: self._open[one] for one in literals if one in self._open}
         values: dict[Atom, Constant] = {

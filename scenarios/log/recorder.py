@@ -221,7 +221,7 @@ class Recorder(Observer):
 
 def _is_false(world: BaseWorld, belief: Formula) -> bool:
     """An agent's own notes, which are not about the world, are neither true nor false."""
-    return not world.is_true(belief) and world.rules.speaks_of(belief)
+    return world.truth_of(belief) is False
 
 
 def _crowd(run: Recording) -> schema.CrowdRecord:

@@ -161,13 +161,11 @@ class Recording(ABC):
         """Score an agent's answers now, before its action or another's changes the world."""
         if not self._is_in_step:
             return
-        state, is_true = agent.mental_state, self.world.is_true
-        # A question about the agent's own notes has no truth to be scored against.
-        speaks_of = self.world.rules.speaks_of
+        state, truth_of = agent.mental_state, self.world.truth_of
         questions = [
-            Scored(answer, is_true(answer.formula), intention, line)
+            Scored(answer, truth, intention, line)
             for answer, intention, line in state.journal.asked.values()
-            if speaks_of(answer.formula)
+            if (truth := truth_of(answer.formula)) is not None
         ]
         report = Report(
             step=self.clock,

@@ -41,11 +41,16 @@ class Space:
     def __init__(self, space: Any = None) -> None:
         self._space = space
         self.cells: dict[Place, Any] = {}
+        self._places: dict[int, Place] = {}
         self.refresh()
 
     def refresh(self) -> bool:
         """Take note of the cells that were added or removed. Return whether there were any."""
         return False
+
+    def place_of(self, cell: Any) -> Place:
+        """The arguments that a cell or a point puts in an atom."""
+        return self._places.get(id(cell)) or spelt(cell)
 
     def cell_at(self, place: Place) -> Any:
         """The cell with these arguments, or None."""
@@ -69,6 +74,7 @@ class Space:
 
     def _index(self, cells: Iterable[Any]) -> None:
         self.cells = {spelt(cell): cell for cell in cells}
+        self._places = {id(cell): place for place, cell in self.cells.items()}
 
 
 class _Cells(Space):

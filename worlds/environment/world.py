@@ -18,7 +18,7 @@ from ...reasoning.logic.formula import Atom, Formula, argument_value
 from ...reasoning.logic.laws import Law, Laws
 from ...reasoning.names import suggestion
 from ..actions import DONE, Action, Result
-from ..arguments import Place, spelt
+from ..arguments import Place
 from ..base import BaseWorld
 from ..checks import split_sensed
 from ..declared.grounding import ground_within
@@ -139,6 +139,12 @@ class Environment(BaseWorld):
         """Whether the formula holds in the model as it now is."""
         return self._holds(formula) if type(formula) is Atom else super().is_true(formula)
 
+    def truth_of(self, formula: Formula) -> bool | None:
+        """Whether the formula holds, or None if the model has no function for one of its atoms."""
+        if (literal := formula.literal) and (test := self._tests.get(literal[0])):
+            return bool(test()) == literal[1]
+        return super().truth_of(formula)
+
     def join(self, name: str, agent: Any) -> None:
         """Let an agent sense and act here. `BDIAgent` calls this."""
         if name in self.agents:
@@ -162,7 +168,7 @@ class Environment(BaseWorld):
         cell = getattr(body, "cell", None)
         if cell is None and body is not None:
             cell = self._view.cell_of(body)
-        return spelt(cell)
+        return self._view.place_of(cell)
 
     def fitted(self, agent: str, action: Do) -> Do:
         """An action that was read from a log, which writes a place as several arguments."""
