@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,7 +24,7 @@ _CANDIDATES = FIRST_HALF_LIFE * 2**_DOUBLINGS
 # Even over the short ones, and thinning over the long, so that it errs towards doubt.
 _LOG_PRIOR = -np.log1p((_DOUBLINGS.clip(min=0) / 4) ** 2)
 
-_rounded = memoised(lambda chance: round(chance, 3))  # Rounding to decimals is slow.
+_rounded = memoised(partial(round, ndigits=3))  # Rounding to decimals is slow.
 
 _Check = tuple[int, float, float, float, bool]
 """A belief's age, trust and prior chance, the percept's trust, and whether the two agreed."""

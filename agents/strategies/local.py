@@ -13,7 +13,7 @@ from ...reasoning.guessers.guesses import Account, Guess
 from ...reasoning.logic.formula import Atom, Formula, atoms_of
 from ...reasoning.logic.laws import Laws
 from ...reasoning.provers.resolution.reasoner import ResolutionReasoner
-from ...reasoning.provers.verdicts import Outcome, Verdict
+from ...reasoning.provers.verdicts import Verdict
 from ...reasoning.work import Spent
 from ...worlds.environment.vocabulary import EnvironmentRules
 from ..beliefs.base import Beliefs
@@ -128,7 +128,7 @@ class _LocalReasoner:
         self, question: Formula, budget: int | None = None, deadline: float | None = None
     ) -> Verdict:
         part = self._parts.of(question)
-        if deadline is None and (verdict := self._known_failure(part, question, budget)):
+        if deadline is None and (verdict := self._by_its_pattern(part, question, budget)):
             return verdict
         reasoner = self._reasoner_for(part.laws)
         if part is not self._loaded:
@@ -136,8 +136,8 @@ class _LocalReasoner:
             self._loaded = part
         return reasoner.ask(question, budget, deadline)
 
-    def _known_failure(self, part: Part, question: Formula, budget: int | None) -> Verdict | None:
-        """Most attempts settle nothing. A small one is charged as ever, but is made only once."""
+    def _by_its_pattern(self, part: Part, question: Formula, budget: int | None) -> Verdict | None:
+        """A small attempt is charged as ever, but is made only once for the whole crowd."""
         is_small = len(part.beliefs) + len(part.open_atoms) <= _MOST_PARTS_OF_A_PATTERN
         if not (self._by_pattern and is_small) or part.laws.atoms or part is self._loaded:
             return None
@@ -146,8 +146,6 @@ class _LocalReasoner:
             return None
         self._tried = part, (*earlier, (question, budget))
         loading, verdict = small_problem(part.beliefs, self._parts.rates).attempt(self._tried[1])
-        if verdict.outcome not in (Outcome.UNDETERMINED, Outcome.TIMEOUT):
-            return None
         self.spent.upkeep_work += loading
         return verdict
 

@@ -1,19 +1,20 @@
-"""Guesses each small problem once, and fails to prove it once, whatever its atoms are called.
+"""Guesses each small problem once, and tries to prove it once, whatever its atoms are called.
 
 A crowd on a grid meets the same few problems over and over, each time about other cells.
 """
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
 from ...reasoning.guessers.factory import make_guesser
 from ...reasoning.guessers.guesser import Guesser
 from ...reasoning.guessers.guesses import Guess
-from ...reasoning.logic.formula import Atom, Formula
+from ...reasoning.logic.formula import FALSE, Atom, Formula, labelled
 from ...reasoning.logic.laws import Laws
+from ...reasoning.provers.proofs import Proof, Refutation
 from ...reasoning.provers.resolution.reasoner import ResolutionReasoner
 from ...reasoning.provers.verdicts import Verdict
 
@@ -48,17 +49,22 @@ class SmallProblem:
         self._numbered: dict[Atom, Atom] = {}
         self._rated = dict(rates)
         patterns = tuple(self._pattern(one, self._numbered) for one in premises)
-        self._premises = _premises(patterns, rates)
+        self._premises, self._own = _premises(patterns, rates), premises
 
     def guess(self, weights: tuple[float, ...], question: Formula) -> Guess | None:
         """What the `world` guesser would say, or None if it cannot count the states."""
         return _counted(self._premises, weights, self._renamed(question))
 
     def attempt(self, attempts: Attempts) -> tuple[int, Verdict]:
-        """The upkeep of the last attempt by resolution, and its verdict without the proof."""
-        return _attempted(
-            self._premises, tuple([(self._renamed(one), budget) for one, budget in attempts])
-        )
+        """The upkeep of the last attempt by resolution, and its verdict."""
+        renamed = tuple([(self._renamed(one), budget) for one, budget in attempts])
+        loading, verdict, used = _attempted(self._premises, renamed)
+        if used is None:
+            return loading, verdict
+        truth, question = verdict.answer, attempts[-1][0]
+        claim = FALSE if truth is None else labelled(question, truth)
+        proof = Proof(claim, _Retraced(self._own, attempts), used)
+        return loading, Verdict(verdict.outcome, verdict.work, proof, verdict.upkeep)
 
     def _renamed(self, question: Formula) -> Formula:
         if (atom := self._numbered.get(question)) is not None:  # pyright: ignore
@@ -84,11 +90,35 @@ def _counted(premises: _Premises, weights: tuple[float, ...], question: Formula)
 
 
 @lru_cache(maxsize=1 << 15)
-def _attempted(premises: _Premises, attempts: Attempts) -> tuple[int, Verdict]:
+def _attempted(premises: _Premises, attempts: Attempts) -> tuple[int, Verdict, list[int] | None]:
+    """The upkeep, the verdict and, in place of any proof, the places of the premises used."""
+    loading, verdict = _resolved(premises.formulas, attempts)
+    used = verdict.proof and list(map(premises.formulas.index, verdict.proof.beliefs))
+    return loading, replace(verdict, proof=None), used
+
+
+def _resolved(premises: Sequence[Formula], attempts: Attempts) -> tuple[int, Verdict]:
     reasoner = ResolutionReasoner()
-    loading = reasoner.load(premises.formulas)
+    loading = reasoner.load(premises)
     *earlier, last = (reasoner.ask(question, budget) for question, budget in attempts)
-    return 0 if earlier else loading, replace(last, proof=None)
+    return 0 if earlier else loading, last
+
+
+class _Retraced:
+    """Stands for the search behind a pattern's proof. It is made again if the steps are read."""
+
+    helpers = frozenset[Atom]()
+
+    def __init__(self, premises: Sequence[Formula], attempts: Attempts) -> None:
+        self._premises, self._attempts = premises, attempts
+
+    def beliefs_used(self, goal: list[int]) -> tuple[Formula, ...]:
+        return tuple([self._premises[place] for place in goal])
+
+    def refute(self, goal: object) -> Refutation:
+        proof = _resolved(self._premises, self._attempts)[1].proof
+        assert proof is not None  # The search does not depend on what the atoms are called.
+        return proof.refutation
 
 
 @lru_cache(maxsize=64)

@@ -1,12 +1,14 @@
 """Closed and one-valued predicates, and percepts that have no truth function."""
 
+import gc
+import weakref
 from itertools import product
 
 import mesa
 import pytest
 
 from mesa_hunch.agents import BDIAgent, Plans
-from mesa_hunch.reasoning import InputError, parse
+from mesa_hunch.reasoning import InputError, Laws, ResolutionReasoner, check_proof, parse
 from mesa_hunch.worlds import Do, Environment, Percept
 
 TRUTH = {"at": lambda *place: False, "wet": lambda room: False}
@@ -157,3 +159,34 @@ def test_a_plan_can_choose_among_what_is_false_for_not_being_sensed():
         yield Do("visit", (yield mind.which(lambda room: ~parse(f"at({room})"), "ab")))
 
     assert run(["at(a)"], plans, closed="at").visited == "b"
+
+
+def test_agents_with_like_problems_share_a_search_but_each_proof_has_its_own_atoms(monkeypatch):
+    def proved(a, b, c):
+        agent = run([f"wet({a}) | wet({b}) | wet({c}); ~wet({a}); ~wet({c})"])
+        return agent, agent.new_answerer().answer(parse(f"wet({b})")).verdict.proof
+
+    proved("a", "b", "c")
+    with monkeypatch.context() as patch:
+        patch.setattr(ResolutionReasoner, "ask", None)
+        agent, proof = proved("x", "y", "z")
+        assert set(proof.beliefs) == set(agent.beliefs.formulas())
+    assert check_proof(proof, Laws(), agent.beliefs.formulas(), parse("wet(y)"))
+
+
+def test_the_mind_of_a_removed_agent_is_freed_with_no_collector():
+    @(plans := Plans()).achieve(object)
+    def wander(mind, goal):
+        yield Do("visit", (yield mind.chance("wet(a)")))
+
+    agent = run([], plans)
+    agent.adopt(object())
+    agent.step()
+    beliefs = weakref.ref(agent.beliefs)
+    gc.disable()
+    try:
+        agent.remove()
+        del agent
+        assert beliefs() is None
+    finally:
+        gc.enable()

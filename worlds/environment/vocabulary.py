@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 from ...reasoning.errors import InputError
@@ -23,7 +24,10 @@ ATOMS_KEPT = 1 << 17
 """The size of a cache with an entry for each atom."""
 
 
-_atom = memoised(lambda call: Atom(str(call[0]), *flattened(call[1])), ATOMS_KEPT)
+@partial(memoised, most=ATOMS_KEPT)
+def _atom(call: tuple[str, tuple[Any, ...]]) -> Atom:
+    name, arguments = call
+    return Atom(str(name), *flattened(arguments))
 
 
 class Predicate(str):
