@@ -99,9 +99,11 @@ class Evacuation(mesa.Model):
         self.grid = OrthogonalVonNeumannGrid((size, size), random=self.random)
         self.grid.create_property_layer("burning", False, dtype=bool)
         self.doors = [(0, y) for y in range(3, size, 7)]
+        # The fire grows. People who expected only the first flames would take too many risks.
+        rate = min(fires * (1 + 50 * spread), 1)
         cells = {fire: lambda cell: cell.burning}  # glue
         colours = {Flame: "#ffd43b", Door: "#2f9e44"}  # glue
-        self.world = Environment(self, cells=cells, rates={fire: fires}, colours=colours)  # glue
+        self.world = Environment(self, cells=cells, rates={fire: rate}, colours=colours)  # glue
         for door in self.doors:
             Door(self, self.grid[door])
         for _ in range(round(fires * size * size)):

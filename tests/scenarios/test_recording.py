@@ -31,6 +31,14 @@ def whole(tmp_path_factory):
     return model, record(model, 20, out=tmp_path_factory.mktemp("run"), follow="all", page=False)
 
 
+def test_evacuees_expect_as_much_fire_as_there_is_in_the_middle_of_a_run():
+    model = Evacuation(people=1, size=50, rng=0)
+    for _ in range(50):
+        model.step()
+    burning = sum(cell.burning for cell in model.grid) / 50**2
+    assert model.world.rules.rates["fire"] == pytest.approx(burning, rel=0.15)
+
+
 def test_the_evacuation_has_births_deaths_and_little_glue(whole):
     model, run = whole
     people = run.summary["population"]
