@@ -136,7 +136,7 @@ class Layout:
         """Finding what covers a needed block, where that may be a block with no goal of its own."""
         links, tops = [on(above, below) for below, above in pairwise(pile)], self._unexplored()
         if links:
-            move = Move(pile[-1], TABLE, pile[-2] if self._in_team else None)
+            move = Move(pile[-1], TABLE)
             yield Option(move, move.conditions(), links)
         tops = list(dict.fromkeys([*filterfalse(self._is_clear, pile[-1:]), *tops]))
         yield from (Option(Look(top)) for top in tops)

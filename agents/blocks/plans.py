@@ -126,10 +126,11 @@ def _build(mind: Mind, goal: BlockGoal) -> Steps:
 def _likely_pile(mind: Mind, layout: Layout) -> Steps:
     """A block that must be cleared, and what is proved or guessed to lie on it, bottom first."""
     pile = layout.foot_of_a_pile()
-    sure = bool(mind.teammates)  # A wrong guess could take a teammate's tower apart.
+    if mind.teammates:
+        return pile  # What seems to be a pile may by now be a teammate's tower.
     while pile and (yield mind.chance(covered(pile[-1]))) > 0.5:
         rests_on_top = partial(on, support=pile[-1])
-        above = yield mind.which(rests_on_top, layout.may_rest_on(pile), sure=sure, look=False)
+        above = yield mind.which(rests_on_top, layout.may_rest_on(pile), look=False)
         if above is None:
             break
         pile += layout.run_over(above)
