@@ -74,11 +74,8 @@ class Ageing:
         beliefs, given = self._state.beliefs, self._state.settings.max_age
         if given or beliefs.half_life is None:
             return given
-        longest = beliefs.half_life
-        for lives in (beliefs.half_lives, beliefs.learned_half_lives):
-            for life in lives.values():
-                longest = life if life > longest else longest
-        age = _HALF_LIVES_KEPT * longest
+        lives = *beliefs.half_lives.values(), *beliefs.learned_half_lives.values()
+        age = _HALF_LIVES_KEPT * max((beliefs.half_life, *lives))
         return ceil(age) if age < sys.maxsize else None
 
 

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from types import GeneratorType
+from functools import lru_cache
 from typing import Any
 
 from ..reasoning.errors import InputError
 from ..reasoning.logic.evaluation import State
 from ..reasoning.logic.formula import Formula, labelled
-from ..reasoning.memo import memoised
 from ..reasoning.provers.conflicts import narrow_conflict
 from ..reasoning.provers.sat import SatReasoner
 from .actions import Action, Percept, Result
 from .base import BaseWorld
 from .rules import Rules
 
-_seen = memoised(Percept, 1 << 14)
+_percept = lru_cache(1 << 14)(Percept)
 _PERCEPTS = "list of Percepts, each with a formula: use parse() for text"
 
 
@@ -47,7 +47,7 @@ def split_sensed(sensed: Any, source: str = "sight") -> tuple[list[Percept], dic
         if type(one) is dict:
             values.update(one)
         elif isinstance(one, Formula):
-            percepts.append(_seen(one) if source == "sight" else Percept(one, source))
+            percepts.append(_percept(one, source))
         elif type(one) is Percept and isinstance(one.formula, Formula):
             percepts.append(one)
         elif isinstance(one, Mapping):

@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from ...reasoning.guessers.constraints import prior_chance
 from ...reasoning.logic.formula import Formula
 from ...reasoning.logic.laws import Laws
-from ...reasoning.memo import memoised
 
 PriorChances = Callable[[Formula], float]
 
 
 def prior_chances(laws: Laws) -> PriorChances:
     """Each formula's chance before any belief. Get it with `laws.shared(prior_chances)`."""
-    return memoised(partial(prior_chance, laws=laws))
+    return lru_cache(1 << 16)(partial(prior_chance, laws=laws))
 
 
 def still_true(trust: float, freshness: Any, prior: float) -> Any:

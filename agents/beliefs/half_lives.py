@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...reasoning.logic.formula import Formula, as_literal, conjuncts
-from ...reasoning.memo import memoised
 from .base import NOTE, Belief, Beliefs
 from .confidence import PriorChances, still_true
 from .revision import Loss
@@ -24,7 +23,7 @@ _CANDIDATES = FIRST_HALF_LIFE * 2**_DOUBLINGS
 # Even over the short ones, and thinning over the long, so that it errs towards doubt.
 _LOG_PRIOR = -np.log1p((_DOUBLINGS.clip(min=0) / 4) ** 2)
 
-_rounded = memoised(partial(round, ndigits=3))  # Rounding to decimals is slow.
+_rounded = lru_cache(1 << 10)(partial(round, ndigits=3))  # Rounding to decimals is slow.
 
 _Check = tuple[int, float, float, float, bool]
 """A belief's age, trust and prior chance, the percept's trust, and whether the two agreed."""

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterable, Sequence
+from functools import lru_cache
 from math import inf
 from typing import Any, NoReturn, TypeVar
 
 from ...reasoning.logic.formula import TRUE, Formula, conjuncts, labelled, negate
-from ...reasoning.memo import memoised
 from ...worlds.actions import Action
 from ..beliefs.base import NOTE, Belief
 from ..communication.communicator import Communicator
@@ -59,7 +59,7 @@ class ChanceQuery(Query):
         return self._unknown if chance is None else chance
 
 
-_plain_question = memoised(Question, 1 << 14)
+_plain_question = lru_cache(1 << 14)(Question)
 
 
 def with_looks(inquiry: Inquiry, ask: Callable[[], Any]) -> Steps:

@@ -5,14 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ...reasoning.errors import InputError
-from ...reasoning.logic.formula import Atom, Formula, argument_text, argument_value
+from ...reasoning.logic.formula import Atom, Formula, argument_value
 from ...reasoning.logic.laws import Laws
 from ...reasoning.logic.parser import as_formula
-from ...reasoning.memo import memoised
 from ...reasoning.names import suggestion
 from ..actions import Action
 from ..arguments import Place, flattened
@@ -24,9 +23,8 @@ ATOMS_KEPT = 1 << 17
 """The size of a cache with an entry for each atom."""
 
 
-@partial(memoised, most=ATOMS_KEPT)
-def _atom(call: tuple[str, tuple[Any, ...]]) -> Atom:
-    name, arguments = call
+@lru_cache(maxsize=ATOMS_KEPT, typed=True)
+def _atom(name: str, *arguments: Any) -> Atom:
     return Atom(str(name), *flattened(arguments))
 
 
@@ -46,8 +44,8 @@ class Predicate(str):
         # A cell must not stay in the cache, for it would keep its model alive.
         for argument in arguments:
             if type(argument) not in _PLAIN:
-                return _atom((self, tuple(map(argument_text, flattened(arguments)))))
-        return _atom((self, arguments))
+                return _atom(self, *flattened(arguments))
+        return _atom(self, *arguments)
 
 
 def as_text(value: Any) -> str:
