@@ -22,7 +22,7 @@ from mesa_hunch.reasoning import ResolutionReasoner, SatReasoner, make_guesser
 from mesa_hunch.scenarios import Observer, run_scenario
 from mesa_hunch.ui.report import drawing
 
-SEEDS = 30
+SEEDS, ROUNDS = 30, 9
 BUDGETS = (50, 1_000, 10_000, 100_000)
 EFFORTS = (0, 2_500, 10_000, None)
 LABELS = {
@@ -121,6 +121,19 @@ def draw(found, path):
         figure.savefig(path, dpi=160)
 
 
+def headline(found, runs):
+    """One timing varies by a third, so these two take turns, and their medians are kept."""
+    pair = ("Kernel, by effort", 2_500), ("MiniSat, by budget", None)
+    rounds = np.array(
+        [[measure(METHODS[name][limit], runs)[0] for name, limit in pair] for _ in range(ROUNDS)]
+    )
+    for (name, limit), time in zip(pair, np.median(rounds, axis=0), strict=True):
+        found[name][limit] = time, found[name][limit][1]
+        print(f"{name:26}{limit!s:>7}{time:9.2f} ms, the median of {ROUNDS} rounds")
+    low, middle, high = np.quantile(rounds[:, 1] / rounds[:, 0], [0, 0.5, 1])
+    print(f"The guess is {middle:.1f} times faster than MiniSat ({low:.1f} to {high:.1f}).")
+
+
 def main():
     runs = [Timeouts() for _ in range(SEEDS)]
     for seed, run in enumerate(runs, FIRST_SEED):
@@ -132,8 +145,7 @@ def main():
         for limit, method in methods.items():
             found[name][limit] = time, right = measure(method, runs)
             print(f"{name:26}{limit!s:>7}{time:9.2f} ms{right:8.1%} right", flush=True)
-    ratio = found["MiniSat, by budget"][None][0] / found["Kernel, by effort"][2_500][0]
-    print(f"At the agent's effort of 2,500, the guess is {ratio:.1f} times faster than MiniSat.")
+    headline(found, runs)
     if sys.argv[1:]:
         draw(found, sys.argv[1])
 
