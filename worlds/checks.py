@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from types import GeneratorType
 from functools import lru_cache
+from types import GeneratorType
 from typing import Any
 
 from ..reasoning.errors import InputError
