@@ -135,7 +135,7 @@ class Cycle:
         if state.rules.closed:
             claims = [one for one in claims if not state.beliefs.is_closed(one.formula)]
             state.reviser.drop_unsensed(state.history.present)
-        for changes, step in self._communicator.reported_changes() if state.inbox else ():
+        for changes, step in self._communicator.reported_changes():
             state.reviser.progress_to(step, changes)
         news = self._revise(percepts, claims)
         self._check_guesses(percepts)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +23,7 @@ _CANDIDATES = FIRST_HALF_LIFE * 2**_DOUBLINGS
 # Even over the short ones, and thinning over the long, so that it errs towards doubt.
 _LOG_PRIOR = -np.log1p((_DOUBLINGS.clip(min=0) / 4) ** 2)
 
-_rounded = lru_cache(1 << 10)(partial(round, ndigits=3))  # Rounding to decimals is slow.
+_rounded = lru_cache(1 << 10)(round)  # Rounding to decimals is slow.
 
 _Check = tuple[int, float, float, float, bool]
 """A belief's age, trust and prior chance, the percept's trust, and whether the two agreed."""
@@ -100,8 +100,8 @@ class HalfLifeLearner:
         age = self._beliefs.now - step
         if age <= 0 or source == NOTE or predicate in self._beliefs.half_lives:
             return
-        evidence, prior = self._evidence[predicate], _rounded(self._prior(formula))
-        check = age, 1.0 if old_trust == 1 else round(old_trust, 2), prior, trust, agreed
+        evidence, prior = self._evidence[predicate], _rounded(self._prior(formula), 3)
+        check = age, _rounded(old_trust, 2), prior, trust, agreed
         evidence.pending[check] = evidence.pending.get(check, 0) + 1
         evidence.checks += 1
         # One more confirmation among many changes little.

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import repeat
 from math import ceil
 from typing import NamedTuple
 
@@ -259,7 +258,7 @@ class LocalReviser(Reviser):
         losses = self._keep_one_value() if self._graph.one_valued else []
         self._count(len(self._unchecked))
         news, self._unchecked = [one for one in self._unchecked if not self._stands_alone(one)], []
-        atoms = {atom: None for formula in news for atom in formula.atoms}
+        atoms = dict.fromkeys(atoms_of(news)) if news else {}
         while atoms:
             part = self._graph.part(atoms, beliefs, self._horizon, doubted=atoms)
             self._count(len(part.beliefs) + len(part.open_atoms))
@@ -294,10 +293,8 @@ class LocalReviser(Reviser):
     def _has_plain_model(self, part: Part) -> bool:
         """Whether all holds with the open atoms all true, or all false. That needs no solver."""
         formulas = [*part.beliefs, *(law.formula for law in part.laws)]
-        for state in ({*part.beliefs, *part.open_atoms}, set(part.beliefs)):
-            if all(map(holds, formulas, repeat(state))):
-                return True
-        return False
+        states = ({*part.beliefs, *part.open_atoms}, set(part.beliefs))
+        return any(all(holds(formula, state) for formula in formulas) for state in states)
 
     def _stands_alone(self, formula: Formula) -> bool:
         """Most news is a literal about which nothing else is known."""

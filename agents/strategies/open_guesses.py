@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from operator import attrgetter
 
 from ...reasoning.guessers.guesses import Guess
 from ...reasoning.logic.evaluation import substitute
@@ -11,7 +10,6 @@ from ...reasoning.logic.formula import FALSE, TRUE, Atom, Constant, Formula, Or,
 from .answers import Answer
 
 _MAX_KEPT = 256
-_literal = attrgetter("literal")
 
 
 class OpenGuesses:
@@ -39,7 +37,7 @@ class OpenGuesses:
             if percept in guesses:
                 settled.append((percept, guess := guesses.pop(percept), bool(guess.answer)))
             # To make the negation of a long percept takes time, and few guesses are about one.
-            may_be_denied = percept.literal or not all(map(_literal, guesses))
+            may_be_denied = percept.literal or not all(one.literal for one in guesses)
             if may_be_denied and (denial := negate(percept)) in guesses:
                 settled.append((denial, guess := guesses.pop(denial), not guess.answer))
             is_long = not percept.literal and len(percept.atoms) > 1
@@ -49,11 +47,11 @@ class OpenGuesses:
 
     def outdate(self, may_have_changed: Callable[[Atom], bool]) -> None:
         """Forget the guesses about such atoms. A percept could no longer show them to be wrong."""
-        for formula in list(self._open):
-            for atom in formula.atoms:
-                if may_have_changed(atom):
-                    del self._open[formula]
-                    break
+        self._open = {
+            formula: guess
+            for formula, guess in self._open.items()
+            if not any(map(may_have_changed, formula.atoms))
+        }
 
     def _is_unguessed(self, part: Formula) -> bool:
         return type(part) is Atom and part not in self._open and ~part not in self._open
