@@ -185,6 +185,14 @@ def test_a_pile_that_can_be_worked_out_is_taken_off_with_no_look(strategy):
     assert (run["solved"], run["moves"], run["looks"]) == (True, 4, 0)
 
 
+def test_in_a_team_a_pile_is_looked_at_before_it_is_taken_off():
+    world = {"start": [["B", "C", "D"], ["A"], ["E"]], "goal": "on(A,B)", "sight": 0.0}
+    knows = ["on(C,B) | on(C,A)", "on(D,C) | on(D,A)", "~covered(A)", "~covered(D)"]
+    agents = [{"knows": knows, "strategy": "reason"}, {"pursues": "nothing"}]
+    run = run_scenario({"world": world, "agents": agents}).summary
+    assert (run["solved"], run["looks"]) == (True, 2)
+
+
 @pytest.mark.parametrize("strategy", ["reason", "hybrid", "adaptive"])
 def test_any_goal_that_some_towers_meet_is_reached(strategy):
     chance = random.Random(strategy)

@@ -17,7 +17,7 @@ CASES = {
         '!go. +!go <- .signal({+ring(2)}). +ring(N) : not ring(_) <- .print("rang ", N).',
         ["rang 2"],
     ),
-    "suspended gives the reason": (
+    "suspended holds of a suspended goal": (
         SLEEPER + "!go. +!go <- !!nap; .wait(1); .suspend(nap); "
         '.suspended(nap, _); .print("asleep"); .resume(nap).',
         ["asleep", "woke"],
